@@ -1,0 +1,23 @@
+# Each library uses only those above it.
+
+# The loops that need the optimiser are in core/; widget code compiles much faster at -O1.
+add_compile_options($<$<CONFIG:Release>:-O1>)
+
+clyde_add_pch(clyde_pch_widgets LINK Qt6::Widgets HEADERS <QtWidgets>)
+set(widgets MOC PCH clyde_pch_widgets)
+
+clyde_add_library(clyde_gui_theme theme ${widgets} PUBLIC clyde_base Qt6::Widgets PRIVATE Qt6::Svg)
+target_include_directories(clyde_gui_theme PUBLIC ${PROJECT_SOURCE_DIR}/app)
+
+clyde_add_library(clyde_gui_models models ${widgets} PUBLIC clyde_gui_theme clyde_workflows Qt6::Concurrent)
+
+clyde_add_library(clyde_gui_editor editor ${widgets} PUBLIC clyde_gui_theme clyde_diagnostics Found::QScintilla)
+
+clyde_add_library(clyde_gui_views views ${widgets}
+    PUBLIC clyde_gui_models PRIVATE Found::QCustomPlot Qt6::PrintSupport)
+
+clyde_add_library(clyde_gui_forms forms ${widgets} PUBLIC clyde_gui_models)
+
+clyde_add_library(clyde_gui_panels panels ${widgets} PUBLIC clyde_gui_models clyde_gui_views)
+
+clyde_add_library(clyde_gui_window window ${widgets} PUBLIC clyde_gui_editor clyde_gui_forms clyde_gui_panels)

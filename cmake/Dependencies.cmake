@@ -1,0 +1,35 @@
+# Every library that Clyde uses. scripts/install-packages names the Debian packages that hold them.
+
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Qt6 6.2 REQUIRED COMPONENTS Core Concurrent Widgets Svg PrintSupport Test)
+find_package(OpenCL REQUIRED)
+find_package(fmt REQUIRED)
+find_package(tl-expected REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(CLI11 REQUIRED)
+find_package(PNG REQUIRED)
+find_package(JPEG REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+# Defines the target Found::NAME for a library that ships no CMake package.
+function(clyde_find_library name)
+    cmake_parse_arguments(ARG "" "HEADER" "LIBRARY;PREFIXES" ${ARGN})
+    find_path(${name}_INCLUDE_DIR ${ARG_HEADER} HINTS ${ARG_PREFIXES} PATH_SUFFIXES include qt6 REQUIRED)
+    find_library(${name}_LIBRARY NAMES ${ARG_LIBRARY} HINTS ${ARG_PREFIXES} PATH_SUFFIXES lib REQUIRED)
+    add_library(Found::${name} UNKNOWN IMPORTED)
+    set_target_properties(Found::${name} PROPERTIES
+        IMPORTED_LOCATION ${${name}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
+endfunction()
+
+file(GLOB llvm_prefixes /usr/lib/llvm-*)
+list(SORT llvm_prefixes COMPARE NATURAL ORDER DESCENDING)
+
+clyde_find_library(QScintilla HEADER Qsci/qsciscintilla.h LIBRARY qscintilla2_qt6)
+clyde_find_library(QCustomPlot HEADER qcustomplot.h LIBRARY QCustomPlotQt6 qcustomplot-qt6)
+clyde_find_library(Csv HEADER csv.h LIBRARY csv)
+clyde_find_library(Clang HEADER clang-c/Index.h LIBRARY clang PREFIXES ${llvm_prefixes})
+if(CLYDE_BUILD_TESTS)
+    clyde_find_library(RapidCheck HEADER rapidcheck.h LIBRARY rapidcheck)
+endif()

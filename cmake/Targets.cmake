@@ -1,0 +1,36 @@
+# Each source folder is one target. These functions define them.
+
+# A precompiled header that several targets share.
+function(clyde_add_pch name)
+    cmake_parse_arguments(ARG "" "" "HEADERS;LINK" ${ARGN})
+    set(empty ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+    file(CONFIGURE OUTPUT ${empty} CONTENT "")
+    add_library(${name} OBJECT ${empty})
+    target_link_libraries(${name} PRIVATE fmt::fmt tl::expected ${ARG_LINK})
+    target_precompile_headers(${name} PRIVATE
+        <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex> <optional> <set> <span>
+        <string> <thread> <unordered_map> <variant> <vector> <fmt/format.h> <tl/expected.hpp> ${ARG_HEADERS})
+endfunction()
+
+# Gives TARGET the sources directly inside FOLDER and links it. MOC runs Qt's meta-object compiler.
+function(clyde_fill_target target folder)
+    cmake_parse_arguments(ARG "MOC" "PCH" "PUBLIC;PRIVATE" ${ARGN})
+    file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp ${folder}/*.h)
+    target_sources(${target} PRIVATE ${sources} ${PROJECT_SOURCE_DIR}/core/base/overloaded.h)
+    target_link_libraries(${target} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+    set_target_properties(${target} PROPERTIES AUTOMOC ${ARG_MOC} LINKER_LANGUAGE CXX)
+    if(NOT ARG_PCH)
+        set(ARG_PCH clyde_pch)
+    endif()
+    target_precompile_headers(${target} REUSE_FROM ${ARG_PCH})
+endfunction()
+
+function(clyde_add_library target folder)
+    add_library(${target} STATIC)
+    clyde_fill_target(${target} ${folder} ${ARGN})
+endfunction()
+
+function(clyde_add_program target folder)
+    add_executable(${target})
+    clyde_fill_target(${target} ${folder} ${ARGN})
+endfunction()

@@ -1,0 +1,27 @@
+# Each library uses only those above it. Qt appears first in the engine.
+
+clyde_add_pch(clyde_pch)
+clyde_add_pch(clyde_pch_qt LINK Qt6::Core HEADERS <QCoreApplication> <QDir> <QProcess> <QThread>)
+
+clyde_add_library(clyde_base base PUBLIC fmt::fmt tl::expected Threads::Threads PRIVATE PkgConfig::xxhash)
+target_include_directories(clyde_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+
+clyde_add_library(clyde_data data PUBLIC clyde_base)
+
+clyde_add_library(clyde_formats data/formats PUBLIC clyde_data PRIVATE Found::Csv PNG::PNG JPEG::JPEG)
+
+clyde_add_library(clyde_diagnostics diagnostics PUBLIC clyde_base PRIVATE tomlplusplus::tomlplusplus)
+
+clyde_add_library(clyde_experiment experiment PUBLIC clyde_data clyde_diagnostics PRIVATE tomlplusplus::tomlplusplus)
+
+clyde_add_library(clyde_plan plan PUBLIC clyde_experiment PRIVATE clyde_formats)
+
+clyde_add_library(clyde_protocol protocol PUBLIC clyde_plan PRIVATE nlohmann_json::nlohmann_json)
+
+clyde_add_library(clyde_runtime runtime PUBLIC clyde_protocol PRIVATE OpenCL::OpenCL)
+
+clyde_add_library(clyde_language language PUBLIC clyde_protocol PRIVATE Found::Clang)
+
+clyde_add_library(clyde_engine engine MOC PCH clyde_pch_qt PUBLIC clyde_protocol Qt6::Core)
+
+clyde_add_library(clyde_workflows workflows PCH clyde_pch_qt PUBLIC clyde_engine clyde_formats)

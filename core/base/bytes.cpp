@@ -1,0 +1,115 @@
+#include "base/bytes.h"
+
+#include "base/checked.h"
+#include "base/units.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+#include <cstring>
+#include <vector>
+
+namespace clyde {
+
+struct Bytes::Block {
+    std::vector<std::byte> copied;
+    void* mapping = MAP_FAILED;
+    std::uint64_t mappedSize = 0;
+    int descriptor = -1;
+    std::byte* fileStart = nullptr;
+
+    ~Block()
+    {
+        if (mapping != MAP_FAILED)
+            munmap(mapping, mappedSize);
+        if (descriptor >= 0)
+            close(descriptor);
+    }
+};
+
+namespace {
+
+constexpr std::uint64_t hugePageSize = 2 << 20;
+
+std::uint64_t installedMemory()
+{
+    struct sysinfo info {};
+    sysinfo(&info);
+    return (std::uint64_t(info.totalram) + info.totalswap) * info.mem_unit;
+}
+
+} // namespace
+
+Bytes::Bytes(std::shared_ptr<const Block> block, std::byte* data, std::uint64_t size)
+    : m_block(std::move(block)), m_data(data), m_size(size)
+{
+}
+
+Bytes Bytes::copyOf(std::span<const std::byte> bytes)
+{
+    auto block = std::make_shared<Block>();
+    block->copied.assign(bytes.begin(), bytes.end());
+    return {block, block->copied.data(), bytes.size()};
+}
+
+Result<Bytes> Bytes::allocate(std::uint64_t size, Sharing sharing, std::uint64_t fence)
+{
+    if (size == 0)
+        return Bytes();
+    // The kernel hands out shared memory on credit and kills a process when the debt is called in.
+    if (size > installedMemory())
+        return fail("cannot allocate {}: this machine has {} of memory", formatBytes(size),
+                    formatBytes(installedMemory()));
+    const auto refused = [size] { return fail("cannot allocate {}: {}", formatBytes(size), std::strerror(errno)); };
+
+    auto block = std::make_shared<Block>();
+    block->mappedSize = size + 2 * fence + hugePageSize;
+    block->mapping = mmap(nullptr, block->mappedSize, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (block->mapping == MAP_FAILED)
+        return refused();
+    const auto base = reinterpret_cast<std::uintptr_t>(block->mapping);
+    std::byte* start = static_cast<std::byte*>(block->mapping) + (roundUp(base + fence, hugePageSize) - base);
+
+    int flags = MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS;
+    if (sharing == Sharing::BetweenProcesses) {
+        block->descriptor = memfd_create("clyde", MFD_CLOEXEC);
+        if (block->descriptor < 0 || ftruncate(block->descriptor, static_cast<off_t>(size)) != 0)
+            return refused();
+        block->fileStart = start;
+        flags = MAP_FIXED | MAP_SHARED;
+    }
+    if (mmap(start, size, PROT_READ | PROT_WRITE, flags, block->descriptor, 0) == MAP_FAILED)
+        return refused();
+    madvise(start, size, MADV_HUGEPAGE);
+    return Bytes(block, start, size);
+}
+
+Result<Bytes> Bytes::attach(const SharedHandle& handle)
+{
+    auto block = std::make_shared<Block>();
+    const std::string path = fmt::format("/proc/{}/fd/{}", handle.process, handle.descriptor);
+    block->descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
+    block->mappedSize = handle.offset + handle.size;
+    if (block->descriptor >= 0)
+        block->mapping = mmap(nullptr, block->mappedSize, PROT_READ, MAP_SHARED, block->descriptor, 0);
+    if (block->mapping == MAP_FAILED)
+        return fail("cannot map {} of a helper process's memory: {}", formatBytes(handle.size), std::strerror(errno));
+    block->fileStart = static_cast<std::byte*>(block->mapping);
+    return Bytes(block, block->fileStart + handle.offset, handle.size);
+}
+
+Bytes Bytes::slice(std::uint64_t offset, std::uint64_t size) const
+{
+    return {m_block, m_data + offset, size};
+}
+
+std::optional<SharedHandle> Bytes::sharedHandle() const
+{
+    if (!m_block || m_block->descriptor < 0)
+        return std::nullopt;
+    return SharedHandle{getpid(), m_block->descriptor, static_cast<std::uint64_t>(m_data - m_block->fileStart), m_size};
+}
+
+} // namespace clyde

@@ -1,0 +1,27 @@
+#include "base/parallel.h"
+
+#include "base/checked.h"
+
+#include <algorithm>
+#include <atomic>
+#include <thread>
+#include <vector>
+
+namespace clyde {
+
+void forEachChunk(std::uint64_t total, std::uint64_t chunkSize,
+                  const std::function<void(std::uint64_t first, std::uint64_t count)>& work)
+{
+    static const std::uint64_t cores = std::max(1U, std::thread::hardware_concurrency());
+    std::atomic<std::uint64_t> next = 0;
+    const auto takeChunks = [&] {
+        for (std::uint64_t first = 0; (first = next.fetch_add(chunkSize)) < total;)
+            work(first, std::min(chunkSize, total - first));
+    };
+    std::vector<std::jthread> others;
+    for (std::uint64_t i = 1; i < std::min(cores, divideUp(total, chunkSize)); ++i)
+        others.emplace_back(takeChunks);
+    takeChunks();
+}
+
+} // namespace clyde

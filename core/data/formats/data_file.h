@@ -1,0 +1,23 @@
+#pragma once
+
+#include "data/array.h"
+
+#include <optional>
+#include <string>
+
+namespace clyde {
+
+/// What the experiment declares about the contents of a file.
+struct DataRequest {
+    ElementType type;
+    std::optional<Shape> shape; ///< taken from the file if absent
+};
+
+/// Reads .npy, .csv, .tsv, .txt, .png, .jpg or raw .bin, by extension, converting to the declared type.
+/// An error in a text file carries that file's line.
+Result<Array> readDataFile(const std::string& path, const DataRequest& request);
+
+/// Writes .npy, .csv, .tsv, .txt, .png or raw .bin, by extension, atomically.
+Result<> writeDataFile(const std::string& path, const Array& array);
+
+} // namespace clyde

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "base/program_source.h"
+#include "diagnostics/diagnostic.h"
+
+#include <string_view>
+
+namespace clyde {
+
+/// What a driver's log says about `program`, whose sources it saw joined: located in the user's files, explained,
+/// root causes first. A failed build always gives at least one error.
+Diagnostics diagnoseBuild(std::string_view log, const ProgramSource& program, bool failed);
+
+} // namespace clyde

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "base/result.h"
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+namespace clyde {
+
+enum class Severity { Error, Warning, Note };
+
+/// Who reported a diagnostic.
+enum class Origin { Experiment, Driver, Clang, DriverAndClang, Run, Check };
+
+/// Replaces `range.length` characters at `range`; a length of 0 inserts.
+struct Replacement {
+    SourceLocation range;
+    std::string text;
+};
+
+/// Edits that cure a diagnostic, applied together as one undo step.
+struct Fix {
+    std::string title; ///< "Use 'width'"
+    std::vector<Replacement> replacements;
+};
+
+struct Diagnostic {
+    Severity severity = Severity::Error;
+    Origin origin = Origin::Experiment;
+    SourceLocation location;
+    std::string message;
+    std::string help;                 ///< a plain explanation, and what to do
+    std::vector<Diagnostic> children; ///< notes, include and macro steps, and errors that follow from this one
+    std::vector<Fix> fixes;
+    bool isNoise = false; ///< driver chatter that is kept but folded away
+};
+
+using Diagnostics = std::vector<Diagnostic>;
+
+inline Diagnostic toDiagnostic(Error error, Origin origin = Origin::Experiment)
+{
+    return {Severity::Error, origin, std::move(error.location), std::move(error.message), std::move(error.help)};
+}
+
+inline bool hasErrors(const Diagnostics& diagnostics)
+{
+    return std::ranges::any_of(diagnostics, [](const Diagnostic& d) { return d.severity == Severity::Error; });
+}
+
+constexpr std::string_view nameOf(Severity severity)
+{
+    return severity == Severity::Error ? "error" : severity == Severity::Warning ? "warning" : "note";
+}
+
+} // namespace clyde

@@ -1,0 +1,128 @@
+#pragma once
+
+#include "data/array.h"
+#include "data/compare.h"
+#include "experiment/expression.h"
+#include "plan/program_plan.h"
+
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace clyde {
+
+using Sizes = std::vector<std::uint64_t>; ///< one to three, x first
+
+enum class Access { ReadWrite, ReadOnly, WriteOnly };
+
+/// An image's element is its stored channels, so 0 to 255 for unorm_int8. Its shape is slowest axis first.
+struct ImageFormat {
+    enum class Kind { Image1d, Image1dArray, Image2d, Image2dArray, Image3d };
+
+    Kind kind = Kind::Image2d;
+    std::uint32_t order = 0;   ///< cl_channel_order
+    std::uint32_t channel = 0; ///< cl_channel_type
+    std::string description;   ///< "rgba unorm_int8"
+};
+
+/// OpenCL C that gives element `i`, or one field of it.
+struct Formula {
+    std::string text;
+    std::string field; ///< as findColumns() takes it
+    SourceLocation location;
+};
+
+/// A buffer or an image.
+struct BufferPlan {
+    std::string name;
+    SourceLocation location;
+    Array contents;
+    std::vector<Formula> formulas; ///< computed on the device after `contents.fills` and before `contents.edits`
+    std::optional<ImageFormat> image;
+    Access access = Access::ReadWrite;
+    bool uninitialized = false;
+};
+
+struct NullArgument {};
+
+struct BufferArgument {
+    std::size_t buffer = 0; ///< index into Plan::buffers: a name, which `swap` may point at other memory
+    bool mayWrite = true;
+};
+
+/// A column of a by-value argument that depends on `iteration`.
+struct VaryingColumn {
+    Column column;
+    Expression value;
+};
+
+struct ValueArgument {
+    std::vector<std::uint8_t> bytes;
+    std::vector<VaryingColumn> varying;
+};
+
+struct LocalArgument {
+    Expression count;
+    std::uint64_t elementSize = 1;
+};
+
+struct SamplerArgument {
+    bool normalized = false;
+    std::uint32_t addressing = 0; ///< cl_addressing_mode
+    std::uint32_t filter = 0;     ///< cl_filter_mode
+};
+
+using Argument = std::variant<NullArgument, BufferArgument, ValueArgument, LocalArgument, SamplerArgument>;
+
+/// A step that launches a kernel. Expressions see Plan::scope and `iteration`.
+struct KernelStep {
+    std::string kernel;
+    SourceLocation location;
+    std::vector<Expression> global;
+    std::vector<Expression> local; ///< empty for the driver's choice
+    std::vector<Expression> offset;
+    std::vector<Argument> arguments; ///< by position
+    bool timed = true;
+};
+
+/// The order of launches: a kernel step or a group, repeated.
+struct Sequence {
+    std::optional<std::size_t> step; ///< index into Plan::steps; absent for a group
+    std::vector<Sequence> group;
+    std::uint64_t repeat = 1;
+    std::vector<std::size_t> swap; ///< none or two indices into Plan::buffers, exchanged after each pass
+};
+
+struct EqualsBuffer {
+    std::size_t buffer = 0;
+};
+
+struct ExpectedSum {
+    Number sum;
+};
+
+struct CheckPlan {
+    std::size_t buffer = 0;
+    SourceLocation location;
+    std::string field; ///< as findColumns() takes it; "" checks whole elements
+    /// An Array has the buffer's type and shape.
+    std::variant<Array, Formula, EqualsBuffer, ExpectedSum> expected;
+    Tolerance tolerance;
+};
+
+/// An experiment made concrete for one device and one build, and validated. It never changes.
+struct Plan {
+    ProgramPlan program;
+    Scope scope;  ///< params, numeric defines and device limits
+    Scope params; ///< params alone, which formulas see besides the program's defines
+    bool outOfOrder = false;
+    std::vector<BufferPlan> buffers; ///< in the experiment's order
+    std::vector<KernelStep> steps;   ///< in the experiment's order, groups flattened
+    Sequence sequence;
+    std::vector<CheckPlan> checks;
+    std::optional<double> flops; ///< per run
+    std::optional<double> bytes;
+};
+
+} // namespace clyde

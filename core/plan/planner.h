@@ -1,0 +1,49 @@
+#pragma once
+
+#include "diagnostics/diagnostic.h"
+#include "experiment/experiment.h"
+#include "plan/device_info.h"
+#include "plan/kernel_info.h"
+#include "plan/plan.h"
+
+#include <string>
+#include <vector>
+
+namespace clyde {
+
+/// What the user changes for one request without editing the experiment.
+struct Overrides {
+    std::string variant;
+    std::vector<Define> settings;            ///< `--set`: replaces a param or a define, which must exist
+    std::vector<Define> defines;             ///< `-D`: adds or replaces a define, as typed
+    std::vector<std::string> includeFolders; ///< `-I`; absolute
+    std::string options;                     ///< appended to the experiment's
+};
+
+/// The experiment with its variant and the other overrides folded in.
+Result<Experiment> applyOverrides(Experiment experiment, const Overrides& overrides);
+
+/// Reads the sources and headers, evaluates the defines, and checks that the device can take this kind of program.
+/// -D and -I among the options become defines and include folders.
+Result<ProgramPlan> planProgram(const Experiment& experiment, const DeviceInfo& device, const TextOverlay& overlay);
+
+/// Names of the program's own types whose layouts makePlan() needs. Empty where only built-in types are used.
+std::vector<std::string> typesNeeded(const Experiment& experiment, const std::vector<KernelInfo>& kernels);
+
+/// A built program, as planning sees it.
+struct BuiltProgram {
+    ProgramPlan plan;
+    DeviceInfo device;
+    std::vector<KernelInfo> kernels;
+    TypeTable types;
+};
+
+struct Planning {
+    std::optional<Plan> plan; ///< absent if the experiment is invalid
+    Diagnostics diagnostics;  ///< an error beside a plan is a fault that is certain before the run
+};
+
+/// Sizes the buffers, reads their files, binds the arguments, and validates every launch.
+Planning makePlan(const Experiment& experiment, const BuiltProgram& program);
+
+} // namespace clyde

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "base/program_source.h"
+
+#include <string>
+#include <vector>
+
+namespace clyde {
+
+/// What to build.
+struct ProgramPlan {
+    enum class Kind { Joined, Linked, Binary, Spirv, Builtin };
+
+    Kind kind = Kind::Joined;
+    ProgramSource source;                    ///< only its defines and options unless Joined or Linked
+    SourceFile module;                       ///< the bytes of a Binary or Spirv file
+    std::vector<std::string> builtinKernels; ///< for Builtin
+
+    bool operator==(const ProgramPlan&) const = default;
+};
+
+} // namespace clyde

@@ -1,0 +1,92 @@
+#pragma once
+
+#include "data/statistics.h"
+#include "diagnostics/diagnostic.h"
+#include "plan/planner.h"
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clyde {
+
+enum class Status { Ok, BuildFailed, CheckFailed, FaultsFound, Invalid, Crashed, TimedOut, DriverError, Stopped };
+
+/// "ok", "build-failed", ...
+std::string_view nameOf(Status status);
+
+/// One command on the queue. Times are nanoseconds on the device's clock, from when the first was queued.
+struct CommandTiming {
+    enum class Kind { Upload, Kernel, Download };
+
+    Kind kind = Kind::Kernel;
+    std::string name;        ///< of the buffer or kernel
+    std::uint64_t bytes = 0; ///< moved, for a transfer
+    std::uint64_t queued = 0;
+    std::uint64_t submitted = 0;
+    std::uint64_t start = 0;
+    std::uint64_t end = 0;
+};
+
+/// All launches of one of Plan::steps.
+struct StepTiming {
+    std::uint64_t launches = 0;
+    std::uint64_t totalNs = 0; ///< start to end, summed
+    std::uint64_t minNs = 0;
+    std::uint64_t maxNs = 0;
+    std::uint64_t firstLaunchCostNs = 0; ///< wall time of its first launch beyond start to end: code generation
+};
+
+/// What one of Plan::buffers holds after the run.
+struct BufferResult {
+    Statistics statistics;
+    bool changed = false; ///< differs from its declared contents
+    /// The next two are present for buffers whose data was asked for.
+    std::optional<Array> before; ///< the declared contents, formulas included
+    std::optional<Array> after;
+};
+
+/// The outcome of one of Plan::checks.
+struct CheckResult {
+    bool passed = false;
+    Comparison comparison;
+    std::optional<Array> expected; ///< present with the buffer's data, except for a sum
+};
+
+/// What the device did with a plan.
+struct RunResult {
+    std::uint64_t launchesDone = 0;
+    std::vector<StepTiming> steps;
+    std::vector<CommandTiming> commands; ///< every transfer, and the first launches
+    std::uint64_t commandsLeftOut = 0;
+    std::vector<BufferResult> buffers;
+    std::vector<CheckResult> checks; ///< empty unless the run reached its last launch
+};
+
+struct BuildSummary {
+    std::string log;
+    std::uint64_t timeNs = 0;
+    bool cached = false; ///< no compiler ran
+};
+
+/// All that came of one request. Parts that it never reached are empty.
+struct Report {
+    Status status = Status::Ok;
+    Diagnostics diagnostics;
+    std::optional<DeviceInfo> device;
+    std::optional<ProgramPlan> source; ///< the text that diagnostics refer to
+    std::optional<BuildSummary> build;
+    std::shared_ptr<const BuiltProgram> program; ///< if the build succeeded
+    std::string experimentPath;
+    std::string experimentText; ///< as used: drafted, or fitted to new signatures, where the request allowed that
+    std::shared_ptr<const Plan> plan;
+    std::optional<RunResult> run;
+    std::string output;               ///< what kernels printed
+    std::uint64_t outputBytesCut = 0; ///< printed beyond the limit
+};
+
+using ReportPointer = std::shared_ptr<const Report>;
+
+} // namespace clyde

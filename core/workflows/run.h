@@ -1,0 +1,39 @@
+#pragma once
+
+#include "engine/session.h"
+#include "plan/report.h"
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace clyde {
+
+struct Request {
+    /// One experiment file, or source files, which get a drafted experiment.
+    std::vector<std::string> files;
+    TextOverlay unsaved;
+    Overrides overrides;
+    std::string device; ///< a DeviceInfo::id, or what `--device` takes; empty for the default
+    std::string kernel; ///< the one to draft an experiment for
+    /// Fits the experiment to changed signatures instead of refusing it; see Report::experimentText.
+    bool adoptSignatures = false;
+    std::optional<std::chrono::milliseconds> timeout; ///< for each wait on a driver
+    /// The buffers whose data the report holds; all of them if absent.
+    std::optional<std::vector<std::string>> wantedData;
+    std::optional<std::uint64_t> stopAfter; ///< launches to run; all of them if absent
+    /// A run of the same plan that stopped no later than `stopAfter`, to go on from.
+    ReportPointer resumeFrom;
+};
+
+/// Builds the program. Launches nothing.
+Report buildProgram(Session& session, const Request& request);
+
+/// Builds and plans, so that the report has signatures, buffers and launch errors. Launches nothing.
+Report prepareExperiment(Session& session, const Request& request);
+
+/// Builds, plans, runs from the declared contents, and applies the checks.
+Report runExperiment(Session& session, const Request& request);
+
+} // namespace clyde

@@ -1,0 +1,1 @@
+# Benchmarks are built with the tests but run only by scripts/benchmark.

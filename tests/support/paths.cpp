@@ -1,0 +1,39 @@
+#include "support/paths.h"
+
+#include "base/files.h"
+#include "support/test.h"
+
+#include <filesystem>
+
+namespace clyde::test {
+
+std::string sourcePath(std::string_view relative)
+{
+    return resolvePath(CLYDE_SOURCE_DIR, relative);
+}
+
+std::string buildPath(std::string_view relative)
+{
+    return resolvePath(CLYDE_BINARY_DIR, relative);
+}
+
+std::string ScratchFolder::path(std::string_view name) const
+{
+    return resolvePath(m_folder.path().toStdString(), name);
+}
+
+std::string ScratchFolder::write(std::string_view name, std::string_view bytes) const
+{
+    std::string file = path(name);
+    std::filesystem::create_directories(folderOf(file));
+    if (const auto written = writeFile(file, bytes); !written)
+        qFatal("%s", written.error().message.c_str());
+    return file;
+}
+
+std::string ScratchFolder::read(std::string_view name) const
+{
+    return valueOf(readFile(path(name)));
+}
+
+} // namespace clyde::test
