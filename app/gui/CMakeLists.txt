@@ -3,7 +3,9 @@
 # The loops that need the optimiser are in core/; widget code compiles much faster at -O1.
 add_compile_options($<$<CONFIG:Release>:-O1>)
 
-clyde_add_pch(clyde_pch_widgets LINK Qt6::Widgets HEADERS <QtWidgets>)
+clyde_add_pch(clyde_pch_widgets LINK Qt6::Widgets HEADERS
+    <QAction> <QApplication> <QBoxLayout> <QComboBox> <QDir> <QKeyEvent> <QLabel> <QLineEdit> <QMenu> <QPainter>
+    <QSettings> <QTableView> <QTimer> <QToolButton>)
 set(widgets MOC PCH clyde_pch_widgets)
 
 clyde_add_library(clyde_gui_theme theme ${widgets} PUBLIC clyde_base Qt6::Widgets PRIVATE Qt6::Svg)
