@@ -1,16 +1,149 @@
 #pragma once
 
 #include "diagnostics/diagnostic.h"
+#include "experiment/expression.h"
+#include "experiment/value.h"
 
+#include <optional>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 namespace clyde {
 
-/// An experiment file as written: checked for form, with nothing evaluated.
+/// A number or an expression from the file, and where it stands.
+struct Quantity {
+    Expression expression;
+    SourceLocation location;
+};
+
+/// Reads a number, a boolean, or a string that holds an expression.
+Result<Quantity> toQuantity(const Value& value);
+
+struct ParamSpec {
+    Word name;
+    Quantity value;
+};
+
+struct DefineSpec {
+    Word name;
+    std::variant<Quantity, std::string> value; ///< a string goes to the compiler as typed
+};
+
+/// The range of a param's slider in the window.
+struct SliderSpec {
+    Word param;
+    Quantity min;
+    Quantity max;
+    std::optional<Quantity> step;
+};
+
+struct ContentsSpec {
+    enum class Kind { Zeros, Fill, Values, Random, Formula, File, Uninitialized };
+
+    Kind kind = Kind::Zeros;
+    /// What stands after the key of that name. Random has two items; Formula and File are Text.
+    Value value;
+    std::optional<Quantity> seed;
+};
+
+/// An entry of `fields`: Fill, Random or Formula contents for one field or component.
+struct FieldSpec {
+    Word field;
+    ContentsSpec contents;
+};
+
+/// An entry of `edits`, such as `"7.pos.x" = 2`.
+struct EditSpec {
+    Word key;
+    std::uint64_t index = 0;
+    std::string column; ///< "" for a plain scalar
+    Quantity value;
+};
+
+enum class Access { ReadWrite, ReadOnly, WriteOnly };
+
+/// `[buffers.NAME]` or `[images.NAME]`.
+struct BufferSpec {
+    Word name;
+    bool isImage = false;
+    Word type;                   ///< of a buffer
+    Word order;                  ///< of an image
+    Word channel;                ///< of an image
+    std::vector<Quantity> shape; ///< empty if left to `values` or `file`
+    Access access = Access::ReadWrite;
+    ContentsSpec contents;
+    std::vector<FieldSpec> fields;
+    std::vector<EditSpec> edits;
+};
+
+/// A launch, or a group if `kernel` is empty.
+struct StepSpec {
+    SourceLocation location;
+    Word kernel;
+    std::vector<Quantity> global;
+    std::vector<Quantity> local;
+    std::vector<Quantity> offset;
+    /// A Table by name, empty if `args` is left out, or a List by position. Each means what its parameter needs.
+    Value arguments;
+    std::vector<StepSpec> steps;
+    std::optional<Quantity> repeat;
+    std::vector<Word> swap; ///< none or two
+    bool timed = true;
+};
+
+struct CheckSpec {
+    enum class Kind { Values, File, Formula, Equals, Sum };
+
+    SourceLocation location;
+    Word buffer;
+    Word field;
+    Kind kind = Kind::Values;
+    Value expected; ///< what stands after the key of that name
+    std::optional<Quantity> absolute;
+    std::optional<Quantity> relative;
+    std::optional<Quantity> ulps;
+};
+
+struct VariantSpec {
+    Word name;
+    std::optional<std::vector<Word>> sources;
+    std::optional<Word> options;
+    std::vector<ParamSpec> params;
+    std::vector<DefineSpec> defines;
+    std::optional<std::vector<StepSpec>> steps;
+};
+
+struct TuneSpec {
+    std::vector<Entry> values; ///< for each define or param, a List of candidates
+    std::vector<Quantity> constraints;
+};
+
+/// An experiment file as written: checked for form, with nothing evaluated. Lists keep the file's order.
 struct Experiment {
     std::string path; ///< absolute
+
+    /// Paths here are absolute; those of data files are as written. One of the next four is set.
+    std::vector<Word> sources;
+    std::optional<Word> binary;
+    std::optional<Word> spirv;
+    std::vector<Word> builtin;
+    std::vector<Word> include;
+    std::vector<Word> options; ///< the file's one string, then any that overrides add
+    std::optional<SourceLocation> link;
+    std::optional<SourceLocation> outOfOrder;
+
+    std::vector<ParamSpec> params;
+    std::vector<DefineSpec> defines;
+    std::vector<SliderSpec> sliders;
+    std::vector<BufferSpec> buffers; ///< with the images
+    std::vector<StepSpec> steps;
+    std::vector<CheckSpec> checks;
+    std::vector<VariantSpec> variants;
+    std::optional<Quantity> flops;
+    std::optional<Quantity> bytes;
+    TuneSpec tune;
 };
 
 /// Reads the TOML, reporting every mistake that it can find.

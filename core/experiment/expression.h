@@ -3,9 +3,12 @@
 #include "base/number.h"
 #include "base/result.h"
 
+#include <cstdint>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
+#include <vector>
 
 namespace clyde {
 
@@ -21,7 +24,10 @@ public:
     /// Text that parse() turns back into this expression.
     const std::string& text() const;
     bool uses(std::string_view name) const;
-    Result<Number> evaluate(const Scope& scope) const;
+    /// The names that it reads, each once.
+    const std::vector<std::string>& names() const;
+    /// `iteration`, if given, is the value of that name.
+    Result<Number> evaluate(const Scope& scope, std::optional<std::uint64_t> iteration = {}) const;
 
 private:
     struct Program;

@@ -2,7 +2,7 @@
 
 #include "data/array.h"
 #include "data/compare.h"
-#include "experiment/expression.h"
+#include "experiment/experiment.h"
 #include "plan/program_plan.h"
 
 #include <optional>
@@ -13,8 +13,6 @@
 namespace clyde {
 
 using Sizes = std::vector<std::uint64_t>; ///< one to three, x first
-
-enum class Access { ReadWrite, ReadOnly, WriteOnly };
 
 /// An image's element is its stored channels, so 0 to 255 for unorm_int8. Its shape is slowest axis first.
 struct ImageFormat {
