@@ -56,6 +56,9 @@ struct Array {
     void writeTo(std::span<std::byte> zeroed) const;
 };
 
+/// The position of a flat index along each axis.
+Shape coordinatesOf(const Shape& shape, std::uint64_t index);
+
 /// "y[5]", "image[3, 7].x"
 std::string describeCell(std::string_view arrayName, const Array& array, std::uint64_t index, std::size_t column);
 

@@ -36,4 +36,8 @@ bool matches(Scalar scalar, const Number& actual, const Number& expected, const 
 Comparison compareArrays(const Array& actual, const Array& expected, const Tolerance& tolerance,
                          std::optional<ColumnRange> columns = {});
 
+/// The first mismatch in element `from` or a later one.
+std::optional<Mismatch> nextMismatch(const Array& actual, const Array& expected, const Tolerance& tolerance,
+                                     std::optional<ColumnRange> columns, std::uint64_t from);
+
 } // namespace clyde

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 namespace clyde {
@@ -17,10 +18,12 @@ std::size_t sizeOf(Scalar scalar);
 /// Its name in OpenCL C.
 std::string_view nameOf(Scalar scalar);
 bool isFloating(Scalar scalar);
+/// The least and greatest value of a type that is not floating.
+std::pair<Int128, Int128> integerLimits(Scalar scalar);
 
 /// Reads a scalar at any alignment.
 Number loadScalar(Scalar scalar, const std::byte* from);
-/// Floats round; integers must be whole and fit. The error names the value and the type.
+/// Floats round, though not to infinity; integers must be whole and fit. The error names the value and the type.
 Result<> storeScalar(Scalar scalar, const Number& value, std::byte* to);
 /// The shortest text that gives the same value back at this precision: 0.1f is "0.1".
 std::string formatScalar(Scalar scalar, const Number& value);

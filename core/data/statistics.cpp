@@ -1,0 +1,37 @@
+#include "data/statistics.h"
+
+#include "data/tally.h"
+
+#include <algorithm>
+#include <limits>
+
+namespace clyde {
+
+Statistics computeStatistics(const Array& array, std::optional<ColumnRange> columns)
+{
+    constexpr double infinity = std::numeric_limits<double>::infinity();
+    constexpr double nan = std::numeric_limits<double>::quiet_NaN();
+    const Tally tally = tallyArray(array, columns);
+    const bool exact = std::ranges::none_of(lanesOf(array.type, columns), isFloating, &Lane::scalar);
+    const auto number = [exact](long double value) {
+        return exact ? Number(static_cast<Int128>(value)) : Number(static_cast<double>(value));
+    };
+
+    long double sum = tally.realSum + static_cast<long double>(tally.integerSum);
+    sum += (tally.positiveInfinities > 0 ? infinity : 0) - (tally.negativeInfinities > 0 ? infinity : 0);
+    Statistics statistics{.count = tally.count,
+                          .nanCount = tally.nans,
+                          .infinityCount = tally.positiveInfinities + tally.negativeInfinities,
+                          .min = nan,
+                          .max = nan,
+                          .mean = nan,
+                          .sum = exact ? Number(tally.integerSum) : number(sum)};
+    if (tally.count > tally.nans) {
+        statistics.min = number(tally.negativeInfinities > 0 ? -infinity : tally.min);
+        statistics.max = number(tally.positiveInfinities > 0 ? infinity : tally.max);
+        statistics.mean = static_cast<double>(sum / (tally.count - tally.nans));
+    }
+    return statistics;
+}
+
+} // namespace clyde
