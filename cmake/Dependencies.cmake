@@ -2,7 +2,7 @@
 
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
-find_package(Qt6 6.2 REQUIRED COMPONENTS Core Concurrent Widgets Svg PrintSupport Test)
+find_package(Qt6 6.2 REQUIRED COMPONENTS Core Concurrent DBus Widgets Svg PrintSupport Test)
 find_package(OpenCL REQUIRED)
 find_package(fmt REQUIRED)
 find_package(tl-expected REQUIRED)

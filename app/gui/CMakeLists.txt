@@ -8,8 +8,10 @@ clyde_add_pch(clyde_pch_widgets LINK Qt6::Widgets HEADERS
     <QSettings> <QTableView> <QTimer> <QToolButton>)
 set(widgets MOC PCH clyde_pch_widgets)
 
-clyde_add_library(clyde_gui_theme theme ${widgets} PUBLIC clyde_base Qt6::Widgets PRIVATE Qt6::Svg)
+clyde_add_library(clyde_gui_theme theme ${widgets} PUBLIC clyde_base Qt6::Widgets PRIVATE Qt6::DBus Qt6::Svg)
 target_include_directories(clyde_gui_theme PUBLIC ${PROJECT_SOURCE_DIR}/app)
+file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
+qt_add_resources(clyde_gui_theme icons PREFIX /icons BASE ${PROJECT_SOURCE_DIR}/resources/icons FILES ${icons})
 
 clyde_add_library(clyde_gui_models models ${widgets} PUBLIC clyde_gui_theme clyde_workflows Qt6::Concurrent)
 
@@ -20,6 +22,6 @@ clyde_add_library(clyde_gui_views views ${widgets}
 
 clyde_add_library(clyde_gui_forms forms ${widgets} PUBLIC clyde_gui_models)
 
-clyde_add_library(clyde_gui_panels panels ${widgets} PUBLIC clyde_gui_models clyde_gui_views)
+clyde_add_library(clyde_gui_panels panels ${widgets} PUBLIC clyde_gui_editor clyde_gui_models clyde_gui_views)
 
 clyde_add_library(clyde_gui_window window ${widgets} PUBLIC clyde_gui_editor clyde_gui_forms clyde_gui_panels)

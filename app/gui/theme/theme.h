@@ -1,0 +1,45 @@
+#pragma once
+
+#include "gui/theme/colours.h"
+#include "gui/theme/icons.h"
+
+#include <QFont>
+#include <QObject>
+
+namespace clyde {
+
+/// The application's light or dark look.
+class Theme : public QObject {
+    Q_OBJECT
+
+public:
+    enum class Mode { System, Light, Dark };
+
+    static Theme& instance();
+
+    /// Gives the application its style and the remembered mode. Call once, before making widgets.
+    void install();
+    Mode mode() const { return m_mode; }
+    /// Takes effect at once, and is remembered.
+    void setMode(Mode mode);
+    bool isDark() const { return m_mode == Mode::System ? m_systemIsDark : m_mode == Mode::Dark; }
+
+signals:
+    /// Colours have changed. Widgets repaint by themselves, and icons follow; only stored colours need this.
+    void changed();
+
+private:
+    using QObject::QObject;
+    void apply();
+
+    Mode m_mode = Mode::System;
+    bool m_systemIsDark = false;
+};
+
+QFont monospaceFont();
+
+/// Keeps a widget's text, or its background, in a named colour through changes of theme.
+void setTextColour(QWidget* widget, Colour name);
+void setBackgroundColour(QWidget* widget, Colour name);
+
+} // namespace clyde
