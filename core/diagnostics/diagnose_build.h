@@ -11,4 +11,8 @@ namespace clyde {
 /// root causes first. A failed build always gives at least one error.
 Diagnostics diagnoseBuild(std::string_view log, const ProgramSource& program, bool failed);
 
+/// The same for a log from another machine, where the files had other paths. If `program` has no sources, the main
+/// source's file is empty and columns are as the log gives them.
+Diagnostics diagnoseForeignLog(std::string_view log, const ProgramSource& program);
+
 } // namespace clyde

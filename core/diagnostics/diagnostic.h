@@ -13,6 +13,14 @@ enum class Severity { Error, Warning, Note };
 /// Who reported a diagnostic.
 enum class Origin { Experiment, Driver, Clang, DriverAndClang, Run, Check };
 
+/// What a child is to its parent.
+enum class Role {
+    Message,     ///< a compiler's note, or an error that follows from the parent
+    IncludeStep, ///< an #include on the way to the parent's file, innermost first
+    MacroStep,   ///< a macro on the way to the faulty text, outermost first
+    Detail       ///< further text about the parent, such as what a macro expands to
+};
+
 /// Replaces `range.length` characters at `range`; a length of 0 inserts.
 struct Replacement {
     SourceLocation range;
@@ -34,6 +42,7 @@ struct Diagnostic {
     std::vector<Diagnostic> children; ///< notes, include and macro steps, and errors that follow from this one
     std::vector<Fix> fixes;
     bool isNoise = false; ///< driver chatter that is kept but folded away
+    Role role = Role::Message;
 };
 
 using Diagnostics = std::vector<Diagnostic>;

@@ -1,0 +1,130 @@
+#include "diagnostics/build_log.h"
+
+#include "base/text.h"
+
+#include <utility>
+
+namespace clyde {
+namespace {
+
+/// A log copied from a terminal may hold colour codes.
+std::string withoutColours(std::string_view log)
+{
+    std::string result;
+    for (std::size_t at = 0; (at = log.find("\x1b[")) != std::string_view::npos;) {
+        result.append(log.substr(0, at));
+        const std::size_t end = std::min(log.find_first_not_of("0123456789;", at + 2), log.size() - 1);
+        log.remove_prefix(log[end] == '\n' ? end : end + 1);
+    }
+    return result.append(log);
+}
+
+/// What follows the margin of `   12 | text` or `      | ^`, as newer compilers quote source.
+std::optional<std::string_view> afterMargin(std::string_view line)
+{
+    const std::size_t bar = line.find_first_not_of(" 0123456789");
+    if (bar == 0 || bar == std::string_view::npos || line[bar] != '|' || line[bar - 1] != ' ')
+        return std::nullopt;
+    return line.substr(std::min(bar + 2, line.size()));
+}
+
+bool isCaretLine(std::string_view line)
+{
+    return line.find('^') != std::string_view::npos && line.find_first_not_of(" \t~^") == std::string_view::npos;
+}
+
+class LogParser {
+public:
+    explicit LogParser(std::string_view log) : m_lines(log) {}
+
+    std::vector<LogEntry> parse()
+    {
+        while (!atEnd())
+            add(readLogLine(take()));
+        keepUnusedIncludes();
+        return std::move(m_entries);
+    }
+
+private:
+    bool atEnd() const { return m_next > m_lines.lineCount(); }
+    std::string_view peek(int ahead = 0) const { return m_lines.line(m_next + ahead); }
+    std::string_view take() { return m_lines.line(m_next++); }
+
+    void add(LogLine line)
+    {
+        if (line.kind == LogLine::Kind::Progress)
+            return;
+        if (line.kind == LogLine::Kind::IncludedFrom) {
+            m_includes.push_back({std::move(line.place), m_next - 1});
+        } else if (line.kind == LogLine::Kind::Detail && !m_entries.empty()) {
+            m_entries.back().details.push_back(std::move(line.text));
+        } else if (line.place.line == 0) {
+            m_entries.push_back({std::move(line)});
+        } else {
+            LogEntry entry{std::move(line)};
+            for (auto& [place, number] : std::exchange(m_includes, {}))
+                entry.includedFrom.push_back(std::move(place));
+            takeWrappedText(entry);
+            takeExcerpt(entry);
+            m_entries.push_back(std::move(entry));
+        }
+    }
+
+    void takeWrappedText(LogEntry& entry)
+    {
+        while (entry.wraps && peek().starts_with("    ") && !trimmed(peek()).empty() && !isCaretLine(peek(1)))
+            entry.text.append(" ").append(trimmed(take()));
+    }
+
+    void takeExcerpt(LogEntry& entry)
+    {
+        if (isCaretLine(peek(1))) {
+            entry.quote = take();
+            entry.caret = take();
+            if (isInsertion(peek(), entry))
+                entry.insertion = take();
+            return;
+        }
+        std::string_view previous;
+        int sinceCaret = -1;
+        while (const auto text = afterMargin(peek())) {
+            const bool numbered = !trimmed(take()).starts_with('|');
+            if (isCaretLine(*text) && !numbered) {
+                entry.quote = previous;
+                entry.caret = *text;
+                sinceCaret = 0;
+            } else if (sinceCaret >= 0 && ++sinceCaret == 1 && !numbered) {
+                entry.insertion = *text;
+            }
+            previous = *text;
+        }
+    }
+
+    /// A suggestion stands under the marks, so it starts in the first column only if they do.
+    static bool isInsertion(std::string_view line, const LogEntry& entry)
+    {
+        const bool aligned = line.starts_with(' ') || (!entry.caret.starts_with(' ') && line.find(' ') == line.npos);
+        return aligned && readLogLine(line).kind == LogLine::Kind::Unknown;
+    }
+
+    void keepUnusedIncludes()
+    {
+        for (const auto& [place, number] : m_includes)
+            m_entries.push_back({{LogLine::Kind::Unknown, Severity::Note, {}, {}, std::string(m_lines.line(number))}});
+    }
+
+    LineIndex m_lines;
+    int m_next = 1;
+    std::vector<std::pair<SourceLocation, int>> m_includes; ///< each with its line of the log
+    std::vector<LogEntry> m_entries;
+};
+
+} // namespace
+
+std::vector<LogEntry> parseBuildLog(std::string_view log)
+{
+    const std::string text = withoutColours(withoutBom(log));
+    return LogParser(text).parse();
+}
+
+} // namespace clyde

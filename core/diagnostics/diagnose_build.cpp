@@ -1,0 +1,174 @@
+#include "diagnostics/diagnose_build.h"
+
+#include "diagnostics/explain.h"
+#include "diagnostics/log_places.h"
+#include "diagnostics/wildcard.h"
+
+#include <utility>
+
+namespace clyde {
+namespace {
+
+Diagnostic driverNote(SourceLocation location, std::string message, Role role)
+{
+    return {.severity = Severity::Note,
+            .origin = Origin::Driver,
+            .location = std::move(location),
+            .message = std::move(message),
+            .role = role};
+}
+
+bool isChatter(const LogEntry& entry)
+{
+    return entry.severity != Severity::Error &&
+           matchAny({"*overriding noinline attribute*", "argument unused during compilation*",
+                     "no previous prototype for function*"},
+                    entry.text);
+}
+
+/// Builds diagnostics from the entries of one log, in their order.
+class LogReader {
+public:
+    LogReader(std::span<const LogEntry> entries, const ProgramSource& program, bool foreign)
+        : m_index(program), m_places(entries, m_index, foreign)
+    {
+        for (const LogEntry& entry : entries)
+            add(entry);
+    }
+
+    /// Trailers fold under the last error, or become the error if there is none.
+    Diagnostics finish(bool failed)
+    {
+        if (!hasErrors(m_diagnostics) && (failed || !m_trailers.empty())) {
+            Diagnostic error = driverNote({}, "the build failed, and the driver gave no reason", Role::Message);
+            if (!m_trailers.empty()) {
+                error.message = m_trailers.front();
+                m_trailers.erase(m_trailers.begin());
+            }
+            error.severity = Severity::Error;
+            m_diagnostics.push_back(std::move(error));
+        }
+        const auto last =
+            std::ranges::find(m_diagnostics.rbegin(), m_diagnostics.rend(), Severity::Error, &Diagnostic::severity);
+        for (std::string& trailer : m_trailers) {
+            last->children.push_back(driverNote({}, std::move(trailer), Role::Detail));
+            last->children.back().isNoise = true;
+        }
+        return std::move(m_diagnostics);
+    }
+
+private:
+    void add(const LogEntry& entry)
+    {
+        if (entry.kind == LogLine::Kind::Trailer) {
+            m_trailers.push_back(entry.text);
+            m_trailers.insert(m_trailers.end(), entry.details.begin(), entry.details.end());
+        } else if (entry.kind == LogLine::Kind::Message && entry.severity == Severity::Note && m_parent) {
+            addNote(m_diagnostics[*m_parent], entry);
+        } else {
+            m_diagnostics.push_back(convert(entry));
+            if (entry.severity == Severity::Note)
+                return;
+            m_parent = m_diagnostics.size() - 1;
+            m_parentIsAstray = entry.place.line > 0 && !m_places.isUsers(entry.place);
+            addSteps(m_diagnostics.back(), entry);
+        }
+    }
+
+    Diagnostic convert(const LogEntry& entry)
+    {
+        Diagnostic diagnostic = driverNote(m_places.resolve(entry.place, &entry), entry.text, Role::Message);
+        diagnostic.severity = entry.severity;
+        diagnostic.isNoise = isChatter(entry);
+        for (const std::string& detail : entry.details)
+            diagnostic.children.push_back(driverNote({}, detail, Role::Detail));
+        if (auto fix = suggestedFix(entry, diagnostic.location))
+            diagnostic.fixes.push_back(std::move(*fix));
+        return diagnostic;
+    }
+
+    /// A log does not show what a suggestion replaces, so only an insertion that the message asks for is a fix.
+    std::optional<Fix> suggestedFix(const LogEntry& entry, const SourceLocation& at)
+    {
+        const std::string text(trimmed(entry.insertion));
+        if (text.empty() || !entry.text.starts_with(fmt::format("expected '{}'", text)) || !m_index.find(at.file) ||
+            entry.insertion.find(text) != entry.caret.find('^'))
+            return std::nullopt;
+        return Fix{fmt::format("Insert '{}'", text), {{{at.file, at.line, at.column}, text}}};
+    }
+
+    void addNote(Diagnostic& parent, const LogEntry& entry)
+    {
+        parent.children.push_back(convert(entry));
+        if (m_places.isUsers(entry.place))
+            bringHome(parent, SourceLocation(parent.children.back().location));
+    }
+
+    void addSteps(Diagnostic& diagnostic, const LogEntry& entry)
+    {
+        if (m_places.isUsers(entry.spelling))
+            addSpelling(diagnostic, m_places.resolve(entry.spelling));
+        for (auto step = entry.includedFrom.rbegin(); step != entry.includedFrom.rend(); ++step) {
+            if (!m_places.isUsers(*step))
+                continue;
+            const SourceLocation at = m_places.resolve(*step);
+            if (m_parentIsAstray)
+                bringHome(diagnostic, at);
+            else
+                diagnostic.children.push_back(driverNote(at, "included from here", Role::IncludeStep));
+        }
+    }
+
+    /// Text that was written as a macro's argument is marked where it stands, as other compilers do.
+    void addSpelling(Diagnostic& diagnostic, const SourceLocation& spelling)
+    {
+        const IndexedFile* file = m_index.find(spelling.file);
+        const Token* token = file ? file->tokenAt(spelling) : nullptr;
+        if (m_parentIsAstray)
+            bringHome(diagnostic, spelling);
+        else if (token && !token->inDirective)
+            diagnostic.location = spelling;
+        else
+            diagnostic.children.push_back(driverNote(spelling, "expanded from a macro", Role::MacroStep));
+    }
+
+    /// Moves a diagnostic from the driver's own headers to the first of the user's lines that the log connects to it.
+    void bringHome(Diagnostic& diagnostic, const SourceLocation& home)
+    {
+        if (!std::exchange(m_parentIsAstray, false))
+            return;
+        if (diagnostic.location.line > 0)
+            diagnostic.children.push_back(
+                driverNote(diagnostic.location, "reported in this header of the driver's", Role::Detail));
+        diagnostic.location = home;
+    }
+
+    ProgramIndex m_index;
+    LogPlaces m_places;
+    Diagnostics m_diagnostics;
+    std::optional<std::size_t> m_parent; ///< the last error or warning, to which notes belong
+    bool m_parentIsAstray = false;
+    std::vector<std::string> m_trailers;
+};
+
+Diagnostics diagnoseLog(std::string_view log, const ProgramSource& program, bool failed, bool foreign)
+{
+    const std::vector<LogEntry> entries = parseBuildLog(log);
+    if (entries.empty() && !failed)
+        return {};
+    return explainDiagnostics(LogReader(entries, program, foreign).finish(failed), program);
+}
+
+} // namespace
+
+Diagnostics diagnoseBuild(std::string_view log, const ProgramSource& program, bool failed)
+{
+    return diagnoseLog(log, program, failed, false);
+}
+
+Diagnostics diagnoseForeignLog(std::string_view log, const ProgramSource& program)
+{
+    return diagnoseLog(log, program, false, true);
+}
+
+} // namespace clyde
