@@ -13,6 +13,9 @@ struct DataRequest {
     std::optional<Shape> shape; ///< taken from the file if absent
 };
 
+/// Whether readDataFile() knows this extension.
+bool isDataFile(const std::string& path);
+
 /// Reads .npy, .csv, .tsv, .txt, .png, .jpg or raw .bin, by extension, converting to the declared type.
 /// An error in a text file carries that file's line.
 Result<Array> readDataFile(const std::string& path, const DataRequest& request);

@@ -1,0 +1,241 @@
+#include "base/parallel.h"
+#include "base/text.h"
+#include "base/units.h"
+#include "data/formats/fitting.h"
+#include "data/formats/formats.h"
+#include "data/formats/table_cells.h"
+#include "data/formats/table_dialect.h"
+#include "data/native.h"
+#include "data/scan.h"
+
+#include <algorithm>
+#include <charconv>
+#include <numeric>
+
+namespace clyde {
+namespace {
+
+/// Whole lines, for one core to read.
+struct Piece {
+    std::string_view text;
+    std::uint64_t firstRow = 0;
+    std::uint64_t rows = 0;
+};
+
+std::vector<Piece> cutIntoPieces(std::string_view text)
+{
+    std::vector<Piece> pieces;
+    while (!text.empty()) {
+        std::string_view rest = text.substr(std::min<std::size_t>(text.size(), 1 << 20));
+        takeLine(rest);
+        pieces.push_back({text.substr(0, text.size() - rest.size())});
+        text = rest;
+    }
+    forEachChunk(pieces.size(), 1, [&pieces](std::uint64_t index, std::uint64_t) {
+        std::uint64_t rows = 0;
+        for (std::string_view rest = pieces[index].text; !rest.empty();)
+            rows += isEmptyRow(withoutComment(takeLine(rest))) ? 0 : 1;
+        pieces[index].rows = rows;
+    });
+    for (std::size_t i = 1; i < pieces.size(); ++i)
+        pieces[i].firstRow = pieces[i - 1].firstRow + pieces[i - 1].rows;
+    return pieces;
+}
+
+/// The usual case, quickly, and rounding only once.
+bool storePlainCell(std::string_view cell, Scalar scalar, std::byte* to)
+{
+    return scalar != Scalar::Half && scalar != Scalar::Bool && withNativeType(scalar, [&]<typename T>(T value) {
+               const auto [stop, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
+               storeAs(value, to);
+               return error == std::errc() && stop == cell.data() + cell.size();
+           });
+}
+
+Result<> storeCell(std::string_view cell, char decimalMark, Scalar scalar, std::byte* to)
+{
+    if (decimalMark == '.' || cell.find('.') == std::string_view::npos)
+        if (storePlainCell(cell, scalar, to))
+            return {};
+    if (const auto number = parseCell(cell, decimalMark))
+        return storeScalar(scalar, *number, to);
+    if (cell.empty())
+        return fail("a value is missing; write nan, or a number");
+    if (parseCell(cell, decimalMark == '.' ? ',' : '.'))
+        return fail("{} does not use '{}' for decimals, as the numbers before it do", quoteCell(cell), decimalMark);
+    return fail("{} is not a number", quoteCell(cell));
+}
+
+class TableReader {
+public:
+    TableReader(std::string_view text, TableDialect dialect)
+        : m_text(text), m_dialect(std::move(dialect)), m_pieces(cutIntoPieces(m_dialect.rows))
+    {
+    }
+
+    std::uint64_t rowCount() const { return m_pieces.back().firstRow + m_pieces.back().rows; }
+
+    Result<Array> read(const DataRequest& request)
+    {
+        const Result<Shape> shape = chooseCells(request);
+        // A row of another length explains a wrong count better than the count does.
+        if (!shape || rowCount() * m_dialect.width > m_text.size()) {
+            CLYDE_TRY(forEachRow([](std::uint64_t, std::span<const std::string_view>) { return Result<>(); }));
+            CLYDE_TRY(Result<Shape>(shape));
+        }
+        const Array array = CLYDE_TRY(allocateArray(request.type, *shape));
+        const std::vector<Column> columns = columnsOf(array.type);
+        CLYDE_TRY(forEachRow([&](std::uint64_t row, std::span<const std::string_view> cells) -> Result<> {
+            const std::uint64_t first = row * m_cells.size();
+            std::byte* element = array.stored.data() + first / columns.size() * array.type.size;
+            std::size_t column = first % columns.size();
+            for (const std::size_t cell : m_cells) {
+                const auto stored = storeCell(cells[cell], m_dialect.decimalMark, columns[column].scalar,
+                                              element + columns[column].offset);
+                if (!stored)
+                    return cells.size() == 1 ? stored : fail("in column {}, {}", cell + 1, stored.error().message);
+                if (++column == columns.size()) {
+                    column = 0;
+                    element += array.type.size;
+                }
+            }
+            return {};
+        }));
+        return array;
+    }
+
+private:
+    Result<Shape> chooseCells(const DataRequest& request)
+    {
+        const std::size_t skipped = m_dialect.emptyCells + m_dialect.indexCells;
+        m_cells.resize(m_dialect.width - skipped);
+        std::iota(m_cells.begin(), m_cells.end(), skipped);
+        const std::size_t columns = columnsOf(request.type).size();
+        if (columns > 1 && m_dialect.names.size() > 1) {
+            const auto places = matchColumns(m_dialect.names, request.type);
+            if (!places && (request.type.isStruct() || m_cells.size() == columns))
+                return tl::unexpected(places.error());
+            if (places) {
+                m_cells = *places;
+                for (std::size_t& cell : m_cells)
+                    cell += skipped;
+            }
+        }
+        const bool flat = rowCount() == 1 || m_cells.size() == 1;
+        return fitScalars(flat ? Shape{rowCount() * m_cells.size()} : Shape{rowCount(), m_cells.size()}, request);
+    }
+
+    template <typename Visit>
+    Result<> forEachRow(const Visit& visit) const
+    {
+        return tryEachChunk(m_pieces.size(), 1, [&](std::uint64_t index, std::uint64_t) -> Result<> {
+            CellSplitter splitter(m_dialect.separator);
+            std::uint64_t row = m_pieces[index].firstRow;
+            for (std::string_view rest = m_pieces[index].text; !rest.empty();) {
+                const std::string_view line = withoutComment(takeLine(rest));
+                if (isEmptyRow(line))
+                    continue;
+                const auto cells = splitter.split(line);
+                Result<> result = checkRow(row, cells);
+                if (result)
+                    result = visit(row++, cells);
+                if (!result)
+                    return locatedAt(lineOf(m_text, line), std::move(result));
+            }
+            return {};
+        });
+    }
+
+    Result<> checkRow(std::uint64_t row, std::span<const std::string_view> cells) const
+    {
+        if (cells.size() != m_dialect.width)
+            return fail("this row has {}, but the first row of numbers, on line {}, has {}",
+                        formatCount(cells.size(), "value"), lineOf(m_text, m_dialect.rows).line, m_dialect.width);
+        for (std::size_t i = 0; i < m_dialect.emptyCells; ++i)
+            if (!cells[i].empty())
+                return fail("column {} has a value here, but none on line {}", i + 1,
+                            lineOf(m_text, m_dialect.rows).line);
+        if (m_dialect.indexCells > 0) {
+            const auto index = Number::parse(cells[m_dialect.emptyCells]);
+            if (index && *index != Number(row) && *index != Number(row + 1))
+                return fail("column {} has no heading, yet does not count the rows; name it or remove it",
+                            m_dialect.emptyCells + 1);
+        }
+        return {};
+    }
+
+    std::string_view m_text;
+    TableDialect m_dialect;
+    std::vector<Piece> m_pieces;
+    std::vector<std::size_t> m_cells; ///< of each row, in the order that they are stored
+};
+
+/// One column of decimal commas shows no semicolon, and so looks like two columns of integers.
+Result<bool> isColumnOfDecimalCommas(std::string_view text, const TableDialect& dialect, const DataRequest& request)
+{
+    const ElementType& type = request.type;
+    if (dialect.separator != ',' || dialect.width > 2 || dialect.names.size() == 2 || type.isStruct() ||
+        type.width > 1 || !isFloating(type.scalar) || dialect.rows.find(',') == std::string_view::npos)
+        return false;
+    std::uint64_t rows = 0;
+    std::string_view suspect;
+    for (std::string_view rest = dialect.rows; !rest.empty();) {
+        const std::string_view line = withoutComment(takeLine(rest));
+        if (isEmptyRow(line))
+            continue;
+        if (line.find_first_of(".\"") != std::string_view::npos || !parseCell(trimmed(line), ','))
+            return false;
+        ++rows;
+        const std::size_t zero = line.find(",0");
+        const bool leadingZero = zero != std::string_view::npos && zero + 2 < trimmed(line).size();
+        if (suspect.empty() && line.find(',') != std::string_view::npos && (leadingZero || dialect.belowOneHeading))
+            suspect = line;
+    }
+    if (request.shape)
+        return Array{.shape = *request.shape}.count() == rows;
+    if (suspect.empty())
+        return false;
+    return failAt(lineOf(text, suspect),
+                  "{} may be one number with a decimal comma, or two; declare shape = [{}] or [{}, 2]",
+                  quoteCell(suspect), rows, rows);
+}
+
+} // namespace
+
+Result<Array> readTable(std::string_view text, bool tabbed, const DataRequest& request)
+{
+    text = withoutBom(text);
+    if (text.substr(0, 4096).find('\0') != std::string_view::npos)
+        return fail("it is not UTF-8 text; save it as CSV in UTF-8");
+    TableDialect dialect = CLYDE_TRY(findDialect(text, findSeparator(text, tabbed ? '\t' : ',')));
+    if (CLYDE_TRY(isColumnOfDecimalCommas(text, dialect, request)))
+        dialect = CLYDE_TRY(findDialect(text, ';'));
+    return TableReader(text, std::move(dialect)).read(request);
+}
+
+Result<> writeTable(const Array& array, char separator, const ByteSink& sink)
+{
+    const std::vector<Column> columns = columnsOf(array.type);
+    const bool named = !columns[0].name.empty();
+    std::string text = named && separator == ' ' ? "# " : "";
+    for (std::size_t i = 0; named && i < columns.size(); ++i)
+        text += columns[i].name + (i + 1 < columns.size() ? separator : '\n');
+    const std::uint64_t perRow = named || array.shape.size() == 1 ? 1 : array.shape.back();
+    std::vector<std::byte> scratch;
+    const std::uint64_t step = blockSizeOf(array.type);
+    for (std::uint64_t at = 0; at < array.count(); at += step) {
+        const std::uint64_t count = std::min(step, array.count() - at);
+        const std::byte* element = array.read(at, count, scratch).data();
+        for (std::uint64_t i = at; i < at + count; ++i, element += array.type.size) {
+            for (const Column& column : columns)
+                (text += formatScalar(column.scalar, loadScalar(column.scalar, element + column.offset))) += separator;
+            if ((i + 1) % perRow == 0)
+                text.back() = '\n';
+        }
+        sink(text);
+        text.clear();
+    }
+    return {};
+}
+
+} // namespace clyde
