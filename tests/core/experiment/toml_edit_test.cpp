@@ -164,7 +164,7 @@ private slots:
         QFETCH(TextEdit, edit);
         QFETCH(std::string, after);
         TomlEditor editor = valueOf(TomlEditor::open(before));
-        valueOf(edit(editor));
+        QVERIFY(edit(editor).has_value());
         QCOMPARE(QByteArray::fromStdString(editor.text()), QByteArray::fromStdString(after));
     }
 
@@ -203,8 +203,8 @@ private slots:
         for (const TomlPath& path : paths) {
             if (!editor.find(path)->isTable() || editor.find(path)->kind == TomlItem::Kind::ImplicitTable)
                 continue;
-            valueOf(editor.set(path / "new", "7"));
-            valueOf(editor.remove(path / "new"));
+            QVERIFY(editor.set(path / "new", "7").has_value());
+            QVERIFY(editor.remove(path / "new").has_value());
             QCOMPARE(QString::fromStdString(editor.text()), QString::fromStdString(original));
         }
     }
@@ -230,7 +230,8 @@ private slots:
                  "[buffers.v]\nedits = { \"1.z\" = 0.1 }\n");
         QVERIFY(!setCells("[buffers.v]\n", "w", float3, cells));
 
-        const ElementType body{.name = "Body", .size = 32, .fields = {{"pos", 0, {}, float3}, {"id", 16, {2}, vectorType(Scalar::Int)}}};
+        const ElementType body{
+            .name = "Body", .size = 32, .fields = {{"pos", 0, {}, float3}, {"id", 16, {2}, vectorType(Scalar::Int)}}};
         QCOMPARE(valueOf(setCells("[buffers.b]\nvalues = [{ pos = [1, 2, 3], id = [4, 5] }, {}]\n", "b", body,
                                   std::vector<CellEdit>{{0, 1, 0.5}, {0, 4, 8}, {1, 3, 6}})),
                  "[buffers.b]\nvalues = [{ pos = [1, 0.5, 3], id = [4, 8] }, {}]\nedits = { \"1.id[0]\" = 6 }\n");
