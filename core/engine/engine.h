@@ -20,8 +20,8 @@ public:
     ~Engine() override;
 
     /// Runs `job(session)` on the worker thread, then `done(result)` on this object's thread.
-    /// A newer job replaces a waiting one of its `kind`, and an answer is dropped if a newer one was delivered,
-    /// if its kind was cancelled, or if `receiver` is gone.
+    /// A newer job replaces a waiting one of its `kind`, and answers come in order. One is dropped if its kind
+    /// was cancelled, or if `receiver` is gone.
     template <typename Job, typename Done>
     void submit(const QString& kind, Job job, QObject* receiver, Done done)
     {

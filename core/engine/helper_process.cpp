@@ -1,0 +1,116 @@
+#include "engine/helper_process.h"
+
+#include "base/text.h"
+
+#include <QCoreApplication>
+
+#include <fmt/format.h>
+
+#include <csignal>
+#include <cstring>
+
+namespace clyde {
+namespace {
+
+constexpr int stopPollMs = 5;
+constexpr qsizetype errorOutputLimit = 16 << 10;
+
+} // namespace
+
+std::string HelperEnd::description() const
+{
+    switch (cause) {
+    case Cause::NotStarted:
+        return "could not be started";
+    case Cause::Signalled:
+        return code == SIGKILL || code == SIGTERM ? "was killed" : fmt::format("crashed ({})", strsignal(code));
+    case Cause::Exited:
+        return fmt::format("ended early (exit code {})", code);
+    case Cause::TimedOut:
+        return "ran out of time";
+    case Cause::Stopped:
+        break;
+    }
+    return "was stopped";
+}
+
+HelperProcess::HelperProcess(const QString& program, const JobControl& control, const QProcessEnvironment& environment)
+    : m_control(control)
+{
+    m_process.setProcessEnvironment(environment);
+    m_process.start(QCoreApplication::applicationDirPath() + "/../bin/" + program, QStringList());
+    m_process.waitForStarted(-1);
+}
+
+HelperProcess::~HelperProcess()
+{
+    kill();
+    m_process.waitForFinished(-1);
+}
+
+bool HelperProcess::isAlive()
+{
+    m_process.waitForFinished(0);
+    return m_process.state() == QProcess::Running;
+}
+
+void HelperProcess::send(std::string_view payload)
+{
+    collect();
+    m_errorOutput.clear();
+    if (m_process.state() != QProcess::Running)
+        return;
+    const std::string frame = toFrame(payload);
+    m_process.write(frame.data(), std::ssize(frame));
+    m_process.waitForBytesWritten(0);
+}
+
+tl::expected<std::string, HelperEnd> HelperProcess::receive(QDeadlineTimer deadline)
+{
+    using Cause = HelperEnd::Cause;
+    if (m_process.error() == QProcess::FailedToStart)
+        return tl::unexpected(
+            HelperEnd{Cause::NotStarted, 0, (m_process.program() + ": " + m_process.errorString()).toStdString()});
+    for (;; m_process.waitForReadyRead(stopPollMs)) {
+        // First, so that a helper that never stops talking can still be stopped.
+        if (m_control.stopRequested || deadline.hasExpired()) {
+            kill();
+            m_process.waitForFinished(-1);
+            return tl::unexpected(HelperEnd{m_control.stopRequested ? Cause::Stopped : Cause::TimedOut});
+        }
+        collect();
+        if (auto payload = m_frames.next())
+            return std::move(*payload);
+        if (m_process.state() == QProcess::NotRunning) {
+            const Cause cause = m_process.exitStatus() == QProcess::CrashExit ? Cause::Signalled : Cause::Exited;
+            return tl::unexpected(HelperEnd{cause, m_process.exitCode(), errorOutput()});
+        }
+    }
+}
+
+std::string HelperProcess::errorOutput()
+{
+    m_process.waitForReadyRead(0);
+    collect();
+    return std::string(trimmed(m_errorOutput.toStdString()));
+}
+
+void HelperProcess::kill()
+{
+    if (const auto id = static_cast<pid_t>(m_process.processId()); id > 0) {
+        ::kill(-id, SIGKILL);
+        ::kill(id, SIGKILL);
+    }
+}
+
+void HelperProcess::collect()
+{
+    if (!m_process.isOpen())
+        return;
+    const QByteArray bytes = m_process.readAllStandardOutput();
+    if (!bytes.isEmpty())
+        m_frames.append({bytes.constData(), static_cast<std::size_t>(bytes.size())});
+    m_errorOutput = (m_errorOutput + m_process.readAllStandardError()).right(errorOutputLimit);
+}
+
+} // namespace clyde

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "engine/control.h"
+#include "protocol/frames.h"
+
+#include <QDeadlineTimer>
+#include <QProcess>
+
+#include <tl/expected.hpp>
+
+#include <string>
+
+namespace clyde {
+
+/// Why a helper gave no answer. It is dead by then.
+struct HelperEnd {
+    enum class Cause { NotStarted, Signalled, Exited, TimedOut, Stopped };
+
+    Cause cause = Cause::Exited;
+    int code = 0;          ///< the signal or exit code
+    std::string lastWords; ///< the end of its standard error, or why it did not start
+
+    /// "crashed (Segmentation fault)"
+    std::string description() const;
+};
+
+/// A child process that speaks in frames. It is used by one thread, and ends with this object.
+class HelperProcess {
+public:
+    /// Starts the program of this name that lies in Clyde's bin folder.
+    HelperProcess(const QString& program, const JobControl& control,
+                  const QProcessEnvironment& environment = QProcessEnvironment::systemEnvironment());
+    ~HelperProcess();
+
+    /// Finds out without waiting, so a helper that was killed while idle is noticed before it is used.
+    bool isAlive();
+    void send(std::string_view payload);
+    /// Waits for the next payload. A stop request or the deadline kills the helper.
+    tl::expected<std::string, HelperEnd> receive(QDeadlineTimer deadline);
+    /// The end of what it wrote to standard error since the last send().
+    std::string errorOutput();
+    /// Kills it and its children without waiting.
+    void kill();
+
+private:
+    void collect();
+
+    const JobControl& m_control;
+    QProcess m_process;
+    FrameReader m_frames;
+    QByteArray m_errorOutput;
+};
+
+} // namespace clyde

@@ -1,0 +1,46 @@
+#include "plan/device_choice.h"
+
+#include "base/text.h"
+
+#include <array>
+#include <functional>
+
+namespace clyde {
+
+std::string_view nameOf(DeviceType type)
+{
+    return std::array{"cpu", "gpu", "accelerator", "other"}.at(static_cast<std::size_t>(type));
+}
+
+Result<DeviceInfo> chooseDevice(const DeviceList& list, std::string_view selector)
+{
+    if (list.devices.empty())
+        return tl::unexpected(list.problems.empty() ? Error{"no OpenCL device"} : list.problems.front());
+
+    const std::string wanted = lowerCase(selector);
+    const auto place = [](const DeviceInfo& d) { return fmt::format("{}:{}", d.platformIndex, d.deviceIndex); };
+    const auto index = [&list](const DeviceInfo& d) { return std::to_string(&d - list.devices.data()); };
+    const auto mentions = [&wanted](const std::string& name) { return lowerCase(name).find(wanted) != name.npos; };
+    // Small numbers are indices and nothing else; "4090" may be part of a name.
+    const bool mayBeName = wanted != "cpu" && wanted != "gpu" && wanted != "accelerator" &&
+                           (wanted.find_first_not_of("0123456789:") != wanted.npos ||
+                            (wanted.size() > 2 && wanted.find(':') == wanted.npos));
+    const std::array<std::function<bool(const DeviceInfo&)>, 6> rules{
+        [&](const DeviceInfo& d) { return d.id == selector || index(d) == wanted || place(d) == wanted; },
+        [&](const DeviceInfo& d) { return nameOf(d.type) == (wanted.empty() ? "gpu" : wanted); },
+        [&](const DeviceInfo& d) { return wanted.empty() && d.type == DeviceType::Cpu; },
+        [&](const DeviceInfo& d) { return wanted.empty() || (mayBeName && mentions(d.name)); },
+        [&](const DeviceInfo& d) { return mayBeName && (mentions(d.platform) || mentions(d.vendor)); },
+        [&](const DeviceInfo& d) { return mayBeName && mentions(d.driverLibrary); },
+    };
+    for (const auto& rule : rules)
+        if (const auto found = std::ranges::find_if(list.devices, rule); found != list.devices.end())
+            return *found;
+
+    Error error{.message = fmt::format("no device matches '{}'", selector), .help = "The devices are:"};
+    for (const DeviceInfo& device : list.devices)
+        error.help += fmt::format("\n  {}  {} ({})", index(device), device.name, nameOf(device.type));
+    return tl::unexpected(error);
+}
+
+} // namespace clyde

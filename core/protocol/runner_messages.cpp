@@ -1,0 +1,106 @@
+#include "protocol/runner_messages.h"
+
+#include "protocol/codec.h"
+
+namespace clyde {
+
+static void to_json(Json& to, const Expression& expression)
+{
+    to = expression.text();
+}
+
+static void from_json(const Json& from, Expression& expression)
+{
+    Result<Expression> parsed = Expression::parse(from.get<std::string>());
+    if (!parsed)
+        throw std::runtime_error(parsed.error().message);
+    expression = std::move(*parsed);
+}
+
+CLYDE_FIELDS(Column, name, offset, scalar)
+CLYDE_FIELDS(ColumnRange, first, count)
+CLYDE_FIELDS(ConstantFill, columns, values)
+CLYDE_FIELDS(RandomFill, columns, low, high, key)
+CLYDE_FIELDS(CellEdit, index, column, value)
+CLYDE_FIELDS(Array, type, shape, stored, fills, edits)
+CLYDE_FIELDS(Statistics, count, nanCount, infinityCount, min, max, mean, sum)
+CLYDE_FIELDS(Tolerance, absolute, relative, ulps)
+CLYDE_FIELDS(Mismatch, index, column, actual, expected)
+CLYDE_FIELDS(Comparison, mismatchedElements, first, largestError)
+
+CLYDE_FIELDS(ParameterInfo, name, type, space, isPointer, isReadOnly, isWriteOnly)
+CLYDE_FIELDS(KernelInfo, name, parameters, requiredLocalSize, maxWorkGroupSize, preferredGroupMultiple, localMemSize,
+             privateMemSize)
+CLYDE_FIELDS(ProgramPlan, kind, source, moduleFile, builtinKernels)
+CLYDE_FIELDS(ImageFormat, kind, order, channel, description)
+CLYDE_FIELDS(Formula, text, field, location)
+CLYDE_FIELDS(BufferPlan, name, location, contents, formulas, image, access, uninitialized)
+CLYDE_FIELDS(BufferArgument, buffer, mayWrite)
+CLYDE_FIELDS(VaryingColumn, column, value)
+CLYDE_FIELDS(ValueArgument, bytes, varying)
+CLYDE_FIELDS(LocalArgument, count, elementSize)
+CLYDE_FIELDS(SamplerArgument, normalized, addressing, filter)
+CLYDE_FIELDS(KernelStep, kernel, location, global, local, offset, arguments, timed)
+CLYDE_FIELDS(Sequence, step, group, repeat, swap)
+CLYDE_FIELDS(EqualsBuffer, buffer)
+CLYDE_FIELDS(ExpectedSum, sum)
+CLYDE_FIELDS(CheckPlan, buffer, location, field, expected, tolerance)
+CLYDE_FIELDS(Plan, program, scope, params, outOfOrder, buffers, steps, sequence, checks, flops, bytes)
+
+CLYDE_FIELDS(CommandTiming, kind, name, bytes, queued, submitted, start, end)
+CLYDE_FIELDS(StepTiming, launches, totalNs, minNs, maxNs, firstLaunchCostNs)
+CLYDE_FIELDS(BufferResult, statistics, changed, before, after)
+CLYDE_FIELDS(CheckResult, passed, comparison, expected)
+CLYDE_FIELDS(RunResult, launchesDone, steps, commands, commandsLeftOut, buffers, checks)
+
+CLYDE_FIELDS(WarmUp, device)
+CLYDE_FIELDS(BuildRequest, device, program)
+CLYDE_FIELDS(BinaryRequest, device, program)
+CLYDE_FIELDS(ExecuteRequest, device, plan, wantedData, firstLaunch, endLaunch, resumedContents)
+CLYDE_FIELDS(DeviceAnswer, platforms, devices)
+CLYDE_FIELDS(BuildLog, source, text, failed)
+CLYDE_FIELDS(BuildAnswer, logs, kernels, timeNs, cached)
+CLYDE_FIELDS(BinaryAnswer, binary)
+CLYDE_FIELDS(Overrun, buffer, step, first, last, fillsZone)
+CLYDE_FIELDS(ExecuteAnswer, run, overruns)
+CLYDE_FIELDS(Refusal, status, error)
+CLYDE_FIELDS(Progress, phase, formula, steps, launchesDone)
+CLYDE_FIELDS(Printed, text, bytesCut)
+CLYDE_FIELDS(BadAccess, buffer, element)
+
+std::string encode(const RunnerRequest& request)
+{
+    return encodeMessage(request);
+}
+
+std::string encode(const RunnerMessage& message)
+{
+    return encodeMessage(message);
+}
+
+Result<RunnerRequest> decodeRunnerRequest(std::string_view payload)
+{
+    return decodeMessage<RunnerRequest>(payload);
+}
+
+Result<RunnerMessage> decodeRunnerMessage(std::string_view payload)
+{
+    return decodeMessage<RunnerMessage>(payload);
+}
+
+std::string fingerprint(const ProgramPlan& program)
+{
+    return encodeMessage(program);
+}
+
+std::string fingerprint(const BufferPlan& buffer)
+{
+    BufferPlan essence = buffer;
+    essence.location = {};
+    essence.contents.stored = {};
+    for (Formula& formula : essence.formulas)
+        formula.location = {};
+    return encodeMessage(essence);
+}
+
+} // namespace clyde
