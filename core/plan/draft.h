@@ -1,5 +1,6 @@
 #pragma once
 
+#include "experiment/toml_edit.h"
 #include "plan/planner.h"
 
 #include <string>
@@ -15,6 +16,17 @@ Result<std::string> draftExperiment(const std::string& path, const BuiltProgram&
 
 /// `text` with the least edits that fit it to the kernels' present signatures: new parameters get defaults, and
 /// arguments of parameters that are gone are dropped. Every other setting and comment stays.
-std::string adoptSignatures(const std::string& path, const std::string& text, const BuiltProgram& program);
+/// `before` holds the kernels that the text was last fitted to. With them, only what changed since is touched, and
+/// changes of type and of order are followed too.
+std::string adoptSignatures(const std::string& path, const std::string& text, const BuiltProgram& program,
+                            const std::vector<KernelInfo>& before = {});
+
+/// Has a step launch `kernel`, with the buffers and params of the same names and defaults for the rest.
+Result<> assignKernel(TomlEditor& experiment, const TomlPath& step, const KernelInfo& kernel,
+                      const BuiltProgram& program);
+
+/// Gives one parameter of a step its default, in place of any argument that it has.
+Result<> assignDefault(TomlEditor& experiment, const TomlPath& step, const KernelInfo& kernel, std::size_t parameter,
+                       const BuiltProgram& program);
 
 } // namespace clyde
