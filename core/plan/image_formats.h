@@ -1,10 +1,14 @@
 #pragma once
 
+#include "base/text.h"
+#include "data/element_type.h"
+#include "experiment/suggestion.h"
+#include "experiment/value.h"
+
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string_view>
-
-#include "data/element_type.h"
 
 namespace clyde {
 
@@ -31,5 +35,15 @@ std::span<const ChannelOrder> channelOrders();
 std::span<const ChannelType> channelTypes();
 std::span<const NamedConstant> addressingModes();
 std::span<const NamedConstant> filterModes();
+
+/// The row of one of these tables that has this name, in any letter case.
+template <typename Row>
+Result<Row> findConstant(std::span<const Row> table, std::string_view what, const Word& name)
+{
+    const auto found = std::ranges::find(table, lowerCase(name.text), &Row::name);
+    if (found == table.end())
+        return unknownName(what, name.text, namesOf(table, &Row::name), name.location);
+    return *found;
+}
 
 } // namespace clyde

@@ -35,5 +35,7 @@ Result<Launch> evaluateLaunch(const Plan& plan, std::size_t step, std::uint64_t 
 
 /// Whether any of the step's expressions uses `iteration`.
 bool variesWithIteration(const KernelStep& step);
+/// As above, for its sizes and local memory alone.
+bool sizesVaryWithIteration(const KernelStep& step);
 
 } // namespace clyde

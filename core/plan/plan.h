@@ -90,6 +90,7 @@ struct Sequence {
     std::vector<Sequence> group;
     std::uint64_t repeat = 1;
     std::vector<std::size_t> swap; ///< none or two indices into Plan::buffers, exchanged after each pass
+    bool setsIteration = false;    ///< it has `repeat`, so its passes are the `iteration` of the steps inside
 };
 
 struct EqualsBuffer {

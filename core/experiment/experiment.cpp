@@ -1,0 +1,214 @@
+#include "experiment/experiment.h"
+
+#include "base/files.h"
+#include "experiment/reader.h"
+#include "experiment/suggestion.h"
+
+#include <algorithm>
+
+namespace clyde {
+namespace {
+
+constexpr int newestFormat = 1;
+
+Result<> checkFormat(const Value& top)
+{
+    const Value* format = top.find("format");
+    if (format == nullptr)
+        return {};
+    const Int128 number = format->kind == Value::Kind::Number ? format->number.toWhole().value_or(0) : 0;
+    if (number > newestFormat)
+        return failAt(format->location,
+                      "this experiment has format {}, which is newer than this Clyde reads "
+                      "(format {}): update Clyde",
+                      number, newestFormat);
+    if (number < 1)
+        return failAt(format->location, "'format' must be the number {}", newestFormat);
+    return {};
+}
+
+Word besideFile(Word path)
+{
+    path.text = resolvePath(folderOf(path.location.file), path.text);
+    return path;
+}
+
+std::vector<Word> readPaths(const TableReader& reader, std::string_view key)
+{
+    std::vector<Word> paths = reader.words(key);
+    std::ranges::transform(paths, paths.begin(), besideFile);
+    return paths;
+}
+
+std::vector<Word> readSources(const TableReader& reader)
+{
+    std::vector<Word> sources = readPaths(reader, "sources");
+    if (const Value* list = reader.table().find("sources"); list && sources.empty())
+        reader.report(list->location, "'sources' names no file");
+    return sources;
+}
+
+void readProgram(const TableReader& top, Experiment& experiment)
+{
+    static const std::vector<std::string> kinds{"sources", "binary", "spirv", "builtin"};
+    if (!top.oneOf(kinds))
+        top.requireKey("sources", R"(["kernel.cl"], above the first [table])");
+    experiment.sources = readSources(top);
+    if (const auto binary = top.word("binary"))
+        experiment.binary = besideFile(*binary);
+    if (const auto spirv = top.word("spirv"))
+        experiment.spirv = besideFile(*spirv);
+    experiment.builtin = top.words("builtin");
+    if (const Value* list = top.table().find("builtin"); list && experiment.builtin.empty())
+        top.report(list->location, "'builtin' names no kernel");
+    experiment.include = readPaths(top, "include");
+    if (const auto options = top.word("options"))
+        experiment.options.push_back(*options);
+    if (top.flag("link", false))
+        experiment.link = top.table().find("link")->location;
+    if (top.choice("queue", {"in-order", "out-of-order"}) == 1)
+        experiment.outOfOrder = top.table().find("queue")->location;
+}
+
+std::vector<ParamSpec> readParams(const TableReader& owner)
+{
+    std::vector<ParamSpec> params;
+    for (const Entry& entry : owner.entries("params")) {
+        owner.requireIdentifier(entry.key);
+        if (entry.key.text == "iteration" || entry.key.text == "inf" || entry.key.text == "nan")
+            owner.report(entry.key.location, "'{}' has its own meaning in expressions: choose another name",
+                         entry.key.text);
+        params.push_back({entry.key, owner.quantityOf(entry.value)});
+    }
+    return params;
+}
+
+std::variant<Quantity, std::string> readDefineValue(const TableReader& owner, const Value& value)
+{
+    if (value.kind == Value::Kind::Text)
+        return value.text;
+    if (value.kind != Value::Kind::Table)
+        return owner.quantityOf(value);
+    const TableReader computed = owner.nested(value, "a computed define");
+    computed.allowKeys({"expr"});
+    computed.requireKey("expr", R"("n / 2")");
+    return computed.quantity("expr").value_or(Quantity());
+}
+
+std::vector<DefineSpec> readDefines(const TableReader& owner)
+{
+    std::vector<DefineSpec> defines;
+    for (const Entry& entry : owner.entries("defines")) {
+        // A macro may have parameters: "SQUARE(x)".
+        owner.requireIdentifier({entry.key.text.substr(0, entry.key.text.find('(')), entry.key.location});
+        defines.push_back({entry.key, readDefineValue(owner, entry.value)});
+    }
+    return defines;
+}
+
+std::vector<SliderSpec> readSliders(const TableReader& top, const std::vector<std::string>& params)
+{
+    std::vector<SliderSpec> sliders;
+    for (const Entry& entry : top.entries("sliders")) {
+        if (std::ranges::find(params, entry.key.text) == params.end())
+            top.report(unknownName("param", entry.key.text, params, entry.key.location).value());
+        const TableReader reader = top.nested(entry.value, "a slider");
+        reader.allowKeys({"min", "max", "step"});
+        reader.requireKey("min", "0");
+        reader.requireKey("max", "10");
+        sliders.push_back({entry.key, reader.quantity("min").value_or(Quantity()),
+                           reader.quantity("max").value_or(Quantity()), reader.quantity("step")});
+    }
+    return sliders;
+}
+
+VariantSpec readVariant(const TableReader& top, const Entry& entry)
+{
+    const TableReader reader = top.nested(entry.value, "a variant");
+    reader.allowKeys({"sources", "options", "params", "defines", "steps"});
+    VariantSpec variant{entry.key, {}, reader.word("options"), readParams(reader), readDefines(reader)};
+    if (entry.value.find("sources") != nullptr)
+        variant.sources = readSources(reader);
+    if (entry.value.find("steps") != nullptr)
+        variant.steps = readSteps(reader);
+    return variant;
+}
+
+void readMetrics(const TableReader& reader, Experiment& experiment)
+{
+    reader.allowKeys({"flops", "bytes"});
+    experiment.flops = reader.quantity("flops");
+    experiment.bytes = reader.quantity("bytes");
+}
+
+TuneSpec readTune(const TableReader& reader)
+{
+    reader.allowKeys({"values", "where"});
+    TuneSpec tune{{}, reader.quantities("where")};
+    for (const Entry& entry : reader.entries("values")) {
+        reader.requireIdentifier(entry.key);
+        if (entry.value.items.empty())
+            reader.report(entry.value.location, "list the candidates for '{}', as in [8, 16, 32]", entry.key.text);
+        for (const Value& candidate : entry.value.items)
+            readDefineValue(reader, candidate);
+        tune.values.push_back(entry);
+    }
+    return tune;
+}
+
+Experiment readExperiment(const std::string& path, const TableReader& top)
+{
+    top.allowKeys({"format", "sources", "include", "options", "link", "binary", "spirv", "builtin", "queue", "params",
+                   "defines", "sliders", "buffers", "images", "steps", "checks", "variants", "metrics", "tune"});
+    Experiment experiment{path};
+    readProgram(top, experiment);
+    experiment.params = readParams(top);
+    experiment.defines = readDefines(top);
+    experiment.sliders = readSliders(top, namesOf(experiment.params, [](const ParamSpec& p) { return p.name.text; }));
+    experiment.buffers = readBuffers(top);
+    experiment.steps = readSteps(top);
+    experiment.checks = readChecks(top);
+    for (const Entry& entry : top.entries("variants"))
+        experiment.variants.push_back(readVariant(top, entry));
+    if (const Value* metrics = top.table().find("metrics"))
+        readMetrics(top.nested(*metrics, "[metrics]"), experiment);
+    if (const Value* tune = top.table().find("tune"))
+        experiment.tune = readTune(top.nested(*tune, "[tune]"));
+    return experiment;
+}
+
+} // namespace
+
+Result<Quantity> toQuantity(const Value& value)
+{
+    if (value.kind == Value::Kind::List || value.kind == Value::Kind::Table)
+        return failAt(value.location, "expected a number or an expression, not {}", value.kindName());
+    if (value.kind != Value::Kind::Text)
+        return Quantity{value.number, value.location};
+    Expression expression = CLYDE_TRY(locatedAt(value.location, Expression::parse(value.text)));
+    return Quantity{std::move(expression), value.location};
+}
+
+tl::expected<Experiment, Diagnostics> parseExperiment(const std::string& path, std::string_view text)
+{
+    const std::string file = absolutePath(path);
+    const Result<Value> top = parseToml(file, text);
+    if (const Result<> readable = top.and_then(checkFormat); !readable)
+        return tl::unexpected(Diagnostics{toDiagnostic(readable.error())});
+    Diagnostics mistakes;
+    Experiment experiment = readExperiment(file, TableReader(*top, "an experiment", mistakes));
+    if (mistakes.empty())
+        return experiment;
+    std::ranges::stable_sort(mistakes, {}, [](const Diagnostic& mistake) { return mistake.location.line; });
+    return tl::unexpected(std::move(mistakes));
+}
+
+Experiment experimentOfSources(const std::vector<std::string>& paths)
+{
+    Experiment experiment;
+    for (const std::string& path : paths)
+        experiment.sources.push_back({absolutePath(path)});
+    return experiment;
+}
+
+} // namespace clyde

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "experiment/experiment.h"
+
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace clyde {
+
+/// One table of an experiment. Its getters note each mistake and go on, giving an empty value, as they do for an
+/// absent key.
+class TableReader {
+public:
+    /// `what` names the table in messages: "a step".
+    TableReader(const Value& table, std::string what, Diagnostics& mistakes);
+
+    const Value& table() const { return m_table; }
+    Diagnostics& mistakes() const { return m_mistakes; }
+    void report(Error error) const;
+    template <typename... Args>
+    void report(const SourceLocation& location, fmt::format_string<Args...> format, Args&&... args) const
+    {
+        report(Error{fmt::format(format, std::forward<Args>(args)...), location});
+    }
+
+    /// Reports any other key, with the nearest of these.
+    void allowKeys(const std::vector<std::string>& keys) const;
+    /// Reports a missing key, unless an unknown one was probably meant for it.
+    void requireKey(std::string_view key, std::string_view example) const;
+    /// The index in `keys` of the one that is present. Reports a second.
+    std::optional<std::size_t> oneOf(std::span<const std::string> keys) const;
+
+    /// The value of `key` if it is of this kind; else null.
+    const Value* find(std::string_view key, Value::Kind kind) const;
+    std::span<const Entry> entries(std::string_view key) const;
+    /// The tables of `[[key]]`.
+    std::vector<TableReader> tables(std::string_view key, const std::string& what) const;
+    TableReader nested(const Value& table, std::string what) const { return {table, std::move(what), m_mistakes}; }
+
+    bool flag(std::string_view key, bool otherwise) const;
+    std::optional<Word> word(std::string_view key) const;
+    /// The index of the key's string in `choices`, or 0.
+    std::size_t choice(std::string_view key, const std::vector<std::string>& choices) const;
+    std::optional<Quantity> quantity(std::string_view key) const;
+    Quantity quantityOf(const Value& value) const;
+    /// For these two, a lone value stands for a list of one.
+    std::vector<Word> words(std::string_view key) const;
+    std::vector<Quantity> quantities(std::string_view key) const;
+    /// Reports a name that formulas and expressions could not use.
+    void requireIdentifier(const Word& name) const;
+
+private:
+    std::span<const Value> items(std::string_view key) const;
+
+    const Value& m_table;
+    std::string m_what;
+    Diagnostics& m_mistakes;
+    mutable bool m_isSuspect = false; ///< a mistake is known that may explain a missing key
+};
+
+std::vector<BufferSpec> readBuffers(const TableReader& top);
+std::vector<StepSpec> readSteps(const TableReader& owner);
+std::vector<CheckSpec> readChecks(const TableReader& top);
+
+} // namespace clyde

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "plan/planning_context.h"
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+namespace clyde {
+
+/// A kernel's arguments by position, and where the experiment gives each.
+struct BoundArguments {
+    std::vector<Argument> arguments;
+    std::vector<SourceLocation> locations;
+};
+
+/// Binds the step's arguments to the kernel's parameters, for `iterations` passes. Notes each mistake in `context`.
+std::optional<BoundArguments> bindArguments(const StepSpec& step, const KernelInfo& kernel, std::uint64_t iterations,
+                                            PlanningContext& context);
+
+/// One parameter, and the value that the experiment gives it.
+struct Binding {
+    const ParameterInfo& parameter; ///< has no type where the driver keeps no argument info
+    std::string label;              ///< "parameter 'x'", "argument 2"
+    const Value& value;
+    std::uint64_t iterations = 1;
+    PlanningContext& context;
+
+    bool isUntyped() const { return parameter.type.empty(); }
+};
+
+/// A buffer, an image or a null pointer.
+Result<Argument> bindMemory(const Binding& binding);
+
+/// Refuses a table that has other keys.
+Result<> checkKeys(const Value& table, const std::vector<std::string>& keys);
+/// The string or boolean of a key in an argument's table, if it is there.
+Result<std::optional<Word>> wordIn(const Value& table, std::string_view key);
+Result<bool> flagIn(const Value& table, std::string_view key);
+
+} // namespace clyde

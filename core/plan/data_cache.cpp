@@ -1,0 +1,87 @@
+#include "plan/data_cache.h"
+
+#include "base/files.h"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <chrono>
+#include <list>
+#include <mutex>
+#include <optional>
+
+namespace clyde {
+namespace {
+
+constexpr std::size_t mostCachedFiles = 64;
+constexpr std::uint64_t mostCachedBytes = 2ULL << 30;
+
+/// Empty for a file so fresh that another write might leave its times as they are.
+std::string cacheKey(const std::string& path, const DataRequest& request)
+{
+    using namespace std::chrono;
+    struct stat file {};
+    if (stat(path.c_str(), &file) != 0)
+        return {};
+    const auto modified = seconds(file.st_mtim.tv_sec) + nanoseconds(file.st_mtim.tv_nsec);
+    if (abs(system_clock::now().time_since_epoch() - modified) < milliseconds(20))
+        return {};
+    std::string key = fmt::format(
+        "{} {} {} {}.{} [{}] {} {}", file.st_ino, file.st_size, modified.count(), file.st_ctim.tv_sec,
+        file.st_ctim.tv_nsec, fmt::join(request.shape.value_or(Shape()), ","), request.type.name, request.type.size);
+    for (const Column& column : columnsOf(request.type))
+        key += fmt::format(" {}:{}@{}", column.name, nameOf(column.scalar), column.offset);
+    return key + " " + path;
+}
+
+class DataCache {
+public:
+    std::optional<Array> find(const std::string& key)
+    {
+        const std::lock_guard lock(m_mutex);
+        const auto found = std::ranges::find(m_files, key, &CachedFile::key);
+        if (found == m_files.end())
+            return std::nullopt;
+        m_files.splice(m_files.begin(), m_files, found);
+        return found->array;
+    }
+
+    void add(const std::string& key, const Array& array)
+    {
+        const std::lock_guard lock(m_mutex);
+        m_files.push_front({key, array});
+        m_bytes += array.stored.size();
+        for (; m_files.size() > mostCachedFiles || (m_bytes > mostCachedBytes && m_files.size() > 1);
+             m_files.pop_back())
+            m_bytes -= m_files.back().array.stored.size();
+    }
+
+private:
+    struct CachedFile {
+        std::string key;
+        Array array;
+    };
+
+    std::mutex m_mutex;
+    std::list<CachedFile> m_files; ///< the most recently used first
+    std::uint64_t m_bytes = 0;
+};
+
+} // namespace
+
+Result<Array> readDataFileCached(const Value& path, const DataRequest& request)
+{
+    static DataCache cache;
+    const std::string file = resolvePath(folderOf(path.location.file), path.text);
+    const std::string key = cacheKey(file, request);
+    if (auto known = cache.find(key))
+        return std::move(*known);
+    Result<Array> array = readDataFile(file, request);
+    if (array && !key.empty())
+        cache.add(key, *array);
+    if (!array && array.error().location.line == 0)
+        array.error().location = path.location;
+    return array;
+}
+
+} // namespace clyde

@@ -1,0 +1,116 @@
+#include "experiment/suggestion.h"
+#include "plan/build_options.h"
+#include "plan/planner.h"
+
+#include <algorithm>
+
+namespace clyde {
+namespace {
+
+template <typename Spec>
+Spec* findSpec(std::vector<Spec>& specs, std::string_view name)
+{
+    const auto found = std::ranges::find_if(specs, [&](const Spec& spec) { return spec.name.text == name; });
+    return found == specs.end() ? nullptr : &*found;
+}
+
+template <typename Spec>
+void replaceOrAdd(std::vector<Spec>& specs, const Spec& spec)
+{
+    if (Spec* old = findSpec(specs, spec.name.text))
+        *old = spec;
+    else
+        specs.push_back(spec);
+}
+
+/// Makes each -D in `options` a define of the experiment, so that what comes later can replace it.
+Result<> adoptDefines(Experiment& experiment, const Word& options)
+{
+    const BuildOptions parsed = CLYDE_TRY(parseBuildOptions(options));
+    for (const Define& define : parsed.defines)
+        replaceOrAdd(experiment.defines, {{define.name, options.location}, define.value});
+    return {};
+}
+
+Result<> adoptOwnDefines(Experiment& experiment)
+{
+    for (const Word& options : experiment.options) {
+        const BuildOptions parsed = CLYDE_TRY(parseBuildOptions(options));
+        for (const Define& define : parsed.defines)
+            if (findSpec(experiment.defines, define.name) != nullptr)
+                return failAt(options.location, "'{}' is set both here and in [defines]: keep one", define.name);
+        CLYDE_TRY(adoptDefines(experiment, options));
+    }
+    return {};
+}
+
+Result<> applyVariant(Experiment& experiment, const VariantSpec& variant)
+{
+    if (variant.sources) {
+        experiment.sources = *variant.sources;
+        experiment.binary = experiment.spirv = std::nullopt;
+        experiment.builtin.clear();
+    }
+    if (variant.options) {
+        experiment.options = {*variant.options};
+        CLYDE_TRY(adoptDefines(experiment, *variant.options));
+    }
+    for (const ParamSpec& param : variant.params)
+        replaceOrAdd(experiment.params, param);
+    for (const DefineSpec& define : variant.defines)
+        replaceOrAdd(experiment.defines, define);
+    if (variant.steps)
+        experiment.steps = *variant.steps;
+    return {};
+}
+
+Result<> applySetting(Experiment& experiment, const Define& setting)
+{
+    ParamSpec* param = findSpec(experiment.params, setting.name);
+    DefineSpec* define = findSpec(experiment.defines, setting.name);
+    if (param == nullptr && define == nullptr) {
+        auto names = namesOf(experiment.params, [](const ParamSpec& spec) { return spec.name.text; });
+        for (const DefineSpec& spec : experiment.defines)
+            names.push_back(spec.name.text);
+        return unknownName("param or define", setting.name, names);
+    }
+    if (param == nullptr && std::holds_alternative<std::string>(define->value)) {
+        define->value = setting.value;
+        return {};
+    }
+    const Result<Expression> value = Expression::parse(setting.value);
+    if (!value)
+        return fail("cannot set {} to '{}': {}", setting.name, setting.value, value.error().message);
+    if (param != nullptr)
+        param->value = {*value};
+    else
+        define->value = Quantity{*value};
+    return {};
+}
+
+} // namespace
+
+Result<Experiment> applyOverrides(Experiment experiment, const Overrides& overrides)
+{
+    const VariantSpec* variant = overrides.variant.empty() ? nullptr : findSpec(experiment.variants, overrides.variant);
+    if (variant == nullptr && !overrides.variant.empty())
+        return unknownName("variant", overrides.variant,
+                           namesOf(experiment.variants, [](const VariantSpec& spec) { return spec.name.text; }));
+    if (variant == nullptr || !variant->options)
+        CLYDE_TRY(adoptOwnDefines(experiment));
+    if (variant != nullptr)
+        CLYDE_TRY(applyVariant(experiment, *variant));
+    if (!overrides.options.empty()) {
+        experiment.options.push_back({overrides.options});
+        CLYDE_TRY(adoptDefines(experiment, experiment.options.back()));
+    }
+    for (const Define& define : overrides.defines)
+        replaceOrAdd(experiment.defines, {{define.name}, define.value});
+    for (const Define& setting : overrides.settings)
+        CLYDE_TRY(applySetting(experiment, setting));
+    for (const std::string& folder : overrides.includeFolders)
+        experiment.include.push_back({folder});
+    return experiment;
+}
+
+} // namespace clyde

@@ -1,0 +1,150 @@
+#include "base/c_tokens.h"
+#include "base/text.h"
+#include "experiment/suggestion.h"
+#include "plan/build_options.h"
+#include "plan/planner.h"
+#include "plan/scope.h"
+
+#include <algorithm>
+#include <cmath>
+#include <filesystem>
+
+namespace clyde {
+namespace {
+
+constexpr std::uint64_t maxModuleSize = 2ULL << 30;
+
+/// OpenCL C for exactly this value.
+std::string literalOf(const Number& number)
+{
+    if (std::isnan(number.toDouble()))
+        return "NAN";
+    if (std::isinf(number.toDouble()))
+        return number.toDouble() < 0 ? "-INFINITY" : "INFINITY";
+    if (number == Number(INT64_MIN))
+        return "(-9223372036854775807L-1)";
+    return number.toString() + (number.isInteger() && *number.toWhole() > INT64_MAX ? "UL" : "");
+}
+
+Result<> addDefine(ProgramSource& source, const Define& define, const SourceLocation& location)
+{
+    if (!isIdentifier(define.name.substr(0, define.name.find('('))) ||
+        define.name.find_first_of(" \t\r\n\"'\\") != std::string::npos)
+        return failAt(location, "'{}' cannot be the name of a define", define.name);
+    if (define.value.find_first_of(std::string_view("\r\n\0", 3)) != std::string::npos)
+        return failAt(location, "the value of the define '{}' must be one line", define.name);
+    if (std::ranges::find(source.defines, define.name, &Define::name) == source.defines.end())
+        source.defines.push_back(define);
+    return {};
+}
+
+void addIncludeFolder(ProgramSource& source, const std::string& folder)
+{
+    if (std::ranges::find(source.includeFolders, folder) == source.includeFolders.end())
+        source.includeFolders.push_back(folder);
+}
+
+Result<> checkLanguageVersion(std::string_view option, const DeviceInfo& device)
+{
+    constexpr std::string_view prefix = "-cl-std=cl";
+    const auto wanted =
+        lowerCase(option).starts_with(prefix) ? Number::parse(option.substr(prefix.size())) : std::nullopt;
+    if (wanted && std::round(wanted->toDouble() * 100) > std::max(device.languageVersion, device.version))
+        return fail("{} lacks OpenCL C {}: its newest version is {}.{}", device.name, option.substr(prefix.size()),
+                    device.languageVersion / 100, device.languageVersion % 100 / 10);
+    return {};
+}
+
+Result<> addDefinesAndOptions(ProgramSource& source, const Experiment& experiment, const DeviceInfo& device)
+{
+    const Scope scope = CLYDE_TRY(evaluateScope(experiment, device));
+    for (const DefineSpec& define : experiment.defines) {
+        const auto* typed = std::get_if<std::string>(&define.value);
+        const std::string value = typed != nullptr ? *typed : literalOf(scope.at(define.name.text));
+        CLYDE_TRY(addDefine(source, {define.name.text, value}, define.name.location));
+    }
+    for (const Word& text : experiment.options) {
+        const BuildOptions options = CLYDE_TRY(parseBuildOptions(text));
+        for (const Define& define : options.defines)
+            CLYDE_TRY(addDefine(source, define, text.location));
+        for (const std::string& folder : options.includeFolders)
+            addIncludeFolder(source, folder);
+        for (const std::string& option : options.others) {
+            CLYDE_TRY(locatedAt(text.location, checkLanguageVersion(option, device)));
+            source.options.push_back(option);
+        }
+    }
+    return {};
+}
+
+Result<> addSources(ProgramPlan& program, const Experiment& experiment, const DeviceInfo& device,
+                    const TextOverlay& overlay)
+{
+    if (!device.hasCompiler)
+        return failAt(experiment.sources[0].location, "{} has no compiler: give it a program with 'binary'",
+                      device.name);
+    if (experiment.link && !device.hasLinker)
+        return failAt(*experiment.link, "{} has no linker: leave out 'link' to join the sources instead", device.name);
+    program.kind = experiment.link ? ProgramPlan::Kind::Linked : ProgramPlan::Kind::Joined;
+    for (const Word& path : experiment.sources) {
+        std::string text = CLYDE_TRY(locatedAt(path.location, readText(path.text, overlay)));
+        program.source.sources.push_back({path.text, std::move(text)});
+        addIncludeFolder(program.source, folderOf(path.text));
+    }
+    for (const Word& folder : experiment.include) {
+        if (std::error_code ignored; !std::filesystem::is_directory(folder.text, ignored))
+            return failAt(folder.location, "the include folder '{}' does not exist", folder.text);
+        addIncludeFolder(program.source, folder.text);
+    }
+    return {};
+}
+
+Result<> addModule(ProgramPlan& program, ProgramPlan::Kind kind, const Word& path)
+{
+    std::string bytes = CLYDE_TRY(locatedAt(path.location, readFile(path.text, maxModuleSize)));
+    if (bytes.empty())
+        return failAt(path.location, "'{}' is empty", path.text);
+    if (kind == ProgramPlan::Kind::Spirv && !bytes.starts_with("\x03\x02\x23\x07") &&
+        !bytes.starts_with("\x07\x23\x02\x03"))
+        return failAt(path.location, "'{}' is not a SPIR-V module", path.text);
+    program.kind = kind;
+    program.module = {path.text, std::move(bytes)};
+    return {};
+}
+
+Result<> addBuiltinKernels(ProgramPlan& program, const std::vector<Word>& names, const DeviceInfo& device)
+{
+    program.kind = ProgramPlan::Kind::Builtin;
+    for (const Word& name : names) {
+        if (device.builtinKernels.empty())
+            return failAt(name.location, "{} has no built-in kernels", device.name);
+        if (std::ranges::find(device.builtinKernels, name.text) == device.builtinKernels.end())
+            return unknownName("built-in kernel", name.text, device.builtinKernels, name.location);
+        program.builtinKernels.push_back(name.text);
+    }
+    return {};
+}
+
+} // namespace
+
+Result<ProgramPlan> planProgram(const Experiment& experiment, const DeviceInfo& device, const TextOverlay& overlay)
+{
+    if (experiment.spirv && !device.hasSpirv)
+        return failAt(experiment.spirv->location, "{} lacks SPIR-V support", device.name);
+    ProgramPlan program;
+    if (experiment.binary)
+        CLYDE_TRY(addModule(program, ProgramPlan::Kind::Binary, *experiment.binary));
+    else if (experiment.spirv)
+        CLYDE_TRY(addModule(program, ProgramPlan::Kind::Spirv, *experiment.spirv));
+    else if (!experiment.builtin.empty())
+        CLYDE_TRY(addBuiltinKernels(program, experiment.builtin, device));
+    else if (!experiment.sources.empty())
+        CLYDE_TRY(addSources(program, experiment, device, overlay));
+    else
+        return fail("there is no source file to build");
+    CLYDE_TRY(addDefinesAndOptions(program.source, experiment, device));
+    collectHeaders(program.source, overlay);
+    return program;
+}
+
+} // namespace clyde

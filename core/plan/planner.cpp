@@ -1,0 +1,128 @@
+#include "plan/planner.h"
+
+#include "base/units.h"
+#include "plan/image_kinds.h"
+#include "plan/planning_context.h"
+#include "plan/scope.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+namespace clyde {
+namespace {
+
+void collectKernelNames(const std::vector<StepSpec>& steps, std::set<std::string>& names)
+{
+    for (const StepSpec& step : steps) {
+        if (step.steps.empty())
+            names.insert(step.kernel.text);
+        collectKernelNames(step.steps, names);
+    }
+}
+
+Result<> planScope(const Experiment& experiment, PlanningContext& context)
+{
+    Plan& plan = context.plan;
+    plan.scope = CLYDE_TRY(evaluateScope(experiment, context.program.device));
+    for (const ParamSpec& param : experiment.params)
+        plan.params[param.name.text] = plan.scope.at(param.name.text);
+    // In a formula, a name that is both means the buffer.
+    for (const BufferSpec& buffer : experiment.buffers)
+        plan.params.erase(buffer.name.text);
+    return {};
+}
+
+void planBuffers(const Experiment& experiment, PlanningContext& context)
+{
+    const std::uint64_t available = context.program.device.globalMemSize;
+    std::uint64_t total = 0;
+    for (const BufferSpec& spec : experiment.buffers) {
+        Result<BufferPlan> buffer = planBuffer(spec, context);
+        if (!context.accept(buffer))
+            continue;
+        total += buffer->contents.byteSize();
+        if (total > available) {
+            context.accept<void>(failAt(buffer->location,
+                                        "with '{}', the buffers take {}, but the device has {} of memory", buffer->name,
+                                        formatBytes(total), formatBytes(available)));
+            return;
+        }
+        context.plan.buffers.push_back(std::move(*buffer));
+    }
+}
+
+Result<> planMetric(std::optional<double>& metric, const std::optional<Quantity>& given, const Scope& scope)
+{
+    if (!given)
+        return {};
+    metric = CLYDE_TRY(evaluate(*given, scope)).toDouble();
+    if (!std::isfinite(*metric) || *metric < 0)
+        return failAt(given->location, "a metric must be 0 or more, not {}", *metric);
+    return {};
+}
+
+Result<> planQueue(const Experiment& experiment, PlanningContext& context)
+{
+    context.plan.outOfOrder = experiment.outOfOrder.has_value();
+    if (experiment.outOfOrder && !context.program.device.hasOutOfOrderQueues)
+        return failAt(*experiment.outOfOrder, "{} lacks out-of-order queues", context.program.device.name);
+    return {};
+}
+
+/// Each stage needs the one before to be right, so that one mistake gives one error.
+void planStages(const Experiment& experiment, PlanningContext& context)
+{
+    Plan& plan = context.plan;
+    if (!context.accept(planScope(experiment, context)))
+        return;
+    planBuffers(experiment, context);
+    if (!context.isValid)
+        return;
+    planSteps(experiment.steps, context);
+    if (context.isValid)
+        context.accept(settleImageKinds(plan, context.program));
+    for (const CheckSpec& spec : experiment.checks)
+        if (Result<CheckPlan> check = planCheck(spec, context); context.accept(check))
+            plan.checks.push_back(std::move(*check));
+    context.accept(planMetric(plan.flops, experiment.flops, plan.scope));
+    context.accept(planMetric(plan.bytes, experiment.bytes, plan.scope));
+    context.accept(planQueue(experiment, context));
+    if (experiment.steps.empty())
+        context.warn(
+            {"this experiment has no steps, so it launches nothing", {experiment.path}, "Add a [[steps]] table."});
+}
+
+} // namespace
+
+std::vector<std::string> typesNeeded(const Experiment& experiment, const std::vector<KernelInfo>& kernels)
+{
+    if (experiment.sources.empty())
+        return {};
+    std::set<std::string> used;
+    collectKernelNames(experiment.steps, used);
+    const auto exists = [&](const std::string& name) {
+        return std::ranges::find(kernels, name, &KernelInfo::name) != kernels.end();
+    };
+    // An experiment that is still to be drafted, or fitted to a renamed kernel, may come to use any of them.
+    const bool needsAll = used.empty() || !std::ranges::all_of(used, exists);
+
+    std::set<std::string> names;
+    for (const BufferSpec& buffer : experiment.buffers)
+        names.insert(buffer.type.text);
+    for (const KernelInfo& kernel : kernels)
+        for (const ParameterInfo& parameter : kernel.parameters)
+            if ((needsAll || used.contains(kernel.name)) && !parameter.isImage() && !parameter.isSampler())
+                names.insert(parameter.type);
+    std::erase_if(names, [](const std::string& name) { return name.empty() || name == "void" || builtinType(name); });
+    return {names.begin(), names.end()};
+}
+
+Planning makePlan(const Experiment& experiment, const BuiltProgram& program)
+{
+    PlanningContext context{program, {program.plan}};
+    planStages(experiment, context);
+    return {context.isValid ? std::optional(std::move(context.plan)) : std::nullopt, std::move(context.diagnostics)};
+}
+
+} // namespace clyde
