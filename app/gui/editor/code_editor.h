@@ -53,7 +53,12 @@ public:
     /// Replaces `range` as if typed: further lines take this line's indentation and the file's line end, each tab
     /// is one level of indentation, and the caret goes to "$0" or else the end.
     void insertSnippet(ByteRange range, std::string_view snippet);
+    /// Makes new lines end and indent as those of the present text do.
+    void adoptConventions();
     std::string_view lineEnd() const;
+    const std::string& indentUnit() const { return m_indentUnit; }
+    /// The blanks that a line starts with.
+    ByteRange indentationOf(int line) const;
     void undo();
     void redo();
     /// Whether the text has been edited since load() or markUnedited().
@@ -79,6 +84,9 @@ public:
     /// Fades lines, such as inactive preprocessor branches. They follow edits.
     void setDimmedLines(const std::vector<LineRange>& ranges);
     bool isDimmed(int line) const;
+    /// The viewport's x where the gutter ends.
+    int gutterWidth() const;
+    int lineHeight() const;
     void setZoom(int points);
     MarkerLayer* markers() const { return m_markers; }
 
@@ -94,10 +102,11 @@ signals:
     void hovered(std::size_t offset, const QPoint& globalPosition);
     /// Ctrl+click.
     void definitionRequested(std::size_t offset);
+    void editedChanged();
+    void contextMenuRequested(const QPoint& globalPosition);
     void zoomRequested(int steps);
 
 protected:
-    bool event(QEvent* event) override;
     bool viewportEvent(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
@@ -111,13 +120,16 @@ private:
     template <typename Edits>
     void asOneChange(Edits edits);
     void replaceRange(ByteRange range, std::string_view text);
-    void noteModification(int offset, int type, const char* text, int size, int linesAdded);
+    void noteModification(int offset, int type, const char* text, int size);
     void noteUpdate(int updated);
+    void setUpView();
+    void setUpKeys();
     void restyle();
     void fitMargins();
 
     Language m_language = Language::Plain;
     MarkerLayer* m_markers = nullptr;
+    std::string m_indentUnit;
     QString m_gesture; ///< of the newest undo step
     bool m_inChange = false;
     bool m_changed = false;

@@ -13,15 +13,19 @@ namespace clyde {
 class CodeEditor;
 class NoticeBar;
 
+/// A file's bytes, or nothing if there is no such file.
+Result<std::optional<std::string>> readIfExists(const std::string& path);
+
 /// A file being edited: one tab's page. Its path is absolute, and need not exist on disk.
 class Document : public QWidget {
     Q_OBJECT
 
 public:
     /// `diskBytes` is what the file holds, if it exists.
-    Document(std::string path, std::optional<std::string> diskBytes, QWidget* parent = nullptr);
+    Document(std::string path, const std::optional<std::string>& diskBytes, QWidget* parent = nullptr);
 
     const std::string& path() const { return m_path; }
+    QString name() const;
     CodeEditor* editor() const { return m_editor; }
     NoticeBar* notice() const { return m_notice; }
 
@@ -37,7 +41,7 @@ public:
 
     /// Whether closing would lose something.
     bool isModified() const;
-    bool existsOnDisk() const { return m_diskBytes.has_value(); }
+    bool existsOnDisk() const { return !m_diskHash.empty(); }
     /// Whether the user has yet to choose its place.
     bool isUntitled() const;
     static std::string untitledFolder();
@@ -51,7 +55,7 @@ public:
     bool hasConflict() const { return m_hasConflict; }
 
     /// Stands for the version on disk that the text was edited from.
-    std::string diskHash() const;
+    const std::string& diskHash() const { return m_diskHash; }
     /// Brings back unsaved text that was edited from the version with that hash.
     void restore(std::string_view text, const std::string& diskHash);
 
@@ -64,13 +68,16 @@ signals:
 
 private:
     Result<> write(const std::string& path);
-    void setPath(std::string path);
-    void reload();
-    void offerChoice();
-    void settle(std::string diskBytes);
+    std::string fileBytes() const;
+    void noteDeletion();
+    void reload(std::string_view diskBytes);
+    void offerChoice(const std::string& diskBytes);
+    void saveOrTell();
+    void settle(std::string_view diskBytes);
 
     std::string m_path;
-    std::optional<std::string> m_diskBytes;
+    std::string m_diskHash; ///< empty if there is no file
+    std::string m_conflictHash; ///< of the version that the bar offers
     CodeEditor* m_editor;
     NoticeBar* m_notice;
     bool m_hasBom = false;

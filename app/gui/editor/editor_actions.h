@@ -42,6 +42,11 @@ struct EditorActions {
     void fillFileMenu(QMenu* menu) const;
     void fillEditMenu(QMenu* menu) const;
     void fillViewMenu(QMenu* menu) const;
+
+private:
+    void addFileActions(EditorArea* area);
+    void addEditActions(EditorArea* area);
+    void addViewActions(EditorArea* area);
 };
 
 } // namespace clyde

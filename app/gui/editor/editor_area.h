@@ -18,6 +18,7 @@ class QTabWidget;
 namespace clyde {
 
 class DiagnosticTracker;
+class DiskWatcher;
 class EmptyState;
 class FindBar;
 class NoticeBar;
@@ -76,7 +77,9 @@ public:
     std::uint64_t revision() const;
 
     /// Replaces all markers. `revision` is revision() when the diagnosed text was taken; edits since then are followed.
-    void setDiagnostics(Diagnostics diagnostics, std::optional<std::uint64_t> revision = {});
+    /// `texts` holds that text itself, where it is known, in case a file has since changed on disk or been closed.
+    void setDiagnostics(Diagnostics diagnostics, std::optional<std::uint64_t> revision = {},
+                        const TextOverlay& texts = {});
     const Diagnostics& diagnostics() const;
     /// Opens the file and puts the caret at a place in its present text.
     bool showLocation(const SourceLocation& location);
@@ -85,9 +88,12 @@ public:
     /// Applies a fix of diagnostics() as one undo step in each file, or, if the text under it has changed, not at all.
     bool applyFix(const Fix& fix);
     bool canApply(const Fix& fix) const;
+    /// Applies the fix on the caret's line, or offers a menu if there are several.
+    void fixAtCaret();
 
     int zoom() const { return m_zoom; }
     void setZoom(int points);
+    void promptGoToLine();
     void showNeighbourTab(int step);
 
 signals:
@@ -110,12 +116,13 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    Document* add(const std::string& path, std::optional<std::string> diskBytes, std::string_view draft, Tab tab);
+    Document* add(const std::string& path, const std::optional<std::string>& diskBytes, std::string_view draft, Tab tab);
     void connectDocument(Document* document);
+    std::string unusedUntitledPath(const std::string& name) const;
     void noteCurrent();
     void reportCaret();
     void labelTabs();
-    bool offerToSave(const std::vector<Document*>& documents);
+    bool offerToSave(const std::vector<Document*>& candidates);
     bool succeeded(const Result<>& result);
 
     QStackedWidget* m_pages;
@@ -124,8 +131,10 @@ private:
     NoticeBar* m_notice;
     FindBar* m_findBar;
     DiagnosticTracker* m_tracker;
+    DiskWatcher* m_watcher;
     Recovery* m_recovery;
     std::unique_ptr<EditorActions> m_actions;
+    Document* m_announced = nullptr; ///< by currentChanged
     int m_zoom = 0;
 };
 

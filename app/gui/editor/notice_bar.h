@@ -9,7 +9,6 @@
 
 class QBoxLayout;
 class QLabel;
-class QToolButton;
 
 namespace clyde {
 
@@ -30,7 +29,10 @@ public:
     QString text() const;
 
 private:
-    QToolButton* m_icon;
+    void showSeverity();
+
+    Severity m_severity = Severity::Note;
+    QLabel* m_icon;
     QLabel* m_label;
     QBoxLayout* m_choices;
 };

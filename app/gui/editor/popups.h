@@ -40,6 +40,7 @@ private:
 
     CodeEditor* m_editor;
     std::size_t m_start = 0;
+    std::size_t m_narrowedAt = 0; ///< the caret, when the list was last filled
     std::vector<Completion> m_completions;
 };
 

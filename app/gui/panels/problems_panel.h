@@ -27,8 +27,13 @@ public:
     int problemCount() const;
     QTreeView* tree() const { return m_tree; }
 
+    QSize minimumSizeHint() const override { return {120, 80}; }
+
 signals:
     void summaryChanged();
+
+protected:
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
     void refresh();
@@ -43,6 +48,7 @@ private:
     ProblemDetails* m_details;
     QAction* m_next;
     QAction* m_previous;
+    bool m_isVisited = false; ///< whether the caret has been to the selected problem
 };
 
 } // namespace clyde

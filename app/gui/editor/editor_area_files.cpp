@@ -1,0 +1,209 @@
+// The part of EditorArea that opens, saves and closes files, and asks the user about them.
+
+#include "editor/editor_area.h"
+#include "editor/notice_bar.h"
+#include "editor/recent_files.h"
+#include "editor/recovery.h"
+
+#include <QDir>
+#include <QFileDialog>
+#include <QMessageBox>
+#include <QPointer>
+#include <QPushButton>
+
+#include <algorithm>
+
+namespace clyde {
+namespace {
+
+constexpr std::string_view starterKernel = R"(// Press Run. Clyde makes the buffers and the launch from the signature.
+kernel void square(global const float* in, global float* out, int n)
+{
+    const int i = get_global_id(0);
+    if (i < n)
+        out[i] = in[i] * in[i];
+}
+)";
+
+QString fileFilters()
+{
+    return EditorArea::tr("Kernels and experiments (*.cl *.clh *.ocl *.h *.toml);;All files (*)");
+}
+
+QString folderToBrowse(const Document* document)
+{
+    if (document && !document->isUntitled())
+        return QString::fromStdString(folderOf(document->path()));
+    return recentFiles().isEmpty() ? QDir::homePath() : QFileInfo(recentFiles().first()).path();
+}
+
+bool isBinaryData(const std::string& path)
+{
+    constexpr std::string_view extensions[] = {".npy", ".png", ".jpg", ".jpeg", ".bin", ".spv"};
+    return std::ranges::count(extensions, extensionOf(path)) > 0;
+}
+
+} // namespace
+
+bool EditorArea::succeeded(const Result<>& result)
+{
+    if (!result)
+        m_notice->tell(Severity::Error, QString::fromStdString(result.error().message));
+    return result.has_value();
+}
+
+Result<Document*> EditorArea::open(const std::string& path, Tab tab)
+{
+    Document* document = find(path);
+    if (!document)
+        return add(path, CLYDE_TRY(readFile(absolutePath(path))), {}, tab);
+    if (tab == Tab::Front)
+        setCurrent(document);
+    return document;
+}
+
+Result<Document*> EditorArea::openOrDraft(const std::string& path, std::string_view text, Tab tab)
+{
+    if (find(path))
+        return open(path, tab);
+    return add(path, CLYDE_TRY(readIfExists(path)), text, tab);
+}
+
+std::string EditorArea::unusedUntitledPath(const std::string& name) const
+{
+    QDir().mkpath(QString::fromStdString(Document::untitledFolder()));
+    const std::size_t dot = std::min(name.find('.'), name.size());
+    std::string path = resolvePath(Document::untitledFolder(), name);
+    for (int number = 2; find(path); ++number)
+        path = resolvePath(Document::untitledFolder(), fmt::format("{}-{}{}", name.substr(0, dot), number, name.substr(dot)));
+    return path;
+}
+
+Document* EditorArea::newKernel()
+{
+    return add(unusedUntitledPath("untitled.cl"), {}, starterKernel, Tab::Front);
+}
+
+Document* EditorArea::openForUser(const std::string& path)
+{
+    const Result<Document*> opened =
+        isBinaryData(path)
+            ? fail("'{}' is not text. To use it as data, drop it on one of the kernel's arguments.", fileNameOf(path))
+            : open(path);
+    if (!succeeded(opened.map([](Document*) {})))
+        return nullptr;
+    rememberRecentFile(QString::fromStdString(absolutePath(path)));
+    return *opened;
+}
+
+void EditorArea::promptOpen()
+{
+    for (const QString& path : QFileDialog::getOpenFileNames(this, tr("Open"), folderToBrowse(current()), fileFilters()))
+        openForUser(path.toStdString());
+}
+
+bool EditorArea::save(Document* document)
+{
+    if (document->isUntitled())
+        return saveAs(document);
+    const Result<> result = document->save();
+    if (result)
+        return true;
+    setCurrent(document);
+    if (!document->hasConflict())
+        document->notice()->tell(
+            Severity::Error,
+            tr("Not saved: %1. Your text is still here.").arg(QString::fromStdString(result.error().message)),
+            {{tr("Save &As…"), [this, document] { saveAs(document); }}});
+    return false;
+}
+
+bool EditorArea::saveAs(Document* document)
+{
+    const QPointer<Document> stillOpen = document;
+    QFileDialog dialog(this, tr("Save As"), folderToBrowse(document), fileFilters());
+    dialog.setAcceptMode(QFileDialog::AcceptSave);
+    dialog.setDefaultSuffix(QFileInfo(document->name()).suffix());
+    dialog.selectFile(document->name());
+    if (dialog.exec() != QDialog::Accepted || !stillOpen)
+        return false;
+
+    const std::string path = dialog.selectedFiles().constFirst().toStdString();
+    Document* other = find(path) == document ? nullptr : find(path);
+    if (other && other->isModified())
+        return succeeded(fail("'{}' is open with unsaved edits. Save or close it first.", fileNameOf(path)));
+    if (other)
+        discard(other);
+    if (!succeeded(document->saveAs(path)))
+        return false;
+    rememberRecentFile(QString::fromStdString(path));
+    return true;
+}
+
+bool EditorArea::saveAll()
+{
+    bool savedAll = true;
+    for (Document* document : documents()) {
+        // Saving one document may close another, such as the draft that went with its old name.
+        if (std::ranges::count(documents(), document) > 0 && document->isModified() && !save(document))
+            savedAll = false;
+    }
+    return savedAll;
+}
+
+bool EditorArea::offerToSave(const std::vector<Document*>& candidates)
+{
+    QStringList names;
+    for (const Document* document : candidates)
+        if (document->isModified())
+            names << document->name();
+    if (names.isEmpty())
+        return true;
+    QMessageBox question(QMessageBox::Question, tr("Unsaved Changes"), tr("Save the changes to %1?").arg(names.join(", ")),
+                         QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
+    question.setTextFormat(Qt::PlainText);
+    question.button(QMessageBox::Discard)->setText(tr("&Don't Save"));
+    question.setDefaultButton(QMessageBox::Save);
+    const int answer = question.exec();
+    if (answer != QMessageBox::Save)
+        return answer == QMessageBox::Discard;
+    return candidates.size() == 1 ? save(candidates.front()) : saveAll();
+}
+
+bool EditorArea::closeDocument(Document* document)
+{
+    if (!offerToSave({document}))
+        return false;
+    discard(document);
+    return true;
+}
+
+bool EditorArea::confirmQuit()
+{
+    if (!offerToSave(documents()))
+        return false;
+    m_recovery->clear();
+    return true;
+}
+
+std::vector<Document*> EditorArea::restoreUnsaved()
+{
+    std::vector<Document*> restored;
+    const QStringList damaged = m_recovery->adopt([&](const Recovery::Unsaved& unsaved) {
+        Document* document = openOrDraft(unsaved.path, {}).value_or(nullptr);
+        if (document && (!document->isModified() || document->text() == unsaved.text)) {
+            document->restore(unsaved.text, unsaved.diskHash);
+        } else {
+            // Its file cannot be read, or other unsaved text already stands for it.
+            document = add(unusedUntitledPath("recovered-" + fileNameOf(unsaved.path)), {}, {}, Tab::Front);
+            document->restore(unsaved.text, {});
+        }
+        restored.push_back(document);
+    });
+    if (!damaged.isEmpty())
+        m_notice->tell(Severity::Warning,
+                       tr("A copy of unsaved text is damaged. What is left of it is in %1").arg(damaged.join(", ")));
+    return restored;
+}
+
+} // namespace clyde
