@@ -1,9 +1,9 @@
-#include "editor/code_editor.h"
+#include "gui/editor/code_editor.h"
 
 #include "base/text.h"
-#include "editor/highlighting.h"
-#include "editor/marker_layer.h"
-#include "editor/typing.h"
+#include "gui/editor/highlighting.h"
+#include "gui/editor/marker_layer.h"
+#include "gui/editor/typing.h"
 
 #include <QMimeData>
 

@@ -1,10 +1,10 @@
 // The half of CodeEditor that deals with its look, the pointer and the keys.
 
-#include "editor/code_editor.h"
-#include "editor/highlighting.h"
-#include "editor/marker_layer.h"
-#include "editor/scintilla_slots.h"
-#include "theme/theme.h"
+#include "gui/editor/code_editor.h"
+#include "gui/editor/highlighting.h"
+#include "gui/editor/marker_layer.h"
+#include "gui/editor/scintilla_slots.h"
+#include "gui/theme/theme.h"
 
 #include <QKeyEvent>
 #include <QPainter>
@@ -71,7 +71,7 @@ void CodeEditor::setUpView()
     send(SCI_SETMARGINTYPEN, NumberMargin, SC_MARGIN_NUMBER);
     send(SCI_SETMARGINMASKN, FoldMargin, static_cast<long>(SC_MASK_FOLDERS));
     send(SCI_SETMARGINSENSITIVEN, FoldMargin, 1);
-    for (int marker = SC_MARKNUM_FOLDEREND; marker <= SC_MARKNUM_FOLDEROPEN; ++marker)
+    for (unsigned marker = SC_MARKNUM_FOLDEREND; marker <= SC_MARKNUM_FOLDEROPEN; ++marker)
         send(SCI_MARKERDEFINE, marker, SC_MARK_EMPTY);
     send(SCI_SETAUTOMATICFOLD, SC_AUTOMATICFOLD_SHOW | SC_AUTOMATICFOLD_CLICK | SC_AUTOMATICFOLD_CHANGE);
     send(SCI_SETFOLDFLAGS, SC_FOLDFLAG_LINEAFTER_CONTRACTED);
@@ -171,8 +171,8 @@ void CodeEditor::select(ByteRange range)
 QRect CodeEditor::rectAt(std::size_t offset) const
 {
     const auto at = static_cast<long>(offset);
-    return {static_cast<int>(send(SCI_POINTXFROMPOSITION, 0, at)), static_cast<int>(send(SCI_POINTYFROMPOSITION, 0, at)),
-            1, lineHeight()};
+    return {static_cast<int>(send(SCI_POINTXFROMPOSITION, 0, at)),
+            static_cast<int>(send(SCI_POINTYFROMPOSITION, 0, at)), 1, lineHeight()};
 }
 
 void CodeEditor::setDimmedLines(const std::vector<LineRange>& ranges)

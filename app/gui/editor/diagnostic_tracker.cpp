@@ -1,8 +1,8 @@
-#include "editor/diagnostic_tracker.h"
+#include "gui/editor/diagnostic_tracker.h"
 
-#include "editor/code_editor.h"
-#include "editor/document.h"
-#include "editor/marker_layer.h"
+#include "gui/editor/code_editor.h"
+#include "gui/editor/document.h"
+#include "gui/editor/marker_layer.h"
 
 #include <algorithm>
 #include <cctype>
@@ -15,7 +15,8 @@ constexpr std::size_t maxJournalChanges = 4096;
 ByteRange exactRange(const LineIndex& lines, const SourceLocation& location)
 {
     const int column = std::max(location.column, 1);
-    return {lines.offsetOf(location.line, column), lines.offsetOf(location.line, column + std::max(location.length, 0))};
+    return {lines.offsetOf(location.line, column),
+            lines.offsetOf(location.line, column + std::max(location.length, 0))};
 }
 
 /// With no column, the line's code; with no length, the word or character there.
@@ -141,7 +142,8 @@ void DiagnosticTracker::rebuildText(const std::string& path, File& file, std::ui
     file.document = open->first;
     file.text = file.document->text();
     file.isExact = revision >= journal.forgottenUpTo;
-    for (auto change = journal.changes.rbegin(); change != journal.changes.rend() && change->revision > revision; ++change) {
+    for (auto change = journal.changes.rbegin(); change != journal.changes.rend() && change->revision > revision;
+         ++change) {
         file.text.replace(change->edit.offset, change->edit.inserted, change->removed);
         file.edits.push_back(change->edit);
     }
@@ -165,7 +167,8 @@ void DiagnosticTracker::mark(const File& file) const
         if (std::ranges::all_of(file.edits, [&marker](const TextEdit& edit) { return marker.follow(edit); }))
             markers.push_back(marker);
     }
-    file.document->editor()->markers()->setMarkers(std::move(markers), [this](const Fix& fix) { return canApply(fix); });
+    file.document->editor()->markers()->setMarkers(std::move(markers),
+                                                   [this](const Fix& fix) { return canApply(fix); });
 }
 
 const DiagnosticTracker::File* DiagnosticTracker::fileOf(const std::string& path) const

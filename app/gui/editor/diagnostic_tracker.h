@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "diagnostics/diagnostic.h"
-#include "editor/text_edit.h"
+#include "gui/editor/text_edit.h"
 
 #include <QObject>
 
@@ -56,7 +56,7 @@ private:
         std::optional<LineIndex> lines;
         bool isExact = false; ///< whether `text` is surely what was diagnosed
         Document* document = nullptr;
-        std::vector<TextEdit> edits; ///< from `text` to the document's
+        std::vector<TextEdit> edits;                            ///< from `text` to the document's
         std::vector<std::pair<const Diagnostic*, bool>> marked; ///< each with whether it is a root cause
     };
 

@@ -1,6 +1,6 @@
-#include "editor/disk_watcher.h"
+#include "gui/editor/disk_watcher.h"
 
-#include "editor/document.h"
+#include "gui/editor/document.h"
 
 #include <QFileInfo>
 #include <QGuiApplication>

@@ -1,11 +1,11 @@
-#include "editor/document.h"
+#include "gui/editor/document.h"
 
 #include "base/files.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "editor/code_editor.h"
-#include "editor/highlighting.h"
-#include "editor/notice_bar.h"
+#include "gui/editor/code_editor.h"
+#include "gui/editor/highlighting.h"
+#include "gui/editor/notice_bar.h"
 
 #include <QBoxLayout>
 #include <QStandardPaths>
@@ -85,7 +85,8 @@ bool Document::isUntitled() const
 
 std::string Document::untitledFolder()
 {
-    return resolvePath(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation).toStdString(), "untitled");
+    return resolvePath(QStandardPaths::writableLocation(QStandardPaths::AppLocalDataLocation).toStdString(),
+                       "untitled");
 }
 
 std::string Document::fileBytes() const

@@ -1,11 +1,11 @@
-#include "editor/editor_actions.h"
+#include "gui/editor/editor_actions.h"
 
-#include "editor/code_editor.h"
-#include "editor/editor_area.h"
-#include "editor/find_bar.h"
-#include "editor/presentation.h"
-#include "editor/recent_files.h"
-#include "editor/typing.h"
+#include "gui/editor/code_editor.h"
+#include "gui/editor/editor_area.h"
+#include "gui/editor/find_bar.h"
+#include "gui/editor/presentation.h"
+#include "gui/editor/recent_files.h"
+#include "gui/editor/typing.h"
 
 #include <QMenu>
 
@@ -39,7 +39,8 @@ QAction* documentAction(EditorArea* area, const char* text, const QString& iconN
 QAction* textAction(EditorArea* area, const char* text, const QString& iconName, const QString& keys,
                     const std::function<void(CodeEditor&)>& act)
 {
-    QAction* action = documentAction(area, text, iconName, keys, [act](Document* document) { act(*document->editor()); });
+    QAction* action =
+        documentAction(area, text, iconName, keys, [act](Document* document) { act(*document->editor()); });
     action->setShortcutContext(Qt::WidgetWithChildrenShortcut);
     return action;
 }
@@ -82,7 +83,8 @@ void EditorActions::addFileActions(EditorArea* area)
     recent = new QMenu(EditorArea::tr("Open &Recent"), area);
     QObject::connect(recent, &QMenu::aboutToShow, area, [menu = recent, area] { listRecentFiles(menu, area); });
     save = documentAction(area, "&Save", "save", "Ctrl+S", [area](Document* current) { area->save(current); });
-    saveAs = documentAction(area, "Save &As…", {}, "Ctrl+Shift+S", [area](Document* current) { area->saveAs(current); });
+    saveAs =
+        documentAction(area, "Save &As…", {}, "Ctrl+Shift+S", [area](Document* current) { area->saveAs(current); });
     saveAll = documentAction(area, "Save A&ll", {}, "Ctrl+Alt+S", [area](Document*) { area->saveAll(); });
     close = documentAction(area, "&Close", {}, "Ctrl+W", [area](Document* current) { area->closeDocument(current); });
 }
@@ -98,7 +100,8 @@ void EditorActions::addEditActions(EditorArea* area)
     selectAll = textAction(area, "Select &All", {}, "Ctrl+A", sending(CodeEditor::SCI_SELECTALL));
     toggleComment = textAction(area, "Toggle Co&mment", {}, "Ctrl+/", clyde::toggleComment);
     goToLine = textAction(area, "&Go to Line…", {}, "Ctrl+G; Ctrl+L", [area](CodeEditor&) { area->promptGoToLine(); });
-    applyFix = documentAction(area, "Apply Fi&x", "fix", "Alt+Return; Ctrl+.", [area](Document*) { area->fixAtCaret(); });
+    applyFix =
+        documentAction(area, "Apply Fi&x", "fix", "Alt+Return; Ctrl+.", [area](Document*) { area->fixAtCaret(); });
 
     FindBar* bar = area->findBar();
     find = documentAction(area, "&Find…", "search", "Ctrl+F", [bar](Document*) { bar->start(false); });

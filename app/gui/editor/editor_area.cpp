@@ -1,14 +1,14 @@
-#include "editor/editor_area.h"
+#include "gui/editor/editor_area.h"
 
-#include "editor/code_editor.h"
-#include "editor/diagnostic_tracker.h"
-#include "editor/disk_watcher.h"
-#include "editor/find_bar.h"
-#include "editor/marker_layer.h"
-#include "editor/notice_bar.h"
-#include "editor/presentation.h"
-#include "editor/recovery.h"
-#include "theme/empty_state.h"
+#include "gui/editor/code_editor.h"
+#include "gui/editor/diagnostic_tracker.h"
+#include "gui/editor/disk_watcher.h"
+#include "gui/editor/find_bar.h"
+#include "gui/editor/marker_layer.h"
+#include "gui/editor/notice_bar.h"
+#include "gui/editor/presentation.h"
+#include "gui/editor/recovery.h"
+#include "gui/theme/empty_state.h"
 
 #include <QBoxLayout>
 #include <QDropEvent>

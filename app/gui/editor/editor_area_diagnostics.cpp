@@ -1,11 +1,11 @@
 // The part of EditorArea that goes to diagnostics and applies their fixes.
 
-#include "editor/code_editor.h"
-#include "editor/diagnostic_tracker.h"
-#include "editor/editor_area.h"
-#include "editor/marker_layer.h"
-#include "editor/notice_bar.h"
-#include "editor/presentation.h"
+#include "gui/editor/code_editor.h"
+#include "gui/editor/diagnostic_tracker.h"
+#include "gui/editor/editor_area.h"
+#include "gui/editor/marker_layer.h"
+#include "gui/editor/notice_bar.h"
+#include "gui/editor/presentation.h"
 
 #include <QMenu>
 
@@ -13,7 +13,8 @@
 
 namespace clyde {
 
-void EditorArea::setDiagnostics(Diagnostics diagnostics, std::optional<std::uint64_t> revision, const TextOverlay& texts)
+void EditorArea::setDiagnostics(Diagnostics diagnostics, std::optional<std::uint64_t> revision,
+                                const TextOverlay& texts)
 {
     m_tracker->setDiagnostics(std::move(diagnostics), revision.value_or(m_tracker->revision()), texts);
     emit diagnosticsChanged();
@@ -68,8 +69,8 @@ bool EditorArea::applyFix(const Fix& fix)
     std::map<Document*, std::vector<CodeEditor::Splice>> splices;
     for (const Replacement& replacement : chosen.replacements) {
         Document* document = m_tracker->documentOf(replacement.range.file);
-        splices[document].push_back(
-            {*m_tracker->intactRange(replacement.range), withLineEnds(replacement.text, document->editor()->lineEnd())});
+        splices[document].push_back({*m_tracker->intactRange(replacement.range),
+                                     withLineEnds(replacement.text, document->editor()->lineEnd())});
     }
     Document* shown = splices.contains(current()) ? current() : splices.begin()->first;
     const CodeEditor::Splice first =

@@ -1,9 +1,9 @@
 // The part of EditorArea that opens, saves and closes files, and asks the user about them.
 
-#include "editor/editor_area.h"
-#include "editor/notice_bar.h"
-#include "editor/recent_files.h"
-#include "editor/recovery.h"
+#include "gui/editor/editor_area.h"
+#include "gui/editor/notice_bar.h"
+#include "gui/editor/recent_files.h"
+#include "gui/editor/recovery.h"
 
 #include <QDir>
 #include <QFileDialog>
@@ -75,7 +75,8 @@ std::string EditorArea::unusedUntitledPath(const std::string& name) const
     const std::size_t dot = std::min(name.find('.'), name.size());
     std::string path = resolvePath(Document::untitledFolder(), name);
     for (int number = 2; find(path); ++number)
-        path = resolvePath(Document::untitledFolder(), fmt::format("{}-{}{}", name.substr(0, dot), number, name.substr(dot)));
+        path = resolvePath(Document::untitledFolder(),
+                           fmt::format("{}-{}{}", name.substr(0, dot), number, name.substr(dot)));
     return path;
 }
 
@@ -98,7 +99,8 @@ Document* EditorArea::openForUser(const std::string& path)
 
 void EditorArea::promptOpen()
 {
-    for (const QString& path : QFileDialog::getOpenFileNames(this, tr("Open"), folderToBrowse(current()), fileFilters()))
+    for (const QString& path :
+         QFileDialog::getOpenFileNames(this, tr("Open"), folderToBrowse(current()), fileFilters()))
         openForUser(path.toStdString());
 }
 
@@ -159,7 +161,8 @@ bool EditorArea::offerToSave(const std::vector<Document*>& candidates)
             names << document->name();
     if (names.isEmpty())
         return true;
-    QMessageBox question(QMessageBox::Question, tr("Unsaved Changes"), tr("Save the changes to %1?").arg(names.join(", ")),
+    QMessageBox question(QMessageBox::Question, tr("Unsaved Changes"),
+                         tr("Save the changes to %1?").arg(names.join(", ")),
                          QMessageBox::Save | QMessageBox::Discard | QMessageBox::Cancel, this);
     question.setTextFormat(Qt::PlainText);
     question.button(QMessageBox::Discard)->setText(tr("&Don't Save"));

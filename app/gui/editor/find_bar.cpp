@@ -1,8 +1,8 @@
-#include "editor/find_bar.h"
+#include "gui/editor/find_bar.h"
 
-#include "editor/code_editor.h"
-#include "editor/scintilla_slots.h"
-#include "theme/theme.h"
+#include "gui/editor/code_editor.h"
+#include "gui/editor/scintilla_slots.h"
+#include "gui/theme/theme.h"
 
 #include <QAction>
 #include <QGridLayout>

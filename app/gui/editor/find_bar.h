@@ -1,6 +1,6 @@
 #pragma once
 
-#include "editor/text_edit.h"
+#include "gui/editor/text_edit.h"
 
 #include <QPointer>
 #include <QTimer>

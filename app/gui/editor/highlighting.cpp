@@ -1,8 +1,8 @@
-#include "editor/highlighting.h"
+#include "gui/editor/highlighting.h"
 
 #include "base/files.h"
 #include "base/text.h"
-#include "theme/colours.h"
+#include "gui/theme/colours.h"
 
 #include <algorithm>
 #include <cctype>
@@ -230,14 +230,16 @@ void styleToml(CodeEditor& editor, std::size_t end)
         const bool isHeader = styles.find(KeywordStyle) != std::string::npos;
         inTable = inTable || isHeader;
         editor.send(Sci::SCI_SETFOLDLEVEL, line - 1,
-                    Sci::SC_FOLDLEVELBASE + (isHeader ? static_cast<int>(Sci::SC_FOLDLEVELHEADERFLAG) : inTable ? 1 : 0));
+                    Sci::SC_FOLDLEVELBASE + (isHeader  ? static_cast<int>(Sci::SC_FOLDLEVELHEADERFLAG)
+                                             : inTable ? 1
+                                                       : 0));
     }
 }
 
 bool isCommentOrStringStyle(int style)
 {
-    constexpr SyntaxStyle prose[] = {BlockComment, LineComment, DocComment,     DocLineComment,
-                                     DocWord,      BadDocWord,  StringStyle,    CharacterStyle,
+    constexpr SyntaxStyle prose[] = {BlockComment, LineComment,      DocComment,         DocLineComment,
+                                     DocWord,      BadDocWord,       StringStyle,        CharacterStyle,
                                      OpenString,   DirectiveComment, DirectiveDocComment};
     return std::ranges::count(prose, style) > 0;
 }

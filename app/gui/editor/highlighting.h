@@ -1,6 +1,6 @@
 #pragma once
 
-#include "editor/code_editor.h"
+#include "gui/editor/code_editor.h"
 
 namespace clyde {
 

@@ -1,6 +1,6 @@
-#include "editor/marker_card.h"
+#include "gui/editor/marker_card.h"
 
-#include "editor/presentation.h"
+#include "gui/editor/presentation.h"
 
 #include <QFontMetrics>
 #include <QPainter>
@@ -89,9 +89,9 @@ void MarkerCard::paintButton(QPainter& painter, const Button& button, bool enabl
     const int side = button.rect.height() - 4;
     icon("fix", ink).paint(&painter, QRect(button.rect.topLeft() + QPoint(4, 2), QSize(side, side)));
     const QRect label = button.rect.adjusted(side + 7, 0, 0, 0);
-    painter.drawText(label, Qt::AlignVCenter,
-                     painter.fontMetrics().elidedText(QString::fromStdString(button.fix->title), Qt::ElideRight,
-                                                      label.width()));
+    painter.drawText(
+        label, Qt::AlignVCenter,
+        painter.fontMetrics().elidedText(QString::fromStdString(button.fix->title), Qt::ElideRight, label.width()));
 }
 
 } // namespace clyde

@@ -1,7 +1,7 @@
-#include "editor/marker_layer.h"
+#include "gui/editor/marker_layer.h"
 
-#include "editor/code_editor.h"
-#include "editor/presentation.h"
+#include "gui/editor/code_editor.h"
+#include "gui/editor/presentation.h"
 
 #include <QApplication>
 #include <QPainter>
@@ -24,9 +24,8 @@ std::size_t startOf(const Marker& marker)
 /// The first of the gravest, preferring root causes. `markers` is not empty.
 const Marker& leadOf(std::span<const Marker> markers)
 {
-    return *std::ranges::min_element(markers, {}, [](const Marker& marker) {
-        return std::pair(!marker.isRoot, marker.diagnostic->severity);
-    });
+    return *std::ranges::min_element(
+        markers, {}, [](const Marker& marker) { return std::pair(!marker.isRoot, marker.diagnostic->severity); });
 }
 
 void drawSquiggle(QPainter& painter, qreal left, qreal right, qreal y, const QColor& ink)
@@ -175,7 +174,8 @@ QPoint MarkerLayer::cardOrigin(int line) const
 void MarkerLayer::paint(QPainter& painter) const
 {
     painter.setRenderHint(QPainter::Antialiasing);
-    for (int y = 0, previous = 0; y < m_editor->viewport()->height() && !m_markers.empty(); y += m_editor->lineHeight()) {
+    for (int y = 0, previous = 0; y < m_editor->viewport()->height() && !m_markers.empty();
+         y += m_editor->lineHeight()) {
         const int line = lineAtPoint({0, y});
         if (std::exchange(previous, line) == line || line > m_editor->lineCount())
             continue;
@@ -274,7 +274,8 @@ QString MarkerLayer::toolTipAt(QPoint point) const
         static_cast<std::size_t>(m_editor->send(CodeEditor::SCI_CHARPOSITIONFROMPOINTCLOSE, point.x(), point.y()));
     QStringList entries;
     for (const Marker& marker : onLine(line)) {
-        if (entries.size() == maxTipEntries || !(wholeLine || (offset >= marker.range.start && offset < marker.range.end)))
+        if (entries.size() == maxTipEntries ||
+            !(wholeLine || (offset >= marker.range.start && offset < marker.range.end)))
             continue;
         const Diagnostic& diagnostic = *marker.diagnostic;
         const QString help = QString::fromStdString(diagnostic.help.empty() ? "" : '\n' + diagnostic.help);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "diagnostics/diagnostic.h"
-#include "editor/marker_card.h"
-#include "editor/text_edit.h"
+#include "gui/editor/marker_card.h"
+#include "gui/editor/text_edit.h"
 
 #include <QTimer>
 

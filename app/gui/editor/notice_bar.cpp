@@ -1,7 +1,7 @@
-#include "editor/notice_bar.h"
+#include "gui/editor/notice_bar.h"
 
-#include "editor/presentation.h"
-#include "theme/theme.h"
+#include "gui/editor/presentation.h"
+#include "gui/theme/theme.h"
 
 #include <QBoxLayout>
 #include <QLabel>

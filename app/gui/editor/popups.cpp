@@ -1,8 +1,8 @@
-#include "editor/popups.h"
+#include "gui/editor/popups.h"
 
-#include "editor/code_editor.h"
-#include "editor/presentation.h"
-#include "theme/theme.h"
+#include "gui/editor/code_editor.h"
+#include "gui/editor/presentation.h"
+#include "gui/theme/theme.h"
 
 #include <QKeyEvent>
 #include <QScreen>
@@ -123,12 +123,17 @@ bool CompletionPopup::eventFilter(QObject* watched, QEvent* event)
     switch (auto* key = static_cast<QKeyEvent*>(event); key->key()) {
     case Qt::Key_Return:
     case Qt::Key_Enter:
-    case Qt::Key_Tab: insertCurrent(); return true;
+    case Qt::Key_Tab:
+        insertCurrent();
+        return true;
     case Qt::Key_Up:
     case Qt::Key_Down:
     case Qt::Key_PageUp:
-    case Qt::Key_PageDown: keyPressEvent(key); return true;
-    default: return dismissOn(this, event);
+    case Qt::Key_PageDown:
+        keyPressEvent(key);
+        return true;
+    default:
+        return dismissOn(this, event);
     }
 }
 

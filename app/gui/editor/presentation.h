@@ -1,7 +1,7 @@
 #pragma once
 
 #include "diagnostics/diagnostic.h"
-#include "theme/icons.h"
+#include "gui/theme/icons.h"
 
 namespace clyde {
 

@@ -1,4 +1,4 @@
-#include "editor/recent_files.h"
+#include "gui/editor/recent_files.h"
 
 #include <QSettings>
 

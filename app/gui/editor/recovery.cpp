@@ -1,8 +1,8 @@
-#include "editor/recovery.h"
+#include "gui/editor/recovery.h"
 
 #include "base/files.h"
 #include "base/hash.h"
-#include "editor/document.h"
+#include "gui/editor/document.h"
 
 #include <QDir>
 #include <QStandardPaths>
@@ -156,7 +156,8 @@ QStringList Recovery::adopt(const std::function<void(const Unsaved&)>& restore)
         if (!orphan.isLocked())
             continue;
         for (const QFileInfo& file : orphan.directory().entryInfoList(copies)) {
-            if (const auto unsaved = decode(readFile(file.filePath().toStdString(), 4 * maxTextFileSize).value_or(""))) {
+            if (const auto unsaved =
+                    decode(readFile(file.filePath().toStdString(), 4 * maxTextFileSize).value_or(""))) {
                 restore(*unsaved);
             } else {
                 damaged << folder() + "/damaged-" + QUuid::createUuid().toString(QUuid::Id128).left(8) + ".txt";

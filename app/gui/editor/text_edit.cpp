@@ -1,4 +1,4 @@
-#include "editor/text_edit.h"
+#include "gui/editor/text_edit.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
-#include "editor/typing.h"
+#include "gui/editor/typing.h"
 
-#include "editor/code_editor.h"
+#include "gui/editor/code_editor.h"
 
 #include <algorithm>
 
@@ -60,7 +60,8 @@ void alignBrace(CodeEditor& editor, int line, char brace)
         // After a header of several lines, such as a kernel's, the brace belongs under the first.
         const std::size_t lineStart = editor.lineRange(editor.lineAt(partner)).start;
         const std::size_t closer = editor.bytes({lineStart, static_cast<std::size_t>(partner)}).rfind(')');
-        const long opener = closer == std::string::npos ? -1 : editor.send(CodeEditor::SCI_BRACEMATCH, lineStart + closer);
+        const long opener =
+            closer == std::string::npos ? -1 : editor.send(CodeEditor::SCI_BRACEMATCH, lineStart + closer);
         model = editor.lineAt(opener < 0 ? partner : opener);
     } else if (!awaitsStatement(editor, model)) {
         return;

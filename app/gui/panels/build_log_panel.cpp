@@ -1,9 +1,9 @@
-#include "panels/build_log_panel.h"
+#include "gui/panels/build_log_panel.h"
 
 #include "base/text.h"
 #include "base/units.h"
-#include "theme/empty_state.h"
-#include "theme/theme.h"
+#include "gui/theme/empty_state.h"
+#include "gui/theme/theme.h"
 
 #include <QPlainTextEdit>
 

@@ -1,7 +1,7 @@
-#include "panels/problem_details.h"
+#include "gui/panels/problem_details.h"
 
-#include "editor/editor_area.h"
-#include "editor/presentation.h"
+#include "gui/editor/editor_area.h"
+#include "gui/editor/presentation.h"
 
 #include <QBoxLayout>
 #include <QLabel>

@@ -1,7 +1,7 @@
-#include "panels/problems_model.h"
+#include "gui/panels/problems_model.h"
 
 #include "base/files.h"
-#include "editor/presentation.h"
+#include "gui/editor/presentation.h"
 
 #include <algorithm>
 
@@ -33,12 +33,18 @@ QString headline(const Diagnostic& diagnostic)
 QString describeOrigin(Origin origin)
 {
     switch (origin) {
-    case Origin::Experiment: return QObject::tr("experiment");
-    case Origin::Driver: return QObject::tr("driver");
-    case Origin::Clang: return QObject::tr("clang");
-    case Origin::DriverAndClang: return QObject::tr("driver + clang");
-    case Origin::Run: return QObject::tr("run");
-    case Origin::Check: return QObject::tr("check");
+    case Origin::Experiment:
+        return QObject::tr("experiment");
+    case Origin::Driver:
+        return QObject::tr("driver");
+    case Origin::Clang:
+        return QObject::tr("clang");
+    case Origin::DriverAndClang:
+        return QObject::tr("driver + clang");
+    case Origin::Run:
+        return QObject::tr("run");
+    case Origin::Check:
+        return QObject::tr("check");
     }
     return {};
 }

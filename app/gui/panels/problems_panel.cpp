@@ -1,10 +1,10 @@
-#include "panels/problems_panel.h"
+#include "gui/panels/problems_panel.h"
 
-#include "editor/editor_area.h"
-#include "panels/problem_details.h"
-#include "panels/problems_model.h"
-#include "theme/empty_state.h"
-#include "theme/icons.h"
+#include "gui/editor/editor_area.h"
+#include "gui/panels/problem_details.h"
+#include "gui/panels/problems_model.h"
+#include "gui/theme/empty_state.h"
+#include "gui/theme/icons.h"
 
 #include <QAction>
 #include <QApplication>
@@ -135,9 +135,8 @@ void ProblemsPanel::showDetails()
 {
     const QModelIndex index = m_tree->currentIndex().siblingAtColumn(0);
     const Diagnostic* diagnostic = m_model->diagnosticAt(index);
-    const bool isCutShort =
-        diagnostic && (diagnostic->message.find('\n') != std::string::npos ||
-                       m_tree->sizeHintForIndex(index).width() > m_tree->visualRect(index).width());
+    const bool isCutShort = diagnostic && (diagnostic->message.find('\n') != std::string::npos ||
+                                           m_tree->sizeHintForIndex(index).width() > m_tree->visualRect(index).width());
     m_details->present(diagnostic, isCutShort);
     m_details->setFixedHeight(qMin(m_details->heightFor(width()), qMax(36, height() * 3 / 5)));
 }
