@@ -25,7 +25,13 @@ target_compile_options(clyde_protocol PRIVATE $<$<CONFIG:Release>:-O1>) # halves
 
 clyde_add_library(clyde_runtime runtime PUBLIC clyde_protocol PRIVATE OpenCL::OpenCL)
 
-clyde_add_library(clyde_language language PUBLIC clyde_protocol PRIVATE Found::Clang)
+clyde_add_library(clyde_language language PUBLIC clyde_protocol Found::Clang PRIVATE tomlplusplus::tomlplusplus)
+set_property(SOURCE language/unit.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_CLANG_INCLUDE_FOLDER="${clang_include_folder}")
+set_property(SOURCE workflows/listing_tools.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_CLANG_PROGRAM="${clang_prefix}/bin/clang")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS language/builtins.toml)
+file(READ language/builtins.toml builtins)
+file(CONFIGURE OUTPUT language/builtins.toml.inc CONTENT "R\"toml(@builtins@)toml\"" @ONLY)
+target_include_directories(clyde_language PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/language)
 
 clyde_add_library(clyde_engine engine MOC PCH clyde_pch_qt PUBLIC clyde_protocol Qt6::Core)
 

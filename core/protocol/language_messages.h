@@ -1,0 +1,107 @@
+#pragma once
+
+#include "data/element_type.h"
+#include "diagnostics/diagnostic.h"
+#include "protocol/clang_program.h"
+
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace clyde {
+
+// Answers.
+
+struct LineRange {
+    std::string file;
+    int first = 0;
+    int last = 0;
+};
+
+struct Analysis {
+    Diagnostics diagnostics;
+    std::vector<LineRange> inactive; ///< what the preprocessor skips
+};
+
+struct FoundLayout {
+    ElementType type;
+    std::size_t unit = 0; ///< for linked sources, the one that declares it
+};
+
+enum class SymbolKind { Kernel, Function, Builtin, Type, Field, Variable, Constant, Macro, Keyword };
+
+struct Symbol {
+    std::string name;
+    SymbolKind kind = SymbolKind::Variable;
+    std::string detail;      ///< its type or declaration
+    SourceLocation location; ///< in an outline
+};
+
+struct Signature {
+    std::string label;
+    std::size_t activeStart = 0; ///< the bytes of the parameter being typed
+    std::size_t activeEnd = 0;
+};
+
+struct SignatureHelp {
+    std::vector<Signature> signatures; ///< empty outside a call
+    std::string about;
+};
+
+struct Description {
+    std::string name;
+    std::string declaration; ///< empty if nothing is known
+    std::string size;
+    std::string about;
+    SourceLocation definition;
+};
+
+using LanguageAnswer =
+    std::variant<Error, Analysis, std::vector<FoundLayout>, std::vector<Symbol>, SignatureHelp, Description>;
+
+// Requests. Each gets its Answer, or an Error.
+
+struct AnalysisRequest {
+    using Answer = Analysis;
+    ClangProgram program;
+};
+
+struct LayoutRequest {
+    using Answer = std::vector<FoundLayout>;
+    ClangProgram program;
+    std::vector<std::string> names;
+};
+
+struct CompletionRequest {
+    using Answer = std::vector<Symbol>;
+    ClangProgram program;
+    SourceLocation place;
+};
+
+struct SignatureRequest {
+    using Answer = SignatureHelp;
+    ClangProgram program;
+    SourceLocation place;
+};
+
+struct DescriptionRequest {
+    using Answer = Description;
+    ClangProgram program;
+    SourceLocation place;
+};
+
+struct OutlineRequest {
+    using Answer = std::vector<Symbol>;
+    ClangProgram program;
+    SourceLocation place; ///< only its file counts
+};
+
+using LanguageRequest = std::variant<AnalysisRequest, LayoutRequest, CompletionRequest, SignatureRequest,
+                                     DescriptionRequest, OutlineRequest>;
+
+std::string encode(const LanguageRequest& request);
+std::string encode(const LanguageAnswer& answer);
+Result<LanguageRequest> decodeLanguageRequest(std::string_view payload);
+Result<LanguageAnswer> decodeLanguageAnswer(std::string_view payload);
+
+} // namespace clyde
