@@ -15,6 +15,7 @@ set_property(SOURCE data/compare.cpp data/histogram.cpp data/random.cpp data/tal
 clyde_add_library(clyde_formats data/formats PUBLIC clyde_data PRIVATE Found::Csv PNG::PNG JPEG::JPEG)
 
 clyde_add_library(clyde_diagnostics diagnostics PUBLIC clyde_base PRIVATE tomlplusplus::tomlplusplus)
+clyde_embed_texts(clyde_diagnostics mistakes.inc ${PROJECT_SOURCE_DIR}/resources/mistakes/*.toml)
 
 clyde_add_library(clyde_experiment experiment PUBLIC clyde_data clyde_diagnostics PRIVATE tomlplusplus::tomlplusplus)
 

@@ -47,7 +47,7 @@ set(helpers clyde-runner clyde-language)
 
 clyde_add_tests(core/base)
 clyde_add_tests(core/data LINK clyde_formats)
-clyde_add_tests(core/diagnostics LINK clyde_diagnostics nlohmann_json::nlohmann_json)
+clyde_add_tests(core/diagnostics LINK clyde_diagnostics)
 clyde_add_tests(core/experiment LINK clyde_experiment)
 clyde_add_tests(core/plan LINK clyde_plan)
 clyde_add_tests(core/protocol LINK clyde_protocol)

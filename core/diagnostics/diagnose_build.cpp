@@ -82,24 +82,19 @@ private:
         diagnostic.isNoise = isChatter(entry);
         for (const std::string& detail : entry.details)
             diagnostic.children.push_back(driverNote({}, detail, Role::Detail));
-        if (auto fix = suggestedFix(entry, diagnostic.location))
-            diagnostic.fixes.push_back(std::move(*fix));
+        if (!entry.caret.empty() && !m_index.find(diagnostic.location.file)) {
+            const std::string excerpt = fmt::format("{}\n{}{}{}", entry.quote, entry.caret,
+                                                    entry.insertion.empty() ? "" : "\n", entry.insertion);
+            diagnostic.children.push_back(driverNote({}, excerpt, Role::Excerpt));
+        }
         return diagnostic;
-    }
-
-    /// A log does not show what a suggestion replaces, so only an insertion that the message asks for is a fix.
-    std::optional<Fix> suggestedFix(const LogEntry& entry, const SourceLocation& at)
-    {
-        const std::string text(trimmed(entry.insertion));
-        if (text.empty() || !entry.text.starts_with(fmt::format("expected '{}'", text)) || !m_index.find(at.file) ||
-            entry.insertion.find(text) != entry.caret.find('^'))
-            return std::nullopt;
-        return Fix{fmt::format("Insert '{}'", text), {{{at.file, at.line, at.column}, text}}};
     }
 
     void addNote(Diagnostic& parent, const LogEntry& entry)
     {
         parent.children.push_back(convert(entry));
+        if (entry.text.starts_with("expanded from"))
+            parent.children.back().role = Role::MacroStep;
         if (m_places.isUsers(entry.place))
             bringHome(parent, SourceLocation(parent.children.back().location));
     }

@@ -11,14 +11,15 @@ namespace clyde {
 enum class Severity { Error, Warning, Note };
 
 /// Who reported a diagnostic.
-enum class Origin { Experiment, Driver, Clang, DriverAndClang, Run, Check };
+enum class Origin { Experiment, Driver, Clang, DriverAndClang, Run, Check, Preflight };
 
 /// What a child is to its parent.
 enum class Role {
     Message,     ///< a compiler's note, or an error that follows from the parent
     IncludeStep, ///< an #include on the way to the parent's file, innermost first
     MacroStep,   ///< a macro on the way to the faulty text, outermost first
-    Detail       ///< further text about the parent, such as what a macro expands to
+    Detail,      ///< further text about the parent, such as what a macro expands to
+    Excerpt      ///< the source line and caret as a log shows them, where the file is not at hand
 };
 
 /// Replaces `range.length` characters at `range`; a length of 0 inserts.

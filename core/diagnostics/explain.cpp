@@ -1,14 +1,55 @@
 #include "diagnostics/explain.h"
 
-#include "diagnostics/program_index.h"
+#include "diagnostics/folding.h"
+#include "diagnostics/overloads.h"
+#include "diagnostics/recognise.h"
+#include "diagnostics/steps.h"
+#include "diagnostics/symbols.h"
 
 namespace clyde {
+namespace {
 
-Diagnostics explainDiagnostics(Diagnostics diagnostics, const ProgramSource&)
+/// Only this many diagnostics get the help that takes a search of the whole program.
+constexpr int maxSearches = 50;
+
+/// PoCL renames each built-in function with a macro.
+void hideRenames(Diagnostic& diagnostic)
 {
-    for (Diagnostic& diagnostic : diagnostics)
-        diagnostic.message = replaceAll(diagnostic.message, "'_cl_", "'");
-    return diagnostics;
+    diagnostic.message = replaceAll(diagnostic.message, "'_cl_", "'");
+    std::ranges::for_each(diagnostic.children, hideRenames);
+}
+
+/// Where a log gives a line but no column, marks the name that its message is about.
+void markNameOnLine(Diagnostic& diagnostic, ProgramFacts& facts)
+{
+    const IndexedFile* file = facts.index().find(diagnostic.location.file);
+    const Tokens line = file ? file->tokensOnLine(diagnostic.location.line) : Tokens();
+    if (const auto found = std::ranges::find(line, undeclaredNameIn(diagnostic.message), &Token::text);
+        found != line.end())
+        diagnostic.location = file->locate(found->text);
+}
+
+} // namespace
+
+Diagnostics explainDiagnostics(Diagnostics diagnostics, const ProgramSource& program)
+{
+    ProgramFacts facts(program);
+    int explained = 0;
+    for (Diagnostic& diagnostic : diagnostics) {
+        if (diagnostic.isNoise || diagnostic.severity == Severity::Note)
+            continue;
+        const bool searches = explained++ < maxSearches;
+        hideRenames(diagnostic);
+        if (diagnostic.location.line == 0 && searches)
+            locateBySymbol(diagnostic, facts);
+        else if (diagnostic.location.column == 0)
+            markNameOnLine(diagnostic, facts);
+        if (searches)
+            summariseOverloads(diagnostic, facts);
+        completeSteps(diagnostic, facts);
+        recogniseMistake(diagnostic, facts, searches);
+    }
+    return foldFollowOns(std::move(diagnostics), facts);
 }
 
 } // namespace clyde

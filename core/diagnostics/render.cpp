@@ -49,6 +49,8 @@ public:
 
     void add(const Diagnostic& diagnostic)
     {
+        if (diagnostic.role == Role::Excerpt)
+            return;
         const std::string_view style = diagnostic.severity == Severity::Error     ? "1;31"
                                        : diagnostic.severity == Severity::Warning ? "1;35"
                                                                                   : "1;36";
@@ -56,6 +58,9 @@ public:
             fmt::format("{}{} {}\n", styled(placeOf(diagnostic.location), "1"),
                         styled(fmt::format("{}:", nameOf(diagnostic.severity)), style), printable(diagnostic.message));
         addExcerpt(diagnostic.location);
+        for (const Diagnostic& child : diagnostic.children)
+            if (child.role == Role::Excerpt)
+                m_output += fmt::format("       | {}\n", replaceAll(printable(child.message), "\n", "\n       | "));
         addLabelled("help", diagnostic.help);
         for (const Fix& fix : diagnostic.fixes)
             addLabelled("fix", fix.title);
@@ -151,7 +156,7 @@ std::vector<const Diagnostic*> flattened(const Diagnostics& diagnostics)
 {
     std::vector<const Diagnostic*> all;
     for (const Diagnostic& diagnostic : diagnostics) {
-        if (diagnostic.role == Role::IncludeStep || diagnostic.role == Role::Detail)
+        if (diagnostic.role != Role::Message && diagnostic.role != Role::MacroStep)
             continue;
         all.push_back(&diagnostic);
         std::ranges::copy(flattened(diagnostic.children), std::back_inserter(all));

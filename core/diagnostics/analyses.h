@@ -1,0 +1,21 @@
+#pragma once
+
+#include "diagnostics/diagnostic.h"
+#include "diagnostics/program_facts.h"
+#include "diagnostics/wildcard.h"
+
+namespace clyde {
+
+/// A diagnostic that is being compared with one entry of the catalogue.
+struct Suspect {
+    const Diagnostic& diagnostic;
+    const IndexedFile* file; ///< that holds the faulty text; null if it is not at hand
+    SourceLocation spot;     ///< of that text, which may be inside a macro
+    Captures captures;
+    std::vector<Fix> fixes;
+};
+
+/// The tests that patterns cannot express, by the name that the catalogue gives them. One may add captures and fixes.
+bool passesAnalysis(std::string_view name, Suspect& suspect, ProgramFacts& facts);
+
+} // namespace clyde

@@ -1,0 +1,33 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace clyde {
+
+/// One entry of resources/mistakes. docs/build-errors.md describes the fields.
+struct Mistake {
+    struct Cure {
+        std::string code;
+        std::string with;
+        std::string title;
+    };
+
+    std::string id;
+    std::vector<std::string> messages;
+    std::map<std::string, std::string, std::less<>> undeclared; ///< each name, and what OpenCL calls it
+    std::string code;
+    std::string analysis;
+    std::string help;
+    std::vector<Cure> cures;
+
+    std::string kernel;           ///< makes the mistake on the line that ends in "// <--"
+    bool isFixable = false;       ///< that kernel gets a fix
+    std::string withoutExtension; ///< that kernel is faulty only on a device that lacks this
+};
+
+/// The most particular first. It is parsed on the first call, and a broken entry throws.
+const std::vector<Mistake>& mistakeCatalogue();
+
+} // namespace clyde

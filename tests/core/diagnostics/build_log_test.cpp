@@ -1,0 +1,189 @@
+#include "base/text.h"
+#include "diagnostics/diagnose_build.h"
+#include "diagnostics/preflight.h"
+#include "diagnostics/render.h"
+#include "support/paths.h"
+#include "support/test.h"
+
+#include <QDirIterator>
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+#include <random>
+
+using namespace clyde;
+
+namespace {
+
+std::string readSample(const QString& name)
+{
+    return test::valueOf(readFile(test::sourcePath("tests/data/build-logs/" + name.toStdString())));
+}
+
+QJsonObject readLabels()
+{
+    return QJsonDocument::fromJson(QByteArray::fromStdString(readSample("expected.json"))).object();
+}
+
+void mutate(std::string& text, const std::string& donor, std::mt19937& random)
+{
+    constexpr std::string_view pieces[] = {":",           "\n",     "\r",          "^",    " | ",    "error: ",
+                                           "99999999999", ":0:0: ", " <Spelling=", "'",    "\"",     "\x1b[",
+                                           "\xE2\x86",    "(",      ")",           "{",    "}",      "#",
+                                           "##",          ",",      "\\\n",        "#if ", "#else\n"};
+    const std::size_t at = random() % (text.size() + 1);
+    switch (random() % 4) {
+    case 0:
+        text.insert(at, pieces[random() % std::size(pieces)]);
+        break;
+    case 1:
+        text.erase(at, random() % 12);
+        break;
+    case 2:
+        text.insert(at, 1, static_cast<char>(random()));
+        break;
+    default:
+        text.insert(at, donor.substr(random() % donor.size(), random() % 200));
+    }
+}
+
+} // namespace
+
+class BuildLogTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void readsEveryDialect_data()
+    {
+        QTest::addColumn<QString>("name");
+        const QDir folder(QString::fromStdString(test::sourcePath("tests/data/build-logs")));
+        for (QDirIterator files(folder.path(), {"*.log"}, QDir::Files, QDirIterator::Subdirectories);
+             files.hasNext();) {
+            const QString name = folder.relativeFilePath(files.next());
+            QTest::newRow(qPrintable(name)) << name;
+        }
+    }
+
+    void readsEveryDialect()
+    {
+        QFETCH(QString, name);
+        QVERIFY(readLabels().contains(name));
+        const QJsonArray labels = readLabels()[name].toArray();
+        const std::string log = readSample(name);
+        for (const std::string& saved : {log, "\xEF\xBB\xBF" + replaceAll(log, "\n", "\r\n"),
+                                         replaceAll(log, "error: ", "\x1b[1;31merror: \x1b[0m")}) {
+            const Diagnostics diagnostics = diagnoseForeignLog(saved, {});
+            const auto found = flattened(diagnostics);
+            QCOMPARE(std::ssize(found), labels.size());
+            for (int i = 0; i < labels.size(); ++i) {
+                const QJsonValue label = labels[i];
+                CLYDE_VERIFY_CONTAINS(found[i]->message, label["message_contains"].toString().toStdString());
+                QCOMPARE(fileNameOf(found[i]->location.file), label["file"].toString().toStdString());
+                QCOMPARE(found[i]->location.line, label["line"].toInt());
+                QCOMPARE(found[i]->location.column, label["column"].toInt());
+                QCOMPARE(nameOf(found[i]->severity), label["severity"].toString().toStdString());
+            }
+        }
+    }
+
+    void goesByTheShapeOfALine_data()
+    {
+        QTest::addColumn<QString>("log");
+        QTest::addColumn<QString>("file");
+        for (const char* place : {"program_source:9:27", "BC-src-code:9:27", "3:9:27", ":9:27", "9:27",
+                                  "kernel.cl(9,27)", "(9:27) ", "  <stdin>:9:27"})
+            QTest::newRow(place) << QString(place) + ": error: it broke"
+                                 << "";
+        QTest::newRow("severity first") << "ERROR: 0:9:27: it broke"
+                                        << "";
+        QTest::newRow("odd header") << "/a b/error: \"x\"/t.h:9:27: error: it broke"
+                                    << "/a b/error: \"x\"/t.h";
+        QTest::newRow("odd header, severity first") << "error: /a: b/t.h:9:27: it broke"
+                                                    << "/a: b/t.h";
+    }
+
+    void goesByTheShapeOfALine()
+    {
+        QFETCH(QString, log);
+        QFETCH(QString, file);
+        const Diagnostics found = diagnoseForeignLog(log.toStdString(), {});
+        QCOMPARE(found.size(), 1U);
+        QCOMPARE(found[0].location, (SourceLocation{file.toStdString(), 9, 27}));
+        QCOMPARE(found[0].message, "it broke");
+    }
+
+    void takesQuotedSourceForWhatItIs()
+    {
+        const Diagnostics found =
+            diagnoseForeignLog("k.cl:1:1: error: one\nprintf(\"a.cl:2:2: error: two\");\n^\n", {});
+        QCOMPARE(found.size(), 1U);
+    }
+
+    void keepsLinesThatItDoesNotKnow()
+    {
+        const Diagnostics found =
+            diagnoseBuild("12:30:45: the gremlins are back\nIn file included from a.cl:3:\n", {}, true);
+        QCOMPARE(found.size(), 3U);
+        QCOMPARE(found[0].message, "12:30:45: the gremlins are back");
+        QCOMPARE(found[1].message, "In file included from a.cl:3:");
+        QCOMPARE(found[2].severity, Severity::Error);
+    }
+
+    void flagsNoise()
+    {
+        const Diagnostics found = diagnoseBuild(readSample("recorded/nvidia_warning_only.log"), {}, false);
+        QVERIFY(!found[0].isNoise);
+        QVERIFY(found[1].isNoise);
+    }
+
+    void survivesMutatedLogsAndSources()
+    {
+        const std::string source = "#define INNER(x) ((x) + nope)\n#define OUTER(x) INNER(x##1)\nfloat missing(int); "
+                                   "kernel void stage(global int* o) {\n"
+                                   "    data[0] *= factr; local int t[2 << 3];\n    o[0] = OUTER(1) + dot(o.xy, 1) + "
+                                   "missing(2);\n#if defined(A) || 1 / 2\n"
+                                   "#include \"inner.h\"\n#endif\n    dst[idx] = src[idx] * gian; stage(o);\n}\n";
+        std::vector<std::string> logs;
+        for (const QString& name : readLabels().keys())
+            logs.push_back(readSample(name));
+        std::mt19937 random(20'240'229);
+        for (int round = 0; round < 10'000; ++round) {
+            std::string log = logs[random() % logs.size()];
+            ProgramSource program{{{"/k/a.cl", source}}, {{"/k/inner.h", "\n\nint f(void) { return nope; }"}}};
+            for (auto edits = random() % 5; edits > 0; --edits) {
+                mutate(log, logs[random() % logs.size()], random);
+                mutate(program.sources[0].text, source, random);
+            }
+            const std::string marker = "sentinel" + std::to_string(round);
+            Diagnostics found = diagnoseBuild(log + "\n\n\n" + marker + "\n", program, true);
+            QVERIFY(hasErrors(found));
+            std::ranges::move(preflight(program), std::back_inserter(found));
+            CLYDE_VERIFY_CONTAINS(renderDiagnostics(
+                                      found, [&](const auto&) { return program.sources[0].text; }, false),
+                                  marker);
+            for (const Diagnostic* diagnostic : flattened(found))
+                QVERIFY(diagnostic->location.line >= 0 && diagnostic->location.column >= 0 &&
+                        diagnostic->location.length >= 0);
+        }
+    }
+
+    void locatesTenThousandErrorsInALongSource()
+    {
+        std::string source = "#define AT(i) data[i]\nkernel void k(global float* data) {\n";
+        std::string log;
+        for (int line = 3; line < 50'003; ++line) {
+            source += fmt::format("    float value{0} = AT(1) + missing{0};\n", line);
+            if (line % 5 == 0)
+                log += fmt::format("input.cl:{0}:{1}: error: use of undeclared identifier 'missing{0}'\n", line,
+                                   27 + std::to_string(line).size());
+        }
+        const Diagnostics found = diagnoseBuild(log, {{{"/k/a.cl", source + "}\n"}}}, true);
+        QCOMPARE(found.size(), 10'000U);
+        QCOMPARE(found.back().location, (SourceLocation{"/k/a.cl", 50'000, 32, 12}));
+        QVERIFY(!found.back().help.empty());
+    }
+};
+
+CLYDE_TEST(BuildLogTest)
+#include "build_log_test.moc"
