@@ -12,7 +12,14 @@ std::size_t firstCharacterSize(std::string_view text)
     const auto size = static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(text.front())));
     const bool valid = size >= 2 && size <= 4 && size <= text.size() &&
                        std::ranges::all_of(text.substr(1, size - 1), [](char byte) { return (byte & 0xC0) == 0x80; });
-    return valid ? size : 1;
+    if (!valid)
+        return 1;
+    // Overlong forms, surrogates and values past U+10FFFF are not UTF-8 either.
+    const std::string_view start = text.substr(0, 2);
+    const auto within = [&](std::string_view low, std::string_view high) { return start >= low && start <= high; };
+    const bool isCodePoint = within("\xC2\x80", "\xDF\xBF") || within("\xE0\xA0", "\xED\x9F") ||
+                             within("\xEE\x80", "\xEF\xBF") || within("\xF0\x90", "\xF4\x8F");
+    return isCodePoint ? size : 1;
 }
 
 /// Edit distance in which swapping two neighbours costs one.
