@@ -64,6 +64,34 @@ bool endsItsLine(Suspect& suspect, ProgramFacts&)
     return !suspect.fixes.empty() || !suspect.file;
 }
 
+/// The first '{' whose '}' is indented less than it, or else the last that has none; null if all are closed.
+const Token* findUnclosedBrace(const IndexedFile& file)
+{
+    const auto indentOf = [&](const Token* token) { return file.lines().line(file.lines().lineAt(token->offset)).find_first_not_of(" \t"); };
+    std::vector<const Token*> open;
+    const Token* misaligned = nullptr;
+    for (const Token& token : file.tokens()) {
+        if (token.text == "{")
+            open.push_back(&token);
+        if (token.text != "}" || open.empty())
+            continue;
+        if (!misaligned && token.startsLine && indentOf(&token) < indentOf(open.back()) && open.size() > 1)
+            misaligned = open.back();
+        open.pop_back();
+    }
+    return open.empty() ? nullptr : misaligned ? misaligned : open.back();
+}
+
+bool findsUnclosedBlock(Suspect& suspect, ProgramFacts&)
+{
+    const Token* token = tokenOf(suspect);
+    if (suspect.diagnostic.message == "expected expression" && !(token && token->text.ends_with("kernel")))
+        return false;
+    if (const Token* brace = suspect.file ? findUnclosedBrace(*suspect.file) : nullptr)
+        suspect.notes.push_back({.severity = Severity::Note, .origin = suspect.diagnostic.origin, .location = suspect.file->locate(brace->text), .message = "by its indentation, this is the block that is not closed", .role = Role::Detail});
+    return true;
+}
+
 template <typename Test>
 bool typesAre(Suspect& suspect, Test test)
 {
@@ -187,7 +215,7 @@ bool passesAnalysis(std::string_view name, Suspect& suspect, ProgramFacts& facts
         {"line-end", endsItsLine},
         {"same-width", haveSameWidth},
         {"other-width", differInWidth},
-        {"format", findsFormat},
+        {"format", findsFormat}, {"unclosed-block", findsUnclosedBlock},
         {"double-constant", findsDoubleConstant},
         {"whole-float", findsWholeFloat},
         {"typography", followsTypographicCharacter}};

@@ -13,9 +13,10 @@ struct Suspect {
     SourceLocation spot;     ///< of that text, which may be inside a macro
     Captures captures;
     std::vector<Fix> fixes;
+    Diagnostics notes;
 };
 
-/// The tests that patterns cannot express, by the name that the catalogue gives them. One may add captures and fixes.
+/// The tests that patterns cannot express, by the name that the catalogue gives them. One may add captures, fixes and notes.
 bool passesAnalysis(std::string_view name, Suspect& suspect, ProgramFacts& facts);
 
 } // namespace clyde

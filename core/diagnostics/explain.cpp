@@ -29,6 +29,16 @@ void markNameOnLine(Diagnostic& diagnostic, ProgramFacts& facts)
         diagnostic.location = file->locate(found->text);
 }
 
+/// Beside the user's own line, notes about the driver's headers add nothing, nor do guesses once there is a fix.
+void quietenNotes(Diagnostic& diagnostic, ProgramFacts& facts)
+{
+    if (diagnostic.help.empty() || !facts.index().find(diagnostic.location.file))
+        return;
+    for (Diagnostic& note : diagnostic.children)
+        note.isNoise |= (note.location.line > 0 && !facts.index().find(note.location.file)) ||
+                        (!diagnostic.fixes.empty() && note.message.starts_with("did you mean"));
+}
+
 } // namespace
 
 Diagnostics explainDiagnostics(Diagnostics diagnostics, const ProgramSource& program)
@@ -48,6 +58,7 @@ Diagnostics explainDiagnostics(Diagnostics diagnostics, const ProgramSource& pro
             summariseOverloads(diagnostic, facts);
         completeSteps(diagnostic, facts);
         recogniseMistake(diagnostic, facts, searches);
+        quietenNotes(diagnostic, facts);
     }
     return foldFollowOns(std::move(diagnostics), facts);
 }

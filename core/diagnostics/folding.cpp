@@ -52,6 +52,8 @@ public:
                 std::tie(root.help, root.fixes) = std::tie(diagnostic.help, diagnostic.fixes);
             remember(*cause);
         }
+        if (diagnostic.message.ends_with("'?"))
+            m_guessedLines.emplace(std::pair(diagnostic.location.file, diagnostic.location.line), *cause);
         shareFix(root, diagnostic, *cause);
         diagnostic.help.clear();
         diagnostic.fixes.clear();
@@ -100,6 +102,8 @@ private:
                 found != m_implicit.end() && m_facts.index().find(at.file))
                 return found->second;
 
+        if (const auto found = m_guessedLines.find({at.file, at.line}); found != m_guessedLines.end() && name.empty())
+            return found->second;
         if (const auto found = m_lines.find({at.file, at.line}); found != m_lines.end()) {
             const Diagnostic& root = m_roots[found->second];
             const bool covered =
@@ -176,6 +180,7 @@ private:
     std::map<ScopedName, std::size_t> m_names;
     std::map<std::string, std::size_t> m_implicit;
     std::map<std::pair<std::string, int>, std::size_t> m_lines;
+    std::map<std::pair<std::string, int>, std::size_t> m_guessedLines; ///< where a follow-on made the compiler guess
     std::set<std::tuple<std::size_t, std::string, int, int>> m_edits;
     std::optional<std::size_t> m_lastSyntaxError;
 };

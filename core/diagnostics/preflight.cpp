@@ -165,7 +165,9 @@ private:
 Diagnostics preflight(const ProgramSource& program, bool linked)
 {
     ProgramFacts facts(program, linked);
-    if (!facts.preprocessed().isReliable)
+    // With a brace missing, one function would seem to hold the calls of the next.
+    const auto count = [&](std::string_view text) { return std::ranges::count(facts.preprocessed().tokens, text, &Token::text); };
+    if (!facts.preprocessed().isReliable || count("{") != count("}"))
         return {};
     CallGraph graph(facts);
     Diagnostics found = graph.findRecursion();

@@ -70,6 +70,19 @@ void addCures(const Mistake& mistake, Suspect& suspect)
     }
 }
 
+/// Some compilers report only the first call of a function that they do not know.
+void renameLaterCalls(Suspect& suspect, ProgramFacts& facts)
+{
+    std::vector<Replacement>& edits = suspect.fixes[0].replacements;
+    const Token* name = suspect.file->tokenAt(suspect.spot);
+    const Function* function = name ? facts.functionAround(*suspect.file, *name) : nullptr;
+    if (!function || function->body.empty() || edits[0].range != suspect.file->locate(name->text))
+        return;
+    for (const Token* token = name + 1; token < &function->body.back(); ++token)
+        if (token->text == name->text && token[1].text == "(")
+            edits.push_back({suspect.file->locate(token->text), edits[0].text});
+}
+
 } // namespace
 
 void recogniseMistake(Diagnostic& diagnostic, ProgramFacts& facts, bool searches)
@@ -81,7 +94,7 @@ void recogniseMistake(Diagnostic& diagnostic, ProgramFacts& facts, bool searches
     const SourceLocation spot = spotOf(diagnostic, evidence.undeclared, facts);
     for (const Mistake& mistake : mistakeCatalogue()) {
         auto captures = evidence.match(mistake);
-        if (!captures || (!searches && (mistake.analysis == "spelling" || mistake.analysis == "defined-later")))
+        if (!captures || (!searches && matchAny({"spelling", "defined-later", "unclosed-block"}, mistake.analysis)))
             continue;
         Suspect suspect{diagnostic, facts.index().find(spot.file), spot, std::move(*captures)};
         const auto focus = suspect.file && !mistake.code.empty()
@@ -92,6 +105,9 @@ void recogniseMistake(Diagnostic& diagnostic, ProgramFacts& facts, bool searches
             continue;
 
         addCures(mistake, suspect);
+        if (searches && !evidence.undeclared.empty() && !suspect.fixes.empty())
+            renameLaterCalls(suspect, facts);
+        std::ranges::move(suspect.notes, std::back_inserter(diagnostic.children));
         diagnostic.help = fillCaptures(mistake.help, suspect.captures);
         if (!suspect.fixes.empty() || !evidence.undeclared.empty())
             diagnostic.fixes = std::move(suspect.fixes);

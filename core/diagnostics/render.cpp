@@ -47,7 +47,7 @@ class Renderer {
 public:
     Renderer(const TextLookup& textOf, bool colour) : m_textOf(textOf), m_colour(colour) {}
 
-    void add(const Diagnostic& diagnostic)
+    void add(const Diagnostic& diagnostic, bool isChild = false)
     {
         if (diagnostic.role == Role::Excerpt)
             return;
@@ -55,8 +55,8 @@ public:
                                        : diagnostic.severity == Severity::Warning ? "1;35"
                                                                                   : "1;36";
         m_output +=
-            fmt::format("{}{} {}\n", styled(placeOf(diagnostic.location), "1"),
-                        styled(fmt::format("{}:", nameOf(diagnostic.severity)), style), printable(diagnostic.message));
+            fmt::format("{}{} {}{}\n", styled(placeOf(diagnostic.location), "1"),
+                        styled(fmt::format("{}:", nameOf(diagnostic.severity)), style), printable(diagnostic.message), isChild && diagnostic.severity != Severity::Note ? " (follows from the above)" : "");
         addExcerpt(diagnostic.location);
         for (const Diagnostic& child : diagnostic.children)
             if (child.role == Role::Excerpt)
@@ -66,7 +66,7 @@ public:
             addLabelled("fix", fix.title);
         for (const Diagnostic& child : diagnostic.children)
             if (!child.isNoise)
-                add(child);
+                add(child, true);
     }
 
     const std::string& output() const { return m_output; }
