@@ -45,6 +45,8 @@ QString describeOrigin(Origin origin)
         return QObject::tr("run");
     case Origin::Check:
         return QObject::tr("check");
+    case Origin::Preflight:
+        return QObject::tr("Clyde");
     }
     return {};
 }
