@@ -97,6 +97,9 @@ public:
         return result;
     }
 
+    /// Of an element of the last block.
+    bool wasWrong(std::size_t element) const { return m_wrong[element]; }
+
 private:
     void compareLane(std::size_t lane, std::uint64_t first, Comparison& result)
     {
@@ -166,15 +169,28 @@ Comparison compareArrays(const Array& actual, const Array& expected, const Toler
     return total;
 }
 
-std::optional<Mismatch> nextMismatch(const Array& actual, const Array& expected, const Tolerance& tolerance,
-                                     std::optional<ColumnRange> columns, std::uint64_t from)
+std::optional<Mismatch> nextMismatch(const Array& actual, const Reference& reference, std::uint64_t from)
 {
-    Comparer comparer(actual, expected, tolerance, columns);
+    Comparer comparer(actual, *reference.array, reference.tolerance, reference.columns);
     const std::uint64_t block = blockSizeOf(actual.type);
     for (std::uint64_t at = from; at < actual.count(); at += block)
         if (const Comparison part = comparer.compare(at, std::min(block, actual.count() - at)); !part.first.empty())
             return part.first.front();
     return std::nullopt;
+}
+
+void forEachMismatch(const Array& actual, const Reference& reference, std::uint64_t first, std::uint64_t count,
+                     const std::function<void(std::uint64_t)>& visit)
+{
+    Comparer comparer(actual, *reference.array, reference.tolerance, reference.columns);
+    const std::uint64_t block = blockSizeOf(actual.type);
+    for (std::uint64_t at = first; at < first + count; at += block) {
+        const std::uint64_t size = std::min(block, first + count - at);
+        if (comparer.compare(at, size).mismatchedElements > 0)
+            for (std::uint64_t i = 0; i < size; ++i)
+                if (comparer.wasWrong(i))
+                    visit(at + i);
+    }
 }
 
 } // namespace clyde

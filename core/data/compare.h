@@ -3,6 +3,8 @@
 #include "data/array.h"
 
 #include <cstdint>
+#include <functional>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -36,8 +38,18 @@ bool matches(Scalar scalar, const Number& actual, const Number& expected, const 
 Comparison compareArrays(const Array& actual, const Array& expected, const Tolerance& tolerance,
                          std::optional<ColumnRange> columns = {});
 
+/// What an array is compared with, and how.
+struct Reference {
+    std::shared_ptr<const Array> array;
+    Tolerance tolerance;
+    std::optional<ColumnRange> columns;
+};
+
 /// The first mismatch in element `from` or a later one.
-std::optional<Mismatch> nextMismatch(const Array& actual, const Array& expected, const Tolerance& tolerance,
-                                     std::optional<ColumnRange> columns, std::uint64_t from);
+std::optional<Mismatch> nextMismatch(const Array& actual, const Reference& reference, std::uint64_t from);
+
+/// Calls `visit` with the index of each element in [first, first + count) that has a mismatch, on this thread.
+void forEachMismatch(const Array& actual, const Reference& reference, std::uint64_t first, std::uint64_t count,
+                     const std::function<void(std::uint64_t)>& visit);
 
 } // namespace clyde

@@ -1,6 +1,7 @@
 #include "data/scan.h"
 
 #include "base/checked.h"
+#include "base/parallel.h"
 #include "data/native.h"
 
 #include <algorithm>
@@ -20,6 +21,15 @@ std::vector<Lane> lanesOf(const ElementType& type, std::optional<ColumnRange> co
     if (joined && !lanes.empty() && range.count * sizeOf(lanes[0].scalar) == type.size)
         return {{range, 0, lanes[0].scalar}};
     return lanes;
+}
+
+void toDoubles(const Scalars& values, std::vector<double>& doubles)
+{
+    doubles.resize(values.count);
+    withNativeType(values.scalar, [&]<typename T>(T) {
+        for (std::size_t i = 0; i < values.count; ++i)
+            doubles[i] = static_cast<double>(loadAs<T>(values.data, i));
+    });
 }
 
 void BlockReader::load(std::uint64_t first, std::uint64_t count)
@@ -66,6 +76,16 @@ void scanScalars(const Array& array, std::span<const Lane> lanes, std::uint64_t 
         for (const Lane& lane : lanes)
             visit(reader.scalars(lane));
     }
+}
+
+void forEachStretch(const Array& array, const Effort& effort,
+                    const std::function<void(std::uint64_t first, std::uint64_t count)>& work)
+{
+    const std::uint64_t share = divideUp(array.count(), effort.elements);
+    forEachChunk(array.count(), taskSizeOf(array.type), [&](std::uint64_t first, std::uint64_t count) {
+        if (!effort.stop.stop_requested())
+            work(first, divideUp(count, share));
+    });
 }
 
 } // namespace clyde

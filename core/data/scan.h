@@ -5,6 +5,7 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <stop_token>
 #include <vector>
 
 namespace clyde {
@@ -25,6 +26,8 @@ struct Scalars {
     const std::byte* data = nullptr;
     std::size_t count = 0;
 };
+
+void toDoubles(const Scalars& values, std::vector<double>& doubles);
 
 /// Presents a block of an array's elements as plain runs of scalars. It copies only what is not one already.
 class BlockReader {
@@ -47,8 +50,18 @@ private:
 std::uint64_t blockSizeOf(const ElementType& type);
 std::uint64_t taskSizeOf(const ElementType& type);
 
+/// How much of an array a reduction reads. A quick look at large data reads an even sample of it.
+struct Effort {
+    std::uint64_t elements = UINT64_MAX;
+    std::stop_token stop; ///< once it is set, the result means nothing
+};
+
 /// Shows `visit` every scalar of `lanes` in elements [first, first + count), on this thread.
 void scanScalars(const Array& array, std::span<const Lane> lanes, std::uint64_t first, std::uint64_t count,
                  const std::function<void(const Scalars&)>& visit);
+
+/// Calls `work(first, count)` on all cores for stretches that make up the array, or as much of it as `effort` allows.
+void forEachStretch(const Array& array, const Effort& effort,
+                    const std::function<void(std::uint64_t first, std::uint64_t count)>& work);
 
 } // namespace clyde

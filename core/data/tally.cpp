@@ -1,7 +1,6 @@
 #include "data/tally.h"
 
 #include "base/checked.h"
-#include "base/parallel.h"
 #include "data/native.h"
 
 #include <algorithm>
@@ -113,12 +112,12 @@ void Tally::add(const Tally& other)
     integerSum += other.integerSum;
 }
 
-Tally tallyArray(const Array& array, std::optional<ColumnRange> columns)
+Tally tallyArray(const Array& array, std::optional<ColumnRange> columns, const Effort& effort)
 {
     const std::vector<Lane> lanes = lanesOf(array.type, columns);
     const std::uint64_t task = taskSizeOf(array.type);
     std::vector<Tally> parts(divideUp(array.count(), task));
-    forEachChunk(array.count(), task, [&](std::uint64_t first, std::uint64_t count) {
+    forEachStretch(array, effort, [&](std::uint64_t first, std::uint64_t count) {
         scanScalars(array, lanes, first, count, [&](const Scalars& values) { parts[first / task].add(values); });
     });
     Tally total;

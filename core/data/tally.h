@@ -22,9 +22,10 @@ struct Tally {
     void add(const Scalars& values);
     void add(const Tally& other);
     bool hasFinite() const { return min <= max; }
+    std::uint64_t notFinite() const { return nans + positiveInfinities + negativeInfinities; }
 };
 
 /// Over `columns`, or all of them, on all cores.
-Tally tallyArray(const Array& array, std::optional<ColumnRange> columns);
+Tally tallyArray(const Array& array, std::optional<ColumnRange> columns, const Effort& effort = {});
 
 } // namespace clyde

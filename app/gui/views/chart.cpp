@@ -1,0 +1,293 @@
+#include "gui/views/chart.h"
+
+#include "gui/theme/theme.h"
+
+#include <qcustomplot.h>
+
+#include <QScopedValueRollback>
+
+#include <algorithm>
+#include <cmath>
+
+namespace clyde {
+namespace {
+
+/// The library refuses ranges beyond 1e250.
+constexpr double largestPlotted = 1e240;
+constexpr qsizetype fewPoints = 128;
+
+/// Steps of at least one, with every digit written.
+class WholeTicker : public QCPAxisTicker {
+protected:
+    double getTickStep(const QCPRange& range) override
+    {
+        const double step = QCPAxisTicker::getTickStep(range);
+        return step < 10 ? std::max(1.0, std::floor(step)) : step;
+    }
+    QString getTickLabel(double tick, const QLocale& locale, QChar format, int precision) override
+    {
+        return std::fabs(tick) < 1e13 ? QLocale(QLocale::English).toString(tick + 0.0, 'f', 0)
+                                      : QCPAxisTicker::getTickLabel(tick, locale, format, precision);
+    }
+};
+
+QCPAxis* axisOf(QCustomPlot* plot, Qt::Orientation orientation)
+{
+    return orientation == Qt::Horizontal ? plot->xAxis : plot->yAxis;
+}
+
+QCPAbstractPlottable* addBars(QCustomPlot* plot, const Chart::Series& series, QColor tint)
+{
+    auto* bars = new QCPBars(plot->xAxis, plot->yAxis);
+    bars->setWidth(series.barWidth);
+    bars->setBaseValue(plot->yAxis->scaleType() == QCPAxis::stLogarithmic ? plot->yAxis->range().lower : 0);
+    bars->setData(series.x, series.y, true);
+    bars->setPen(QPen(tint, 0));
+    tint.setAlpha(series.faint ? 30 : 150);
+    bars->setBrush(tint);
+    bars->setAntialiased(false);
+    return bars;
+}
+
+QCPAbstractPlottable* addGraph(QCustomPlot* plot, const Chart::Series& series, QColor tint)
+{
+    using Kind = Chart::Series::Kind;
+    QCPGraph* graph = plot->addGraph(plot->xAxis, series.kind == Kind::NotFinite ? plot->yAxis2 : plot->yAxis);
+    graph->setData(series.x, series.y, true);
+    graph->setAdaptiveSampling(false);
+    const bool few = series.kind == Kind::Line && series.x.size() <= fewPoints;
+    tint.setAlpha(series.faint && !few ? 110 : 255);
+    // Pens of width 0 are drawn many times faster than others.
+    graph->setPen(QPen(tint, few ? 1.5 : 0, series.faint && few ? Qt::DashLine : Qt::SolidLine));
+    graph->setAntialiased(series.kind == Kind::Line);
+    if (series.kind == Kind::NotFinite || series.kind == Kind::Legend)
+        graph->setLineStyle(QCPGraph::lsNone);
+    if (series.kind == Kind::NotFinite)
+        graph->setScatterStyle({QCPScatterStyle::ssCross, 8});
+    else if (few || series.kind == Kind::Legend)
+        graph->setScatterStyle({series.faint ? QCPScatterStyle::ssCircle : QCPScatterStyle::ssDisc, 4.5});
+    return graph;
+}
+
+} // namespace
+
+Chart::Range Chart::Range::padded(double share) const
+{
+    const double from = std::clamp(low, -largestPlotted, largestPlotted);
+    const double to = std::clamp(high, -largestPlotted, largestPlotted);
+    const double least = std::max(std::fabs(from) * 1e-12, 1e-270);
+    const double margin = to > from ? std::max((to - from) * share, least) : std::max(std::fabs(from) * 0.1, 0.5);
+    return {from - margin, to + margin};
+}
+
+Chart::Chart(Qt::Orientations zoomable, QWidget* parent)
+    : QWidget(parent), m_plot(new QCustomPlot), m_zoomable(zoomable)
+{
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->addWidget(m_plot);
+    setFocusProxy(m_plot);
+    m_plot->setFocusPolicy(Qt::StrongFocus);
+    m_plot->setAccessibleName(tr("Chart"));
+    m_plot->setAccessibleDescription(tr("Plus and minus zoom, the arrow keys pan, and 0 shows everything."));
+    m_plot->installEventFilter(this);
+    m_plot->setLocale(QLocale::c());
+    m_plot->setPlottingHints(QCP::phCacheLabels | QCP::phFastPolylines);
+    m_plot->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
+    m_plot->axisRect()->setRangeDrag(zoomable);
+    m_plot->axisRect()->setRangeZoom(zoomable);
+    m_plot->axisRect()->setMinimumMargins({8, 8, 16, 4});
+    m_plot->axisRect()->insetLayout()->setMargins({4, 4, 4, 4});
+    m_plot->legend->setRowSpacing(-4);
+    m_plot->legend->setIconSize(18, 10);
+    m_plot->legend->setMargins({4, 0, 4, 0});
+    m_plot->yAxis2->setRange(0, 1.04);
+    for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
+        axis->setSubTicks(false);
+        axis->setTickLength(0, 3);
+        axis->setNumberFormat("g");
+        axis->setNumberPrecision(9);
+        connect(axis, qOverload<const QCPRange&>(&QCPAxis::rangeChanged), this, &Chart::finishMove);
+    }
+    connect(&Theme::instance(), &Theme::changed, this, &Chart::applyTheme);
+    applyTheme();
+}
+
+void Chart::applyTheme()
+{
+    QFont small = font();
+    small.setPointSizeF(small.pointSizeF() * 0.9);
+    m_plot->setBackground(colour(Colour::Base));
+    for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
+        const QPen line(colour(m_plot->hasFocus() ? Colour::Accent : Colour::StrongBorder), 0);
+        axis->setBasePen(line);
+        axis->setTickPen(line);
+        axis->setTickLabelColor(colour(Colour::Muted));
+        axis->setTickLabelFont(small);
+        axis->grid()->setPen(QPen(colour(Colour::Grid), 0));
+        axis->grid()->setZeroLinePen(QPen(colour(Colour::Border), 0));
+    }
+    QColor backing = colour(Colour::Base);
+    backing.setAlpha(225);
+    m_plot->legend->setBrush(backing);
+    m_plot->legend->setBorderPen(QPen(colour(Colour::Border), 0));
+    m_plot->legend->setTextColor(colour(Colour::Text));
+    m_plot->legend->setFont(small);
+    setSeries(m_series);
+}
+
+void Chart::setSeries(std::vector<Series> series)
+{
+    m_series = std::move(series);
+    m_plot->clearPlottables();
+    for (const Series& one : m_series)
+        addToPlot(one);
+    m_plot->legend->setVisible(m_plot->legend->itemCount() > 1);
+    m_plot->replot(QCustomPlot::rpQueuedReplot);
+}
+
+void Chart::addToPlot(const Series& series)
+{
+    const QColor tint =
+        series.kind == Series::Kind::NotFinite ? colour(Colour::NotFinite) : seriesColour(series.colour);
+    (series.kind == Series::Kind::Bars ? addBars : addGraph)(m_plot, series, tint)->setName(series.name);
+}
+
+void Chart::setPicture(const QImage& picture, Range x, Range y)
+{
+    m_plot->clearItems();
+    auto* item = new QCPItemPixmap(m_plot);
+    item->setPixmap(QPixmap::fromImage(picture));
+    item->setScaled(true, Qt::IgnoreAspectRatio, Qt::FastTransformation);
+    item->topLeft->setCoords(x.low, y.high);
+    item->bottomRight->setCoords(x.high, y.low);
+    m_plot->replot(QCustomPlot::rpQueuedReplot);
+}
+
+void Chart::setRange(Qt::Orientation axis, Range range)
+{
+    const QScopedValueRollback setting(m_setting, true);
+    axisOf(m_plot, axis)->setRange(range.low, range.high);
+    m_plot->replot(QCustomPlot::rpQueuedReplot);
+}
+
+Chart::Range Chart::range(Qt::Orientation axis) const
+{
+    const QCPRange range = axisOf(m_plot, axis)->range();
+    return {range.lower, range.upper};
+}
+
+void Chart::setWholeTicks(Qt::Orientation axis, bool whole)
+{
+    axisOf(m_plot, axis)->setTicker(QSharedPointer<QCPAxisTicker>(whole ? new WholeTicker : new QCPAxisTicker));
+}
+
+void Chart::setLogarithmic(bool logarithmic)
+{
+    const QScopedValueRollback setting(m_setting, true);
+    m_plot->yAxis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    m_plot->yAxis->setTicker(QSharedPointer<QCPAxisTicker>(
+        logarithmic ? static_cast<QCPAxisTicker*>(new QCPAxisTickerLog) : new WholeTicker));
+}
+
+QSize Chart::plotSize() const
+{
+    const QSize laidOut = m_plot->axisRect()->size();
+    return (laidOut.width() > width() / 2 ? laidOut : size()).expandedTo({16, 16});
+}
+
+void Chart::zoom(double factor)
+{
+    for (const Qt::Orientation axis : {Qt::Horizontal, Qt::Vertical})
+        if (m_zoomable.testFlag(axis))
+            axisOf(m_plot, axis)->scaleRange(1 / factor);
+}
+
+void Chart::finishMove()
+{
+    if (m_setting)
+        return;
+    if (m_bounds) {
+        const QCPRange wanted = m_plot->xAxis->range();
+        const double half = std::max(wanted.size(), 2.0) / 2;
+        const QCPRange allowed =
+            QCPRange(wanted.center() - half, wanted.center() + half).bounded(m_bounds->low, m_bounds->high);
+        setRange(Qt::Horizontal, {allowed.lower, allowed.upper});
+    }
+    // The library scales a whole picture in order to draw part of it.
+    if (const auto* item = qobject_cast<QCPItemPixmap*>(m_plot->itemCount() > 0 ? m_plot->item() : nullptr))
+        if ((item->bottomRight->pixelPosition() - item->topLeft->pixelPosition()).manhattanLength() >
+            3 * (width() + height()))
+            m_plot->clearItems();
+    m_plot->replot(QCustomPlot::rpQueuedReplot);
+    emit moved();
+}
+
+bool Chart::handleKey(int key)
+{
+    const auto pan = [this](Qt::Orientation orientation, double share) {
+        if (QCPAxis* axis = axisOf(m_plot, orientation); m_zoomable.testFlag(orientation))
+            axis->moveRange(axis->range().size() * share);
+    };
+    switch (key) {
+    case Qt::Key_Plus:
+    case Qt::Key_Equal:
+        zoom(2);
+        break;
+    case Qt::Key_Minus:
+        zoom(0.5);
+        break;
+    case Qt::Key_Left:
+        pan(Qt::Horizontal, -0.125);
+        break;
+    case Qt::Key_Right:
+        pan(Qt::Horizontal, 0.125);
+        break;
+    case Qt::Key_Down:
+        pan(Qt::Vertical, -0.125);
+        break;
+    case Qt::Key_Up:
+        pan(Qt::Vertical, 0.125);
+        break;
+    case Qt::Key_0:
+    case Qt::Key_Home:
+        emit fitRequested();
+        break;
+    default:
+        return false;
+    }
+    return true;
+}
+
+bool Chart::eventFilter(QObject*, QEvent* event)
+{
+    const auto point = [this, event] {
+        const QPointF at = static_cast<QMouseEvent*>(event)->position();
+        return QPointF(m_plot->xAxis->pixelToCoord(at.x()), m_plot->yAxis->pixelToCoord(at.y()));
+    };
+    switch (event->type()) {
+    case QEvent::KeyPress:
+        return handleKey(static_cast<QKeyEvent*>(event)->key());
+    case QEvent::MouseMove:
+        emit hovered(point());
+        break;
+    case QEvent::MouseButtonDblClick:
+        emit activated(point());
+        break;
+    case QEvent::Leave:
+        emit left();
+        break;
+    case QEvent::Resize:
+        QMetaObject::invokeMethod(this, &Chart::resized, Qt::QueuedConnection);
+        break;
+    case QEvent::FocusIn:
+    case QEvent::FocusOut:
+        applyTheme();
+        break;
+    default:
+        break;
+    }
+    return false;
+}
+
+} // namespace clyde

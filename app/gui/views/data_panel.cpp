@@ -1,0 +1,330 @@
+#include "gui/views/data_panel.h"
+
+#include "base/files.h"
+#include "data/formats/data_file.h"
+#include "gui/theme/empty_state.h"
+#include "gui/theme/theme.h"
+#include "gui/views/data_footer.h"
+#include "gui/views/diff_view.h"
+#include "gui/views/histogram_view.h"
+#include "gui/views/image_view.h"
+#include "gui/views/layout_view.h"
+#include "gui/views/plot_view.h"
+#include "gui/views/scatter_view.h"
+#include "gui/views/table_view.h"
+
+#include <QApplication>
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QComboBox>
+#include <QFileDialog>
+#include <QMenu>
+#include <QStackedLayout>
+#include <QTabBar>
+#include <QToolButton>
+
+namespace clyde {
+namespace {
+
+using View = DataPanel::View;
+
+bool suits(View view, const BufferData& buffer)
+{
+    const ElementType& type = buffer.input->type;
+    if (view == View::Scatter || view == View::Layout)
+        return type.isStruct() || type.width > 1;
+    return view != View::Diff || buffer.output;
+}
+
+View naturalViewOf(const BufferData& buffer)
+{
+    const Shape& shape = buffer.input->shape;
+    const bool isPicture =
+        shape.size() > 1 && !buffer.input->type.isStruct() && shape[shape.size() - 2] > 1 && shape.back() > 1;
+    return isPicture ? View::Image : View::Table;
+}
+
+BufferView* makeView(View view, ExperimentContext& context, BufferList& buffers)
+{
+    switch (view) {
+    case View::Plot:
+        return new PlotView;
+    case View::Image:
+        return new ImageView;
+    case View::Histogram:
+        return new HistogramView;
+    case View::Scatter:
+        return new ScatterView;
+    case View::Diff:
+        return new DiffView;
+    case View::Layout:
+        return new LayoutView;
+    case View::Table:
+        break;
+    }
+    return new TableView(context, buffers);
+}
+
+} // namespace
+
+DataPanel::DataPanel(ExperimentContext& context, QWidget* parent)
+    : QWidget(parent), m_context(context), m_buffers(context), m_pages(new QStackedLayout(this)),
+      m_empty(new EmptyState({}, {}, {}))
+{
+    setAccessibleName(tr("Data"));
+    m_pages->addWidget(m_empty);
+    connect(&m_buffers, &BufferList::changed, this, &DataPanel::refresh);
+    connect(&context, &ExperimentContext::textChanged, this, [this] {
+        if (m_buffers.buffers().empty())
+            showEmptyState();
+    });
+    refresh();
+}
+
+QWidget* DataPanel::makeContent()
+{
+    m_bufferChoice = new QComboBox;
+    m_bufferChoice->setAccessibleName(tr("Buffer"));
+    m_bufferChoice->setSizeAdjustPolicy(QComboBox::AdjustToContents);
+    m_bufferChoice->setMinimumWidth(90);
+    m_bufferChoice->setMaximumWidth(260);
+    connect(m_bufferChoice, &QComboBox::currentIndexChanged, this,
+            [this] { showBuffer(m_bufferChoice->currentData().toString().toStdString()); });
+
+    m_tabs = new QTabBar;
+    m_tabs->setAccessibleName(tr("View"));
+    m_tabs->setDrawBase(false);
+    m_tabs->setExpanding(false);
+    for (const QString& name :
+         {tr("Table"), tr("Plot"), tr("Image"), tr("Histogram"), tr("Scatter"), tr("Diff"), tr("Layout")})
+        m_tabs->addTab(name);
+    connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) { showView(View(index)); });
+
+    m_stale = new QToolButton;
+    m_stale->setObjectName("staleMark");
+    m_stale->setAutoRaise(true);
+    m_stale->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    m_stale->setIcon(icon("warning"));
+    m_stale->setText(tr("Stale"));
+    m_stale->setToolTip(tr("This output belongs to older text or another device. Click to run again."));
+    setTextColour(m_stale, Colour::Warning);
+    connect(m_stale, &QToolButton::clicked, this, [this] { m_context.run(); });
+
+    auto* bar = new QHBoxLayout;
+    bar->setContentsMargins(6, 2, 6, 2);
+    bar->setSpacing(4);
+    bar->addWidget(m_bufferChoice);
+    bar->addWidget(m_tabs);
+    bar->addStretch();
+    bar->addWidget(m_stale);
+    bar->addWidget(m_save = makeSaveButton());
+
+    auto* content = new QWidget;
+    auto* layout = new QVBoxLayout(content);
+    layout->setContentsMargins(0, 0, 0, 0);
+    layout->setSpacing(0);
+    layout->addLayout(bar);
+    layout->addLayout(m_viewPages = new QStackedLayout, 1);
+    layout->addWidget(m_footer = new DataFooter);
+    return content;
+}
+
+QToolButton* DataPanel::makeSaveButton()
+{
+    auto* button = new QToolButton;
+    button->setAutoRaise(true);
+    button->setIcon(icon("export"));
+    button->setAccessibleName(tr("Export"));
+    button->setToolTip(tr("Export this buffer"));
+    button->setPopupMode(QToolButton::InstantPopup);
+    auto* menu = new QMenu(button);
+    QAction* output = menu->addAction(tr("Save &Output As…"), this, [this] { askWhereToSave(true); });
+    menu->addAction(tr("Save &Input As…"), this, [this] { askWhereToSave(false); });
+    menu->addAction(tr("&Copy View as Picture"), this,
+                    [this] { QApplication::clipboard()->setPixmap(viewOf(m_view).grab()); });
+    connect(menu, &QMenu::aboutToShow, this,
+            [this, output] { output->setEnabled(m_buffers.find(m_shown)->output != nullptr); });
+    button->setMenu(menu);
+    return button;
+}
+
+void DataPanel::askWhereToSave(bool output)
+{
+    auto* dialog =
+        new QFileDialog(this, tr("Save %1").arg(QString::fromStdString(m_shown)),
+                        QString::fromStdString(resolvePath(folderOf(m_context.experimentPath()), m_shown + ".npy")));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setNameFilters({tr("NumPy array (*.npy)"), tr("Comma-separated values (*.csv)"),
+                            tr("Tab-separated values (*.tsv)"), tr("PNG picture (*.png)"),
+                            tr("Raw device bytes (*.bin)")});
+    dialog->setDefaultSuffix("npy");
+    connect(dialog, &QFileDialog::filterSelected, dialog,
+            [dialog](const QString& filter) { dialog->setDefaultSuffix(filter.right(4).chopped(1)); });
+    connect(dialog, &QFileDialog::fileSelected, this, [this, output](const QString& path) { save(path, output); });
+    dialog->open();
+}
+
+void DataPanel::save(const QString& path, bool output)
+{
+    const BufferData* buffer = m_buffers.find(m_shown);
+    const ArrayPointer array = buffer == nullptr ? nullptr : output ? buffer->output : buffer->input;
+    if (!array)
+        return;
+    if (!output && !buffer->note.isEmpty()) {
+        m_footer->say(tr("Not saved. %1").arg(buffer->note), true);
+        return;
+    }
+    const QString name = QFileInfo(path).fileName();
+    m_footer->say(tr("Saving %1…").arg(name));
+    m_save->setEnabled(false);
+    m_saving.start([this, array, name, path](const std::stop_token&) {
+        return [this, name, result = writeDataFile(path.toStdString(), *array)] {
+            m_save->setEnabled(true);
+            m_footer->say(result ? tr("Saved %1.").arg(name) : QString::fromStdString(result.error().message), !result);
+        };
+    });
+}
+
+void DataPanel::showBuffer(const std::string& name)
+{
+    m_shown = name;
+    m_shownIsSettled = true;
+    refresh();
+}
+
+void DataPanel::showView(View view)
+{
+    m_chosenView = view;
+    refresh();
+}
+
+void DataPanel::showElement(const std::string& name, std::uint64_t index)
+{
+    const BufferData* buffer = m_buffers.find(name);
+    if (buffer == nullptr || index >= buffer->input->count())
+        return;
+    m_chosenView = View::Table;
+    showBuffer(name);
+    static_cast<TableView&>(viewOf(View::Table)).goTo(index);
+}
+
+bool DataPanel::isBusy() const
+{
+    const BufferView* view = m_views[int(m_view)];
+    return m_saving.isBusy() || (view != nullptr && (view->isBusy() || m_footer->isBusy()));
+}
+
+void DataPanel::refresh()
+{
+    if (const std::string path = m_context.experimentPath(); std::exchange(m_experiment, path) != path) {
+        m_shownIsSettled = false;
+        m_chosenView.reset();
+    }
+    if (m_buffers.buffers().empty()) {
+        showEmptyState();
+        return;
+    }
+    if (m_pages->count() == 1)
+        m_pages->addWidget(makeContent());
+    const BufferData& buffer = chooseBuffer();
+    m_view = m_chosenView && suits(*m_chosenView, buffer) ? *m_chosenView : naturalViewOf(buffer);
+    listBuffers();
+    m_stale->setVisible(buffer.stale);
+
+    const QSignalBlocker blocker(m_tabs);
+    BufferView& current = viewOf(m_view);
+    for (int i = 0; i < viewCount; ++i) {
+        if (m_tabs->isTabVisible(i) != suits(View(i), buffer))
+            m_tabs->setTabVisible(i, suits(View(i), buffer));
+        if (!suits(View(i), buffer))
+            delete std::exchange(m_views[i], nullptr);
+        else if (m_views[i] != nullptr)
+            m_views[i]->setBuffer(buffer);
+    }
+    m_tabs->setCurrentIndex(int(m_view));
+    m_viewPages->setCurrentWidget(&current);
+    m_pages->setCurrentIndex(1);
+    updateFooter();
+}
+
+void DataPanel::showEmptyState()
+{
+    const ReportPointer prepared = m_context.prepared();
+    if (m_context.experimentPath().empty())
+        m_empty->setContent("table", tr("No data yet"), tr("Open a kernel or an example, then press Run (F5)."));
+    else if (!prepared)
+        m_empty->setContent("table", tr("No data yet"),
+                            tr("Buffers appear here once the kernel builds. Press Run (F5)."));
+    else if (!prepared->plan)
+        m_empty->setContent("warning", tr("The experiment has a mistake"),
+                            tr("Fix what Problems lists, and its buffers appear here."));
+    else
+        m_empty->setContent("table", tr("No buffers"),
+                            tr("Give the kernel a global pointer, and its data appears here."));
+    m_pages->setCurrentIndex(0);
+}
+
+const BufferData& DataPanel::chooseBuffer()
+{
+    const BufferData* buffer = m_shownIsSettled ? m_buffers.find(m_shown) : nullptr;
+    if (buffer == nullptr) {
+        buffer = m_buffers.mostTelling();
+        m_shownIsSettled = buffer->changed;
+    }
+    m_shown = buffer->name;
+    return *buffer;
+}
+
+/// Changes entries in place, so that a list which the user has open survives a rerun.
+void DataPanel::listBuffers()
+{
+    const QSignalBlocker blocker(m_bufferChoice);
+    int row = 0;
+    for (const BufferData& buffer : m_buffers.buffers()) {
+        const QString name = QString::fromStdString(buffer.name);
+        if (row == m_bufferChoice->count())
+            m_bufferChoice->addItem({});
+        const bool failed = std::ranges::any_of(buffer.references, &NamedReference::failed);
+        const QString state = failed           ? tr("Fails a check")
+                              : buffer.changed ? tr("Changed by the run")
+                                               : tr("As declared");
+        m_bufferChoice->setItemText(row, name + "   " + buffer.describeType());
+        m_bufferChoice->setItemData(row, name);
+        if (m_bufferChoice->itemData(row, Qt::ToolTipRole) != state) {
+            m_bufferChoice->setItemData(row, state, Qt::ToolTipRole);
+            m_bufferChoice->setItemIcon(row, failed           ? icon("error")
+                                             : buffer.changed ? icon("edit", Colour::Warning)
+                                                              : icon("table", Colour::Muted));
+        }
+        if (buffer.name == m_shown && m_bufferChoice->currentIndex() != row)
+            m_bufferChoice->setCurrentIndex(row);
+        ++row;
+    }
+    while (m_bufferChoice->count() > row)
+        m_bufferChoice->removeItem(row);
+}
+
+BufferView& DataPanel::viewOf(View view)
+{
+    BufferView*& made = m_views[int(view)];
+    if (made == nullptr) {
+        made = makeView(view, m_context, m_buffers);
+        m_viewPages->addWidget(made);
+        connect(made, &BufferView::choiceChanged, this, &DataPanel::updateFooter);
+        connect(made, &BufferView::said, m_footer, &DataFooter::say);
+        connect(
+            made, &BufferView::elementActivated, this,
+            [this](std::uint64_t index) { showElement(std::string(m_shown), index); }, Qt::QueuedConnection);
+    }
+    return *made;
+}
+
+void DataPanel::updateFooter()
+{
+    const BufferView& view = viewOf(m_view);
+    if (const BufferData* buffer = m_buffers.find(m_shown))
+        m_footer->describe(*buffer, view.sides().back(), view.columns());
+}
+
+} // namespace clyde

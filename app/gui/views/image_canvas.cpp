@@ -1,0 +1,359 @@
+#include "gui/views/image_canvas.h"
+
+#include "base/checked.h"
+#include "gui/theme/colours.h"
+#include "gui/views/image_legend.h"
+
+#include <QMouseEvent>
+#include <QPainter>
+
+#include <algorithm>
+#include <cmath>
+
+namespace clyde {
+namespace {
+
+constexpr int canvasMargin = 6;
+constexpr double largestScale = 160;
+constexpr double scaleForValues = 40;
+
+/// Takes over the pixels.
+QImage imageOf(Pixels pixels, const RasterWindow& window)
+{
+    auto* kept = new Pixels(std::move(pixels));
+    return {reinterpret_cast<const uchar*>(kept->data()),
+            int(window.columns),
+            int(window.rows),
+            QImage::Format_ARGB32_Premultiplied,
+            [](void* owner) { delete static_cast<Pixels*>(owner); },
+            kept};
+}
+
+/// Widens each pixel that `marks` has to a square, so that a lone one can be seen.
+void overlayMarks(Pixels& pixels, const Pixels& marks, const RasterWindow& window, std::size_t reach)
+{
+    for (std::size_t i = 0; i < marks.size(); ++i) {
+        if (marks[i] == 0)
+            continue;
+        const std::size_t x = i % window.columns;
+        const std::size_t y = i / window.columns;
+        for (std::size_t row = y - std::min(y, reach); row <= std::min(y + reach, window.rows - 1); ++row)
+            std::fill(&pixels[row * window.columns + x - std::min(x, reach)],
+                      &pixels[row * window.columns + std::min(x + reach, window.columns - 1)] + 1, marks[i]);
+    }
+}
+
+QImage shadeScene(const ImageCanvas::Scene& scene, const RasterWindow& window, std::optional<std::size_t> markReach,
+                  const std::stop_token& stop)
+{
+    Pixels pixels = shadeWindow(*scene.array, scene.raster, window, scene.shading);
+    if (markReach) {
+        Pixels marks(pixels.size());
+        if (scene.mismatchesOf.array)
+            markMismatches(*scene.array, scene.mismatchesOf, scene.raster, window, marks, stop);
+        else
+            markNotFinite(*scene.array, scene.raster, window, scene.shading, marks, stop);
+        overlayMarks(pixels, marks, window, *markReach);
+    }
+    return imageOf(std::move(pixels), window);
+}
+
+} // namespace
+
+ImageCanvas::ImageCanvas(QWidget* parent) : QWidget(parent)
+{
+    setFocusPolicy(Qt::StrongFocus);
+    setMouseTracking(true);
+    setAttribute(Qt::WA_OpaquePaintEvent);
+    setCursor(Qt::CrossCursor);
+    setMinimumSize(80, 40);
+    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    setAccessibleName(tr("Picture"));
+    setAccessibleDescription(
+        tr("Plus and minus zoom, the arrow keys pan, 0 fits, 1 shows actual size, and Enter opens the middle pixel."));
+}
+
+void ImageCanvas::setScene(Scene scene)
+{
+    if (!scene.array || scene.raster.width != m_scene.raster.width || scene.raster.height != m_scene.raster.height) {
+        m_quick.cancel();
+        m_thorough.cancel();
+    }
+    if (!scene.array)
+        m_tile = {};
+    m_scene = std::move(scene);
+    shade();
+}
+
+QRectF ImageCanvas::area() const
+{
+    const int title = m_scene.title.isEmpty() ? 0 : fontMetrics().height();
+    const QRect inner = rect().adjusted(canvasMargin, canvasMargin + title,
+                                        -canvasMargin - legendWidth(m_scene, fontMetrics()), -canvasMargin);
+    return {inner.topLeft(), inner.size().expandedTo({1, 1})};
+}
+
+double ImageCanvas::fittingScale() const
+{
+    const QSizeF room = area().size();
+    return std::min(
+        {room.width() / double(m_scene.raster.width), room.height() / double(m_scene.raster.height), largestScale});
+}
+
+ImageCanvas::Camera ImageCanvas::camera() const
+{
+    const QPointF size(double(m_scene.raster.width), double(m_scene.raster.height));
+    if (m_camera.fitted)
+        return {true, size / 2, fittingScale()};
+    const double scale = m_camera.scale;
+    const auto keepInView = [scale](double centre, double extent, double room) {
+        const double half = std::min(room / scale, extent) / 2;
+        return std::clamp(centre, half, extent - half);
+    };
+    const QSizeF room = area().size();
+    return {false,
+            {keepInView(m_camera.centre.x(), size.x(), room.width()),
+             keepInView(m_camera.centre.y(), size.y(), room.height())},
+            scale};
+}
+
+void ImageCanvas::setCamera(const Camera& camera)
+{
+    m_camera = camera;
+    shade();
+    update();
+}
+
+void ImageCanvas::moveCamera(const Camera& camera)
+{
+    setCamera(camera);
+    emit moved();
+}
+
+QPointF ImageCanvas::toWidget(QPointF point) const
+{
+    const Camera view = camera();
+    return area().center() + (point - view.centre) * view.scale;
+}
+
+QPointF ImageCanvas::toRaster(QPointF point) const
+{
+    const Camera view = camera();
+    return view.centre + (point - area().center()) / view.scale;
+}
+
+std::optional<std::uint64_t> ImageCanvas::elementAt(QPointF point) const
+{
+    const QPointF at = toRaster(point);
+    const Raster& raster = m_scene.raster;
+    if (!m_scene.array || !area().contains(point) || at.x() < 0 || at.y() < 0 || at.x() >= double(raster.width) ||
+        at.y() >= double(raster.height))
+        return std::nullopt;
+    const std::uint64_t element = raster.elementAt(m_scene.slice, std::uint64_t(at.y()), std::uint64_t(at.x()));
+    return element < m_scene.array->count() ? std::optional(element) : std::nullopt;
+}
+
+RasterWindow ImageCanvas::visibleWindow() const
+{
+    RasterWindow window{.slice = m_scene.slice};
+    window.step = std::max<std::uint64_t>(1, std::uint64_t(1 / (camera().scale * devicePixelRatio())));
+    const auto cover = [&window](double from, double to, std::uint64_t extent, std::uint64_t& start) {
+        start = std::uint64_t(std::clamp(from, 0.0, double(extent - 1))) / window.step * window.step;
+        return divideUp(std::uint64_t(std::clamp(std::ceil(to), double(start + 1), double(extent))) - start,
+                        window.step);
+    };
+    const QPointF from = toRaster(area().topLeft());
+    const QPointF to = toRaster(area().bottomRight());
+    window.columns = cover(from.x(), to.x(), m_scene.raster.width, window.left);
+    window.rows = cover(from.y(), to.y(), m_scene.raster.height, window.top);
+    return window;
+}
+
+void ImageCanvas::shade()
+{
+    m_thorough.cancel();
+    if (!m_scene.array || !isVisible()) {
+        update();
+        return;
+    }
+    const RasterWindow window = visibleWindow();
+    const double tileScale = camera().scale * double(window.step);
+    std::optional<std::size_t> reach;
+    if (m_scene.mismatchesOf.array || ((m_scene.hasNan || m_scene.hasInfinity) && tileScale < 2))
+        reach = tileScale < 2 ? std::size_t(1.5 / tileScale + 0.5) : 0;
+    const bool marksAreSlow = reach && window.step > 2;
+    const auto render = [this, scene = m_scene, window](std::optional<std::size_t> markReach,
+                                                        const std::stop_token& stop) {
+        return [this, window, tile = shadeScene(scene, window, markReach, stop)] { showTile(window, tile); };
+    };
+    m_quick.start([=, this, request = ++m_requests](const std::stop_token& stop) {
+        return [=, this, finish = render(marksAreSlow ? std::nullopt : reach, stop)] {
+            if (marksAreSlow && request == m_requests)
+                m_thorough.start([=](const std::stop_token& later) { return render(reach, later); });
+            finish();
+        };
+    });
+}
+
+void ImageCanvas::showTile(const RasterWindow& window, const QImage& tile)
+{
+    m_tileWindow = window;
+    m_tile = tile;
+    update();
+}
+
+void ImageCanvas::paintEvent(QPaintEvent*)
+{
+    QPainter painter(this);
+    painter.fillRect(rect(), colour(Colour::Base));
+    if (hasFocus()) {
+        painter.setPen(colour(Colour::Accent));
+        painter.drawRect(rect().adjusted(0, 0, -1, -1));
+    }
+    if (!m_scene.array || m_tile.isNull())
+        return;
+    const QRectF whole(toWidget({0, 0}), toWidget({double(m_scene.raster.width), double(m_scene.raster.height)}));
+    const QRectF shown = whole.adjusted(0, 0, whole.width() < 1 ? 1 : 0, whole.height() < 1 ? 1 : 0) & area();
+    painter.setPen(colour(Colour::Muted));
+    painter.drawText(QPointF(shown.left(), shown.top() - fontMetrics().descent() - 2), m_scene.title);
+    const QRect room = area().toRect();
+    paintLegend(painter, {int(shown.right()) + 9, room.top(), legendWidth(m_scene, fontMetrics()), room.height()},
+                m_scene);
+    painter.setPen(colour(Colour::Border));
+    painter.drawRect(shown.toRect().adjusted(-1, -1, 0, 0));
+
+    painter.setClipRect(shown);
+    const double tileScale = camera().scale * double(m_tileWindow.step);
+    painter.setRenderHint(QPainter::SmoothPixmapTransform, tileScale * devicePixelRatio() < 1);
+    painter.drawImage(
+        QRectF(toWidget({double(m_tileWindow.left), double(m_tileWindow.top)}), QSizeF(m_tile.size()) * tileScale),
+        m_tile);
+    if (m_tileWindow.step == 1 &&
+        camera().scale >= std::max(scaleForValues, double(m_scene.shading.channels.size()) * fontMetrics().height()))
+        paintValues(painter);
+}
+
+void ImageCanvas::paintValues(QPainter& painter) const
+{
+    const double scale = camera().scale;
+    const RasterWindow window = visibleWindow();
+    const int digits = std::clamp(int(scale / fontMetrics().horizontalAdvance('0')) - 3, 2, 7);
+    std::vector<std::byte> scratch;
+    for (std::uint64_t y = window.top; y < window.top + window.rows; ++y) {
+        for (std::uint64_t x = window.left; x < window.left + window.columns; ++x) {
+            const std::uint64_t element = m_scene.raster.elementAt(m_scene.slice, y, x);
+            const QPoint inTile(int(x - m_tileWindow.left), int(y - m_tileWindow.top));
+            if (element >= m_scene.array->count() || !m_tile.valid(inTile))
+                continue;
+            const std::byte* pixel = m_scene.array->read(element, m_scene.raster.elementsPerPixel, scratch).data();
+            QStringList lines;
+            for (const Column& channel : m_scene.shading.channels) {
+                const Number value = loadScalar(channel.scalar, pixel + channel.offset);
+                lines << QString::number(value.toDouble(), 'g', value.isInteger() ? digits + 2 : digits);
+                if (fontMetrics().horizontalAdvance(lines.back()) > scale - 2)
+                    lines.back() = "…";
+            }
+            painter.setPen(qGray(m_tile.pixel(inTile)) > 125 ? Qt::black : Qt::white);
+            painter.drawText(QRectF(toWidget({double(x), double(y)}), QSizeF(scale, scale)), Qt::AlignCenter,
+                             lines.join('\n'));
+        }
+    }
+}
+
+void ImageCanvas::zoomAbout(QPointF point, double factor)
+{
+    const double scale = std::min(camera().scale * factor, largestScale);
+    if (factor < 1 && scale <= fittingScale())
+        fit();
+    else
+        moveCamera({false, toRaster(point) - (point - area().center()) / scale, scale});
+}
+
+void ImageCanvas::pan(QPointF distance)
+{
+    const Camera view = camera();
+    if (!view.fitted)
+        moveCamera({false, view.centre + distance / view.scale, view.scale});
+}
+
+void ImageCanvas::resizeEvent(QResizeEvent*)
+{
+    shade();
+}
+
+void ImageCanvas::showEvent(QShowEvent*)
+{
+    shade();
+}
+
+void ImageCanvas::wheelEvent(QWheelEvent* event)
+{
+    zoomAbout(event->position(), std::pow(1.3, event->angleDelta().y() / 120.0));
+}
+
+void ImageCanvas::mousePressEvent(QMouseEvent* event)
+{
+    m_grabbed = event->position();
+}
+
+void ImageCanvas::mouseMoveEvent(QMouseEvent* event)
+{
+    if (event->buttons() != Qt::NoButton)
+        pan(std::exchange(m_grabbed, event->position()) - event->position());
+    emit hovered(elementAt(event->position()));
+}
+
+void ImageCanvas::mouseDoubleClickEvent(QMouseEvent* event)
+{
+    if (const auto element = elementAt(event->position()))
+        emit activated(*element);
+}
+
+void ImageCanvas::leaveEvent(QEvent*)
+{
+    emit hovered(std::nullopt);
+}
+
+void ImageCanvas::keyPressEvent(QKeyEvent* event)
+{
+    const double stride = std::max(camera().scale, 32.0);
+    switch (event->key()) {
+    case Qt::Key_Plus:
+    case Qt::Key_Equal:
+        zoom(2);
+        break;
+    case Qt::Key_Minus:
+        zoom(0.5);
+        break;
+    case Qt::Key_0:
+    case Qt::Key_Home:
+        fit();
+        break;
+    case Qt::Key_1:
+        moveCamera({false, camera().centre, 1 / devicePixelRatio()});
+        break;
+    case Qt::Key_Left:
+        pan({-stride, 0});
+        break;
+    case Qt::Key_Right:
+        pan({stride, 0});
+        break;
+    case Qt::Key_Up:
+        pan({0, -stride});
+        break;
+    case Qt::Key_Down:
+        pan({0, stride});
+        break;
+    case Qt::Key_Enter:
+    case Qt::Key_Return:
+        if (const auto element = elementAt(area().center()))
+            emit activated(*element);
+        return;
+    default:
+        QWidget::keyPressEvent(event);
+        return;
+    }
+    emit hovered(elementAt(area().center()));
+}
+
+} // namespace clyde

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "data/raster.h"
+#include "gui/models/background_job.h"
+#include "gui/models/buffer_data.h"
+
+#include <QImage>
+#include <QWidget>
+
+namespace clyde {
+
+/// One slice of an array as a picture, with zoom and pan. It shades only what is in view, off the GUI thread.
+class ImageCanvas : public QWidget {
+    Q_OBJECT
+
+public:
+    struct Scene {
+        ArrayPointer array; ///< null for an empty canvas
+        Raster raster;
+        std::uint64_t slice = 0;
+        Shading shading;
+        QString title;
+        bool hasNan = false;
+        bool hasInfinity = false;
+        Reference mismatchesOf; ///< marks where the array differs from this, if it has an array
+    };
+
+    /// The point of the raster at the middle of the canvas, and its scale in screen pixels for each pixel.
+    struct Camera {
+        bool fitted = true;
+        QPointF centre;
+        double scale = 1;
+    };
+
+    explicit ImageCanvas(QWidget* parent = nullptr);
+
+    void setScene(Scene scene);
+    const Scene& scene() const { return m_scene; }
+    Camera camera() const;
+    void setCamera(const Camera& camera);
+    void zoom(double factor) { zoomAbout(area().center(), factor); }
+    void fit() { moveCamera({}); }
+    bool isBusy() const { return m_quick.isBusy() || m_thorough.isBusy(); }
+    /// Where a point of the raster is in the widget.
+    QPointF toWidget(QPointF point) const;
+
+signals:
+    void moved();
+    void hovered(std::optional<std::uint64_t> element);
+    void activated(std::uint64_t element);
+
+protected:
+    void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
+    void showEvent(QShowEvent* event) override;
+    void wheelEvent(QWheelEvent* event) override;
+    void mousePressEvent(QMouseEvent* event) override;
+    void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void leaveEvent(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
+
+private:
+    QRectF area() const;
+    double fittingScale() const;
+    QPointF toRaster(QPointF point) const;
+    std::optional<std::uint64_t> elementAt(QPointF point) const;
+    RasterWindow visibleWindow() const;
+    void moveCamera(const Camera& camera);
+    void zoomAbout(QPointF point, double factor);
+    void pan(QPointF distance);
+    void shade();
+    void showTile(const RasterWindow& window, const QImage& tile);
+    void paintValues(QPainter& painter) const;
+
+    Scene m_scene;
+    Camera m_camera;
+    RasterWindow m_tileWindow;
+    QImage m_tile;
+    QPointF m_grabbed;
+    BackgroundJob m_quick;
+    BackgroundJob m_thorough;
+    unsigned m_requests = 0;
+};
+
+} // namespace clyde

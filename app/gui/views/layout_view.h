@@ -1,0 +1,28 @@
+#pragma once
+
+#include "gui/views/buffer_view.h"
+
+class QTableWidget;
+
+namespace clyde {
+
+class ByteStrip;
+class StatusLabel;
+
+/// Where the fields of an element lie in the device's memory, and the padding between them.
+class LayoutView : public BufferView {
+    Q_OBJECT
+
+public:
+    LayoutView();
+
+protected:
+    void present(bool isNew) override;
+
+private:
+    StatusLabel* m_summary;
+    ByteStrip* m_strip;
+    QTableWidget* m_table;
+};
+
+} // namespace clyde
