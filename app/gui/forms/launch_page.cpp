@@ -1,0 +1,207 @@
+#include "base/units.h"
+#include "gui/forms/argument_rows.h"
+#include "gui/forms/controls.h"
+#include "gui/forms/pages.h"
+#include "gui/forms/step_edits.h"
+#include "gui/theme/theme.h"
+#include "plan/draft.h"
+#include "plan/draft_step_fitter.h"
+#include "plan/launch_rules.h"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+namespace clyde {
+namespace {
+
+constexpr std::size_t suggestionsShown = 3;
+
+/// A draft that nobody has touched makes way for the other kernel's own.
+Result<> chooseKernel(const ExperimentForm& form, Sheet& sheet, const std::string& name)
+{
+    const BuiltProgram& program = *form.program();
+    const std::string path = form.context().experimentPath();
+    if (form.step().empty())
+        return addStep(sheet, {}, name, program).map([](const TomlPath&) {});
+    if (draftExperiment(path, program, sheet.plainText(form.step() / "kernel")) == sheet.text()) {
+        sheet = Sheet(CLYDE_TRY(TomlEditor::open(CLYDE_TRY(draftExperiment(path, program, name)))), "");
+        return {};
+    }
+    return assignKernel(sheet, form.step(), *std::ranges::find(program.kernels, name, &KernelInfo::name), program);
+}
+
+QWidget* makeKernelRow(ExperimentForm& form, Caption* caption)
+{
+    const FieldBinding kernel{
+        [&form](const Sheet& sheet) { return sheet.plainText(form.step() / "kernel"); },
+        [&form](Sheet& sheet, const std::string& name) { return chooseKernel(form, sheet, name); }};
+    QComboBox* chooser = makeChoice(form, QObject::tr("Kernel"), [&form](const Sheet&) { return kernelNames(form.program()); }, kernel);
+    const auto steps = [&form] { return drafting::kernelStepsIn(form.sheet(), form.sheet().steps()); };
+    const auto go = [&form, steps](std::ptrdiff_t by) {
+        const std::vector<TomlPath> all = steps();
+        form.showStep(all[(std::ranges::find(all, form.step()) - all.begin() + by + std::ssize(all)) % all.size()]);
+    };
+    QLabel* place = makeNote();
+    place->setWordWrap(false);
+    QWidget* pager = makeRow({makeIconButton("chevron-left", QObject::tr("Previous step"), [go] { go(-1); }), place,
+                              makeIconButton("chevron-right", QObject::tr("Next step"), [go] { go(1); })});
+    QWidget* row = makeRow({caption, {chooser, 1}, pager});
+    follow(form, row, [&form, steps, pager, place] {
+        const std::vector<TomlPath> all = steps();
+        pager->setHidden(all.size() < 2);
+        place->setText(QObject::tr("Step %1 of %2").arg(std::ranges::find(all, form.step()) - all.begin() + 1).arg(all.size()));
+    });
+    return row;
+}
+
+/// A number that replaces a param in `local` sets that param, since local memory and buffers may be sized by it.
+Result<> setLocalSize(Sheet& sheet, const TomlPath& step, const std::string& text)
+{
+    const TomlPath local = step / "local";
+    const TomlEditor typed = CLYDE_TRY(TomlEditor::open("sizes = " + (sizesNotation(text).empty() ? "[]" : sizesNotation(text))));
+    const std::vector<TomlItem>& sizes = typed.find({"sizes"})->children;
+    std::map<TomlPath, std::string> params;
+    for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
+        const TomlPath param = sheet.inEffect({"params", sheet.plainText(local / axis)});
+        const std::string size = sizes[axis].plainText();
+        if (!Number::parse(size) || !Number::parse(sheet.plainText(param)) || params.emplace(param, size).first->second != size)
+            return sheet.set(local, sizesNotation(text));
+    }
+    if (sizes.size() != sheet.lengthOf(local) || sizes.empty())
+        return sheet.setOrRemove(local, sizesNotation(text));
+    for (const auto& [param, size] : params)
+        CLYDE_TRY(sheet.set(param, size));
+    return {};
+}
+
+Result<Sizes> evaluateSizes(const ExperimentForm& form, const char* key)
+{
+    Sizes sizes;
+    for (std::size_t axis = 0; axis < form.sheet().lengthOf(form.step() / key); ++axis) {
+        const Number size = CLYDE_TRY(form.evaluate(form.sheet().plainText(form.step() / key / axis)));
+        if (size.toWhole().value_or(-1) < 0 || size.toWhole() > UINT64_MAX)
+            return fail("{} must be a whole number, 0 or more, not {}", key, size.toString());
+        sizes.push_back(static_cast<std::uint64_t>(*size.toWhole()));
+    }
+    return sizes;
+}
+
+Result<LaunchSizes> evaluateLaunchSizes(const ExperimentForm& form)
+{
+    LaunchSizes sizes;
+    sizes.global = CLYDE_TRY(evaluateSizes(form, "global"));
+    sizes.local = CLYDE_TRY(evaluateSizes(form, "local"));
+    sizes.offset = CLYDE_TRY(evaluateSizes(form, "offset"));
+    if (sizes.global.empty() || sizes.global.size() > 3)
+        return fail("give one to three global sizes, x first");
+    if (sizes.local.empty())
+        sizes.local = requiredLocalSize(*form.kernel(), sizes.global.size());
+    return sizes;
+}
+
+/// The group count and limit; or the rule that the sizes break, with local sizes that would work.
+class LaunchVerdict : public QWidget {
+public:
+    explicit LaunchVerdict(ExperimentForm& form) : m_form(form), m_text(makeNote())
+    {
+        m_text->setObjectName("launchVerdict");
+        std::vector<Cell> cells;
+        for (std::size_t i = 0; i < suggestionsShown; ++i) {
+            m_buttons.push_back(makeTextButton("fix", {}, [this, i] {
+                m_form.edit([&](Sheet& sheet) { return setLocalSize(sheet, m_form.step(), fmt::format("{}", fmt::join(m_suggestions[i], ", "))); });
+            }));
+            cells.emplace_back(m_buttons.back());
+        }
+        cells.emplace_back(nullptr, 1);
+        m_fixes = makeRow(cells);
+        makeColumn(this)->addWidget(m_text);
+        layout()->addWidget(m_fixes);
+        follow(form, this, [this] { refresh(); });
+    }
+
+private:
+    void refresh()
+    {
+        m_suggestions.clear();
+        const Result<std::string> verdict = m_form.kernel() ? judge() : "";
+        m_text->setText(QString::fromStdString(verdict ? *verdict : "⚠ " + verdict.error().message));
+        m_text->setToolTip(verdict ? "" : plainTip(QString::fromStdString(verdict.error().help)));
+        setTextColour(m_text, verdict ? Colour::Muted : Colour::Error);
+        m_fixes->setHidden(m_suggestions.empty());
+        for (std::size_t i = 0; i < m_buttons.size(); ++i) {
+            m_buttons[i]->setHidden(i >= m_suggestions.size());
+            if (i < m_suggestions.size())
+                m_buttons[i]->setText(QObject::tr("Local %1").arg(formatSizes(m_suggestions[i]).c_str()));
+            m_buttons[i]->setAccessibleName(m_buttons[i]->text());
+        }
+    }
+
+    Result<std::string> judge()
+    {
+        const KernelInfo& kernel = *m_form.kernel();
+        const DeviceInfo& device = m_form.program()->device;
+        const LaunchSizes sizes = CLYDE_TRY(evaluateLaunchSizes(m_form));
+        if (const std::optional<BrokenRule> broken = findBrokenRule(sizes, kernel, device)) {
+            if (broken->part != BrokenRule::Part::Offset)
+                m_suggestions = suggestLocalSizes(sizes, kernel, device);
+            return tl::unexpected(Error{broken->message, {}, broken->help});
+        }
+        return fmt::format("{} · limit {} per group", describeGroups(sizes), formatCount(groupLimit(kernel, device)));
+    }
+
+    ExperimentForm& m_form;
+    QLabel* m_text;
+    QWidget* m_fixes = nullptr;
+    std::vector<QToolButton*> m_buttons;
+    std::vector<Sizes> m_suggestions;
+};
+
+Caption* makeSizeCaption(const QString& text)
+{
+    auto* caption = new Caption(text);
+    caption->setFixedWidth(caption->fontMetrics().horizontalAdvance("0") * 6);
+    return caption;
+}
+
+QWidget* makeSizeRows(ExperimentForm& form)
+{
+    const auto bind = [&form](const char* key) {
+        return bindItem([&form, key](const Sheet&) { return form.step() / key; }, sizesNotation);
+    };
+    FieldBinding local = bind("local");
+    local.write = [&form](Sheet& sheet, const std::string& text) { return setLocalSize(sheet, form.step(), text); };
+    auto* localField = new TextField(form, QObject::tr("Local size"), local);
+
+    auto* rows = new QWidget;
+    QVBoxLayout* column = makeColumn(rows);
+    column->addWidget(makeRow({makeSizeCaption(QObject::tr("Global")),
+                               {new TextField(form, QObject::tr("Global size"), bind("global"), "x, y, z"), 1}}));
+    column->addWidget(makeRow({makeSizeCaption(QObject::tr("Local")), {localField, 2}, makeSizeCaption(QObject::tr("Offset")),
+                               {new TextField(form, QObject::tr("Offset"), bind("offset"), QObject::tr("none")), 1}}));
+    column->addWidget(makeRow({makeSizeCaption({}), {new LaunchVerdict(form), 1}}));
+    follow(form, rows, [&form, rows, localField] {
+        rows->setEnabled(!form.step().empty());
+        const Sizes required = form.kernel() ? requiredLocalSize(*form.kernel(), std::clamp<std::size_t>(form.sheet().lengthOf(form.step() / "global"), 1, 3)) : Sizes();
+        localField->setPlaceholderText(required.empty() ? QObject::tr("the driver’s choice")
+                                                        : QObject::tr("%1, as required").arg(formatSizes(required).c_str()));
+    });
+    return rows;
+}
+
+} // namespace
+
+QWidget* makeLaunchPage(ExperimentForm& form)
+{
+    auto* page = new QWidget;
+    QVBoxLayout* column = makeColumn(page);
+    column->addWidget(makeKernelRow(form, makeSizeCaption(QObject::tr("Kernel"))));
+    column->addWidget(makeSizeRows(form));
+    column->addWidget(makeHeading(QObject::tr("Arguments")));
+    column->addWidget(makeArgumentRows(form));
+    column->addWidget(makeParamRows(form));
+    column->addStretch();
+    return page;
+}
+
+} // namespace clyde

@@ -1,0 +1,136 @@
+#include "gui/forms/launch_panel.h"
+
+#include "gui/forms/controls.h"
+#include "gui/forms/pages.h"
+#include "gui/theme/empty_state.h"
+#include "gui/theme/theme.h"
+#include "plan/draft_step_fitter.h"
+
+#include <QKeyEvent>
+#include <QScrollArea>
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace clyde {
+namespace {
+
+const std::string noVariant = "(no variant)";
+
+QString titleWithCount(const QString& title, std::size_t count, std::size_t least)
+{
+    return count < least ? title : QStringLiteral("%1 (%2)").arg(title).arg(count);
+}
+
+} // namespace
+
+LaunchPanel::LaunchPanel(ExperimentContext& context, QWidget* parent)
+    : QWidget(parent), m_form(new ExperimentForm(context, this)), m_tabs(new QTabBar), m_pages(new QStackedWidget),
+      m_problem(makeNote({}, Colour::Text)), m_body(new QWidget),
+      m_empty(new EmptyState("settings", tr("No kernel to launch yet"),
+                             tr("Open or write a kernel. Once it builds, its sizes and arguments appear here.")))
+{
+    setAccessibleName(tr("Launch"));
+    for (int page = 0; page < PageCount; ++page) {
+        auto* area = new QScrollArea;
+        area->setFrameShape(QFrame::NoFrame);
+        area->setWidgetResizable(true);
+        area->setFocusPolicy(Qt::NoFocus);
+        m_pages->addWidget(area);
+    }
+    m_problem->setObjectName("formProblem");
+    m_problem->setMargin(6);
+    m_problem->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    setBackgroundColour(m_problem, Colour::ErrorBackground);
+
+    QVBoxLayout* body = makeColumn(m_body);
+    body->setSpacing(0);
+    body->addWidget(makeHeader());
+    body->addWidget(m_pages, 1);
+    body->addWidget(m_problem);
+    makeColumn(this)->addWidget(m_body);
+    layout()->addWidget(m_empty);
+
+    connect(m_tabs, &QTabBar::currentChanged, this, &LaunchPanel::showPage);
+    follow(*m_form, this, [this] { refresh(); });
+}
+
+QWidget* LaunchPanel::makeHeader()
+{
+    m_tabs->setAccessibleName(tr("Forms"));
+    m_tabs->setExpanding(false);
+    m_tabs->setDrawBase(false);
+    for (const QString& title : {tr("Kernel"), tr("Steps"), tr("Checks"), tr("Build")})
+        m_tabs->addTab(title);
+    const auto variants = [](const Sheet& sheet) {
+        std::vector<std::string> names = sheet.keysOf({"variants"});
+        names.insert(names.begin(), noVariant);
+        return names;
+    };
+    ExperimentContext& context = m_form->context();
+    m_variant = makeChoice(*m_form, tr("Variant"), variants,
+                           {[&context](const Sheet&) { return context.variant().empty() ? noVariant : context.variant(); },
+                            [&context](Sheet&, const std::string& name) {
+                                context.setVariant(name == noVariant ? "" : name);
+                                return Result<>();
+                            }});
+    m_variant->setToolTip(tr("The variant to run"));
+    m_variant->setMinimumContentsLength(10);
+    QWidget* header = makeRow({{m_tabs, 1}, m_variant});
+    header->layout()->setContentsMargins(0, 0, 8, 0);
+    return header;
+}
+
+void LaunchPanel::showPage(int page)
+{
+    auto* area = static_cast<QScrollArea*>(m_pages->widget(page));
+    if (!area->widget()) {
+        QWidget* contents = page == Launch   ? makeLaunchPage(*m_form)
+                            : page == Steps  ? makeStepsPage(*m_form, [this] { m_tabs->setCurrentIndex(Launch); })
+                            : page == Checks ? makeChecksPage(*m_form)
+                                             : makeBuildPage(*m_form);
+        contents->layout()->setContentsMargins(10, 8, 8, 8);
+        area->setWidget(contents);
+        chainFocusAfter(m_variant, contents);
+    }
+    m_pages->setCurrentIndex(page);
+    // The launch form has nothing to show for a group, so it takes the group's first kernel.
+    if (const Sheet& sheet = m_form->sheet(); page == Launch && sheet.find(m_form->step() / "steps")) {
+        const std::vector<TomlPath> members = drafting::kernelStepsIn(sheet, m_form->step() / "steps");
+        if (!members.empty() && members.front() != m_form->step() && !m_form->step().empty())
+            m_form->showStep(members.front());
+    }
+}
+
+void LaunchPanel::refresh()
+{
+    const Sheet& sheet = m_form->sheet();
+    const bool hasExperiment = !m_form->context().experimentPath().empty() && (!sheet.text().empty() || m_form->problem());
+    m_body->setHidden(!hasExperiment);
+    m_empty->setHidden(hasExperiment);
+    if (hasExperiment)
+        showPage(m_tabs->currentIndex());
+    m_pages->setEnabled(m_form->isReadable());
+    m_tabs->setTabText(Steps, titleWithCount(tr("Steps"), drafting::kernelStepsIn(sheet, sheet.steps()).size(), 2));
+    m_tabs->setTabText(Checks, titleWithCount(tr("Checks"), sheet.lengthOf({"checks"}), 1));
+    m_variant->setHidden(m_variant->count() < 2 && sheet.keysOf({"variants"}).empty());
+
+    const Diagnostic* problem = m_form->problem();
+    m_problem->setHidden(problem == nullptr);
+    m_problem->setText(problem ? QString::fromStdString("⚠ " + problem->message) : QString());
+    m_problem->setToolTip(problem ? plainTip(QString::fromStdString(problem->help)) : QString());
+}
+
+bool LaunchPanel::event(QEvent* event)
+{
+    if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress)
+        return QWidget::event(event);
+    const auto* key = static_cast<QKeyEvent*>(event);
+    if (!key->matches(QKeySequence::Undo) && !key->matches(QKeySequence::Redo))
+        return QWidget::event(event);
+    if (event->type() == QEvent::KeyPress)
+        key->matches(QKeySequence::Undo) ? m_form->context().undo() : m_form->context().redo();
+    event->accept();
+    return true;
+}
+
+} // namespace clyde

@@ -1,0 +1,209 @@
+#include "gui/forms/memory_row.h"
+
+#include "base/units.h"
+#include "data/formats/data_file.h"
+#include "gui/forms/contents.h"
+#include "plan/draft.h"
+#include "plan/draft_model.h"
+#include "plan/image_formats.h"
+
+#include <QDragEnterEvent>
+#include <QMimeData>
+#include <QPainter>
+#include <QUrl>
+
+namespace clyde {
+namespace {
+
+const std::string nullChoice = "(null)";
+const std::string newChoice = "(new)";
+
+class DropTarget : public QWidget {
+public:
+    DropTarget(ExperimentForm& form, ArgumentSlot slot) : m_form(form), m_slot(std::move(slot)) { setAcceptDrops(true); }
+
+protected:
+    void dragEnterEvent(QDragEnterEvent* event) override
+    {
+        if (!isDataFile(fileOf(*event)) || m_slot.memory(m_form.sheet()).empty())
+            return;
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+        highlight(true);
+    }
+
+    void dragLeaveEvent(QDragLeaveEvent*) override { highlight(false); }
+
+    void dropEvent(QDropEvent* event) override
+    {
+        highlight(false);
+        event->setDropAction(Qt::CopyAction);
+        event->accept();
+        bindDataFile(m_form, m_slot.memory(m_form.sheet()), fileOf(*event));
+    }
+
+    void paintEvent(QPaintEvent*) override
+    {
+        if (m_isHighlighted)
+            QPainter(this).fillRect(rect(), colour(Colour::Selection));
+    }
+
+private:
+    static std::string fileOf(const QDropEvent& event) { return event.mimeData()->urls().value(0).toLocalFile().toStdString(); }
+
+    void highlight(bool on)
+    {
+        m_isHighlighted = on;
+        update();
+    }
+
+    ExperimentForm& m_form;
+    ArgumentSlot m_slot;
+    bool m_isHighlighted = false;
+};
+
+PathFinder keyOfMemory(const ArgumentSlot& slot, const std::string& key)
+{
+    return [=](const Sheet& sheet) { return sheet.memoryPath(slot.memory(sheet)) / key; };
+}
+
+QComboBox* makeBindingChoice(ExperimentForm& form, const ArgumentSlot& slot, const QString& name)
+{
+    const bool isImage = slot.parameter().isImage();
+    const auto choices = [isImage](const Sheet& sheet) {
+        std::vector<std::string> names = sheet.keysOf({isImage ? "images" : "buffers"});
+        names.push_back(newChoice);
+        if (!isImage)
+            names.push_back(nullChoice);
+        return names;
+    };
+    const auto read = [slot](const Sheet& sheet) {
+        return slot.text(sheet, {"null"}) == "true" ? nullChoice : slot.memory(sheet).empty() ? slot.text(sheet) : slot.memory(sheet);
+    };
+    const auto write = [&form, slot](Sheet& sheet, const std::string& choice) {
+        if (choice == newChoice)
+            return assignDefault(sheet, slot.step, slot.kernel, slot.index, *form.program());
+        if (choice == nullChoice)
+            return slot.set(sheet, "{ null = true }");
+        return slot.set(sheet, tomlString(choice), sheet.find(slot.path(sheet, {"buffer"})) ? TomlPath{"buffer"} : TomlPath{});
+    };
+    return makeChoice(form, QObject::tr("Buffer for %1").arg(name), choices, {read, write});
+}
+
+template <typename Named>
+Choices choicesOf(std::span<const Named> constants)
+{
+    std::vector<std::string> names;
+    for (const Named& constant : constants)
+        names.emplace_back(constant.name);
+    return fixedChoices(names);
+}
+
+QWidget* makeTypeRow(ExperimentForm& form, const ArgumentSlot& slot, const QString& name)
+{
+    const auto bind = [&](const char* key) { return bindItem(keyOfMemory(slot, key), stringNotation); };
+    Caption* caption = makeRowCaption({}, QObject::tr("   Type"));
+    if (slot.parameter().isImage())
+        return makeRow({caption,
+                        {makeChoice(form, QObject::tr("Channel order of %1").arg(name), choicesOf(channelOrders()), bind("order")), 1},
+                        {makeChoice(form, QObject::tr("Channel type of %1").arg(name), choicesOf(channelTypes()), bind("channel")), 2}});
+    const FieldBinding cast{
+        [slot](const Sheet& sheet) { return slot.text(sheet, {"cast"}); },
+        [slot](Sheet& sheet, const std::string& on) {
+            const std::string buffer = tomlString(slot.memory(sheet));
+            return slot.set(sheet, on == "true" ? tomlTable({{"buffer", buffer}, {"cast", on}}) : buffer);
+        }};
+    QCheckBox* casts = makeSwitch(form, QObject::tr("Cast"), cast);
+    casts->setToolTip(QObject::tr("Pass the bytes as they are, though the types differ"));
+    return makeRow({caption, {new TextField(form, QObject::tr("Type of %1").arg(name), bind("type")), 1}, casts});
+}
+
+QWidget* makeAccessRow(ExperimentForm& form, const ArgumentSlot& slot, const QString& name)
+{
+    const PathFinder path = keyOfMemory(slot, "access");
+    const FieldBinding access{
+        [path](const Sheet& sheet) { return sheet.find(path(sheet)) ? sheet.plainText(path(sheet)) : "read-write"; },
+        [path](Sheet& sheet, const std::string& choice) {
+            return sheet.setOrRemove(path(sheet), choice == "read-write" ? "" : tomlString(choice));
+        }};
+    auto* seed = new TextField(form, QObject::tr("Seed of %1").arg(name),
+                               bindItem(keyOfMemory(slot, "seed"), expressionNotation), QObject::tr("random seed"));
+    follow(form, seed, [&form, seed, random = keyOfMemory(slot, "random")] {
+        seed->setEnabled(form.sheet().find(random(form.sheet())) != nullptr);
+    });
+    return makeRow({makeRowCaption({}, QObject::tr("   Access")),
+                    {makeChoice(form, QObject::tr("Access to %1").arg(name), fixedChoices({"read-write", "read-only", "write-only"}), access), 1},
+                    {seed, 1}});
+}
+
+void addEditsRow(QVBoxLayout& rows, ExperimentForm& form, const ArgumentSlot& slot)
+{
+    const PathFinder edits = keyOfMemory(slot, "edits");
+    auto* count = new Caption;
+    QWidget* row = makeRow({makeRowCaption({}, QObject::tr("   Edits")), {count, 1},
+                            makeTextButton("remove", QObject::tr("Clear"), [&form, edits] {
+                                form.edit([&](Sheet& sheet) { return sheet.remove(edits(sheet)); });
+                            })});
+    rows.addWidget(row);
+    follow(form, row, [&form, row, count, edits] {
+        const TomlItem* cells = form.sheet().find(edits(form.sheet()));
+        row->setHidden(cells == nullptr);
+        if (cells)
+            count->setText(QObject::tr("%1 set in the table").arg(formatCount(cells->children.size(), "cell").c_str()));
+    });
+}
+
+void addMemoryDetails(QVBoxLayout& rows, ExperimentForm& form, const ArgumentSlot& slot, const QString& name)
+{
+    rows.addWidget(makeRow({makeRowCaption({}, slot.parameter().isImage() ? QObject::tr("   Image") : QObject::tr("   Buffer")),
+                            {makeBindingChoice(form, slot, name), 1}}));
+    auto* declared = new QWidget;
+    rows.addWidget(declared);
+    QVBoxLayout* column = makeColumn(declared);
+    column->addWidget(makeTypeRow(form, slot, name));
+    column->addWidget(makeAccessRow(form, slot, name));
+    addEditsRow(*column, form, slot);
+    for (const Field& field : drafting::layoutOf(slot.parameter().type, *form.program()).value_or(ElementType()).fields) {
+        const QString fieldName = QString::fromStdString("." + field.name);
+        std::vector<Cell> cells = makeFieldContentsCells(
+            form, name + fieldName,
+            [fields = keyOfMemory(slot, "fields"), key = field.name](const Sheet& sheet) { return fields(sheet) / key; });
+        cells.emplace(cells.begin(), makeRowCaption("   " + fieldName, QString::fromStdString(field.type.name)));
+        column->addWidget(makeRow(cells));
+    }
+    follow(form, declared, [&form, declared, slot] { declared->setHidden(slot.memory(form.sheet()).empty()); });
+}
+
+} // namespace
+
+QWidget* makeMemoryRow(ExperimentForm& form, const ArgumentSlot& slot, const QString& note)
+{
+    const QString name = QString::fromStdString(slot.parameter().name);
+    Caption* caption = makeRowCaption(name, note);
+    auto* shape = new TextField(form, QObject::tr("Shape of %1").arg(name), bindItem(keyOfMemory(slot, "shape"), sizesNotation));
+    std::vector<Cell> cells = makeContentsCells(form, name, [slot](const Sheet& sheet) { return slot.memory(sheet); });
+    cells.emplace(cells.begin(), shape, 1);
+    QWidget* declared = makeRow(cells);
+    auto* undeclared = new Caption;
+
+    auto* row = new DropTarget(form, slot);
+    makeColumn(row)->addWidget(makeFoldingRow(name, {caption, {declared, 1}, {undeclared, 1}},
+        [&form, slot, name](QVBoxLayout& rows) { addMemoryDetails(rows, form, slot, name); }));
+    follow(form, row, [&form, slot, caption, shape, declared, undeclared, name, note] {
+        const Sheet& sheet = form.sheet();
+        const QString memory = QString::fromStdString(slot.memory(sheet));
+        const BufferPlan* planned = form.plannedBuffer(slot.memory(sheet));
+        const QString sizes = planned ? QString::fromStdString(formatSizes(planned->contents.shape)) : QString();
+        caption->setText(name, memory.isEmpty() || memory == name ? note : QStringLiteral("← ") + memory);
+        declared->setHidden(memory.isEmpty());
+        undeclared->setHidden(!memory.isEmpty());
+        undeclared->setText({}, slot.text(sheet, {"null"}) == "true"
+                                    ? QObject::tr("null pointer")
+                                    : QObject::tr("“%1” is not declared").arg(slot.text(sheet).c_str()));
+        shape->setPlaceholderText(planned ? sizes : QObject::tr("shape"));
+        shape->setToolTip(QObject::tr("Shape, slowest axis first") + (planned ? ": " + sizes : ""));
+    });
+    return row;
+}
+
+} // namespace clyde

@@ -1,0 +1,151 @@
+#include "gui/forms/scrubber.h"
+
+#include "base/checked.h"
+#include "base/units.h"
+#include "gui/forms/controls.h"
+#include "gui/theme/icons.h"
+#include "plan/launches.h"
+
+#include <QSlider>
+
+#include <algorithm>
+#include <utility>
+
+namespace clyde {
+namespace {
+
+constexpr std::uint64_t maxScrubberStops = 1'000'000;
+/// Playback takes about this long, at a pace between these two.
+constexpr std::uint64_t playbackMs = 8000;
+constexpr std::uint64_t shortestFrameMs = 25;
+constexpr std::uint64_t longestFrameMs = 600;
+
+} // namespace
+
+Scrubber::Scrubber(ExperimentContext& context, QWidget* parent) : QWidget(parent), m_context(context)
+{
+    setAccessibleName(tr("Scrubber"));
+    connect(&m_playback, &QTimer::timeout, this, &Scrubber::playNext);
+    connect(&context, &ExperimentContext::preparedChanged, this, &Scrubber::followPlan);
+    connect(&context, &ExperimentContext::runChanged, this, &Scrubber::followRun);
+    // Queued, so that the results of a run are in before the next is asked for.
+    connect(&context, &ExperimentContext::runningChanged, this, &Scrubber::askForWanted, Qt::QueuedConnection);
+    hide();
+    followPlan();
+}
+
+void Scrubber::buildControls()
+{
+    m_play = makeIconButton("play", tr("Play"), [this] { setPlaying(!m_playback.isActive()); });
+    m_slider = new QSlider(Qt::Horizontal);
+    m_slider->setAccessibleName(tr("Launches done"));
+    m_caption = new Caption;
+    connect(m_slider, &QSlider::valueChanged, this, [this](int stop) {
+        setPlaying(false);
+        seek(static_cast<std::uint64_t>(stop) * launchesPerStop());
+    });
+    const auto jump = [this](const char* iconName, const QString& name, const std::function<std::uint64_t()>& target) {
+        return makeIconButton(iconName, name, [this, target] {
+            setPlaying(false);
+            seek(target());
+        });
+    };
+    QWidget* buttons = makeRow({jump("first", tr("Go to the start"), [] { return 0; }),
+                                jump("chevron-left", tr("One launch back"), [this] { return std::max<std::uint64_t>(m_position, 1) - 1; }),
+                                m_play, jump("chevron-right", tr("One launch on"), [this] { return m_position + 1; }),
+                                jump("last", tr("Go to the end"), [this] { return m_total; })});
+    buttons->layout()->setSpacing(0);
+    makeColumn(this)->addWidget(makeRow({buttons, {m_slider, 2}, {m_caption, 3}}));
+    layout()->setContentsMargins(4, 2, 6, 2);
+}
+
+void Scrubber::followPlan()
+{
+    const ReportPointer prepared = m_context.prepared();
+    setEnabled(prepared && prepared->plan);
+    if (!isEnabled())
+        setPlaying(false);
+    if (prepared && !prepared->plan)
+        return;
+    m_plan = prepared ? prepared->plan : nullptr;
+    m_total = m_plan ? launchCount(m_plan->sequence) : 0;
+    if (m_total > 1 && !m_slider)
+        buildControls();
+    if (m_total <= 1)
+        setPlaying(false);
+    setHidden(m_total <= 1);
+    m_position = std::min(m_position, m_total);
+    showPosition();
+}
+
+void Scrubber::followRun()
+{
+    const ReportPointer report = m_context.lastRun();
+    if (!m_wanted)
+        m_position = std::min(report && report->run ? report->run->launchesDone : 0, m_total);
+    showPosition();
+}
+
+std::uint64_t Scrubber::launchesPerStop() const
+{
+    return std::max<std::uint64_t>(divideUp(m_total, maxScrubberStops), 1);
+}
+
+void Scrubber::seek(std::uint64_t position)
+{
+    m_wanted = m_position = std::min(position, m_total);
+    showPosition();
+    askForWanted();
+}
+
+void Scrubber::askForWanted()
+{
+    if (m_wanted && !m_context.isRunning())
+        m_context.run(std::exchange(m_wanted, std::nullopt));
+}
+
+void Scrubber::setPlaying(bool playing)
+{
+    if (playing == m_playback.isActive())
+        return;
+    m_play->setIcon(icon(playing ? "pause" : "play"));
+    m_play->setAccessibleName(playing ? tr("Pause") : tr("Play"));
+    m_play->setToolTip(m_play->accessibleName());
+    if (!playing)
+        return m_playback.stop();
+    m_playback.start(static_cast<int>(std::clamp(playbackMs / m_total, shortestFrameMs, longestFrameMs)));
+    seek(m_position >= m_total ? 0 : m_position);
+}
+
+void Scrubber::playNext()
+{
+    if (m_wanted || m_context.isRunning())
+        return;
+    const ReportPointer report = m_context.lastRun();
+    const bool arrived = report && report->run && report->run->launchesDone == m_position && report->status == Status::Ok;
+    if (arrived && m_position < m_total)
+        return seek(m_position + divideUp(m_total, playbackMs / shortestFrameMs));
+    setPlaying(false);
+    followRun();
+}
+
+void Scrubber::showPosition()
+{
+    if (m_total <= 1)
+        return;
+    const QSignalBlocker quiet(m_slider);
+    m_slider->setRange(0, static_cast<int>(divideUp(m_total, launchesPerStop())));
+    m_slider->setPageStep(std::max(1, m_slider->maximum() / 10));
+    if (!m_slider->isSliderDown())
+        m_slider->setValue(static_cast<int>(divideUp(m_position, launchesPerStop())));
+    QString note = tr("before the first launch");
+    if (m_position > 0) {
+        const LaunchPosition last = positionOf(*m_plan, m_position - 1);
+        note = QString::fromStdString(m_plan->steps[last.step].kernel);
+        if (m_plan->steps.size() > 1 && m_total > m_plan->steps.size())
+            note += tr(", iteration %1").arg(formatCount(last.iteration).c_str());
+    }
+    m_caption->setText(tr("%1 of %2").arg(formatCount(m_position).c_str(), formatCount(m_total).c_str()), note);
+}
+
+} // namespace clyde

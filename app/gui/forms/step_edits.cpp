@@ -1,0 +1,129 @@
+#include "gui/forms/step_edits.h"
+
+#include "plan/draft.h"
+#include "plan/launches.h"
+
+#include <algorithm>
+
+namespace clyde {
+namespace {
+
+Result<TomlPath> moveLastStep(Sheet& sheet, const TomlPath& list, std::size_t to)
+{
+    CLYDE_TRY(sheet.move(list, sheet.lengthOf(list) - 1, to));
+    return list / to;
+}
+
+Result<TomlPath> moveStepTo(Sheet& sheet, const TomlPath& step, std::size_t to)
+{
+    CLYDE_TRY(sheet.move(listOf(step), indexOf(step), to));
+    return listOf(step) / to;
+}
+
+TomlPath groupOf(const TomlPath& step)
+{
+    return listOf(listOf(step));
+}
+
+} // namespace
+
+std::vector<std::string> kernelNames(const BuiltProgram* program)
+{
+    std::vector<std::string> names;
+    if (program)
+        std::ranges::transform(program->kernels, std::back_inserter(names), &KernelInfo::name);
+    return names;
+}
+
+TomlPath listOf(const TomlPath& step)
+{
+    return {step.begin(), step.end() - 1};
+}
+
+std::size_t indexOf(const TomlPath& step)
+{
+    return std::get<std::size_t>(step.back());
+}
+
+bool isInGroup(const Sheet& sheet, const TomlPath& step)
+{
+    return step.size() > sheet.steps().size() + 1;
+}
+
+Result<TomlPath> addStep(Sheet& sheet, const TomlPath& after, const std::string& kernel, const BuiltProgram& program)
+{
+    const auto info = std::ranges::find(program.kernels, kernel, &KernelInfo::name);
+    if (info == program.kernels.end())
+        return fail("the program no longer has the kernel '{}'", kernel);
+    const TomlPath list = after.empty() ? sheet.steps() : listOf(after);
+    const std::size_t place = after.empty() ? sheet.lengthOf(list) : indexOf(after) + 1;
+    CLYDE_TRY(sheet.appendTable(list, {{"kernel", tomlString(kernel)}}));
+    TomlPath step = CLYDE_TRY(moveLastStep(sheet, list, place));
+    CLYDE_TRY(assignKernel(sheet, step, *info, program));
+    return step;
+}
+
+Result<TomlPath> duplicateStep(Sheet& sheet, const TomlPath& step)
+{
+    CLYDE_TRY(sheet.appendCopy(listOf(step), step));
+    return moveLastStep(sheet, listOf(step), indexOf(step) + 1);
+}
+
+Result<TomlPath> removeStep(Sheet& sheet, const TomlPath& step)
+{
+    const std::size_t length = sheet.lengthOf(listOf(step));
+    if (length == 1 && isInGroup(sheet, step))
+        return removeStep(sheet, groupOf(step));
+    CLYDE_TRY(sheet.remove(step));
+    return length == 1 ? TomlPath() : listOf(step) / std::min(indexOf(step), length - 2);
+}
+
+Result<TomlPath> moveStepUp(Sheet& sheet, const TomlPath& step)
+{
+    return moveStepTo(sheet, step, indexOf(step) - 1);
+}
+
+Result<TomlPath> moveStepDown(Sheet& sheet, const TomlPath& step)
+{
+    return moveStepTo(sheet, step, indexOf(step) + 1);
+}
+
+Result<TomlPath> groupStep(Sheet& sheet, const TomlPath& step)
+{
+    const TomlPath list = listOf(step);
+    std::size_t index = indexOf(step);
+    if (index == 0 || !sheet.find(list / (index - 1) / "steps")) {
+        CLYDE_TRY(sheet.appendTable(list, {{"repeat", "1"}}));
+        CLYDE_TRY(moveLastStep(sheet, list, index++));
+    }
+    const TomlPath members = list / (index - 1) / "steps";
+    CLYDE_TRY(sheet.appendCopy(members, list / index));
+    CLYDE_TRY(sheet.remove(list / index));
+    return members / (sheet.lengthOf(members) - 1);
+}
+
+Result<TomlPath> ungroupStep(Sheet& sheet, const TomlPath& step)
+{
+    const TomlPath group = groupOf(step);
+    const bool isAlone = sheet.lengthOf(listOf(step)) == 1;
+    CLYDE_TRY(sheet.appendCopy(listOf(group), step));
+    CLYDE_TRY(sheet.remove(isAlone ? group : step));
+    return moveLastStep(sheet, listOf(group), indexOf(group) + (indexOf(step) == 0 ? 0 : 1));
+}
+
+std::uint64_t launchesThrough(const Plan& plan, const TomlPath& step)
+{
+    std::uint64_t launches = 0;
+    const Sequence* sequence = &plan.sequence;
+    for (const TomlKey& key : step) {
+        const auto* index = std::get_if<std::size_t>(&key);
+        if (!index || *index >= sequence->group.size())
+            continue;
+        for (std::size_t before = 0; before < *index; ++before)
+            launches += launchCount(sequence->group[before]);
+        sequence = &sequence->group[*index];
+    }
+    return launches + launchCount(*sequence);
+}
+
+} // namespace clyde

@@ -1,0 +1,201 @@
+#include "gui/forms/controls.h"
+#include "gui/forms/pages.h"
+#include "gui/forms/step_edits.h"
+
+#include <QHeaderView>
+#include <QMenu>
+#include <QScopedValueRollback>
+#include <QShortcut>
+#include <QTreeWidget>
+
+#include <algorithm>
+
+namespace clyde {
+namespace {
+
+using StepEdit = std::function<Result<TomlPath>(Sheet&, const TomlPath&)>;
+
+void editStep(ExperimentForm& form, const StepEdit& change)
+{
+    TomlPath next;
+    if (form.edit([&](Sheet& sheet) { return change(sheet, form.step()).map([&](TomlPath step) { next = std::move(step); }); }))
+        form.showStep(next);
+}
+
+QString summaryOf(const Sheet& sheet, const TomlPath& step)
+{
+    const auto text = [&](const char* key) { return QString::fromStdString(sheet.typedText(step / key)); };
+    QStringList parts;
+    if (sheet.find(step / "repeat"))
+        parts << QObject::tr("repeat %1").arg(text("repeat"));
+    if (sheet.find(step / "swap"))
+        parts << QObject::tr("swap %1").arg(text("swap"));
+    if (text("timed") == "false")
+        parts << QObject::tr("not timed");
+    if (sheet.find(step / "global"))
+        parts << QObject::tr("global %1").arg(text("global"));
+    return parts.join(QStringLiteral(" · "));
+}
+
+class StepTree : public QTreeWidget {
+public:
+    explicit StepTree(ExperimentForm& form) : m_form(form)
+    {
+        setAccessibleName(QObject::tr("Steps"));
+        setColumnCount(2);
+        setHeaderHidden(true);
+        setRootIsDecorated(false);
+        setItemsExpandable(false);
+        setAllColumnsShowFocus(true);
+        setMinimumHeight(fontMetrics().height() * 5);
+        setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+        header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+        connect(this, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
+            if (!m_isRefreshing && m_steps.contains(item))
+                m_form.showStep(m_steps.at(item));
+        });
+        follow(form, this, [this] { refresh(); });
+    }
+
+private:
+    /// Keeps the items that are there, so that a click or a scroll position survives.
+    void fill(QTreeWidgetItem* parent, const TomlPath& list)
+    {
+        const Sheet& sheet = m_form.sheet();
+        const int length = static_cast<int>(sheet.lengthOf(list));
+        while (parent->childCount() > length)
+            delete parent->child(length);
+        for (int i = 0; i < length; ++i) {
+            QTreeWidgetItem* item = i < parent->childCount() ? parent->child(i) : new QTreeWidgetItem(parent);
+            const TomlPath step = list / static_cast<std::size_t>(i);
+            const QString kernel = QString::fromStdString(sheet.plainText(step / "kernel"));
+            item->setText(0, kernel.isEmpty() ? QObject::tr("Group") : QStringLiteral("%1.  %2  ").arg(++m_numbered).arg(kernel));
+            item->setText(1, summaryOf(sheet, step));
+            m_steps[item] = step;
+            fill(item, step / "steps");
+            item->setExpanded(true);
+            if (step == m_form.step() && currentItem() != item)
+                setCurrentItem(item);
+        }
+    }
+
+    void refresh()
+    {
+        const QScopedValueRollback refreshing(m_isRefreshing, true);
+        m_steps.clear();
+        m_numbered = 0;
+        fill(invisibleRootItem(), m_form.sheet().steps());
+    }
+
+    ExperimentForm& m_form;
+    std::map<QTreeWidgetItem*, TomlPath> m_steps;
+    int m_numbered = 0;
+    bool m_isRefreshing = false;
+};
+
+QToolButton* makeAddStepButton(ExperimentForm& form)
+{
+    QToolButton* button = makeTextButton("add", QObject::tr("Add"), {});
+    button->setAccessibleName(QObject::tr("Add a step"));
+    QObject::connect(button, &QToolButton::clicked, button, [&form, button] {
+        auto* menu = new QMenu(button);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        for (const std::string& kernel : kernelNames(form.program()))
+            menu->addAction(QString::fromStdString(kernel), button, [&form, kernel] {
+                editStep(form, [&](Sheet& sheet, const TomlPath& step) { return addStep(sheet, step, kernel, *form.program()); });
+            });
+        menu->popup(button->mapToGlobal(button->rect().bottomLeft()));
+    });
+    follow(form, button, [&form, button] { button->setEnabled(form.program() != nullptr); });
+    return button;
+}
+
+QWidget* makeStepTools(ExperimentForm& form, QWidget* tree)
+{
+    using Condition = std::function<bool(const TomlPath&)>;
+    const auto tool = [&](const char* iconName, const QString& name, const QKeySequence& key, const StepEdit& change,
+                          const Condition& applies = {}) {
+        QToolButton* button = makeIconButton(iconName, name, [&form, change] { editStep(form, change); });
+        button->setToolTip(QStringLiteral("%1 (%2)").arg(name, key.toString(QKeySequence::NativeText)));
+        new QShortcut(key, tree, button, &QToolButton::click, Qt::WidgetShortcut);
+        follow(form, button, [&form, button, applies] {
+            button->setEnabled(!form.step().empty() && (!applies || applies(form.step())));
+        });
+        return button;
+    };
+    QToolButton* run = makeTextButton("run", QObject::tr("Run to here"), [&form] {
+        form.context().run(launchesThrough(*form.plan(), form.step()));
+    });
+    follow(form, run, [&form, run] { run->setEnabled(form.plan() && !form.step().empty()); });
+    return makeRow({makeAddStepButton(form),
+        tool("copy", QObject::tr("Duplicate the step"), Qt::Key_Insert, duplicateStep),
+        tool("remove", QObject::tr("Remove the step"), Qt::Key_Delete, removeStep),
+        tool("up", QObject::tr("Move up"), Qt::CTRL | Qt::Key_Up, moveStepUp, [](const TomlPath& step) { return indexOf(step) > 0; }),
+        tool("down", QObject::tr("Move down"), Qt::CTRL | Qt::Key_Down, moveStepDown,
+             [&form](const TomlPath& step) { return indexOf(step) + 1 < form.sheet().lengthOf(listOf(step)); }),
+        tool("right", QObject::tr("Put in a group"), Qt::CTRL | Qt::Key_Right, groupStep),
+        tool("left", QObject::tr("Take out of the group"), Qt::CTRL | Qt::Key_Left, ungroupStep,
+             [&form](const TomlPath& step) { return isInGroup(form.sheet(), step); }),
+        {nullptr, 1}, run});
+}
+
+/// Choosing one side of a swap fills in the other with a buffer of the same type and shape.
+Result<> chooseSwap(Sheet& sheet, const TomlPath& swap, std::size_t side, const std::string& name)
+{
+    if (name == "(none)")
+        return sheet.remove(swap);
+    if (sheet.lengthOf(swap) == 2)
+        return sheet.set(swap / side, tomlString(name));
+    std::vector<std::string> others = sheet.memoryNames();
+    std::erase(others, name);
+    if (others.empty())
+        return fail("a swap needs two buffers");
+    const auto formOf = [&](const std::string& memory) {
+        return sheet.typedText(sheet.memoryPath(memory) / "type") + sheet.typedText(sheet.memoryPath(memory) / "shape");
+    };
+    const auto twin = std::ranges::find(others, formOf(name), formOf);
+    std::vector<std::string> pair(2, tomlString(twin == others.end() ? others[0] : *twin));
+    pair[side] = tomlString(name);
+    return sheet.set(swap, tomlList(pair));
+}
+
+QWidget* makeRepeatRow(ExperimentForm& form)
+{
+    const auto key = [&form](const char* name) { return [&form, name](const Sheet&) { return form.step() / name; }; };
+    const auto swapChoice = [&](std::size_t side, const QString& name) {
+        const auto choices = [](const Sheet& sheet) {
+            std::vector<std::string> names = sheet.memoryNames();
+            names.insert(names.begin(), "(none)");
+            return names;
+        };
+        const auto read = [&form, side](const Sheet& sheet) {
+            return sheet.find(form.step() / "swap" / side) ? sheet.plainText(form.step() / "swap" / side) : "(none)";
+        };
+        return makeChoice(form, name, choices, {read, [&form, side](Sheet& sheet, const std::string& chosen) {
+                                                    return chooseSwap(sheet, form.step() / "swap", side, chosen);
+                                                }});
+    };
+    QCheckBox* timed = makeSwitch(form, QObject::tr("Timed"), bindPresence(key("timed"), "false", true));
+    QWidget* row = makeRow({new QLabel(QObject::tr("Repeat")),
+                            {new TextField(form, QObject::tr("Repeat"), bindItem(key("repeat"), expressionNotation), "1"), 1},
+                            new QLabel(QObject::tr("Swap")), {swapChoice(0, QObject::tr("First buffer to swap")), 1},
+                            {swapChoice(1, QObject::tr("Second buffer to swap")), 1}, timed});
+    follow(form, row, [&form, row] { row->setEnabled(!form.step().empty()); });
+    return row;
+}
+
+} // namespace
+
+QWidget* makeStepsPage(ExperimentForm& form, const std::function<void()>& openStep)
+{
+    auto* page = new QWidget;
+    QVBoxLayout* column = makeColumn(page);
+    auto* tree = new StepTree(form);
+    QObject::connect(tree, &QTreeWidget::itemActivated, page, openStep);
+    column->addWidget(makeStepTools(form, tree));
+    column->addWidget(tree, 1);
+    column->addWidget(makeRepeatRow(form));
+    return page;
+}
+
+} // namespace clyde

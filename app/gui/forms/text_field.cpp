@@ -1,0 +1,90 @@
+#include "gui/forms/text_field.h"
+
+#include "gui/forms/controls.h"
+#include "gui/theme/icons.h"
+
+#include <QAction>
+#include <QKeyEvent>
+
+#include <limits>
+
+namespace clyde {
+
+FieldBinding bindItem(PathFinder path, Notation notation)
+{
+    return {[path](const Sheet& sheet) { return sheet.typedText(path(sheet)); },
+            [path, notation = std::move(notation)](Sheet& sheet, const std::string& text) {
+                return sheet.setOrRemove(path(sheet), notation(text));
+            },
+            path};
+}
+
+FieldBinding bindItem(const TomlPath& path, Notation notation)
+{
+    return bindItem([path](const Sheet&) { return path; }, std::move(notation));
+}
+
+TextField::TextField(ExperimentForm& form, const QString& name, FieldBinding binding, const QString& placeholder)
+    : m_form(form), m_binding(std::move(binding))
+{
+    setAccessibleName(name);
+    setPlaceholderText(placeholder);
+    setMaxLength(std::numeric_limits<int>::max());
+    setMinimumWidth(44);
+    setAcceptDrops(false);
+    connect(this, &QLineEdit::textEdited, this, &TextField::commit);
+    connect(this, &QLineEdit::returnPressed, this, [this] {
+        m_gesture.clear();
+        refresh();
+    });
+    connect(&form, &ExperimentForm::changed, this, &TextField::refresh);
+    refresh();
+}
+
+void TextField::commit()
+{
+    if (m_gesture.isEmpty())
+        m_gesture = ExperimentForm::newGesture();
+    m_form.edit([this](Sheet& sheet) { return m_binding.write(sheet, text().toStdString()); }, m_gesture);
+}
+
+void TextField::refresh()
+{
+    const QString value = QString::fromStdString(m_binding.read(m_form.sheet()));
+    if (!m_form.isDueTo(m_gesture) && value != text()) {
+        m_gesture.clear();
+        setText(value);
+        if (!hasFocus())
+            setCursorPosition(0);
+    }
+    const Diagnostic* problem = m_binding.path ? m_form.problemAt(m_binding.path(m_form.sheet())) : nullptr;
+    if (problem && !m_errorMark)
+        m_errorMark = addAction(icon("error"), TrailingPosition);
+    const QString message = problem ? QString::fromStdString(problem->message) : QString();
+    if (m_errorMark) {
+        m_errorMark->setVisible(problem != nullptr);
+        m_errorMark->setToolTip(plainTip(message));
+    }
+    setAccessibleDescription(message);
+}
+
+void TextField::keyPressEvent(QKeyEvent* event)
+{
+    // The panel passes these to the experiment's own undo stack.
+    if (event->matches(QKeySequence::Undo) || event->matches(QKeySequence::Redo))
+        event->ignore();
+    else
+        QLineEdit::keyPressEvent(event);
+}
+
+void TextField::focusOutEvent(QFocusEvent* event)
+{
+    QLineEdit::focusOutEvent(event);
+    if (event->reason() == Qt::PopupFocusReason || event->reason() == Qt::ActiveWindowFocusReason)
+        return;
+    m_gesture.clear();
+    refresh();
+    setCursorPosition(0);
+}
+
+} // namespace clyde

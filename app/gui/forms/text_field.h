@@ -1,0 +1,47 @@
+#pragma once
+
+#include "gui/forms/experiment_form.h"
+
+#include <QLineEdit>
+
+namespace clyde {
+
+/// How a control reads its value from the experiment, and writes it back.
+struct FieldBinding {
+    std::function<std::string(const Sheet&)> read;
+    std::function<Result<>(Sheet&, const std::string& text)> write;
+    std::function<TomlPath(const Sheet&)> path; ///< whose errors the control shows; optional
+};
+
+using PathFinder = std::function<TomlPath(const Sheet&)>;
+using Notation = std::function<std::string(std::string_view typed)>;
+
+/// Binds to one item. An empty notation removes it.
+FieldBinding bindItem(PathFinder path, Notation notation);
+FieldBinding bindItem(const TomlPath& path, Notation notation);
+
+/// A line of text that is in the experiment from the first key, so that Run never uses an older value.
+/// All that is typed in one visit is one undo step.
+class TextField : public QLineEdit {
+    Q_OBJECT
+
+public:
+    TextField(ExperimentForm& form, const QString& name, FieldBinding binding, const QString& placeholder = {});
+
+    QSize sizeHint() const override { return {60, QLineEdit::sizeHint().height()}; }
+
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+    void focusOutEvent(QFocusEvent* event) override;
+
+private:
+    void commit();
+    void refresh();
+
+    ExperimentForm& m_form;
+    FieldBinding m_binding;
+    QString m_gesture;
+    QAction* m_errorMark = nullptr;
+};
+
+} // namespace clyde
