@@ -1,5 +1,8 @@
 # Each source folder is one target. These functions define them.
 
+# The moc of Qt 6.4 cannot parse <concepts> as a first include; its include guard hides it.
+set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
+
 # A precompiled header that several targets share.
 function(clyde_add_pch name)
     cmake_parse_arguments(ARG "" "" "HEADERS;LINK" ${ARGN})
