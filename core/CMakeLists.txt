@@ -25,6 +25,7 @@ clyde_add_library(clyde_protocol protocol PUBLIC clyde_plan PRIVATE nlohmann_jso
 target_compile_options(clyde_protocol PRIVATE $<$<CONFIG:Release>:-O1>) # halves the time that its codecs take to compile
 
 clyde_add_library(clyde_runtime runtime PUBLIC clyde_protocol PRIVATE OpenCL::OpenCL)
+set_property(SOURCE runtime/program_store.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_VERSION="${PROJECT_VERSION}")
 
 clyde_add_library(clyde_language language PUBLIC clyde_protocol Found::Clang PRIVATE tomlplusplus::tomlplusplus)
 set_property(SOURCE language/unit.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_CLANG_INCLUDE_FOLDER="${clang_include_folder}")

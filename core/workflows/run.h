@@ -3,12 +3,13 @@
 #include "engine/session.h"
 #include "plan/report.h"
 
-#include <chrono>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace clyde {
+
+bool isExperimentFile(std::string_view path);
 
 struct Request {
     /// One experiment file, or source files, which get a drafted experiment.
@@ -19,7 +20,8 @@ struct Request {
     std::string kernel; ///< the one to draft an experiment for
     /// Fits the experiment to changed signatures instead of refusing it; see Report::experimentText.
     bool adoptSignatures = false;
-    std::optional<std::chrono::milliseconds> timeout; ///< for each wait on a driver
+    std::vector<KernelInfo> earlierKernels; ///< the signatures that the experiment was last fitted to, if known
+    Timeout timeout;                        ///< for each wait on a driver
     /// The buffers whose data the report holds; all of them if absent.
     std::optional<std::vector<std::string>> wantedData;
     std::optional<std::uint64_t> stopAfter; ///< launches to run; all of them if absent
@@ -29,6 +31,9 @@ struct Request {
 
 /// Builds the program. Launches nothing.
 Report buildProgram(Session& session, const Request& request);
+
+/// Builds source files and gives a first experiment for them as Report::experimentText. Launches nothing.
+Report draftExperimentFor(Session& session, const Request& request);
 
 /// Builds and plans, so that the report has signatures, buffers and launch errors. Launches nothing.
 Report prepareExperiment(Session& session, const Request& request);

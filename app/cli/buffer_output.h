@@ -1,0 +1,16 @@
+#pragma once
+
+#include "cli/output.h"
+
+namespace clyde {
+
+/// Its type, shape and statistics.
+JsonValue summaryToJson(const Array& declared, const Statistics& statistics);
+std::string summaryToText(const Array& declared, const Statistics& statistics);
+
+/// A flat list of scalars, or for structs a list of objects: the form that `values` has in an experiment.
+JsonValue valuesToJson(const Array& array);
+/// A line for each row, or for a few elements, behind the index of its first.
+std::string valuesToText(const std::string& name, const Array& array);
+
+} // namespace clyde

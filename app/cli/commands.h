@@ -1,0 +1,14 @@
+#pragma once
+
+#include "cli/options.h"
+
+namespace clyde {
+
+// Each returns the process's exit code.
+
+int devicesCommand(const Options& options);
+int newCommand(const Options& options);
+int buildCommand(const Options& options);
+int runCommand(const Options& options);
+
+} // namespace clyde

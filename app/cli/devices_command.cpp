@@ -1,0 +1,75 @@
+#include "base/units.h"
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "plan/device_choice.h"
+
+namespace clyde {
+namespace {
+
+JsonValue deviceToJson(const DeviceInfo& device, std::size_t index, bool isDefault)
+{
+    JsonValue properties = JsonValue::object();
+    for (const DeviceProperty& property : device.properties)
+        if (property.group != "Extensions")
+            properties[property.query] = property.value;
+    return {{"index", index},
+            {"id", fmt::format("{}:{}", device.platformIndex, device.deviceIndex)},
+            {"name", device.name},
+            {"type", nameOf(device.type)},
+            {"default", isDefault},
+            {"platform", device.platform},
+            {"vendor", device.vendor},
+            {"driver_version", device.driverVersion},
+            {"driver_library", device.driverLibrary},
+            {"compute_units", device.computeUnits},
+            {"max_work_group_size", device.maxWorkGroupSize},
+            {"max_work_item_sizes", device.maxWorkItemSizes},
+            {"global_mem_size", device.globalMemSize},
+            {"local_mem_size", device.localMemSize},
+            {"max_mem_alloc_size", device.maxAllocSize},
+            {"extensions", device.extensions},
+            {"properties", std::move(properties)}};
+}
+
+std::string deviceToText(const DeviceInfo& device, std::size_t index, bool isDefault, bool verbose)
+{
+    std::string text = fmt::format("  {}  {}{}\n     {}:{}, {}, OpenCL {}.{}, {}, {}\n", index, device.name,
+                                   isDefault ? "  (default)" : "", device.platformIndex, device.deviceIndex,
+                                   nameOf(device.type), device.version / 100, device.version / 10 % 10,
+                                   formatCount(device.computeUnits, "compute unit"), formatBytes(device.globalMemSize));
+    if (verbose)
+        for (const DeviceProperty& property : device.properties)
+            text += fmt::format("     {:<44} {}\n", property.label, property.value);
+    return text;
+}
+
+} // namespace
+
+int devicesCommand(const Options& options)
+{
+    Session session;
+    const DeviceList& list = session.devices();
+    Report report;
+    for (const Error& problem : list.problems) {
+        report.diagnostics.push_back(toDiagnostic(problem, Origin::Run));
+        report.diagnostics.back().severity = Severity::Warning;
+    }
+    const Result<DeviceInfo> preferred = chooseDevice(list, "");
+    if (!preferred) {
+        report.status = Status::Invalid;
+        report.diagnostics.front().severity = Severity::Error;
+    }
+
+    CommandOutput output;
+    output.json["devices"] = JsonValue::array();
+    for (std::size_t index = 0; index < list.devices.size(); ++index) {
+        const DeviceInfo& device = list.devices[index];
+        if (device.deviceIndex == 0)
+            output.text += fmt::format("{} (driver {})\n", device.platform, device.driverVersion);
+        output.text += deviceToText(device, index, device.id == preferred->id, options.verbose);
+        output.json["devices"].push_back(deviceToJson(device, index, device.id == preferred->id));
+    }
+    return finish(options, report, output);
+}
+
+} // namespace clyde

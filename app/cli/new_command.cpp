@@ -1,0 +1,31 @@
+#include "cli/commands.h"
+#include "cli/output.h"
+#include "plan/draft.h"
+
+#include <filesystem>
+
+namespace clyde {
+
+int newCommand(const Options& options)
+{
+    const std::string source = absolutePath(options.request.files.front());
+    const std::string path = isExperimentFile(source) ? source : experimentPathFor(source);
+    Report report;
+    std::error_code ignored;
+    if (std::filesystem::exists(std::filesystem::symlink_status(path, ignored))) {
+        refuse(report, {.message = fmt::format("'{}' exists already, and was left as it is", displayPath(path)),
+                        .help = "Move it away to get a new one."});
+        return finish(options, report);
+    }
+
+    Session session;
+    report = draftExperimentFor(session, options.request);
+    if (report.status == Status::Ok)
+        if (const Result<> written = writeFile(path, report.experimentText); !written)
+            refuse(report, written.error());
+    if (report.status != Status::Ok)
+        return finish(options, report);
+    return finish(options, report, {fmt::format("Wrote {}\n", displayPath(path)), {{"experiment", displayPath(path)}}});
+}
+
+} // namespace clyde

@@ -1,0 +1,196 @@
+// The one file that includes CLI11, which is slow to compile.
+
+#include "cli/options.h"
+
+#include "base/text.h"
+#include "cli/commands.h"
+#include "plan/draft.h"
+
+#include <CLI/CLI.hpp>
+
+#include <filesystem>
+
+namespace clyde {
+namespace {
+
+constexpr double defaultTimeoutSeconds = 30;
+constexpr const char* jsonHelp = "Print one JSON object and nothing else, whatever the outcome";
+
+constexpr const char* exitCodesHelp = R"(Exit codes:
+  0  all is well
+  1  the kernel is wrong: it did not build, failed a check, or wrote out of bounds
+  2  the request is wrong: options, experiment, data file, launch sizes, no device
+  3  the run did not finish: it crashed, timed out, or the driver failed
+
+Example:
+  clyde new blur.cl                 # writes blur.clyde.toml
+  clyde run blur.cl --print out)";
+
+/// Splits NAME=VALUE. Without '=', the value is `fallback`, or an error if that is null.
+Define splitAssignment(const std::string& option, const std::string& text, const char* fallback)
+{
+    const std::size_t equals = text.find('=');
+    if (equals == 0 || (equals == std::string::npos && fallback == nullptr))
+        throw CLI::ValidationError(option, fmt::format("'{}' is not of the form NAME=VALUE", text));
+    return {std::string(trimmed(text.substr(0, equals))),
+            equals == std::string::npos ? fallback : text.substr(equals + 1)};
+}
+
+/// Describes the commands and their options to CLI11, which stores what it parses in `options`.
+class Grammar {
+public:
+    explicit Grammar(Options& options) : m_options(options), m_request(options.request)
+    {
+        m_app.set_version_flag("--version", "clyde " CLYDE_VERSION);
+        m_app.require_subcommand(0, 1);
+        m_app.fallthrough();
+        m_app.add_flag("--json")->description(jsonHelp);
+        setTimeout(defaultTimeoutSeconds);
+
+        CLI::App& devices = addCommand("devices", "List platforms and devices; with none, say why", devicesCommand);
+        devices.add_flag("-v,--verbose", options.verbose, "Show every property and limit");
+
+        CLI::App& fresh =
+            addCommand("new", "Write a first experiment from a kernel's signature; never overwrites", newCommand);
+        fresh.add_option("KERNEL.cl", m_request.files, "The source files")->required();
+        fresh.add_option("--kernel", m_request.kernel, "The kernel to launch, where there are several")
+            ->type_name("NAME");
+        addBuildOptions(fresh);
+
+        CLI::App& build = addCommand("build", "Build source files or an experiment's program", buildCommand);
+        build.add_option("FILE", m_request.files, "Source files, joined in order, or one experiment")->required();
+        build.add_flag("-v,--verbose", options.verbose, "Also print the driver's log as it came");
+        addBuildOptions(build);
+        addExperimentOptions(build);
+
+        CLI::App& run = addCommand("run", "Run an experiment once and apply its checks", runCommand);
+        addRunOptions(run);
+        addBuildOptions(run);
+        addExperimentOptions(run);
+
+        m_app.footer(exitCodesHelp);
+    }
+
+    Result<> parse(int argc, char** argv)
+    {
+        try {
+            m_app.parse(argc, argv);
+        } catch (const CLI::Success& success) {
+            m_options.command = nullptr;
+            m_app.exit(success);
+            return {};
+        } catch (const CLI::ParseError& error) {
+            const auto chosen = m_app.get_subcommands();
+            return tl::unexpected(usageError(error.what(), chosen.empty() ? "" : chosen.front()->get_name() + ' '));
+        }
+        if (m_options.command == nullptr)
+            return tl::unexpected(Error{.message = "give a command", .help = m_app.help()});
+        return {};
+    }
+
+private:
+    static Error usageError(const std::string& message, const std::string& command)
+    {
+        return {.message = message, .help = fmt::format("See 'clyde {}--help'.", command)};
+    }
+
+    CLI::App& addCommand(const std::string& name, const std::string& description, Command command)
+    {
+        CLI::App& app = *m_app.add_subcommand(name, description);
+        app.add_flag("--json")->description(jsonHelp);
+        app.callback([this, command] { m_options.command = command; });
+        return app;
+    }
+
+    /// An option that takes one value each time, and may be given many times.
+    static void addRepeated(CLI::App& app, const std::string& name, const std::string& type,
+                            const std::string& description, const std::function<void(const std::string&)>& take)
+    {
+        const auto takeAll = [take](const std::vector<std::string>& values) { std::ranges::for_each(values, take); };
+        app.add_option_function<std::vector<std::string>>(name, takeAll, description)
+            ->type_name(type)
+            ->allow_extra_args(false);
+    }
+
+    void setTimeout(double seconds)
+    {
+        if (!(seconds >= 0 && seconds < 1e9))
+            throw CLI::ValidationError("--timeout", "give a number of seconds, or 0 for no limit");
+        m_request.timeout =
+            seconds == 0 ? Timeout() : std::chrono::milliseconds(std::llround(std::ceil(seconds * 1000)));
+    }
+
+    void addBuildOptions(CLI::App& app)
+    {
+        Overrides& overrides = m_request.overrides;
+        app.add_option("--device", m_request.device,
+                       "An index, P:D, cpu, gpu, accelerator or part of a name (default: a GPU, else the CPU)")
+            ->type_name("DEVICE");
+        addRepeated(app, "-D", "NAME[=VALUE]", "Define a macro", [&overrides](const std::string& text) {
+            overrides.defines.push_back(splitAssignment("-D", text, "1"));
+        });
+        addRepeated(app, "-I", "FOLDER", "Search this folder for headers", [&overrides](const std::string& folder) {
+            overrides.includeFolders.push_back(absolutePath(folder));
+        });
+        app.add_option("--options", overrides.options, "Further build options, as one string")->type_name("TEXT");
+        app.add_option_function<double>(
+               "--timeout", [this](double seconds) { setTimeout(seconds); },
+               fmt::format("Stop a build or a run after this long; 0 for no limit (default: {})",
+                           defaultTimeoutSeconds))
+            ->type_name("SECONDS");
+    }
+
+    void addExperimentOptions(CLI::App& app)
+    {
+        Overrides& overrides = m_request.overrides;
+        addRepeated(app, "--set", "NAME=VALUE", "Replace a param or a define", [&overrides](const std::string& text) {
+            overrides.settings.push_back(splitAssignment("--set", text, nullptr));
+        });
+        app.add_option("--variant", overrides.variant, "Use this variant of the experiment")->type_name("NAME");
+    }
+
+    void addRunOptions(CLI::App& app)
+    {
+        app.add_option("FILE", m_request.files, "An experiment, or a kernel, which gets defaults if it has none")
+            ->required();
+        app.add_option("--kernel", m_request.kernel, "The kernel to launch, where there is no experiment")
+            ->type_name("NAME");
+        addRepeated(app, "--print", "BUFFER", "Print this buffer's values",
+                    [this](const std::string& name) { m_options.printed.push_back(name); });
+        addRepeated(app, "--save", "BUFFER=PATH", "Save a buffer as .npy, .csv, .tsv, .txt, .png or .bin",
+                    [this](const std::string& text) {
+                        const Define pair = splitAssignment("--save", text, nullptr);
+                        m_options.saved.push_back({pair.name, pair.value});
+                    });
+        app.add_option_function<std::uint64_t>(
+               "--stop-after", [this](std::uint64_t launches) { m_request.stopAfter = launches; },
+               "Run only this many launches, and apply no checks")
+            ->type_name("COUNT");
+        app.add_flag("-v,--verbose", m_options.verbose, "Also list when each command was queued, started and ended");
+    }
+
+    Options& m_options;
+    Request& m_request;
+    CLI::App m_app{"Clyde builds, runs and checks OpenCL kernels, with no host code.", "clyde"};
+};
+
+} // namespace
+
+Result<> parseCommandLine(int argc, char** argv, Options& options)
+{
+    options.json = std::any_of(argv + 1, argv + argc, [](std::string_view word) { return word == "--json"; });
+    return Grammar(options).parse(argc, argv);
+}
+
+Request withExperimentBeside(Request request)
+{
+    if (request.files.size() != 1 || isExperimentFile(request.files.front()) || !request.kernel.empty())
+        return request;
+    std::error_code ignored;
+    const std::string beside = experimentPathFor(absolutePath(request.files.front()));
+    if (std::filesystem::exists(beside, ignored))
+        request.files = {beside};
+    return request;
+}
+
+} // namespace clyde

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "cli/options.h"
+
+#include <nlohmann/json.hpp>
+
+namespace clyde {
+
+using JsonValue = nlohmann::ordered_json;
+
+/// What a command has to say beyond the report's status and diagnostics, in both forms.
+struct CommandOutput {
+    std::string text;
+    JsonValue json = JsonValue::object();
+};
+
+/// Prints the outcome as the options ask, and returns the exit code. As text, diagnostics go to standard error.
+int finish(const Options& options, const Report& report, const CommandOutput& output = {});
+
+/// Adds an error that makes the request invalid.
+void refuse(Report& report, Error error);
+
+/// Relative to the working directory if it lies below that.
+std::string displayPath(const std::string& path);
+
+} // namespace clyde

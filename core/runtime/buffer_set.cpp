@@ -1,0 +1,217 @@
+#include "runtime/buffer_set.h"
+
+#include "base/hash.h"
+#include "base/parallel.h"
+#include "plan/launches.h"
+#include "runtime/formulas.h"
+
+#include <cstring>
+
+namespace clyde {
+namespace {
+
+Result<Bytes> sharedCopyOf(const Bytes& bytes)
+{
+    Bytes copy = CLYDE_TRY(Bytes::allocate(bytes.size(), Bytes::Sharing::BetweenProcesses));
+    forEachChunk(bytes.size(), 8 << 20, [&](std::uint64_t first, std::uint64_t count) {
+        std::memcpy(copy.data() + first, bytes.data() + first, count);
+    });
+    return copy;
+}
+
+Bytes::Sharing sharingIf(bool wanted)
+{
+    return wanted ? Bytes::Sharing::BetweenProcesses : Bytes::Sharing::Private;
+}
+
+Result<> applyEdits(const Array& array, const Bytes& memory)
+{
+    const std::vector<Column> columns = columnsOf(array.type);
+    for (const CellEdit& edit : array.edits) {
+        const Column& column = columns[edit.column];
+        CLYDE_TRY(storeScalar(column.scalar, edit.value, memory.data() + edit.index * array.type.size + column.offset));
+    }
+    return {};
+}
+
+} // namespace
+
+BufferSet::BufferSet(const RunContext& run, ResidentMemory& resident, Timeline& timeline)
+    : m_run(run), m_resident(resident), m_timeline(timeline), m_uses(findBufferUses(run.plan)),
+      m_recipes(m_uses.size()), m_buffers(m_uses.size()), m_overrunBy(m_uses.size())
+{
+}
+
+Result<> BufferSet::fill()
+{
+    std::vector<std::size_t> path;
+    for (std::size_t index = 0; index < m_buffers.size(); ++index)
+        CLYDE_TRY(planRecipe(index, path));
+    for (std::size_t index = 0; index < m_buffers.size(); ++index)
+        if (const auto kept = m_resident.find(m_recipes[index].key); kept != m_resident.end())
+            m_buffers[index] = std::move(kept->second);
+    m_resident.clear();
+    for (const std::size_t index : m_fillOrder)
+        if (!m_buffers[index].memory)
+            CLYDE_TRY(fillOne(index));
+    return {};
+}
+
+Result<> BufferSet::planRecipe(std::size_t index, std::vector<std::size_t>& path)
+{
+    const BufferPlan& buffer = m_run.plan.buffers[index];
+    Recipe& recipe = m_recipes[index];
+    if (!recipe.key.empty())
+        return {};
+    if (std::ranges::find(path, index) != path.end())
+        return failAt(buffer.formulas.front().location, "the formula of '{}' needs the contents of '{}' itself{}",
+                      buffer.name, buffer.name,
+                      path.back() == index ? "" : ", by way of '" + m_run.plan.buffers[path.back()].name + "'");
+
+    const BufferUse& use = m_uses[index];
+    const bool wanted = m_run.request.wantedData[index];
+    recipe.layout = {.reach = use.mostWorkItems * buffer.contents.type.size,
+                     .sharing = sharingIf(wanted && use.mayBeWritten),
+                     .access = use.isSwapped ? Access::ReadWrite : buffer.access};
+    std::string essence = fmt::format("{} {} {} {} {}", checksum(buffer.contents.stored.span()), recipe.layout.reach,
+                                      wanted, use.isSwapped, fingerprint(buffer));
+    path.push_back(index);
+    for (const Formula& formula : buffer.formulas) {
+        FormulaKernel kernel = generateFormulaKernel(formula, index, m_run.plan, m_run.device.info);
+        essence += fingerprint(kernel.program);
+        for (const std::vector<std::byte>& value : kernel.params)
+            essence += std::to_string(checksum(value));
+        for (const std::size_t input : kernel.inputs) {
+            if (input == index && !formula.field.empty()) // one field may be made from the others
+                continue;
+            CLYDE_TRY(planRecipe(input, path));
+            essence += m_recipes[input].key;
+        }
+        recipe.kernels.push_back(std::move(kernel));
+    }
+    path.pop_back();
+    recipe.key = hashHex(essence);
+    m_fillOrder.push_back(index);
+    return {};
+}
+
+Result<> BufferSet::fillOne(std::size_t index)
+{
+    const BufferPlan& buffer = m_run.plan.buffers[index];
+    const Recipe& recipe = m_recipes[index];
+    FilledMemory& filled = m_buffers[index];
+    filled.memory = CLYDE_TRY(DeviceMemory::create(m_run.device, buffer, recipe.layout));
+    filled.declared = buffer.contents;
+    const Bytes& host = filled.memory->contents();
+    buffer.contents.writeTo(host.span());
+    if (!buffer.formulas.empty()) {
+        for (std::size_t i = 0; i < buffer.formulas.size(); ++i)
+            CLYDE_TRY(computeFormula(m_run, buffer.formulas[i], recipe.kernels[i], hostCopies(), host,
+                                     buffer.contents.count()));
+        CLYDE_TRY(applyEdits(buffer.contents, host));
+        if (m_run.request.wantedData[index]) {
+            filled.declared.stored = CLYDE_TRY(sharedCopyOf(host));
+            filled.declared.fills.clear();
+        }
+        m_run.notify(Progress{});
+    }
+    filled.declaredChecksum = checksum(host.span());
+    return {};
+}
+
+std::vector<Bytes> BufferSet::hostCopies() const
+{
+    std::vector<Bytes> copies;
+    copies.reserve(m_buffers.size());
+    for (const FilledMemory& filled : m_buffers)
+        copies.push_back(filled.memory ? filled.memory->contents() : Bytes());
+    return copies;
+}
+
+Result<Array> BufferSet::evaluate(const Formula& formula, std::size_t target)
+{
+    const Array& like = m_run.plan.buffers[target].contents;
+    Array values{like.type, like.shape};
+    values.stored = CLYDE_TRY(Bytes::allocate(like.byteSize(), sharingIf(m_run.request.wantedData[target])));
+    const FormulaKernel kernel = generateFormulaKernel(formula, target, m_run.plan, m_run.device.info);
+    CLYDE_TRY(computeFormula(m_run, formula, kernel, hostCopies(), values.stored, like.count()));
+    return values;
+}
+
+void BufferSet::upload()
+{
+    const ExecuteRequest& request = m_run.request;
+    const std::vector<std::size_t> names = namesAfter(m_run.plan, request.firstLaunch);
+    for (std::size_t name = 0; name < names.size(); ++name) {
+        FilledMemory& filled = m_buffers[names[name]];
+        if (name < request.resumedContents.size() && request.resumedContents[name]) {
+            std::ranges::fill(filled.memory->contents().span(), std::byte(0));
+            request.resumedContents[name]->writeTo(filled.memory->contents().span());
+        } else if (filled.isOnDevice || m_run.plan.buffers[name].uninitialized) {
+            continue;
+        }
+        m_timeline.addTransfer(CommandTiming::Kind::Upload, m_run.plan.buffers[name].name,
+                               filled.memory->transferSize(), filled.memory->upload());
+        filled.isOnDevice = true;
+    }
+}
+
+void BufferSet::watchGuards(std::size_t index, std::size_t step)
+{
+    if (!m_overrunBy[index] && !memory(index).findOverruns().empty())
+        m_overrunBy[index] = step;
+}
+
+Result<std::vector<Array>> BufferSet::collect(ExecuteAnswer& answer)
+{
+    const std::vector<std::size_t> names = namesAfter(m_run.plan, answer.run.launchesDone);
+    // A kernel can cast const away, so every buffer is read back. The timeline shows those that a host would fetch.
+    for (std::size_t name = 0; name < names.size(); ++name) {
+        DeviceMemory& held = memory(names[name]);
+        const cl::Event event = held.download();
+        if (m_uses[name].mayBeWritten)
+            m_timeline.addTransfer(CommandTiming::Kind::Download, m_run.plan.buffers[name].name, held.transferSize(),
+                                   event);
+    }
+
+    std::vector<Array> finalContents;
+    std::vector<std::size_t> unchanged;
+    for (std::size_t name = 0; name < names.size(); ++name) {
+        const std::size_t index = names[name];
+        for (Overrun overrun : memory(index).findOverruns()) {
+            overrun.step = m_overrunBy[index];
+            overrun.buffer = overrun.step ? index : name;
+            answer.overruns.push_back(overrun);
+        }
+        const Array& declared = m_buffers[name].declared;
+        finalContents.push_back({declared.type, declared.shape, memory(index).contents()});
+        const std::uint64_t sum = checksum(memory(index).contents().span());
+        BufferResult result = CLYDE_TRY(describe(name, finalContents.back(), sum));
+        // Memory that the report shares must never be written again.
+        if (index == name && !result.changed && m_buffers[index].isOnDevice)
+            unchanged.push_back(index);
+        answer.run.buffers.push_back(std::move(result));
+    }
+    if (answer.overruns.empty())
+        for (const std::size_t index : unchanged)
+            m_resident[m_recipes[index].key] = std::move(m_buffers[index]);
+    return finalContents;
+}
+
+Result<BufferResult> BufferSet::describe(std::size_t name, const Array& contents, std::uint64_t checksum)
+{
+    FilledMemory& filled = m_buffers[name];
+    BufferResult result{.changed = checksum != filled.declaredChecksum};
+    if (!result.changed && !filled.declaredStatistics)
+        filled.declaredStatistics = computeStatistics(contents);
+    result.statistics = result.changed ? computeStatistics(contents) : *filled.declaredStatistics;
+    if (!m_run.request.wantedData[name])
+        return result;
+    result.before = filled.declared;
+    result.after = result.changed ? contents : filled.declared;
+    if (result.changed && !contents.stored.sharedHandle())
+        result.after->stored = CLYDE_TRY(sharedCopyOf(contents.stored));
+    return result;
+}
+
+} // namespace clyde

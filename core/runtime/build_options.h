@@ -1,0 +1,16 @@
+#pragma once
+
+#include "base/program_source.h"
+#include "plan/device_info.h"
+
+#include <string>
+
+namespace clyde {
+
+/// The options for clBuildProgram or clCompileProgram, less the include folders.
+std::string compileOptions(const ProgramSource& program, const DeviceInfo& device);
+
+/// Those of the program's options that clLinkProgram takes.
+std::string linkOptions(const ProgramSource& program, const DeviceInfo& device);
+
+} // namespace clyde

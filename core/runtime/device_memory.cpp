@@ -1,0 +1,175 @@
+#include "runtime/device_memory.h"
+
+#include "base/checked.h"
+#include "base/hash.h"
+#include "base/parallel.h"
+#include "runtime/quirks.h"
+
+#include <algorithm>
+
+namespace clyde {
+namespace {
+
+constexpr std::uint64_t leastGuardSize = 64 << 10;
+constexpr std::uint64_t greatestGuardSize = 1 << 20;
+constexpr std::uint64_t pageSize = 4096;
+
+cl_mem_flags flagsOf(Access access)
+{
+    return access == Access::ReadOnly    ? CL_MEM_READ_ONLY
+           : access == Access::WriteOnly ? CL_MEM_WRITE_ONLY
+                                         : CL_MEM_READ_WRITE;
+}
+
+/// Takes the page faults now, so that they do not count as kernel or transfer time.
+void touchPages(const Bytes& memory)
+{
+    forEachChunk(memory.size(), 8 << 20, [&memory](std::uint64_t first, std::uint64_t count) {
+        for (std::uint64_t offset = first; offset < first + count; offset += pageSize)
+            memory.data()[offset] = std::byte(0);
+    });
+}
+
+cl_image_desc describeImage(ImageFormat::Kind kind, Shape shape)
+{
+    using Kind = ImageFormat::Kind;
+    std::ranges::reverse(shape);
+    shape.resize(3, 1);
+    cl_image_desc image{};
+    image.image_width = shape[0];
+    image.image_height = kind == Kind::Image1dArray ? 1 : shape[1];
+    image.image_depth = kind == Kind::Image3d ? shape[2] : 1;
+    image.image_array_size = kind == Kind::Image1dArray ? shape[1] : kind == Kind::Image2dArray ? shape[2] : 1;
+    constexpr std::array<cl_mem_object_type, 5> types{CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_ARRAY,
+                                                      CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE2D_ARRAY,
+                                                      CL_MEM_OBJECT_IMAGE3D};
+    image.image_type = types.at(static_cast<std::size_t>(kind));
+    return image;
+}
+
+} // namespace
+
+DeviceMemory::DeviceMemory(const OpenDevice& device, std::uint64_t elementSize)
+    : m_device(device), m_elementSize(elementSize)
+{
+}
+
+Result<std::unique_ptr<DeviceMemory>> DeviceMemory::create(const OpenDevice& device, const BufferPlan& buffer,
+                                                           const Layout& layout)
+{
+    std::unique_ptr<DeviceMemory> memory(new DeviceMemory(device, buffer.contents.type.size));
+    memory->m_inPlace = !buffer.image && quirks::worksInPlace(device.info);
+
+    const std::uint64_t size = buffer.contents.byteSize();
+    std::uint64_t before = roundUp(leastGuardSize, std::max<std::uint64_t>(device.info.baseAddressAlignment, 1));
+    const std::uint64_t excess = std::min(std::max(layout.reach, size) - size, greatestGuardSize);
+    std::uint64_t total = roundUp(before + size + excess + leastGuardSize, pageSize);
+    if (buffer.image || total > device.info.maxAllocSize) {
+        before = 0;
+        total = size;
+    }
+    Result<Bytes> host = Bytes::allocate(total, layout.sharing, memory->m_inPlace ? fenceSize : 0);
+    if (!host) // as under a limit on address space
+        host = Bytes::allocate(total, layout.sharing);
+    memory->m_host = CLYDE_TRY(locatedAt(buffer.location, std::move(host)));
+    memory->m_contents = memory->m_host.slice(before, size);
+    touchPages(memory->m_host);
+
+    if (buffer.image)
+        CLYDE_TRY(memory->createImage(buffer, flagsOf(layout.access)));
+    else
+        memory->createBuffer(buffer.name, flagsOf(layout.access));
+    return memory;
+}
+
+Result<> DeviceMemory::createImage(const BufferPlan& buffer, cl_mem_flags flags)
+{
+    const cl_image_format format{buffer.image->order, buffer.image->channel};
+    const cl_image_desc image = describeImage(buffer.image->kind, buffer.contents.shape);
+    cl_int code = CL_SUCCESS;
+    m_handle = cl::Memory(clCreateImage(m_device.context(), flags, &format, &image, nullptr, &code), false);
+    if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED || code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)
+        return failAt(buffer.location, "{} does not support images of the format {}", m_device.info.name,
+                      buffer.image->description);
+    if (code != CL_SUCCESS)
+        throw cl::Error(code, "clCreateImage");
+    const std::size_t rows =
+        buffer.image->kind == ImageFormat::Kind::Image1dArray ? image.image_array_size : image.image_height;
+    m_imageRegion = {image.image_width, rows, buffer.contents.count() / image.image_width / rows};
+    return {};
+}
+
+void DeviceMemory::createBuffer(const std::string& name, cl_mem_flags flags)
+{
+    const cl_buffer_region region{std::size_t(m_contents.data() - m_host.data()), m_contents.size()};
+    m_before = GuardZone(m_host.span().first(region.origin), hash64(name, 0));
+    m_after = GuardZone(m_host.span().subspan(region.origin + region.size), hash64(name, 1));
+    m_whole = cl::Buffer(m_device.context, CL_MEM_READ_WRITE | (m_inPlace ? CL_MEM_USE_HOST_PTR : 0), m_host.size(),
+                         m_inPlace ? m_host.data() : nullptr);
+    m_handle = m_whole.createSubBuffer(flags, CL_BUFFER_CREATE_TYPE_REGION, &region);
+    transfer(Direction::ToDevice, m_before.memory());
+    transfer(Direction::ToDevice, m_after.memory());
+}
+
+cl::Event DeviceMemory::upload()
+{
+    return transferContents(Direction::ToDevice);
+}
+
+cl::Event DeviceMemory::download()
+{
+    return transferContents(Direction::ToHost);
+}
+
+std::vector<Overrun> DeviceMemory::findOverruns()
+{
+    std::vector<Overrun> overruns;
+    for (const GuardZone* zone : {&m_before, &m_after}) {
+        transfer(Direction::ToHost, zone->memory());
+        const auto damage = zone->findDamage();
+        if (!damage)
+            continue;
+        const auto elementAt = [this, zone](std::uint64_t offset) {
+            const std::int64_t byte = zone->memory().data() + offset - m_contents.data();
+            const auto size = static_cast<std::int64_t>(m_elementSize);
+            return byte >= 0 ? byte / size : (byte + 1) / size - 1;
+        };
+        const std::uint64_t margin = zone == &m_before ? damage->first : zone->memory().size() - damage->last;
+        overruns.push_back(
+            {.first = elementAt(damage->first), .last = elementAt(damage->last), .fillsZone = margin <= m_elementSize});
+    }
+    return overruns;
+}
+
+cl::Event DeviceMemory::transferContents(Direction direction)
+{
+    if (!m_imageRegion)
+        return transfer(direction, m_contents.span());
+    const cl::Image3D image(m_handle(), true); // any kind of image takes a region in three dimensions
+    cl::Event event;
+    if (direction == Direction::ToDevice)
+        m_device.queue.enqueueWriteImage(image, CL_TRUE, {}, *m_imageRegion, 0, 0, m_contents.data(), nullptr, &event);
+    else
+        m_device.queue.enqueueReadImage(image, CL_TRUE, {}, *m_imageRegion, 0, 0, m_contents.data(), nullptr, &event);
+    event.wait();
+    return event;
+}
+
+cl::Event DeviceMemory::transfer(Direction direction, std::span<std::byte> part)
+{
+    cl::Event event;
+    if (part.empty())
+        return event;
+    // In place, the command only synchronises: drivers skip the copy when it is from all of a buffer to itself.
+    if (m_inPlace)
+        part = m_host.span();
+    const std::size_t offset = part.data() - m_host.data();
+    if (direction == Direction::ToDevice)
+        m_device.queue.enqueueWriteBuffer(m_whole, CL_TRUE, offset, part.size(), part.data(), nullptr, &event);
+    else
+        m_device.queue.enqueueReadBuffer(m_whole, CL_TRUE, offset, part.size(), part.data(), nullptr, &event);
+    event.wait(); // a blocking write may return as soon as the driver has a copy
+    return event;
+}
+
+} // namespace clyde

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "protocol/runner_messages.h"
+#include "runtime/devices.h"
+#include "runtime/guard_zone.h"
+
+#include <memory>
+
+namespace clyde {
+
+/// Inaccessible addresses on each side of memory that kernels use in place: all that a 32-bit index of floats spans.
+constexpr std::uint64_t fenceSize = std::uint64_t(16) << 30;
+
+/// A buffer or image on the device, with its copy on the host. A buffer lies between guard zones.
+class DeviceMemory {
+public:
+    struct Layout {
+        std::uint64_t reach = 0; ///< bytes that a launch would touch if each work-item took one element
+        Bytes::Sharing sharing = Bytes::Sharing::Private;
+        Access access = Access::ReadWrite;
+    };
+
+    /// The host copy starts as zeros.
+    static Result<std::unique_ptr<DeviceMemory>> create(const OpenDevice& device, const BufferPlan& buffer,
+                                                        const Layout& layout);
+
+    const cl::Memory& handle() const { return m_handle; }
+    const Bytes& contents() const { return m_contents; }
+    /// Bytes that a transfer moves: none where kernels work on the host copy.
+    std::uint64_t transferSize() const { return m_inPlace ? 0 : m_contents.size(); }
+
+    /// Both wait until the transfer is done.
+    cl::Event upload();
+    cl::Event download();
+    /// What has been written into the guard zones. `buffer` and `step` are left for the caller.
+    std::vector<Overrun> findOverruns();
+
+private:
+    enum class Direction { ToDevice, ToHost };
+
+    DeviceMemory(const OpenDevice& device, std::uint64_t elementSize);
+    Result<> createImage(const BufferPlan& buffer, cl_mem_flags flags);
+    void createBuffer(const std::string& name, cl_mem_flags flags);
+    cl::Event transferContents(Direction direction);
+    cl::Event transfer(Direction direction, std::span<std::byte> part);
+
+    const OpenDevice& m_device;
+    std::uint64_t m_elementSize;
+    bool m_inPlace = false;
+    Bytes m_host; ///< with the guard zones; outlives the objects below, which may point into it
+    Bytes m_contents;
+    GuardZone m_before;
+    GuardZone m_after;
+    cl::Buffer m_whole;
+    cl::Memory m_handle;
+    std::optional<std::array<std::size_t, 3>> m_imageRegion;
+};
+
+} // namespace clyde

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "plan/device_info.h"
+#include "runtime/opencl.h"
+
+#include <string>
+#include <vector>
+
+namespace clyde {
+
+struct FoundDevice {
+    cl::Device handle;
+    DeviceInfo info;
+};
+
+struct FoundDevices {
+    std::vector<std::string> platforms;
+    std::vector<FoundDevice> devices;
+};
+
+/// Everything that the ICD loader offers this process.
+FoundDevices findDevices();
+
+/// The rows of a device's property sheet.
+std::vector<DeviceProperty> describeProperties(const cl::Device& device, const DeviceInfo& info);
+
+/// A device with its context and profiling queue.
+struct OpenDevice {
+    explicit OpenDevice(const FoundDevice& found);
+
+    cl::Device handle;
+    DeviceInfo info;
+    cl::Context context;
+    cl::CommandQueue queue;
+};
+
+/// The non-empty parts of a list that a driver joined with `separator`.
+std::vector<std::string> splitList(const std::string& list, char separator);
+
+} // namespace clyde

@@ -1,0 +1,46 @@
+#include "runtime/execution.h"
+
+#include "runtime/checks.h"
+#include "runtime/fault_watch.h"
+#include "runtime/launcher.h"
+
+namespace clyde {
+
+Result<ExecuteAnswer> execute(const RunContext& run, ResidentMemory& resident)
+{
+    const Plan& plan = run.plan;
+    ExecuteAnswer answer;
+    Timeline timeline(answer.run);
+    BufferSet buffers(run, resident, timeline);
+    run.notify(Progress{});
+    CLYDE_TRY(buffers.fill());
+
+    // Formulas see the declared contents, so computing them now saves keeping a copy of those.
+    const bool reachesEnd = run.request.endLaunch == launchCount(plan.sequence);
+    std::vector<std::optional<Array>> fromFormulas(reachesEnd ? plan.checks.size() : 0);
+    for (std::size_t index = 0; index < fromFormulas.size(); ++index)
+        if (const auto* formula = std::get_if<Formula>(&plan.checks[index].expected))
+            fromFormulas[index] = CLYDE_TRY(buffers.evaluate(*formula, plan.checks[index].buffer));
+
+    buffers.upload();
+    {
+        Launcher launcher(run, buffers, timeline, answer.run);
+        const FaultWatch watch(run, buffers);
+        CLYDE_TRY(launcher.launchAll());
+    }
+
+    run.notify(Progress{.phase = Progress::Phase::Collecting, .launchesDone = answer.run.launchesDone});
+    const std::vector<Array> contents = CLYDE_TRY(buffers.collect(answer));
+    for (std::size_t index = 0; index < fromFormulas.size(); ++index) {
+        const CheckPlan& check = plan.checks[index];
+        CheckResult result = applyCheck(check, contents, fromFormulas[index]);
+        if (!run.request.wantedData[check.buffer])
+            result.expected.reset();
+        else if (const auto* other = std::get_if<EqualsBuffer>(&check.expected))
+            result.expected = answer.run.buffers[other->buffer].after;
+        answer.run.checks.push_back(std::move(result));
+    }
+    return answer;
+}
+
+} // namespace clyde

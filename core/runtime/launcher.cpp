@@ -1,0 +1,181 @@
+#include "runtime/launcher.h"
+
+#include "base/overloaded.h"
+
+namespace clyde {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+/// Enough to keep a device busy, and few enough that any number of iterations takes little memory.
+constexpr std::size_t mostPendingLaunches = 256;
+constexpr std::chrono::milliseconds progressInterval{50};
+
+cl::NDRange rangeOf(const Sizes& sizes)
+{
+    switch (sizes.size()) {
+    case 1:
+        return {sizes[0]};
+    case 2:
+        return {sizes[0], sizes[1]};
+    case 3:
+        return {sizes[0], sizes[1], sizes[2]};
+    default:
+        return cl::NullRange;
+    }
+}
+
+template <typename Visit>
+void forEachMemory(const Launch& launch, const std::vector<std::size_t>& names, Visit visit)
+{
+    for (const Argument& argument : launch.arguments)
+        if (const auto* bound = std::get_if<BufferArgument>(&argument))
+            visit(names[bound->buffer], bound->mayWrite);
+}
+
+} // namespace
+
+Launcher::Launcher(const RunContext& run, BufferSet& buffers, Timeline& timeline, RunResult& result)
+    : m_run(run), m_buffers(buffers), m_timeline(timeline), m_result(result),
+      m_program(run.programs.get(run.plan.program)), m_queue(run.device.queue), m_launches(run.plan.steps.size()),
+      m_hazards(run.plan.buffers.size())
+{
+    if (run.plan.outOfOrder)
+        m_queue = cl::CommandQueue(run.device.context, run.device.handle,
+                                   CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    m_result.steps.resize(run.plan.steps.size());
+    m_result.launchesDone = run.request.firstLaunch;
+}
+
+Result<> Launcher::launchAll()
+{
+    for (std::uint64_t number = m_run.request.firstLaunch; number < m_run.request.endLaunch; ++number) {
+        const LaunchPosition position = positionOf(m_run.plan, number);
+        const Launch& launch = *CLYDE_TRY(launchAt(position));
+        const std::vector<std::size_t> names = namesAfter(m_run.plan, number);
+        if (position.isFirstPass && !m_run.plan.outOfOrder)
+            launchAlone(position.step, launch, names);
+        else
+            enqueue(position.step, launch, names);
+        if (m_pending.size() >= mostPendingLaunches)
+            drain();
+    }
+    drain();
+    return {};
+}
+
+Result<const Launch*> Launcher::launchAt(const LaunchPosition& position)
+{
+    std::optional<Launch>& launch = m_launches[position.step];
+    if (!launch || variesWithIteration(m_run.plan.steps[position.step]))
+        launch = CLYDE_TRY(evaluateLaunch(m_run.plan, position.step, position.iteration));
+    return &*launch;
+}
+
+/// With nothing else on the device, a crash or an overrun is this step's, and so is any cost of code generation.
+void Launcher::launchAlone(std::size_t step, const Launch& launch, const std::vector<std::size_t>& names)
+{
+    drain();
+    m_announcedSteps.clear();
+    const Clock::time_point start = Clock::now();
+    enqueue(step, launch, names);
+    const std::uint64_t kernelTime = drain();
+    const std::uint64_t wallTime = std::chrono::nanoseconds(Clock::now() - start).count();
+    m_result.steps[step].firstLaunchCostNs = std::max(wallTime, kernelTime) - kernelTime;
+    forEachMemory(launch, names, [this, step](std::size_t memory, bool mayWrite) {
+        if (mayWrite)
+            m_buffers.watchGuards(memory, step);
+    });
+}
+
+void Launcher::enqueue(std::size_t step, const Launch& launch, const std::vector<std::size_t>& names)
+{
+    if (std::ranges::find(m_announcedSteps, step) == m_announcedSteps.end()) {
+        m_announcedSteps.push_back(step);
+        announce();
+    }
+    cl::Kernel& kernel = m_program->kernels.at(m_run.plan.steps[step].kernel);
+    for (cl_uint position = 0; position < launch.arguments.size(); ++position)
+        setArgument(kernel, position, launch.arguments[position], names);
+    const std::vector<cl::Event> dependencies = dependenciesOf(launch, names);
+    cl::Event event;
+    m_queue.enqueueNDRangeKernel(kernel, rangeOf(launch.offset), rangeOf(launch.global), rangeOf(launch.local),
+                                 &dependencies, &event);
+    if (m_run.plan.outOfOrder)
+        noteHazards(launch, names, event);
+    m_pending.emplace_back(step, std::move(event));
+}
+
+void Launcher::setArgument(cl::Kernel& kernel, cl_uint position, const Argument& argument,
+                           const std::vector<std::size_t>& names)
+{
+    const auto set = Overloaded{
+        [&](const NullArgument&) { kernel.setArg(position, cl::Buffer()); },
+        [&](const BufferArgument& bound) { kernel.setArg(position, m_buffers.memory(names[bound.buffer]).handle()); },
+        [&](const ValueArgument& value) { kernel.setArg(position, value.bytes.size(), value.bytes.data()); },
+        [&](const LocalArgument& local) {
+            const auto count = static_cast<std::size_t>(*local.count.evaluate({})->toWhole());
+            kernel.setArg(position, cl::Local(count * local.elementSize));
+        },
+        [&](const SamplerArgument& wanted) {
+            const auto sampler =
+                m_samplers.try_emplace({wanted.normalized, wanted.addressing, wanted.filter}, m_run.device.context,
+                                       wanted.normalized, wanted.addressing, wanted.filter);
+            kernel.setArg(position, sampler.first->second);
+        },
+    };
+    std::visit(set, argument);
+}
+
+std::vector<cl::Event> Launcher::dependenciesOf(const Launch& launch, const std::vector<std::size_t>& names) const
+{
+    std::vector<cl::Event> events;
+    forEachMemory(launch, names, [&](std::size_t memory, bool mayWrite) {
+        const Hazards& hazards = m_hazards[memory];
+        events.insert(events.end(), hazards.write.begin(), hazards.write.end());
+        if (mayWrite)
+            events.insert(events.end(), hazards.readsSince.begin(), hazards.readsSince.end());
+    });
+
+    const auto handleOf = [](const cl::Event& event) { return event(); };
+    std::ranges::sort(events, {}, handleOf);
+    events.erase(std::ranges::unique(events, {}, handleOf).begin(), events.end());
+    return events;
+}
+
+void Launcher::noteHazards(const Launch& launch, const std::vector<std::size_t>& names, const cl::Event& event)
+{
+    forEachMemory(launch, names, [&](std::size_t memory, bool mayWrite) {
+        if (mayWrite)
+            m_hazards[memory] = {.write = {event}};
+        else
+            m_hazards[memory].readsSince.push_back(event);
+    });
+}
+
+void Launcher::announce()
+{
+    m_run.notify(Progress{
+        .phase = Progress::Phase::Launching, .steps = m_announcedSteps, .launchesDone = m_result.launchesDone});
+    m_announcedAt = Clock::now();
+}
+
+std::uint64_t Launcher::drain()
+{
+    m_queue.finish();
+    std::uint64_t time = 0;
+    for (const auto& [step, event] : m_pending) {
+        // clFinish succeeds even where a launch has failed.
+        if (const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < 0)
+            throw cl::Error(status, "clFinish");
+        time = m_timeline.addLaunch(step, m_run.plan.steps[step].kernel, event);
+        ++m_result.launchesDone;
+    }
+    if (!m_pending.empty() && Clock::now() - m_announcedAt > progressInterval)
+        announce();
+    m_pending.clear();
+    std::ranges::fill(m_hazards, Hazards{});
+    return time;
+}
+
+} // namespace clyde

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "plan/launches.h"
+#include "runtime/buffer_set.h"
+
+#include <chrono>
+
+namespace clyde {
+
+/// Enqueues a request's launches and times them.
+class Launcher {
+public:
+    Launcher(const RunContext& run, BufferSet& buffers, Timeline& timeline, RunResult& result);
+
+    Result<> launchAll();
+
+private:
+    /// The launches that a later use of one memory must wait for, on an out-of-order queue.
+    struct Hazards {
+        std::vector<cl::Event> write; ///< at most one
+        std::vector<cl::Event> readsSince;
+    };
+
+    Result<const Launch*> launchAt(const LaunchPosition& position);
+    void launchAlone(std::size_t step, const Launch& launch, const std::vector<std::size_t>& names);
+    void enqueue(std::size_t step, const Launch& launch, const std::vector<std::size_t>& names);
+    void setArgument(cl::Kernel& kernel, cl_uint position, const Argument& argument,
+                     const std::vector<std::size_t>& names);
+    std::vector<cl::Event> dependenciesOf(const Launch& launch, const std::vector<std::size_t>& names) const;
+    void noteHazards(const Launch& launch, const std::vector<std::size_t>& names, const cl::Event& event);
+    void announce();
+    /// Waits for every launch so far. Returns the time of the last.
+    std::uint64_t drain();
+
+    const RunContext& m_run;
+    BufferSet& m_buffers;
+    Timeline& m_timeline;
+    RunResult& m_result;
+    std::shared_ptr<CompiledProgram> m_program;
+    cl::CommandQueue m_queue;
+    std::vector<std::optional<Launch>> m_launches; ///< each step's latest
+    std::vector<std::pair<std::size_t, cl::Event>> m_pending;
+    std::vector<Hazards> m_hazards;
+    std::map<std::tuple<bool, std::uint32_t, std::uint32_t>, cl::Sampler> m_samplers;
+    std::vector<std::size_t> m_announcedSteps;
+    std::chrono::steady_clock::time_point m_announcedAt;
+};
+
+} // namespace clyde

@@ -1,0 +1,79 @@
+#include "runtime/program_store.h"
+
+#include "base/hash.h"
+#include "protocol/frames.h"
+#include "runtime/quirks.h"
+
+#include <chrono>
+
+namespace clyde {
+namespace {
+
+constexpr std::uint64_t diskCapacity = 256 << 20;
+constexpr std::size_t programsInMemory = 16;
+
+} // namespace
+
+ProgramStore::ProgramStore(const OpenDevice& device, const std::string& cacheFolder)
+    : m_device(device), m_disk(quirks::binaryIsLossy(device.info) ? "" : cacheFolder, diskCapacity)
+{
+}
+
+std::shared_ptr<CompiledProgram> ProgramStore::get(const ProgramPlan& plan)
+{
+    const auto start = std::chrono::steady_clock::now();
+    const DeviceInfo& device = m_device.info;
+    const std::string key =
+        hashHex(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", CLYDE_VERSION, device.platform, device.name,
+                            m_device.handle.getInfo<CL_DEVICE_VERSION>(), device.driverVersion, fingerprint(plan)));
+    const auto found = std::ranges::find(m_recent, key, [](const auto& entry) { return entry.first; });
+    if (found != m_recent.end()) {
+        m_recent.splice(m_recent.begin(), m_recent, found);
+        return found->second;
+    }
+    auto program = std::make_shared<CompiledProgram>(loadOrCompile(plan, key));
+    program->answer.timeNs = std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
+    m_recent.emplace_front(key, program);
+    if (m_recent.size() > programsInMemory)
+        m_recent.pop_back();
+    return program;
+}
+
+/// An entry is two frames: the answer, whose log and signatures a binary may not hold, and the binary.
+std::optional<CompiledProgram> ProgramStore::restore(const std::string& entry) const
+{
+    FrameReader frames;
+    frames.append(entry);
+    const Result<RunnerMessage> answer = decodeRunnerMessage(frames.next().value_or(""));
+    const std::optional<std::string> binary = frames.next();
+    if (!answer || !binary || !std::holds_alternative<BuildAnswer>(*answer))
+        return std::nullopt;
+    CompiledProgram program = compileProgram(m_device, {.kind = ProgramPlan::Kind::Binary, .module = {{}, *binary}});
+    if (program.answer.failed())
+        return std::nullopt;
+    program.answer = std::get<BuildAnswer>(*answer);
+    program.answer.cached = true;
+    return program;
+}
+
+CompiledProgram ProgramStore::loadOrCompile(const ProgramPlan& plan, const std::string& key) const
+{
+    if (plan.source.sources.empty())
+        return compileProgram(m_device, plan);
+    const std::optional<std::string> entry = m_disk.load(key);
+    if (auto restored = entry && !entry->empty() ? restore(*entry) : std::nullopt)
+        return std::move(*restored);
+
+    CompiledProgram program = compileProgram(m_device, plan);
+    if (program.answer.failed() || program.kernels.empty())
+        return program;
+    // Most texts are built once and then edited. Where a binary is costly, an empty entry notes the first build,
+    // and only a text that comes back pays for one.
+    if (!entry && quirks::binaryIsCostly(m_device.info))
+        m_disk.store(key, "");
+    else
+        m_disk.store(key, toFrame(encode(program.answer)) + toFrame(binaryOf(program.program)));
+    return program;
+}
+
+} // namespace clyde

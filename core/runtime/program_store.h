@@ -1,0 +1,27 @@
+#pragma once
+
+#include "runtime/compiler.h"
+#include "runtime/disk_cache.h"
+
+#include <list>
+#include <memory>
+
+namespace clyde {
+
+/// One device's programs, built at most once: recent ones stay in memory, and binaries are kept on disk.
+class ProgramStore {
+public:
+    ProgramStore(const OpenDevice& device, const std::string& cacheFolder);
+
+    std::shared_ptr<CompiledProgram> get(const ProgramPlan& plan);
+
+private:
+    std::optional<CompiledProgram> restore(const std::string& entry) const;
+    CompiledProgram loadOrCompile(const ProgramPlan& plan, const std::string& key) const;
+
+    const OpenDevice& m_device;
+    DiskCache m_disk;
+    std::list<std::pair<std::string, std::shared_ptr<CompiledProgram>>> m_recent; ///< newest first
+};
+
+} // namespace clyde

@@ -1,0 +1,44 @@
+#pragma once
+
+// Every way in which Clyde treats one driver differently from another.
+
+#include "plan/device_info.h"
+
+namespace clyde::quirks {
+
+inline bool isPocl(const DeviceInfo& device)
+{
+    return device.platform == "Portable Computing Language";
+}
+
+/// Its cache ignores comments and blank lines, and then replays warnings at their old places.
+inline bool cacheReplaysOldLog(const DeviceInfo& device)
+{
+    return isPocl(device);
+}
+
+/// Argument info survives linking only if the linker is asked for it too, which other drivers refuse.
+inline bool linkerNeedsArgumentInfoOption(const DeviceInfo& device)
+{
+    return isPocl(device);
+}
+
+/// Asking for a program's binary generates code for every kernel, which takes longer than the build.
+inline bool binaryIsCostly(const DeviceInfo& device)
+{
+    return isPocl(device);
+}
+
+/// A program loaded from its binary lacks the line information that findings need.
+inline bool binaryIsLossy(const DeviceInfo& device)
+{
+    return device.platform == "Oclgrind";
+}
+
+/// Kernels work directly on host memory that is handed over with CL_MEM_USE_HOST_PTR.
+inline bool worksInPlace(const DeviceInfo& device)
+{
+    return device.type == DeviceType::Cpu;
+}
+
+} // namespace clyde::quirks

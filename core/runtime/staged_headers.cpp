@@ -1,0 +1,66 @@
+#include "runtime/staged_headers.h"
+
+#include "base/text.h"
+
+#include <filesystem>
+#include <fstream>
+
+namespace clyde {
+namespace {
+
+/// Relative, so that the options, and with them the keys of drivers' own caches, are the same in every process.
+const std::string stage = "clyde-headers";
+
+std::string stagedFolder(std::size_t index)
+{
+    return fmt::format("{}/{}", stage, index);
+}
+
+} // namespace
+
+StagedHeaders::StagedHeaders(const ProgramSource& program)
+{
+    namespace fs = std::filesystem;
+    if (program.headers.empty())
+        return;
+    m_folders = program.includeFolders;
+    fs::remove_all(stage);
+    // The files keep their places relative to each other, so "../common.h" still leads to the right one.
+    for (const SourceFile& header : program.headers) {
+        const std::string path = stage + "/root" + header.path;
+        fs::create_directories(folderOf(path));
+        std::ofstream file;
+        file.exceptions(std::ios::failbit | std::ios::badbit);
+        file.open(path, std::ios::binary);
+        file << header.text << std::flush;
+    }
+    for (std::size_t index = 0; index < m_folders.size(); ++index) {
+        fs::create_directories(stage + "/root" + m_folders[index]);
+        fs::create_directory_symlink("root" + m_folders[index], stagedFolder(index));
+    }
+}
+
+StagedHeaders::~StagedHeaders()
+{
+    std::error_code ignored;
+    std::filesystem::remove_all(stage, ignored);
+}
+
+std::string StagedHeaders::includeOptions() const
+{
+    std::string options;
+    for (std::size_t index = 0; index < m_folders.size(); ++index)
+        options += " -I " + stagedFolder(index);
+    return options;
+}
+
+std::string StagedHeaders::withRealPaths(std::string log) const
+{
+    for (const std::string& prefix : {absolutePath(".") + '/', std::string("./")})
+        log = replaceAll(log, prefix + stage, stage);
+    for (std::size_t index = 0; index < m_folders.size(); ++index)
+        log = replaceAll(log, stagedFolder(index) + '/', m_folders[index] + '/');
+    return replaceAll(log, stage + "/root/", "/");
+}
+
+} // namespace clyde

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "base/program_source.h"
+
+#include <string>
+#include <vector>
+
+namespace clyde {
+
+/// A copy of a program's headers below the working directory, for the length of one build. Drivers then see
+/// unsaved text, and an include path never holds a character that they cannot take.
+class StagedHeaders {
+public:
+    /// Throws std::filesystem::filesystem_error or std::ios::failure.
+    explicit StagedHeaders(const ProgramSource& program);
+    ~StagedHeaders();
+    StagedHeaders(const StagedHeaders&) = delete;
+    StagedHeaders& operator=(const StagedHeaders&) = delete;
+
+    std::string includeOptions() const;
+    /// `log` with the real folders in place of the staged ones.
+    std::string withRealPaths(std::string log) const;
+
+private:
+    std::vector<std::string> m_folders;
+};
+
+} // namespace clyde

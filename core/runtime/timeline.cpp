@@ -1,0 +1,47 @@
+#include "runtime/timeline.h"
+
+namespace clyde {
+
+void Timeline::addTransfer(CommandTiming::Kind kind, const std::string& buffer, std::uint64_t bytes,
+                           const cl::Event& event)
+{
+    add({kind, buffer, bytes}, event);
+}
+
+std::uint64_t Timeline::addLaunch(std::size_t step, const std::string& kernel, const cl::Event& event)
+{
+    constexpr std::uint64_t mostLaunchesListed = 1000;
+    if (m_launchesListed++ < mostLaunchesListed)
+        add({CommandTiming::Kind::Kernel, kernel}, event);
+    else
+        ++m_result.commandsLeftOut;
+
+    const std::uint64_t start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    const std::uint64_t time =
+        std::max<std::uint64_t>(event.getProfilingInfo<CL_PROFILING_COMMAND_END>(), start) - start;
+    StepTiming& timing = m_result.steps[step];
+    timing.minNs = timing.launches++ == 0 ? time : std::min(timing.minNs, time);
+    timing.maxNs = std::max(timing.maxNs, time);
+    timing.totalNs += time;
+    return time;
+}
+
+void Timeline::add(CommandTiming command, const cl::Event& event)
+{
+    const auto timeOf = [&](cl_profiling_info moment, std::uint64_t earliest) {
+        cl_ulong time = 0;
+        event.getProfilingInfo(moment, &time);
+        if (!m_origin)
+            m_origin = time;
+        return std::max<std::uint64_t>(time, *m_origin + earliest) - *m_origin;
+    };
+    // The host's and the device's clocks may disagree a little. Start and end are what counts, so they stand.
+    command.queued = timeOf(CL_PROFILING_COMMAND_QUEUED, 0);
+    command.start = timeOf(CL_PROFILING_COMMAND_START, 0);
+    command.end = timeOf(CL_PROFILING_COMMAND_END, command.start);
+    command.submitted = std::min(timeOf(CL_PROFILING_COMMAND_SUBMIT, command.queued), command.start);
+    command.queued = std::min(command.queued, command.start);
+    m_result.commands.push_back(std::move(command));
+}
+
+} // namespace clyde

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "protocol/runner_messages.h"
+
+namespace clyde {
+
+/// Writes outside a buffer, and into one that is declared read-only.
+Diagnostics describeFaults(const Plan& plan, const ExecuteAnswer& answer);
+
+Diagnostics describeFailedChecks(const Plan& plan, const RunResult& run);
+
+} // namespace clyde

@@ -1,0 +1,199 @@
+#include "workflows/preparation.h"
+
+#include "diagnostics/diagnose_build.h"
+#include "diagnostics/preflight.h"
+#include "plan/device_choice.h"
+#include "plan/draft.h"
+#include "workflows/layouts.h"
+
+namespace clyde {
+namespace {
+
+void append(Diagnostics& to, Diagnostics more)
+{
+    to.insert(to.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
+}
+
+Diagnostics diagnoseLog(const BuildLog& log, const ProgramPlan& program)
+{
+    if (log.source) {
+        ProgramSource unit = program.source;
+        unit.sources = {program.source.sources[*log.source]};
+        return diagnoseBuild(log.text, unit, log.failed);
+    }
+    Diagnostics diagnostics = diagnoseBuild(log.text, program.source, log.failed);
+    for (Diagnostic& diagnostic : diagnostics)
+        if (diagnostic.location.file.empty())
+            diagnostic.location.file = program.module.path;
+    return diagnostics;
+}
+
+} // namespace
+
+tl::unexpected<Status> Preparation::refuse(Status status, Error error, Origin origin)
+{
+    Diagnostic diagnostic = toDiagnostic(std::move(error), origin);
+    if (status == Status::Stopped)
+        diagnostic.severity = Severity::Warning;
+    m_report.diagnostics.push_back(std::move(diagnostic));
+    return tl::unexpected(m_report.status = status);
+}
+
+template <typename T>
+Preparation::Step<T> Preparation::orInvalid(Result<T> result)
+{
+    if (!result)
+        return refuse(Status::Invalid, result.error(), Origin::Experiment);
+    return std::move(*result);
+}
+
+Preparation::Step<> Preparation::build()
+{
+    CLYDE_TRY(readExperiment());
+    CLYDE_TRY(chooseRequestedDevice());
+    return buildExperiment();
+}
+
+Preparation::Step<> Preparation::draft()
+{
+    CLYDE_TRY(build());
+    addParameterTypes();
+    m_report.experimentText =
+        CLYDE_TRY(orInvalid(draftExperiment(m_report.experimentPath, *m_program, m_request.kernel)));
+    return {};
+}
+
+Preparation::Step<> Preparation::plan()
+{
+    CLYDE_TRY(m_request.files.empty() || hasExperiment() ? build() : draft());
+    if (!hasExperiment()) {
+        CLYDE_TRY(useExperimentText(m_report.experimentText));
+        CLYDE_TRY(buildExperiment());
+    } else if (m_request.adoptSignatures) {
+        addParameterTypes();
+        std::string text =
+            adoptSignatures(m_report.experimentPath, m_report.experimentText, *m_program, m_request.earlierKernels);
+        if (text != m_report.experimentText) {
+            CLYDE_TRY(useExperimentText(std::move(text)));
+            CLYDE_TRY(buildExperiment());
+        }
+    }
+    CLYDE_TRY(addTypes(typesNeeded(m_experiment, m_program->kernels)));
+
+    Planning planning = makePlan(m_experiment, *m_program);
+    if (hasErrors(planning.diagnostics))
+        m_report.status = planning.plan ? Status::FaultsFound : Status::Invalid;
+    append(m_report.diagnostics, std::move(planning.diagnostics));
+    if (!planning.plan)
+        return tl::unexpected(m_report.status);
+    m_report.plan = std::make_shared<const Plan>(std::move(*planning.plan));
+    return {};
+}
+
+Preparation::Step<> Preparation::chooseRequestedDevice()
+{
+    const DeviceList& list = m_session.devices();
+    if (m_session.control().stopRequested)
+        return refuse(Status::Stopped, {"the search for devices was stopped"}, Origin::Run);
+    const Result<DeviceInfo> device = chooseDevice(list, m_request.device);
+    if (device) {
+        m_report.device = *device;
+        return {};
+    }
+    const tl::unexpected<Status> refused = refuse(Status::Invalid, device.error(), Origin::Run);
+    for (const Error& problem : list.problems) {
+        if (problem.message == device.error().message)
+            continue;
+        m_report.diagnostics.push_back(toDiagnostic(problem, Origin::Run));
+        m_report.diagnostics.back().severity = Severity::Warning;
+    }
+    return refused;
+}
+
+Preparation::Step<> Preparation::readExperiment()
+{
+    std::vector<std::string> paths;
+    std::ranges::transform(m_request.files, std::back_inserter(paths), absolutePath);
+    if (paths.empty() || (paths.size() > 1 && std::ranges::any_of(paths, isExperimentFile)))
+        return refuse(Status::Invalid, {"give either one experiment or some source files"}, Origin::Experiment);
+    if (hasExperiment()) {
+        m_report.experimentPath = paths.front();
+        // Not readText(): the text may go back to an editor, so it keeps any byte-order mark.
+        const auto unsaved = m_request.unsaved.find(paths.front());
+        return useExperimentText(unsaved != m_request.unsaved.end() ? unsaved->second
+                                                                    : CLYDE_TRY(orInvalid(readFile(paths.front()))));
+    }
+    m_report.experimentPath = experimentPathFor(paths.front());
+    Overrides forSources = m_request.overrides;
+    forSources.settings.clear(); // they name the params of an experiment that is not drafted yet
+    m_experiment = CLYDE_TRY(orInvalid(applyOverrides(experimentOfSources(paths), forSources)));
+    return {};
+}
+
+Preparation::Step<> Preparation::useExperimentText(std::string text)
+{
+    m_report.experimentText = std::move(text);
+    auto parsed = parseExperiment(m_report.experimentPath, m_report.experimentText);
+    if (!parsed) {
+        append(m_report.diagnostics, std::move(parsed.error()));
+        return tl::unexpected(m_report.status = Status::Invalid);
+    }
+    m_experiment = CLYDE_TRY(orInvalid(applyOverrides(std::move(*parsed), m_request.overrides)));
+    return {};
+}
+
+Preparation::Step<> Preparation::buildExperiment()
+{
+    const DeviceInfo& device = *m_report.device;
+    ProgramPlan program = CLYDE_TRY(orInvalid(planProgram(m_experiment, device, m_request.unsaved)));
+    if (m_program && m_program->plan == program)
+        return {};
+    m_report.source = program;
+    m_report.program = m_program = nullptr;
+    m_report.diagnostics = preflight(program.source, program.kind == ProgramPlan::Kind::Linked);
+    if (hasErrors(m_report.diagnostics))
+        return tl::unexpected(m_report.status = Status::BuildFailed);
+
+    const Outcome<BuildAnswer> answer = m_session.build(device, program, m_request.timeout);
+    if (!answer)
+        return refuse(answer.error().status, answer.error().error, Origin::Driver);
+    m_report.build = {.timeNs = answer->timeNs, .cached = answer->cached};
+    for (const BuildLog& log : answer->logs)
+        m_report.build->log += log.text;
+    Diagnostics diagnostics = diagnoseAnswer(*answer, program);
+    append(diagnostics, std::move(m_report.diagnostics));
+    m_report.diagnostics = std::move(diagnostics);
+    if (answer->failed() || hasErrors(m_report.diagnostics))
+        return tl::unexpected(m_report.status = Status::BuildFailed);
+    m_report.program = m_program =
+        std::make_shared<BuiltProgram>(BuiltProgram{std::move(program), device, answer->kernels});
+    return {};
+}
+
+Diagnostics Preparation::diagnoseAnswer(const BuildAnswer& answer, const ProgramPlan& program)
+{
+    Diagnostics diagnostics;
+    for (const BuildLog& log : answer.logs)
+        append(diagnostics, diagnoseLog(log, program));
+    for (const KernelInfo& kernel : answer.kernels)
+        if (auto excess =
+                checkLocalMemory(program.source, kernel.name, kernel.localMemSize, m_report.device->localMemSize))
+            diagnostics.push_back(std::move(*excess));
+    return diagnostics;
+}
+
+Preparation::Step<> Preparation::addTypes(const std::vector<std::string>& names)
+{
+    m_program->types.merge(CLYDE_TRY(orInvalid(findLayouts(m_session, *m_program, names, m_request.timeout))));
+    return {};
+}
+
+/// A type that has no layout matters only if a step uses it, and planning then says so.
+void Preparation::addParameterTypes()
+{
+    const Experiment withoutSteps{.sources = m_experiment.sources};
+    m_program->types =
+        findUsableLayouts(m_session, *m_program, typesNeeded(withoutSteps, m_program->kernels), m_request.timeout);
+}
+
+} // namespace clyde

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "workflows/run.h"
+
+namespace clyde {
+
+/// The steps from a request to a plan. Each adds to the report; one that fails sets its status and says why there.
+class Preparation {
+public:
+    template <typename T = void>
+    using Step = tl::expected<T, Status>;
+
+    Preparation(Session& session, const Request& request) : m_session(session), m_request(request) {}
+
+    Step<> build();
+    Step<> draft();
+    Step<> plan();
+
+    Report& report() { return m_report; }
+    tl::unexpected<Status> refuse(Status status, Error error, Origin origin);
+
+private:
+    template <typename T>
+    Step<T> orInvalid(Result<T> result);
+    bool hasExperiment() const { return isExperimentFile(m_request.files.front()); }
+    Step<> chooseRequestedDevice();
+    Step<> readExperiment();
+    Step<> useExperimentText(std::string text);
+    Step<> buildExperiment();
+    Diagnostics diagnoseAnswer(const BuildAnswer& answer, const ProgramPlan& program);
+    Step<> addTypes(const std::vector<std::string>& names);
+    void addParameterTypes();
+
+    Session& m_session;
+    const Request& m_request;
+    Report m_report;
+    Experiment m_experiment;
+    std::shared_ptr<BuiltProgram> m_program;
+};
+
+} // namespace clyde

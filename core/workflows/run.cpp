@@ -1,0 +1,132 @@
+#include "workflows/run.h"
+
+#include "plan/launches.h"
+#include "workflows/findings.h"
+#include "workflows/preparation.h"
+
+#include <fmt/ranges.h>
+
+namespace clyde {
+namespace {
+
+Result<std::vector<bool>> wantedBuffers(const Plan& plan, const Request& request)
+{
+    std::vector<bool> wanted(plan.buffers.size(), !request.wantedData);
+    std::vector<std::string> names;
+    std::ranges::transform(plan.buffers, std::back_inserter(names), &BufferPlan::name);
+    for (const std::string& name : request.wantedData.value_or(std::vector<std::string>())) {
+        const auto found = std::ranges::find(names, name);
+        if (found == names.end())
+            return fail("the experiment has no buffer named '{}'; it has {}", name,
+                        names.empty() ? "none" : fmt::format("'{}'", fmt::join(names, "', '")));
+        wanted[found - names.begin()] = true;
+    }
+    return wanted;
+}
+
+bool canResume(const Report& earlier, const Report& present, std::uint64_t endLaunch)
+{
+    return earlier.status == Status::Ok && earlier.run && earlier.run->launchesDone <= endLaunch &&
+           earlier.device->id == present.device->id && earlier.source == present.source &&
+           earlier.experimentText == present.experimentText && earlier.plan->scope == present.plan->scope &&
+           earlier.plan->steps.size() == present.plan->steps.size() &&
+           std::ranges::all_of(earlier.run->buffers,
+                               [](const BufferResult& buffer) { return buffer.after.has_value(); });
+}
+
+void resume(ExecuteRequest& request, const RunResult& earlier)
+{
+    request.firstLaunch = earlier.launchesDone;
+    const std::vector<std::size_t> names = namesAfter(request.plan, request.firstLaunch);
+    for (std::size_t name = 0; name < names.size(); ++name) {
+        const BufferResult& buffer = earlier.buffers[name];
+        request.resumedContents.push_back(buffer.changed || names[name] != name ? buffer.after : std::nullopt);
+    }
+}
+
+void addEarlierTimes(RunResult& run, const RunResult& earlier)
+{
+    for (std::size_t step = 0; step < run.steps.size(); ++step) {
+        const StepTiming& before = earlier.steps[step];
+        StepTiming& timing = run.steps[step];
+        if (before.launches == 0)
+            continue;
+        timing = {timing.launches + before.launches, timing.totalNs + before.totalNs,
+                  timing.launches == 0 ? before.minNs : std::min(timing.minNs, before.minNs),
+                  std::max(timing.maxNs, before.maxNs), before.firstLaunchCostNs};
+    }
+}
+
+void addFindings(Report& report, Status status, const Diagnostics& findings)
+{
+    report.diagnostics.insert(report.diagnostics.end(), findings.begin(), findings.end());
+    if (!findings.empty() && report.status == Status::Ok)
+        report.status = status;
+}
+
+Preparation::Step<> runPlan(Session& session, const Request& request, Preparation& preparation)
+{
+    CLYDE_TRY(preparation.plan());
+    Report& report = preparation.report();
+    const Plan& plan = *report.plan;
+    const Result<std::vector<bool>> wanted = wantedBuffers(plan, request);
+    if (!wanted)
+        return preparation.refuse(Status::Invalid, wanted.error(), Origin::Run);
+
+    const std::uint64_t launches = launchCount(plan.sequence);
+    ExecuteRequest execution{
+        .plan = plan, .wantedData = *wanted, .endLaunch = std::min(request.stopAfter.value_or(launches), launches)};
+    const bool resumes = request.resumeFrom && canResume(*request.resumeFrom, report, execution.endLaunch);
+    if (resumes)
+        resume(execution, *request.resumeFrom->run);
+
+    auto [answer, printed] = session.execute(*report.device, std::move(execution), request.timeout);
+    report.output = std::move(printed.text);
+    report.outputBytesCut = printed.bytesCut;
+    if (!answer)
+        return preparation.refuse(answer.error().status, answer.error().error, Origin::Run);
+    addFindings(report, Status::FaultsFound, describeFaults(plan, *answer));
+    addFindings(report, Status::CheckFailed, describeFailedChecks(plan, answer->run));
+    report.run = std::move(answer->run);
+    if (resumes)
+        addEarlierTimes(*report.run, *request.resumeFrom->run);
+    return {};
+}
+
+/// A step that fails has already said so in the report.
+template <typename Work>
+Report reportOf(Session& session, const Request& request, Work work)
+{
+    Preparation preparation(session, request);
+    (void)std::invoke(work, preparation);
+    return std::move(preparation.report());
+}
+
+} // namespace
+
+bool isExperimentFile(std::string_view path)
+{
+    return extensionOf(path) == ".toml";
+}
+
+Report buildProgram(Session& session, const Request& request)
+{
+    return reportOf(session, request, &Preparation::build);
+}
+
+Report draftExperimentFor(Session& session, const Request& request)
+{
+    return reportOf(session, request, &Preparation::draft);
+}
+
+Report prepareExperiment(Session& session, const Request& request)
+{
+    return reportOf(session, request, &Preparation::plan);
+}
+
+Report runExperiment(Session& session, const Request& request)
+{
+    return reportOf(session, request, [&](Preparation& preparation) { return runPlan(session, request, preparation); });
+}
+
+} // namespace clyde

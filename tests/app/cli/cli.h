@@ -1,0 +1,44 @@
+#pragma once
+
+#include "support/paths.h"
+
+#include <QJsonArray>
+#include <QJsonObject>
+#include <QProcessEnvironment>
+
+#include <string>
+#include <vector>
+
+namespace clyde::test {
+
+/// What one run of the `clyde` program gave.
+struct CliResult {
+    int exitCode = -1;
+    std::string out;
+    std::string err;
+    QJsonObject json; ///< `out`, if that is one JSON object
+
+    std::string status() const;
+    /// Each diagnostic's message and help, a line each.
+    std::string messages() const;
+    QJsonObject firstError() const;
+    /// The printed values of a buffer.
+    std::vector<double> values(const QString& buffer) const;
+};
+
+/// The tests' environment, with only the named drivers ("pocl", "oclgrind" or a library's path) registered.
+QProcessEnvironment withDrivers(const QStringList& drivers);
+
+/// Runs `clyde` in `folder`, on PoCL unless told otherwise.
+CliResult runClyde(const ScratchFolder& folder, const QStringList& arguments,
+                   const QProcessEnvironment& environment = withDrivers({"pocl"}));
+
+/// Writes k.cl and k.toml, whose text gets the `format` and `sources` lines, and runs that with --json.
+CliResult runKernel(const ScratchFolder& folder, std::string_view source, std::string_view experiment,
+                    const QStringList& arguments = {}, const QProcessEnvironment& environment = withDrivers({"pocl"}));
+
+} // namespace clyde::test
+
+/// Fails, showing all that the program printed, unless it reported this status.
+#define CLYDE_VERIFY_STATUS(result, expected)                                                                          \
+    QVERIFY2((result).status() == (expected), ((result).out + (result).err).c_str())

@@ -1,0 +1,25 @@
+#include "support/drivers.h"
+
+#include "support/paths.h"
+
+#include <fmt/format.h>
+
+#include <map>
+
+namespace clyde::test {
+
+QString driverRegistry(const QStringList& drivers)
+{
+    static const std::map<QString, std::string> libraries{{"pocl", "libpocl.so.2"},
+                                                          {"oclgrind", "/usr/lib/oclgrind/liboclgrind-rt-icd.so"}};
+    static std::map<QStringList, ScratchFolder> registries;
+    const ScratchFolder& registry = registries[drivers];
+    for (qsizetype index = 0; index < drivers.size(); ++index) {
+        const auto known = libraries.find(drivers[index]);
+        registry.write(fmt::format("{}.icd", index),
+                       known != libraries.end() ? known->second : drivers[index].toStdString());
+    }
+    return QString::fromStdString(registry.path());
+}
+
+} // namespace clyde::test
