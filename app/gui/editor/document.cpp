@@ -114,7 +114,8 @@ Result<> Document::write(const std::string& path)
 {
     const std::string bytes = fileBytes();
     CLYDE_TRY(writeFile(path, bytes));
-    const std::string oldPath = std::exchange(m_path, path);
+    const std::string oldPath = m_path;
+    m_path = path;
     settle(bytes);
     if (oldPath != m_path) {
         m_editor->setLanguage(languageOf(m_path));

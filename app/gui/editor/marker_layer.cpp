@@ -58,6 +58,11 @@ MarkerLayer::MarkerLayer(CodeEditor* editor)
     m_layoutTimer.setSingleShot(true);
     connect(&m_layoutTimer, &QTimer::timeout, this, &MarkerLayer::layOutCards);
     connect(editor, &CodeEditor::spliced, this, &MarkerLayer::followEdit);
+    connect(editor, &CodeEditor::caretMoved, this, [this] {
+        const int line = m_editor->lineAt(m_editor->caret());
+        if (std::exchange(m_caretLine, line) != line && m_cards.size() >= maxCards)
+            m_layoutTimer.start(0);
+    });
     connect(editor, &CodeEditor::SCN_ZOOM, this, [this] {
         m_cards.clear();
         m_layouts.clear();
@@ -110,19 +115,21 @@ void MarkerLayer::layOutCards()
     font.setPointSizeF(qMax(4.0, font.pointSizeF() + static_cast<qreal>(m_editor->send(CodeEditor::SCI_GETZOOM))));
     const int width = qMax(200, m_editor->viewport()->width() - m_editor->gutterWidth() - 12);
     m_cards.clear();
-    // Errors claim the limited cards first.
-    for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
-        for (const Marker& marker : m_markers) {
-            if (m_cards.size() == maxCards || !marker.isRoot || marker.diagnostic->severity != severity)
-                continue;
-            const int line = m_editor->lineAt(marker.range.start);
-            if (m_cards.contains(line))
-                continue;
+    const auto addCard = [&](const Marker& marker) {
+        if (const int line = m_editor->lineAt(marker.range.start); !m_cards.contains(line)) {
             const auto layout =
                 m_layouts.try_emplace(marker.diagnostic, *marker.diagnostic, font, m_editor->lineHeight(), width);
             m_cards[line] = {&layout.first->second, marker.isStale};
         }
+    };
+    // Errors claim the limited cards first. The caret's line always has one.
+    for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
+        for (const Marker& marker : m_markers)
+            if (m_cards.size() < maxCards && marker.isRoot && marker.diagnostic->severity == severity)
+                addCard(marker);
     }
+    if (const auto here = onLine(m_caretLine); !here.empty() && leadOf(here).isRoot)
+        addCard(leadOf(here));
     reserveRows();
     m_editor->viewport()->update();
     m_ticks->update();

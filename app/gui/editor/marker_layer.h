@@ -83,6 +83,7 @@ private:
     std::map<int, int> m_reservedRows; ///< by line
     bool m_linesMoved = false;
     int m_lineCount = 1;
+    int m_caretLine = 1;
     QTimer m_layoutTimer;
 };
 
