@@ -188,9 +188,12 @@ void BufferTable::moveWindow(std::uint64_t first)
 
 QModelIndex BufferTable::moveCursor(CursorAction action, Qt::KeyboardModifiers modifiers)
 {
-    if (modifiers == Qt::ControlModifier && (action == MoveHome || action == MoveEnd))
+    if (modifiers == Qt::ControlModifier && (action == MoveHome || action == MoveEnd)) {
+        const int column = std::max(currentIndex().column(), 0);
         scrollToElement(action == MoveHome ? 0 : lastTop());
-    else if (!currentIndex().isValid())
+        return m_model->index(action == MoveHome ? 0 : m_model->rowCount() - 1, column);
+    }
+    if (!currentIndex().isValid())
         return m_model->index(verticalScrollBar()->value(), 0);
     return QTableView::moveCursor(action, modifiers);
 }
