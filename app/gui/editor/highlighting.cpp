@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "diagnostics/builtins.h"
 #include "gui/theme/colours.h"
 
 #include <algorithm>
@@ -37,29 +38,15 @@ constexpr const char* openClKeywords =
     "__constant private __private generic __generic read_only __read_only write_only __write_only read_write "
     "__read_write pipe vec_step __attribute__ __restrict __inline";
 
-constexpr const char* plainTypes =
-    "void bool signed unsigned size_t ptrdiff_t intptr_t uintptr_t image1d_t image1d_array_t image1d_buffer_t "
-    "image2d_t image2d_array_t image2d_depth_t image2d_array_depth_t image3d_t sampler_t event_t queue_t clk_event_t "
-    "ndrange_t reserve_id_t cl_mem_fence_flags atomic_int atomic_uint atomic_long atomic_ulong atomic_float "
-    "atomic_double atomic_flag memory_order memory_scope ";
-
-constexpr const char* plainBuiltins =
-    "get_work_dim get_global_size get_global_id get_local_size get_local_id get_num_groups get_group_id "
-    "get_global_offset get_global_linear_id get_local_linear_id get_enqueued_local_size get_sub_group_size "
-    "get_max_sub_group_size get_num_sub_groups get_sub_group_id get_sub_group_local_id barrier mem_fence "
-    "read_mem_fence write_mem_fence async_work_group_copy async_work_group_strided_copy wait_group_events prefetch "
-    "printf acos acosh acospi asin asinh asinpi atan atan2 atanh atanpi atan2pi cbrt ceil copysign cos cosh cospi erf "
-    "erfc exp exp2 exp10 expm1 fabs fdim floor fma fmax fmin fmod fract frexp hypot ilogb ldexp lgamma lgamma_r log "
-    "log2 log10 log1p logb mad maxmag minmag modf nan nextafter pow pown powr remainder remquo rint rootn round rsqrt "
-    "sin sincos sinh sinpi sqrt tan tanh tanpi tgamma trunc abs abs_diff add_sat hadd rhadd clamp clz ctz mad_hi "
-    "mad_sat max min mul_hi rotate sub_sat upsample popcount mad24 mul24 degrees mix radians step smoothstep sign "
-    "cross dot distance length normalize fast_distance fast_length fast_normalize isequal isnotequal isgreater "
-    "isgreaterequal isless islessequal islessgreater isfinite isinf isnan isnormal isordered isunordered signbit any "
-    "all bitselect select shuffle shuffle2 read_imagef read_imagei read_imageui read_imageh write_imagef write_imagei "
-    "write_imageui write_imageh get_image_width get_image_height get_image_depth get_image_dim get_image_array_size "
-    "get_image_channel_order get_image_channel_data_type to_global to_local to_private enqueue_kernel read_pipe "
-    "write_pipe atomic_init atomic_work_item_fence reqd_work_group_size work_group_size_hint vec_type_hint MAXFLOAT "
-    "HUGE_VALF INFINITY NAN CHAR_BIT ";
+// Those that diagnostics/builtins.h does not list, mostly from OpenCL 2.0.
+constexpr const char* furtherTypes =
+    "image2d_depth_t image2d_array_depth_t queue_t clk_event_t ndrange_t reserve_id_t cl_mem_fence_flags atomic_int "
+    "atomic_uint atomic_long atomic_ulong atomic_float atomic_double atomic_flag memory_order memory_scope ";
+constexpr const char* furtherBuiltins =
+    "get_global_linear_id get_local_linear_id get_enqueued_local_size get_sub_group_size get_max_sub_group_size "
+    "get_num_sub_groups get_sub_group_id get_sub_group_local_id read_imageh write_imageh to_global to_local to_private "
+    "enqueue_kernel read_pipe write_pipe atomic_init atomic_work_item_fence reqd_work_group_size work_group_size_hint "
+    "vec_type_hint CLK_IMAGE_MEM_FENCE ";
 
 /// Every word made of one part from each list, each followed by a space.
 std::string combinations(std::initializer_list<std::initializer_list<const char*>> lists)
@@ -74,22 +61,27 @@ std::string combinations(std::initializer_list<std::initializer_list<const char*
     return words;
 }
 
-const std::initializer_list<const char*> scalarNames{"char", "uchar", "short", "ushort", "int",   "uint",
-                                                     "long", "ulong", "half",  "float",  "double"};
-const std::initializer_list<const char*> vectorWidths{"", "2", "3", "4", "8", "16"};
-const std::initializer_list<const char*> roundings{"", "_rte", "_rtz", "_rtp", "_rtn"};
+/// The built-in constants, which are in capitals, or else the other built-in words.
+std::string builtinWords(bool constants)
+{
+    std::string words;
+    for (const std::string& word : builtinWordNames())
+        if ((word != lowerCase(word)) == constants)
+            words += word + ' ';
+    return words;
+}
 
 std::string builtinNames()
 {
-    return plainBuiltins + combinations({{"convert_"}, scalarNames, vectorWidths, {"", "_sat"}, roundings}) +
-           combinations({{"as_"}, scalarNames, vectorWidths}) +
-           combinations({{"vload", "vstore", "vload_half", "vloada_half"}, vectorWidths}) +
-           combinations({{"vstore_half", "vstorea_half"}, vectorWidths, roundings}) +
-           combinations({{"native_", "half_"},
-                         {"cos", "divide", "exp", "exp2", "exp10", "log", "log2", "log10", "powr", "recip", "rsqrt",
-                          "sin", "sqrt", "tan"}}) +
-           combinations({{"atomic_", "atom_"},
-                         {"add", "sub", "xchg", "inc", "dec", "cmpxchg", "min", "max", "and", "or", "xor"}}) +
+    std::string names = furtherBuiltins + builtinWords(true);
+    for (const std::string& name : builtinFunctionNames()) {
+        names += name + ' ';
+        if (name.starts_with("convert_") || name.starts_with("vstore_half"))
+            names += combinations({{name.c_str()}, {"", "_sat"}, {"", "_rte", "_rtz", "_rtp", "_rtn"}});
+        else if (name.starts_with("atomic_"))
+            names += replaceAll(name, "atomic_", "atom_") + ' ';
+    }
+    return names +
            combinations({{"atomic_"},
                          {"load", "store", "exchange", "compare_exchange_strong", "compare_exchange_weak", "fetch_add",
                           "fetch_sub", "fetch_or", "fetch_xor", "fetch_and", "fetch_min", "fetch_max"},
@@ -97,16 +89,7 @@ std::string builtinNames()
            combinations({{"work_group_", "sub_group_"}, {"barrier", "all", "any", "broadcast"}}) +
            combinations({{"work_group_", "sub_group_"},
                          {"reduce_", "scan_inclusive_", "scan_exclusive_"},
-                         {"add", "min", "max"}}) +
-           combinations({{"CLK_"}, {"LOCAL", "GLOBAL", "IMAGE"}, {"_MEM_FENCE"}}) +
-           combinations({{"CLK_"},
-                         {"NORMALIZED_COORDS_TRUE", "NORMALIZED_COORDS_FALSE", "ADDRESS_NONE", "ADDRESS_CLAMP",
-                          "ADDRESS_CLAMP_TO_EDGE", "ADDRESS_REPEAT", "ADDRESS_MIRRORED_REPEAT", "FILTER_NEAREST",
-                          "FILTER_LINEAR"}}) +
-           combinations({{"M_"}, {"E", "PI", "PI_2", "PI_4", "1_PI", "2_PI", "LN2", "LN10", "SQRT2"}, {"", "_F"}}) +
-           combinations({{"FLT", "DBL"}, {"_MAX", "_MIN", "_EPSILON"}}) +
-           combinations({{"CHAR", "SHRT", "INT", "LONG"}, {"_MAX", "_MIN"}}) +
-           combinations({{"UCHAR", "USHRT", "UINT", "ULONG"}, {"_MAX"}});
+                         {"add", "min", "max"}});
 }
 
 /// What a TOML line leaves open for the next.
@@ -179,7 +162,7 @@ void installLexer(CodeEditor& editor)
         return;
     }
     static const std::string builtins = builtinNames();
-    static const std::string types = plainTypes + combinations({scalarNames, vectorWidths});
+    static const std::string types = furtherTypes + builtinWords(false);
     editor.send(Sci::SCI_SETLEXER, Sci::SCLEX_CPP);
     editor.SendScintilla(Sci::SCI_SETKEYWORDS, 0UL, openClKeywords);
     editor.SendScintilla(Sci::SCI_SETKEYWORDS, 1UL, builtins.c_str());

@@ -28,6 +28,33 @@ QString headline(const Diagnostic& diagnostic)
     return text;
 }
 
+QIcon symbolOf(const Diagnostic& diagnostic)
+{
+    if (diagnostic.role == Role::IncludeStep || diagnostic.role == Role::MacroStep)
+        return icon(diagnostic.role == Role::IncludeStep ? "file" : "step", Colour::Muted);
+    return diagnostic.isNoise || diagnostic.role == Role::Detail ? icon("log", Colour::Muted)
+                                                                 : iconOf(diagnostic.severity);
+}
+
+/// Moves the noise among `parent`'s children under one last child, and excerpts of a log into its help.
+void foldAway(Diagnostic& parent)
+{
+    Diagnostic noise{.severity = Severity::Note, .origin = Origin::Driver, .isNoise = true};
+    for (Diagnostic& child : std::exchange(parent.children, {})) {
+        if (child.role == Role::Excerpt) {
+            parent.help += '\n' + child.message;
+            continue;
+        }
+        foldAway(child);
+        (child.isNoise && !parent.isNoise ? noise : parent).children.push_back(std::move(child));
+    }
+    if (!noise.children.empty()) {
+        noise.origin = noise.children.front().origin;
+        noise.message = fmt::format("Routine compiler messages ({})", noise.children.size());
+        parent.children.push_back(std::move(noise));
+    }
+}
+
 } // namespace
 
 QString describeOrigin(Origin origin)
@@ -54,17 +81,10 @@ QString describeOrigin(Origin origin)
 void ProblemsModel::setDiagnostics(Diagnostics diagnostics)
 {
     beginResetModel();
-    m_root.children.clear();
-    Diagnostic noise{.severity = Severity::Note, .origin = Origin::Driver, .isNoise = true};
-    for (Diagnostic& diagnostic : diagnostics)
-        (diagnostic.isNoise ? noise : m_root).children.push_back(std::move(diagnostic));
+    m_root.children = std::move(diagnostics);
     std::ranges::stable_sort(m_root.children, {}, &Diagnostic::severity);
-    m_problemCount = static_cast<int>(m_root.children.size());
-    if (!noise.children.empty()) {
-        noise.message = fmt::format("Routine driver messages ({})", noise.children.size());
-        noise.help = "The driver says these of correct kernels too. They need no action.";
-        m_root.children.push_back(std::move(noise));
-    }
+    foldAway(m_root);
+    m_problemCount = static_cast<int>(std::ranges::count(m_root.children, false, &Diagnostic::isNoise));
 
     m_nodes = {{&m_root, 0}};
     for (std::size_t i = 0; i < m_nodes.size(); ++i) {
@@ -113,7 +133,7 @@ QVariant ProblemsModel::data(const QModelIndex& index, int role) const
                : index.column() == PlaceColumn ? describePlace(diagnostic.location)
                                                : describeOrigin(diagnostic.origin);
     if (role == Qt::DecorationRole && isMessage)
-        return diagnostic.isNoise ? icon("log", Colour::Muted) : iconOf(diagnostic.severity);
+        return symbolOf(diagnostic);
     if (role == Qt::AccessibleTextRole && isMessage)
         return QString::fromUtf8(nameOf(diagnostic.severity)) + ": " + headline(diagnostic);
     if (role == Qt::ForegroundRole && (!isMessage || diagnostic.isNoise))
