@@ -123,7 +123,8 @@ private:
 
 std::vector<LogEntry> parseBuildLog(std::string_view log)
 {
-    const std::string text = withoutColours(withoutBom(log));
+    std::string text = withoutColours(withoutBom(log));
+    std::erase(text, '\0'); // hosts often save the log's terminator too
     return LogParser(text).parse();
 }
 

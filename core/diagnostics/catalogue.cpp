@@ -42,6 +42,7 @@ Mistake readMistake(TomlView entry)
     forEachItem(entry["fixes"], [&](TomlView fix) {
         mistake.cures.push_back({stringAt(fix["code"]), stringAt(fix["with"]), stringAt(fix["title"])});
     });
+    forEachItem(entry["accepted_by"], [&](TomlView driver) { mistake.acceptedBy.push_back(stringAt(driver)); });
     return mistake;
 }
 

@@ -24,6 +24,7 @@ struct Mistake {
 
     std::string kernel;           ///< makes the mistake on the line that ends in "// <--"
     bool isFixable = false;       ///< that kernel gets a fix
+    std::vector<std::string> acceptedBy; ///< drivers whose build finds nothing wrong with it
     std::string withoutExtension; ///< that kernel is faulty only on a device that lacks this
 };
 

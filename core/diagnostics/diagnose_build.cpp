@@ -26,11 +26,18 @@ bool isChatter(const LogEntry& entry)
                     entry.text);
 }
 
+/// Compilers expand tabs, escape other characters and shorten long lines, so only a plain quote can disagree.
+bool quotes(const LogEntry& entry, std::string_view line)
+{
+    const auto isEscaped = matchAny({"*...*", "*U+*"}, entry.quote).has_value();
+    return isEscaped || std::ranges::equal(tokenize(entry.quote), tokenize(line), {}, &Token::text, &Token::text);
+}
+
 /// Builds diagnostics from the entries of one log, in their order.
 class LogReader {
 public:
     LogReader(std::span<const LogEntry> entries, const ProgramSource& program, bool foreign)
-        : m_index(program), m_places(entries, m_index, foreign)
+        : m_index(program), m_places(entries, m_index, foreign), m_foreign(foreign)
     {
         for (const LogEntry& entry : entries)
             add(entry);
@@ -82,7 +89,11 @@ private:
         diagnostic.isNoise = isChatter(entry);
         for (const std::string& detail : entry.details)
             diagnostic.children.push_back(driverNote({}, detail, Role::Detail));
-        if (!entry.caret.empty() && !m_index.find(diagnostic.location.file)) {
+        const IndexedFile* file = m_index.find(diagnostic.location.file);
+        const bool differs = m_foreign && file && !entry.caret.empty() && !quotes(entry, file->lines().line(diagnostic.location.line));
+        if (differs)
+            diagnostic.children.push_back(driverNote({}, "the log quotes other text for this line, so it may be of another version of the file", Role::Detail));
+        if (!entry.caret.empty() && (!file || differs)) {
             const std::string excerpt = fmt::format("{}\n{}{}{}", entry.quote, entry.caret,
                                                     entry.insertion.empty() ? "" : "\n", entry.insertion);
             diagnostic.children.push_back(driverNote({}, excerpt, Role::Excerpt));
@@ -140,6 +151,7 @@ private:
 
     ProgramIndex m_index;
     LogPlaces m_places;
+    bool m_foreign;
     Diagnostics m_diagnostics;
     std::optional<std::size_t> m_parent; ///< the last error or warning, to which notes belong
     bool m_parentIsAstray = false;

@@ -2,6 +2,8 @@
 
 #include "diagnostics/wildcard.h"
 
+#include <charconv>
+
 namespace clyde {
 namespace {
 
@@ -78,6 +80,43 @@ LogPlaces::LogPlaces(std::span<const LogEntry> entries, ProgramIndex& index, boo
         m_firstLines.push_back(line);
         line += LineIndex(ProgramSource{{source}}.joinedText()).lineCount() - 1;
     }
+    // Of the drivers tried, those that quote the source ignore #line, and the one that does not follows it.
+    const bool numbersAreFollowed = std::ranges::all_of(entries, [](const LogEntry& entry) { return entry.caret.empty(); });
+    if (std::ranges::any_of(entries, [](const LogEntry& entry) { return entry.place.line > 0; }))
+        for (const IndexedFile* file : index.files())
+            findRenumberings(*file, numbersAreFollowed);
+}
+
+void LogPlaces::findRenumberings(const IndexedFile& file, bool numbersAreFollowed)
+{
+    const auto tokens = file.tokens();
+    std::string name;
+    for (std::size_t i = 0; i + 2 < tokens.size(); ++i) {
+        if (!tokens[i].startsLine || tokens[i].text != "#" || tokens[i + 1].text != "line")
+            continue;
+        const int line = file.lines().lineAt(tokens[i].offset);
+        if (!m_renumberings.empty() && m_renumberings.back().path == file.path())
+            m_renumberings.back().endLine = line;
+        if (i + 3 < tokens.size() && !tokens[i + 3].startsLine)
+            name = replaceAll(tokens[i + 3].text, "\"", "");
+        int number = 0;
+        std::from_chars(tokens[i + 2].text.begin(), tokens[i + 2].text.end(), number);
+        if (number > 0 && (numbersAreFollowed || !name.empty()))
+            m_renumberings.push_back({file.path(), name, number, line + 1, file.lines().lineCount() + 1});
+    }
+}
+
+std::optional<SourceLocation> LogPlaces::undoRenumbering(const SourceLocation& place)
+{
+    const NamedFile& named = identify(place.file);
+    for (auto range = m_renumberings.rbegin(); range != m_renumberings.rend(); ++range) {
+        const bool inMain = named.kind == NamedFile::Kind::Main && std::ranges::count(m_index.program().sources, range->path, &SourceFile::path) > 0;
+        const bool sameFile = range->name.empty() ? inMain || named.path == range->path : range->name == place.file;
+        const int offset = place.line - range->firstNumber;
+        if (sameFile && offset >= 0 && offset < range->endLine - range->firstLine)
+            return SourceLocation{range->path, range->firstLine + offset};
+    }
+    return std::nullopt;
 }
 
 SourceLocation LogPlaces::resolve(const SourceLocation& place, const LogEntry* entry)
@@ -87,6 +126,7 @@ SourceLocation LogPlaces::resolve(const SourceLocation& place, const LogEntry* e
         return {};
     SourceLocation at =
         named.kind == NamedFile::Kind::Main ? lineInMain(place.line) : SourceLocation{named.path, place.line};
+    at = undoRenumbering(place).value_or(at);
     at.column = place.column;
     const IndexedFile* file = m_index.find(at.file);
     if (!file)
@@ -108,7 +148,7 @@ SourceLocation LogPlaces::resolve(const SourceLocation& place, const LogEntry* e
 bool LogPlaces::isUsers(const SourceLocation& place)
 {
     const NamedFile::Kind kind = identify(place.file).kind;
-    return place.line > 0 && (kind == NamedFile::Kind::Main || kind == NamedFile::Kind::Header);
+    return place.line > 0 && (kind == NamedFile::Kind::Main || kind == NamedFile::Kind::Header || undoRenumbering(place));
 }
 
 const LogPlaces::NamedFile& LogPlaces::identify(const std::string& name)

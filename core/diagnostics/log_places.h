@@ -27,6 +27,17 @@ private:
         std::string path;
     };
 
+    /// The lines of a file from one #line to the next.
+    struct Renumbering {
+        std::string path;
+        std::string name; ///< that the lines take; "" if they keep the file's
+        int firstNumber;
+        int firstLine;
+        int endLine;
+    };
+
+    void findRenumberings(const IndexedFile& file, bool numbersAreFollowed);
+    std::optional<SourceLocation> undoRenumbering(const SourceLocation& place);
     const NamedFile& identify(const std::string& name);
     NamedFile classify(const std::string& name) const;
     const SourceFile* findHeader(const std::string& name) const;
@@ -37,6 +48,7 @@ private:
     std::optional<std::string> m_mainName;
     std::vector<int> m_firstLines; ///< of each source, in the joined text
     std::map<std::string, NamedFile> m_names;
+    std::vector<Renumbering> m_renumberings;
 };
 
 } // namespace clyde

@@ -66,6 +66,16 @@ private slots:
         QCOMPARE(found.at(1).location, (SourceLocation{"/k/a: \"b\"/t.h", 1, 1, 4}));
     }
 
+    void undoesLineDirectives()
+    {
+        const std::string source = "a\n#line 50\nb\n#line 100 \"made.cl\"\nc\nd\n";
+        const Diagnostics followed = diagnose("error: t.cl:1:1: x\nerror: t.cl:50:1: y\nerror: made.cl:101:1: z\n", source);
+        QCOMPARE(followed.at(0).location.line, 1);
+        QCOMPARE(followed.at(1).location.line, 3);
+        QCOMPARE(followed.at(2).location, (SourceLocation{"/k/a.cl", 6, 1, 1}));
+        QCOMPARE(diagnose("input.cl:3:1: error: x\nb\n^\n", "#line 3\na\nb\n").at(0).location.line, 3);
+    }
+
     void findsTheColumnFromACaret()
     {
         const Diagnostics found = diagnose(
