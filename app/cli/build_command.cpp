@@ -6,6 +6,8 @@ namespace clyde {
 
 int buildCommand(const Options& options)
 {
+    if (options.allDevices)
+        return buildOnAllDevicesCommand(options);
     Session session;
     const Report report = buildProgram(session, withExperimentBeside(options.request));
     CommandOutput output;

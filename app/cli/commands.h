@@ -9,6 +9,8 @@ namespace clyde {
 int devicesCommand(const Options& options);
 int newCommand(const Options& options);
 int buildCommand(const Options& options);
+int buildOnAllDevicesCommand(const Options& options);
+int explainCommand(const Options& options);
 int runCommand(const Options& options);
 
 } // namespace clyde

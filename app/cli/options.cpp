@@ -62,6 +62,15 @@ public:
         build.add_flag("-v,--verbose", options.verbose, "Also print the driver's log as it came");
         addBuildOptions(build);
         addExperimentOptions(build);
+        build.add_flag("--all-devices", options.allDevices, "Show which devices accept the program, and why not")
+            ->excludes("--device");
+
+        CLI::App& explain = addCommand("explain", "Explain a build log from any vendor's driver", explainCommand);
+        explain.add_option("LOG", options.log, "The log, or - for standard input")->required();
+        addRepeated(explain, "--source", "FILE",
+                    "A source that was built, or its experiment, to mark and suggest fixes for",
+                    [this](const std::string& path) { m_request.files.push_back(path); });
+        addPreprocessorOptions(explain);
 
         CLI::App& run = addCommand("run", "Run an experiment once and apply its checks", runCommand);
         addRunOptions(run);
@@ -120,18 +129,24 @@ private:
             seconds == 0 ? Timeout() : std::chrono::milliseconds(std::llround(std::ceil(seconds * 1000)));
     }
 
-    void addBuildOptions(CLI::App& app)
+    void addPreprocessorOptions(CLI::App& app)
     {
         Overrides& overrides = m_request.overrides;
-        app.add_option("--device", m_request.device,
-                       "An index, P:D, cpu, gpu, accelerator or part of a name (default: a GPU, else the CPU)")
-            ->type_name("DEVICE");
         addRepeated(app, "-D", "NAME[=VALUE]", "Define a macro", [&overrides](const std::string& text) {
             overrides.defines.push_back(splitAssignment("-D", text, "1"));
         });
         addRepeated(app, "-I", "FOLDER", "Search this folder for headers", [&overrides](const std::string& folder) {
             overrides.includeFolders.push_back(absolutePath(folder));
         });
+    }
+
+    void addBuildOptions(CLI::App& app)
+    {
+        Overrides& overrides = m_request.overrides;
+        app.add_option("--device", m_request.device,
+                       "An index, P:D, cpu, gpu, accelerator or part of a name (default: a GPU, else the CPU)")
+            ->type_name("DEVICE");
+        addPreprocessorOptions(app);
         app.add_option("--options", overrides.options, "Further build options, as one string")->type_name("TEXT");
         app.add_option_function<double>(
                "--timeout", [this](double seconds) { setTimeout(seconds); },

@@ -21,6 +21,8 @@ struct Options {
     Request request;
     bool json = false;
     bool verbose = false;
+    bool allDevices = false;
+    std::string log; ///< the path of one to explain, or "-"
     std::string output;
     std::vector<std::string> printed;
     std::vector<SaveRequest> saved;

@@ -68,9 +68,7 @@ JsonValue toJson(const Diagnostic& diagnostic)
 
 std::string jsonText(const Report& report, const Diagnostics& diagnostics, const JsonValue& extra)
 {
-    JsonValue json{{"status", nameOf(report.status)}, {"diagnostics", JsonValue::array()}};
-    for (const Diagnostic* diagnostic : flattened(diagnostics))
-        json["diagnostics"].push_back(toJson(*diagnostic));
+    JsonValue json{{"status", nameOf(report.status)}, {"diagnostics", diagnosticsAsJson(diagnostics)}};
     if (report.device)
         json["device"] = report.device->name;
     if (report.build)
@@ -117,6 +115,15 @@ int finish(const Options& options, const Report& report, const CommandOutput& ou
         return exitCodeOf(Status::Invalid);
     }
     return exitCodeOf(report.status);
+}
+
+JsonValue diagnosticsAsJson(Diagnostics diagnostics)
+{
+    shortenPaths(diagnostics);
+    JsonValue list = JsonValue::array();
+    for (const Diagnostic* diagnostic : flattened(diagnostics))
+        list.push_back(toJson(*diagnostic));
+    return list;
 }
 
 void refuse(Report& report, Error error)

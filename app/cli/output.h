@@ -17,6 +17,9 @@ struct CommandOutput {
 /// Prints the outcome as the options ask, and returns the exit code. As text, diagnostics go to standard error.
 int finish(const Options& options, const Report& report, const CommandOutput& output = {});
 
+/// The flat list that `--json` gives as "diagnostics".
+JsonValue diagnosticsAsJson(Diagnostics diagnostics);
+
 /// Adds an error that makes the request invalid.
 void refuse(Report& report, Error error);
 

@@ -15,13 +15,15 @@ const Token* tokenOf(const Suspect& suspect)
 bool isMisspelt(Suspect& suspect, ProgramFacts& facts)
 {
     const Token* token = tokenOf(suspect);
-    std::optional<std::string> nearest;
-    if (token && token->text == suspect.captures["name"])
-        nearest = suggestName(*token, *suspect.file, facts);
-    else if (const auto parts = matchWildcards("*did you mean '<other>'?", suspect.diagnostic.message))
-        nearest = parts->at("other");
-    else if (suspect.captures["name"].size() > 6)
-        nearest = nearestName(suspect.captures["name"], builtinFunctionNames());
+    const std::string& name = suspect.captures["name"];
+    const bool inSource = token && token->text == name;
+    std::optional<std::string> nearest = inSource ? suggestName(*token, *suspect.file, facts) : std::nullopt;
+    // A compiler's guess among the built-ins is often a function where a value is wanted.
+    const auto guess = matchWildcards("*did you mean '<other>'?", suspect.diagnostic.message);
+    if (!nearest && guess && !(inSource && isBuiltinName(guess->at("other"))))
+        nearest = guess->at("other");
+    if (!nearest && !inSource && name.size() > 6)
+        nearest = nearestName(name, builtinFunctionNames());
     suspect.captures["other"] = nearest.value_or("");
     return nearest.has_value();
 }
@@ -67,7 +69,9 @@ bool endsItsLine(Suspect& suspect, ProgramFacts&)
 /// The first '{' whose '}' is indented less than it, or else the last that has none; null if all are closed.
 const Token* findUnclosedBrace(const IndexedFile& file)
 {
-    const auto indentOf = [&](const Token* token) { return file.lines().line(file.lines().lineAt(token->offset)).find_first_not_of(" \t"); };
+    const auto indentOf = [&](const Token* token) {
+        return file.lines().line(file.lines().lineAt(token->offset)).find_first_not_of(" \t");
+    };
     std::vector<const Token*> open;
     const Token* misaligned = nullptr;
     for (const Token& token : file.tokens()) {
@@ -88,7 +92,11 @@ bool findsUnclosedBlock(Suspect& suspect, ProgramFacts&)
     if (suspect.diagnostic.message == "expected expression" && !(token && token->text.ends_with("kernel")))
         return false;
     if (const Token* brace = suspect.file ? findUnclosedBrace(*suspect.file) : nullptr)
-        suspect.notes.push_back({.severity = Severity::Note, .origin = suspect.diagnostic.origin, .location = suspect.file->locate(brace->text), .message = "by its indentation, this is the block that is not closed", .role = Role::Detail});
+        suspect.notes.push_back({.severity = Severity::Note,
+                                 .origin = suspect.diagnostic.origin,
+                                 .location = suspect.file->locate(brace->text),
+                                 .message = "by its indentation, this is the block that is not closed",
+                                 .role = Role::Detail});
     return true;
 }
 
@@ -215,7 +223,8 @@ bool passesAnalysis(std::string_view name, Suspect& suspect, ProgramFacts& facts
         {"line-end", endsItsLine},
         {"same-width", haveSameWidth},
         {"other-width", differInWidth},
-        {"format", findsFormat}, {"unclosed-block", findsUnclosedBlock},
+        {"format", findsFormat},
+        {"unclosed-block", findsUnclosedBlock},
         {"double-constant", findsDoubleConstant},
         {"whole-float", findsWholeFloat},
         {"typography", followsTypographicCharacter}};

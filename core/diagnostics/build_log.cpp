@@ -78,8 +78,8 @@ private:
 
     void takeExcerpt(LogEntry& entry)
     {
-        if (isCaretLine(peek(1))) {
-            entry.quote = take();
+        if (isCaretLine(peek()) || isCaretLine(peek(1))) {
+            entry.quote = isCaretLine(peek(1)) ? take() : ""; // an empty source line is not quoted
             entry.caret = take();
             if (isInsertion(peek(), entry))
                 entry.insertion = take();

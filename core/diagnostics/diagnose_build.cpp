@@ -90,9 +90,12 @@ private:
         for (const std::string& detail : entry.details)
             diagnostic.children.push_back(driverNote({}, detail, Role::Detail));
         const IndexedFile* file = m_index.find(diagnostic.location.file);
-        const bool differs = m_foreign && file && !entry.caret.empty() && !quotes(entry, file->lines().line(diagnostic.location.line));
+        const bool differs =
+            m_foreign && file && !entry.caret.empty() && !quotes(entry, file->lines().line(diagnostic.location.line));
         if (differs)
-            diagnostic.children.push_back(driverNote({}, "the log quotes other text for this line, so it may be of another version of the file", Role::Detail));
+            diagnostic.children.push_back(
+                driverNote({}, "the log quotes other text for this line, so it may be of another version of the file",
+                           Role::Detail));
         if (!entry.caret.empty() && (!file || differs)) {
             const std::string excerpt = fmt::format("{}\n{}{}{}", entry.quote, entry.caret,
                                                     entry.insertion.empty() ? "" : "\n", entry.insertion);
@@ -114,10 +117,10 @@ private:
     {
         if (m_places.isUsers(entry.spelling))
             addSpelling(diagnostic, m_places.resolve(entry.spelling));
-        for (auto step = entry.includedFrom.rbegin(); step != entry.includedFrom.rend(); ++step) {
-            if (!m_places.isUsers(*step))
+        for (const SourceLocation& step : std::vector(entry.includedFrom.rbegin(), entry.includedFrom.rend())) {
+            if (!m_places.isUsers(step))
                 continue;
-            const SourceLocation at = m_places.resolve(*step);
+            const SourceLocation at = m_places.resolve(step);
             if (m_parentIsAstray)
                 bringHome(diagnostic, at);
             else

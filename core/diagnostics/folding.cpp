@@ -109,8 +109,9 @@ private:
             const bool covered =
                 at.column > root.location.column && at.column < root.location.column + root.location.length;
             const bool usesGuess = diagnostic.severity != Severity::Error || isSyntaxError(diagnostic) ||
-                                   isSyntaxError(root) || root.message.ends_with("'?");
-            const bool sameCure = !diagnostic.fixes.empty() && diagnostic.help == root.help && name.empty();
+                                   isSyntaxError(root) || matchAny({"*'?", "unknown type name *"}, root.message);
+            const bool sameCure = diagnostic.message == root.message ||
+                                  (!diagnostic.fixes.empty() && diagnostic.help == root.help && name.empty());
             if (covered || sameCure || precedesOnLine(diagnostic, root) ||
                 (derails(root) && name.empty() && usesGuess && root.severity == Severity::Error))
                 return found->second;
@@ -119,7 +120,10 @@ private:
                                             "function definition is not allowed here", "expected identifier or '('"},
                                            diagnostic.message)
                                       .has_value();
-        return lostItsPlace ? m_lastSyntaxError : std::nullopt;
+        const bool sameAdvice = m_lastSyntaxError && diagnostic.fixes.empty() && !diagnostic.help.empty() &&
+                                diagnostic.help == m_roots[*m_lastSyntaxError].help &&
+                                diagnostic.message == "expected expression";
+        return lostItsPlace || sameAdvice ? m_lastSyntaxError : std::nullopt;
     }
 
     void remember(std::size_t index)
@@ -131,7 +135,10 @@ private:
         if (root.severity == Severity::Error && isSyntaxError(root))
             m_lastSyntaxError = index;
         if (const std::string name = undeclaredNameIn(root.message); !name.empty()) {
-            m_names.emplace(ScopedName(functionOf(root), name), index);
+            // A name in capitals is taken for a missing define, which one edit cures everywhere.
+            const bool isMacro =
+                name.size() > 1 && std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
+            m_names.emplace(ScopedName(isMacro ? nullptr : functionOf(root), name), index);
             if (!root.message.starts_with("use of"))
                 m_implicit.emplace(name, index);
         }

@@ -81,7 +81,8 @@ LogPlaces::LogPlaces(std::span<const LogEntry> entries, ProgramIndex& index, boo
         line += LineIndex(ProgramSource{{source}}.joinedText()).lineCount() - 1;
     }
     // Of the drivers tried, those that quote the source ignore #line, and the one that does not follows it.
-    const bool numbersAreFollowed = std::ranges::all_of(entries, [](const LogEntry& entry) { return entry.caret.empty(); });
+    const bool numbersAreFollowed =
+        std::ranges::all_of(entries, [](const LogEntry& entry) { return entry.caret.empty(); });
     if (std::ranges::any_of(entries, [](const LogEntry& entry) { return entry.place.line > 0; }))
         for (const IndexedFile* file : index.files())
             findRenumberings(*file, numbersAreFollowed);
@@ -109,14 +110,16 @@ void LogPlaces::findRenumberings(const IndexedFile& file, bool numbersAreFollowe
 std::optional<SourceLocation> LogPlaces::undoRenumbering(const SourceLocation& place)
 {
     const NamedFile& named = identify(place.file);
-    for (auto range = m_renumberings.rbegin(); range != m_renumberings.rend(); ++range) {
-        const bool inMain = named.kind == NamedFile::Kind::Main && std::ranges::count(m_index.program().sources, range->path, &SourceFile::path) > 0;
-        const bool sameFile = range->name.empty() ? inMain || named.path == range->path : range->name == place.file;
-        const int offset = place.line - range->firstNumber;
-        if (sameFile && offset >= 0 && offset < range->endLine - range->firstLine)
-            return SourceLocation{range->path, range->firstLine + offset};
+    std::optional<SourceLocation> last;
+    for (const Renumbering& range : m_renumberings) {
+        const bool inMain = named.kind == NamedFile::Kind::Main &&
+                            std::ranges::count(m_index.program().sources, range.path, &SourceFile::path) > 0;
+        const bool sameFile = range.name.empty() ? inMain || named.path == range.path : range.name == place.file;
+        const int offset = place.line - range.firstNumber;
+        if (sameFile && offset >= 0 && offset < range.endLine - range.firstLine)
+            last = SourceLocation{range.path, range.firstLine + offset};
     }
-    return std::nullopt;
+    return last;
 }
 
 SourceLocation LogPlaces::resolve(const SourceLocation& place, const LogEntry* entry)
@@ -148,7 +151,8 @@ SourceLocation LogPlaces::resolve(const SourceLocation& place, const LogEntry* e
 bool LogPlaces::isUsers(const SourceLocation& place)
 {
     const NamedFile::Kind kind = identify(place.file).kind;
-    return place.line > 0 && (kind == NamedFile::Kind::Main || kind == NamedFile::Kind::Header || undoRenumbering(place));
+    return place.line > 0 &&
+           (kind == NamedFile::Kind::Main || kind == NamedFile::Kind::Header || undoRenumbering(place));
 }
 
 const LogPlaces::NamedFile& LogPlaces::identify(const std::string& name)

@@ -54,6 +54,8 @@ std::optional<std::string> suggestName(const Token& token, const IndexedFile& fi
         names.push_back(define.name);
     std::ranges::copy(called ? builtinFunctionNames() : builtinWordNames(), std::back_inserter(names));
     std::erase(names, token.text);
+    // Of names that are equally near, the first wins.
+    std::ranges::stable_partition(names, [&](const std::string& name) { return name[0] == token.text[0]; });
     return nearestName(token.text, names);
 }
 

@@ -120,6 +120,8 @@ private slots:
         QCOMPARE(found.size(), 1U);
     }
 
+    void takesACaretUnderNoLine() { QCOMPARE(diagnoseForeignLog("k.cl:9:1: error: expected '}'\n^\n", {}).size(), 1U); }
+
     void keepsLinesThatItDoesNotKnow()
     {
         const Diagnostics found =

@@ -1,0 +1,43 @@
+#include "workflows/explain_log.h"
+
+#include "diagnostics/diagnose_build.h"
+
+namespace clyde {
+namespace {
+
+Result<Experiment> experimentOf(const Request& request)
+{
+    std::vector<std::string> paths;
+    std::ranges::transform(request.files, std::back_inserter(paths), absolutePath);
+    if (paths.size() > 1 || !isExperimentFile(paths.front()))
+        return experimentOfSources(paths);
+    auto parsed = parseExperiment(paths.front(), CLYDE_TRY(readText(paths.front(), request.unsaved)));
+    if (parsed)
+        return std::move(*parsed);
+    const Diagnostic& first = parsed.error().front();
+    return tl::unexpected(Error{first.message, first.location, first.help});
+}
+
+Result<ProgramPlan> programOf(const Request& request)
+{
+    if (request.files.empty())
+        return ProgramPlan();
+    Experiment experiment = CLYDE_TRY(experimentOf(request));
+    return planProgram(CLYDE_TRY(applyOverrides(std::move(experiment), request.overrides)), DeviceInfo(),
+                       request.unsaved);
+}
+
+} // namespace
+
+Report explainLog(std::string_view log, const Request& request)
+{
+    Result<ProgramPlan> program = programOf(request);
+    if (!program)
+        return {.status = Status::Invalid, .diagnostics = {toDiagnostic(program.error())}};
+    Diagnostics diagnostics = diagnoseForeignLog(log, program->source);
+    return {.status = hasErrors(diagnostics) ? Status::BuildFailed : Status::Ok,
+            .diagnostics = std::move(diagnostics),
+            .source = std::move(*program)};
+}
+
+} // namespace clyde

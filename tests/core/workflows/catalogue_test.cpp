@@ -1,0 +1,83 @@
+#include "diagnostics/catalogue.h"
+#include "diagnostics/diagnose_build.h"
+#include "diagnostics/render.h"
+#include "support/drivers.h"
+#include "support/fixes.h"
+#include "support/paths.h"
+#include "support/test.h"
+#include "workflows/run.h"
+
+using namespace clyde;
+
+class CatalogueTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase()
+    {
+        qputenv("OCL_ICD_VENDORS", test::driverRegistry({"pocl", "oclgrind"}).toLocal8Bit());
+        m_session = std::make_unique<Session>();
+        QVERIFY(mistakeCatalogue().size() >= 40);
+    }
+
+    void cleanupTestCase() { m_session.reset(); }
+
+    void marksAndFixesEachMistake_data()
+    {
+        QTest::addColumn<int>("index");
+        QTest::addColumn<QString>("driver");
+        for (const char* driver : {"PoCL", "Oclgrind"})
+            for (int index = 0; const Mistake& mistake : mistakeCatalogue()) {
+                if (mistake.withoutExtension.empty())
+                    QTest::addRow("%s on %s", mistake.id.c_str(), driver) << index << driver;
+                ++index;
+            }
+    }
+
+    void marksAndFixesEachMistake()
+    {
+        QFETCH(int, index);
+        QFETCH(QString, driver);
+        const Mistake& mistake = mistakeCatalogue()[index];
+        const Report report = build(mistake.kernel, driver);
+        const std::string shown = renderDiagnostics(
+            report.diagnostics, [&](const auto&) { return mistake.kernel; }, false);
+        QVERIFY2(report.diagnostics.size() == 1, shown.c_str());
+
+        const Diagnostic& found = report.diagnostics[0];
+        QCOMPARE(found.location.file, m_folder.path("kernel.cl"));
+        QCOMPARE(found.location.line, LineIndex(mistake.kernel).lineAt(mistake.kernel.find("// <--")));
+        QVERIFY2(found.help.starts_with(mistake.help.substr(0, mistake.help.find('<'))), shown.c_str());
+        QVERIFY(found.origin == Origin::Driver || std::ranges::count(mistake.acceptedBy, driver.toStdString()) == 1);
+        QCOMPARE(!found.fixes.empty(), mistake.isFixable);
+        for (const Fix& fix : found.fixes) {
+            const Report mended = build(test::withFix(mistake.kernel, fix), driver);
+            QVERIFY2(mended.status == Status::Ok && mended.diagnostics.empty(),
+                     test::withFix(mistake.kernel, fix).c_str());
+        }
+    }
+
+    /// Both drivers have double precision, so this takes the words of one that lacks it.
+    void explainsMissingDoublePrecision()
+    {
+        const std::string log =
+            test::valueOf(readFile(test::sourcePath("tests/data/build-logs/synthetic/intel_cpu.log")));
+        const Mistake& mistake = *std::ranges::find(mistakeCatalogue(), "missing-fp64", &Mistake::id);
+        QCOMPARE(diagnoseForeignLog(log, {}).at(0).help, mistake.help);
+        for (const std::string& driver : mistake.acceptedBy)
+            QCOMPARE(build(mistake.kernel, QString::fromStdString(driver)).status, Status::Ok);
+    }
+
+private:
+    Report build(const std::string& source, const QString& driver)
+    {
+        return buildProgram(*m_session,
+                            {.files = {m_folder.write("kernel.cl", source)}, .device = driver == "PoCL" ? "0" : "1"});
+    }
+
+    test::ScratchFolder m_folder;
+    std::unique_ptr<Session> m_session;
+};
+
+CLYDE_TEST(CatalogueTest)
+#include "catalogue_test.moc"
