@@ -59,4 +59,7 @@ clyde_add_tests(app/gui/editor GUI LINK clyde_gui_editor)
 clyde_add_tests(app/gui/views GUI LINK clyde_gui_views)
 clyde_add_tests(app/gui/forms GUI LINK clyde_gui_forms)
 clyde_add_tests(app/gui/panels GUI LINK clyde_gui_panels)
-clyde_add_tests(app/gui/window GUI LINK clyde_gui_window NEEDS clyde-gui ${helpers})
+clyde_add_tests(app/gui/window GUI LINK clyde_gui_window NEEDS clyde-gui clyde_typist ${helpers})
+
+add_library(clyde_typist MODULE support/typist/typist.cpp)
+target_link_libraries(clyde_typist PRIVATE Qt6::Widgets Found::QScintilla)

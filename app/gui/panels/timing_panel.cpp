@@ -1,0 +1,127 @@
+#include "gui/panels/timing_panel.h"
+
+#include "base/units.h"
+#include "gui/panels/timeline_view.h"
+#include "gui/panels/timing_table.h"
+#include "plan/launches.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QHeaderView>
+#include <QLabel>
+#include <QTreeView>
+
+namespace clyde {
+namespace {
+
+std::string summaryOfTimes(const Report& report)
+{
+    double transfers = 0;
+    for (const CommandTiming& command : report.run->commands)
+        if (command.kind != CommandTiming::Kind::Kernel)
+            transfers += static_cast<double>(command.end - command.start);
+    double firstLaunches = 0;
+    for (const StepTiming& step : report.run->steps)
+        firstLaunches += static_cast<double>(step.firstLaunchCostNs);
+
+    const auto kernels = static_cast<double>(kernelTimeOf(report));
+    std::string text = fmt::format("<b>Kernel time {}</b>", formatDuration(kernels));
+    if (kernels > 0 && report.run->launchesDone == launchCount(report.plan->sequence)) {
+        if (report.plan->flops)
+            text += fmt::format(", {:.2f} GFLOP/s", *report.plan->flops / kernels);
+        if (report.plan->bytes)
+            text += fmt::format(", {:.2f} GB/s", *report.plan->bytes / kernels);
+    }
+    text += fmt::format(" &nbsp; Apart from that: transfers {}, first-launch cost {}", formatDuration(transfers),
+                        formatDuration(firstLaunches));
+    if (report.build)
+        text += fmt::format(", build {}{}", formatDuration(static_cast<double>(report.build->timeNs)),
+                            report.build->cached ? " (cached)" : "");
+    return text;
+}
+
+} // namespace
+
+TimingPanel::TimingPanel(QWidget* parent)
+    : QWidget(parent), m_summary(new QLabel), m_rows(new QComboBox), m_timeline(new TimelineView),
+      m_model(new TimingTable(this)), m_table(new QTreeView), m_leftOut(new QLabel)
+{
+    m_summary->setObjectName("timingSummary");
+    m_summary->setTextFormat(Qt::RichText);
+    m_summary->setWordWrap(true);
+    m_summary->setToolTip(tr("<p>Kernel time is start to end on the device's clock. First-launch cost is what a step's "
+                             "first launch took beyond that, mostly for the driver to generate code."));
+    m_rows->setObjectName("timingRows");
+    m_rows->setAccessibleName(tr("Rows of the timing table"));
+    m_rows->addItems({tr("Commands"), tr("Steps")});
+    m_table->setObjectName("timingTable");
+    m_table->setAccessibleName(tr("Timings"));
+    m_table->setModel(m_model);
+    m_table->setRootIsDecorated(false);
+    m_table->setUniformRowHeights(true);
+    m_table->setFrameShape(QFrame::NoFrame);
+    m_table->header()->setSectionResizeMode(QHeaderView::Stretch);
+    m_leftOut->setMargin(4);
+
+    auto* top = new QHBoxLayout;
+    top->setContentsMargins(8, 2, 4, 0);
+    top->addWidget(m_summary, 1);
+    top->addWidget(m_rows);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(2);
+    layout->addLayout(top);
+    layout->addWidget(m_timeline);
+    layout->addWidget(m_table, 1);
+    layout->addWidget(m_leftOut);
+
+    connect(m_rows, &QComboBox::currentIndexChanged, this, &TimingPanel::updateTable);
+    connect(m_timeline, &TimelineView::commandClicked, this, [this](int command) {
+        m_rows->setCurrentIndex(static_cast<int>(TimingTable::Rows::Commands));
+        m_table->setCurrentIndex(m_model->index(command, 0));
+    });
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, [this](const QModelIndex& index) {
+        if (m_rows->currentIndex() == static_cast<int>(TimingTable::Rows::Commands))
+            m_timeline->setCurrent(index.row());
+    });
+    setReport(nullptr);
+}
+
+void TimingPanel::setReport(ReportPointer report)
+{
+    m_report = std::move(report);
+    for (QWidget* part : std::initializer_list<QWidget*>{m_rows, m_timeline, m_table})
+        part->setVisible(m_report != nullptr);
+    m_timeline->setCommands(m_report ? m_report->run->commands : std::vector<CommandTiming>());
+    const std::uint64_t leftOut = m_report ? m_report->run->commandsLeftOut : 0;
+    m_leftOut->setText(
+        tr("Not listed: %1. The totals under Steps count all.").arg(formatCount(leftOut, "later command").c_str()));
+    m_leftOut->setVisible(leftOut > 0);
+    updateSummary();
+    updateTable();
+}
+
+void TimingPanel::setStale(bool stale)
+{
+    m_isStale = stale;
+    updateSummary();
+}
+
+void TimingPanel::updateSummary()
+{
+    m_summary->setAlignment(m_report ? Qt::AlignLeft | Qt::AlignVCenter : Qt::AlignCenter);
+    m_summary->setForegroundRole(m_report && !m_isStale ? QPalette::WindowText : QPalette::PlaceholderText);
+    m_summary->setText(m_report
+                           ? (m_isStale ? tr("<b>Stale:</b> ") : "") + QString::fromStdString(summaryOfTimes(*m_report))
+                           : tr("Press Run (F5) to time each upload, kernel and download."));
+}
+
+void TimingPanel::updateTable()
+{
+    m_model->show(m_report, static_cast<TimingTable::Rows>(m_rows->currentIndex()));
+    m_table->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
+    m_table->header()->setResizeContentsPrecision(20);
+    m_timeline->setCurrent(-1);
+}
+
+} // namespace clyde

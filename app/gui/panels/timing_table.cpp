@@ -1,0 +1,123 @@
+#include "gui/panels/timing_table.h"
+
+#include "base/units.h"
+
+#include <array>
+
+namespace clyde {
+namespace {
+
+QString durationText(std::uint64_t nanoseconds)
+{
+    return QString::fromStdString(formatDuration(static_cast<double>(nanoseconds)));
+}
+
+/// In one unit and in full, so that a short command late in a run still has a start and an end that differ.
+QString momentText(std::uint64_t nanoseconds)
+{
+    return QString::fromStdString(fmt::format("{}.{} µs", formatCount(nanoseconds / 1000), nanoseconds % 1000 / 100));
+}
+
+QStringList commandCells(const CommandTiming& command)
+{
+    const std::uint64_t duration = command.end - command.start;
+    const bool isInPlace = command.kind != CommandTiming::Kind::Kernel && command.bytes == 0;
+    const double gigabytesPerSecond = static_cast<double>(command.bytes) / static_cast<double>(duration);
+    return {describeCommand(command),
+            durationText(duration),
+            momentText(command.queued),
+            momentText(command.submitted),
+            momentText(command.start),
+            momentText(command.end),
+            command.bytes > 0 ? QString::fromStdString(formatBytes(command.bytes))
+            : isInPlace       ? "in place"
+                              : "",
+            command.bytes > 0 && duration > 0 ? QString("%1 GB/s").arg(gigabytesPerSecond, 0, 'f', 2) : QString()};
+}
+
+QStringList stepCells(const Report& report, std::size_t index)
+{
+    const KernelStep& step = report.plan->steps[index];
+    const StepTiming& timing = report.run->steps[index];
+    QStringList cells{
+        QString::fromStdString(fmt::format("{}. {}{}", index + 1, step.kernel, step.timed ? "" : " (not timed)")),
+        QString::fromStdString(formatCount(timing.launches))};
+    if (timing.launches > 0 && step.timed)
+        for (const std::uint64_t time :
+             {timing.totalNs, timing.totalNs / timing.launches, timing.minNs, timing.maxNs, timing.firstLaunchCostNs})
+            cells.append(durationText(time));
+    return cells;
+}
+
+QVariant alignmentOfColumn(int column)
+{
+    return static_cast<int>(Qt::AlignVCenter | (column == 0 ? Qt::AlignLeft : Qt::AlignRight));
+}
+
+} // namespace
+
+QString describeCommand(const CommandTiming& command)
+{
+    constexpr std::array kinds{"Upload ", "Kernel ", "Download "};
+    return kinds.at(static_cast<std::size_t>(command.kind)) + QString::fromStdString(command.name);
+}
+
+std::uint64_t kernelTimeOf(const Report& report)
+{
+    std::uint64_t total = 0;
+    for (std::size_t index = 0; index < report.run->steps.size(); ++index)
+        if (report.plan->steps[index].timed)
+            total += report.run->steps[index].totalNs;
+    return total;
+}
+
+void TimingTable::show(ReportPointer report, Rows rows)
+{
+    beginResetModel();
+    m_report = std::move(report);
+    m_rows = rows;
+    endResetModel();
+}
+
+int TimingTable::rowCount(const QModelIndex& parent) const
+{
+    if (parent.isValid() || !m_report)
+        return 0;
+    return static_cast<int>(m_rows == Rows::Commands ? m_report->run->commands.size() : m_report->run->steps.size());
+}
+
+int TimingTable::columnCount(const QModelIndex& parent) const
+{
+    return parent.isValid() ? 0 : static_cast<int>(titles().size());
+}
+
+QVariant TimingTable::data(const QModelIndex& index, int role) const
+{
+    if (role == Qt::TextAlignmentRole)
+        return alignmentOfColumn(index.column());
+    if (role != Qt::DisplayRole)
+        return {};
+    const auto row = static_cast<std::size_t>(index.row());
+    return (m_rows == Rows::Commands ? commandCells(m_report->run->commands[row]) : stepCells(*m_report, row))
+        .value(index.column());
+}
+
+QVariant TimingTable::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal)
+        return {};
+    if (role == Qt::TextAlignmentRole)
+        return alignmentOfColumn(section);
+    return role == Qt::DisplayRole ? titles().value(section) : QVariant();
+}
+
+QStringList TimingTable::titles() const
+{
+    if (m_rows == Rows::Steps)
+        return {tr("Step"),    tr("Launches"),         tr("Total"), tr("Mean"), tr("Fastest"),
+                tr("Slowest"), tr("First-launch cost")};
+    return {tr("Command"), tr("Duration"), tr("Queued"), tr("Submitted"),
+            tr("Start"),   tr("End"),      tr("Size"),   tr("Rate")};
+}
+
+} // namespace clyde

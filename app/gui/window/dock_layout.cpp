@@ -1,0 +1,96 @@
+#include "gui/window/dock_layout.h"
+
+#include <QAction>
+#include <QDockWidget>
+#include <QMainWindow>
+#include <QScreen>
+#include <QSettings>
+
+namespace clyde {
+namespace {
+
+constexpr auto geometryKey = "window/geometry";
+constexpr auto layoutKey = "window/layout";
+constexpr QSize firstWindowSize(1600, 1000);
+
+void focusFirstControl(QWidget* panel)
+{
+    for (QWidget* widget : panel->findChildren<QWidget*>())
+        if (widget->isVisible() && widget->isEnabled() && (widget->focusPolicy() & Qt::TabFocus)) {
+            widget->activateWindow();
+            widget->setFocus(Qt::ShortcutFocusReason);
+            return;
+        }
+}
+
+} // namespace
+
+DockLayout::DockLayout(QMainWindow& window) : m_window(window)
+{
+    window.setDockOptions(QMainWindow::AllowNestedDocks | QMainWindow::AllowTabbedDocks);
+    window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+}
+
+QDockWidget* DockLayout::add(const QString& name, const QString& title, QWidget* panel, Place place, bool shown)
+{
+    auto* dock = new QDockWidget(title, &m_window);
+    dock->setObjectName(name);
+    dock->setWidget(panel);
+    m_entries.push_back({dock, place, shown});
+
+    auto* action = new QAction(title, this);
+    action->setShortcut(QKeySequence(QString("Alt+%1").arg(m_entries.size())));
+    connect(action, &QAction::triggered, this, [this, panel] {
+        reveal(panel);
+        focusFirstControl(panel->parentWidget());
+    });
+    m_actions.append(action);
+    return dock;
+}
+
+void DockLayout::reveal(const QWidget* panel)
+{
+    panel->parentWidget()->show();
+    panel->parentWidget()->raise();
+}
+
+void DockLayout::restore()
+{
+    const QSettings settings;
+    if (!m_window.restoreGeometry(settings.value(geometryKey).toByteArray())) {
+        const QSize screen = m_window.screen()->availableSize();
+        m_window.resize(firstWindowSize.boundedTo(screen));
+        if (m_window.size() != firstWindowSize)
+            m_window.setWindowState(Qt::WindowMaximized);
+    }
+    reset();
+    m_window.restoreState(settings.value(layoutKey).toByteArray());
+}
+
+void DockLayout::save() const
+{
+    QSettings settings;
+    settings.setValue(geometryKey, m_window.saveGeometry());
+    settings.setValue(layoutKey, m_window.saveState());
+}
+
+void DockLayout::reset()
+{
+    std::map<Place, QDockWidget*> first;
+    for (const auto& [dock, place, shown] : m_entries) {
+        dock->setFloating(false);
+        m_window.addDockWidget(place == Place::Bottom ? Qt::BottomDockWidgetArea : Qt::RightDockWidgetArea, dock);
+        if (QDockWidget* front = first.emplace(place, dock).first->second; front != dock)
+            m_window.tabifyDockWidget(front, dock);
+        dock->setVisible(shown);
+    }
+    for (const auto& [place, dock] : first)
+        dock->raise();
+    const int height = m_window.height();
+    m_window.resizeDocks({first[Place::UpperRight]}, {m_window.width() * 42 / 100}, Qt::Horizontal);
+    m_window.resizeDocks({first[Place::UpperRight], first[Place::LowerRight], first[Place::Bottom]},
+                         {height * 36 / 100, height * 54 / 100, height * 30 / 100}, Qt::Vertical);
+}
+
+} // namespace clyde

@@ -1,0 +1,53 @@
+#include "gui/window/job.h"
+
+#include "gui/window/experiment_paths.h"
+#include "plan/draft.h"
+
+namespace clyde {
+namespace {
+
+std::filesystem::file_time_type lastWritten(const std::string& path)
+{
+    std::error_code missing;
+    return std::filesystem::last_write_time(path, missing);
+}
+
+} // namespace
+
+std::vector<const SourceFile*> JobAnswer::sourceFiles() const
+{
+    std::vector<const SourceFile*> files;
+    if (report->source)
+        for (const auto* list : {&report->source->source.sources, &report->source->source.headers})
+            for (const SourceFile& file : *list)
+                files.push_back(&file);
+    return files;
+}
+
+bool JobAnswer::hasDataFileChanged() const
+{
+    return std::ranges::any_of(dataFiles, [](const auto& file) { return lastWritten(file.first) != file.second; });
+}
+
+JobAnswerPointer performJob(Session& session, const Job& job, JobInput input)
+{
+    auto answer = std::make_shared<JobAnswer>();
+    answer->job = job;
+    for (const std::string& file : filesNamedBy(job.experiment, input.experimentText).data)
+        answer->dataFiles[file] = lastWritten(file);
+
+    input.request.adoptSignatures = input.mayAdoptSignatures && job.isCommand;
+    Report report = (job.kind == Job::Kind::Run ? runExperiment : prepareExperiment)(session, input.request);
+    if (report.experimentText.empty())
+        report.experimentText = input.experimentText;
+    answer->awaitsAdoption = input.mayAdoptSignatures && !job.isCommand && report.program && !report.plan &&
+                             adoptSignatures(job.experiment, report.experimentText, *report.program,
+                                             input.request.earlierKernels) != report.experimentText;
+    answer->report = std::make_shared<const Report>(std::move(report));
+    input.request.unsaved.clear();
+    input.request.resumeFrom.reset();
+    answer->input = std::move(input);
+    return answer;
+}
+
+} // namespace clyde

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "workflows/run.h"
+
+#include <filesystem>
+#include <map>
+
+namespace clyde {
+
+/// Work on an experiment that the window wants done.
+struct Job {
+    enum class Kind { Prepare, Build, Run };
+
+    Kind kind = Kind::Prepare;
+    /// The user asked for this very job with Run or Build, as opposed to typing, Live or the scrubber.
+    bool isCommand = false;
+    std::string experiment;
+    std::optional<std::uint64_t> stopAfter;
+};
+
+/// What a job starts from.
+struct JobInput {
+    Request request;
+    std::string experimentText;
+    bool mayAdoptSignatures = false;  ///< on a command; other jobs only say that one would
+    std::uint64_t editorRevision = 0; ///< EditorArea::revision()
+    std::uint64_t revision = 0;       ///< grows with any change that could give another answer
+    std::uint64_t sourceRevision = 0; ///< the same, but for edits to the experiment's own text
+};
+
+struct JobAnswer {
+    Job job;
+    JobInput input; ///< without the unsaved text and the run to resume
+    ReportPointer report;
+    /// The report's errors come from changed signatures, which Run or Build would adopt.
+    bool awaitsAdoption = false;
+    std::map<std::string, std::filesystem::file_time_type> dataFiles; ///< and when each was last written
+
+    /// The sources and headers that the report was made from.
+    std::vector<const SourceFile*> sourceFiles() const;
+    bool hasDataFileChanged() const;
+};
+
+using JobAnswerPointer = std::shared_ptr<const JobAnswer>;
+
+/// Blocks, so it is for the engine's thread.
+JobAnswerPointer performJob(Session& session, const Job& job, JobInput input);
+
+} // namespace clyde

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "gui/window/job.h"
+
+#include <QElapsedTimer>
+#include <QObject>
+#include <QTimer>
+
+#include <functional>
+
+namespace clyde {
+
+class Engine;
+
+/// Keeps at most one job with the engine and one waiting, so that neither typing nor Live piles work up.
+class JobQueue : public QObject {
+    Q_OBJECT
+
+public:
+    /// Gives the input as it is now, or nothing if the experiment is closed or cannot be worked on yet.
+    using InputSource = std::function<std::optional<JobInput>(const Job&)>;
+
+    JobQueue(Engine& engine, InputSource inputOf, QObject* parent = nullptr);
+
+    void submit(const Job& job);
+    /// Starts the waiting job, if there is one and it can start.
+    void resume();
+    /// Ends all work. A build or run that had begun still answers.
+    void stop();
+    /// Ends the work on one experiment, with no answer.
+    void forget(const std::string& experiment);
+
+    /// The build or run that is under way or waiting. Preparing does not count: it goes unseen.
+    std::optional<Job> visibleJob() const;
+
+signals:
+    void answered(const clyde::JobAnswerPointer& answer);
+    void visibleJobChanged();
+
+private:
+    struct Started {
+        Job job;
+        std::uint64_t revision = 0;
+        std::uint64_t sourceRevision = 0;
+        QElapsedTimer age;
+    };
+
+    void start(const Job& job, const JobInput& input);
+    void limitWait(const Job& next, const JobInput& input);
+    void abandon();
+
+    Engine& m_engine;
+    InputSource m_inputOf;
+    std::optional<Started> m_started;
+    std::optional<Job> m_waiting;
+    std::uint64_t m_startCount = 0;
+    QTimer m_patience;
+};
+
+} // namespace clyde

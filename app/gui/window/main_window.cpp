@@ -1,0 +1,112 @@
+#include "gui/window/main_window.h"
+
+#include "gui/editor/editor_area.h"
+#include "gui/editor/notice_bar.h"
+#include "gui/panels/problems_panel.h"
+#include "gui/theme/empty_state.h"
+#include "gui/theme/icons.h"
+#include "gui/window/menus.h"
+#include "gui/window/open_files.h"
+#include "gui/window/run_tool_bar.h"
+#include "gui/window/status_line.h"
+
+#include <QBoxLayout>
+#include <QCloseEvent>
+#include <QDockWidget>
+#include <QMenu>
+#include <QPushButton>
+
+namespace clyde {
+
+MainWindow::MainWindow(const QStringList& files)
+    : m_editors(new EditorArea), m_deviceNotice(new NoticeBar), m_banner(new NoticeBar), m_devices(m_engine),
+      m_context(*m_editors, m_engine, m_devices), m_docks(*this), m_panels(m_docks, *m_editors, m_context),
+      m_presenter(m_context, *m_editors, *m_banner, m_panels, m_docks), m_toolBar(new RunToolBar(m_context, m_devices))
+{
+    setWindowIcon(icon("logo"));
+    addEditors();
+    addCommands();
+    setStatusBar(new StatusLine(m_context, *m_editors, m_engine));
+    m_docks.restore();
+    followDevices();
+    followDocuments();
+    openFirstFiles(*m_editors, files);
+    showTitle();
+}
+
+MainWindow::~MainWindow()
+{
+    // The widgets use this object's members, so they must go first, and unheard.
+    m_editors->blockSignals(true);
+    m_context.blockSignals(true);
+    qDeleteAll(findChildren<QDockWidget*>(Qt::FindDirectChildrenOnly));
+}
+
+void MainWindow::addEditors()
+{
+    m_deviceNotice->setObjectName("deviceNotice");
+    m_banner->setObjectName("runBanner");
+    auto* centre = new QWidget;
+    auto* layout = new QVBoxLayout(centre);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_deviceNotice);
+    layout->addWidget(m_editors, 1);
+    layout->addWidget(m_banner);
+    setCentralWidget(centre);
+}
+
+void MainWindow::addCommands()
+{
+    addToolBar(m_toolBar);
+    const Menus menus(*this, *m_editors, m_docks);
+    m_toolBar->fillRunMenu(menus.run);
+    menus.run->addSeparator();
+    menus.run->addActions({m_panels.problems->nextAction(), m_panels.problems->previousAction()});
+    m_editors->emptyState()->addButton(tr("Examples"))->setMenu(menus.examples);
+}
+
+void MainWindow::followDevices()
+{
+    connect(&m_devices, &DeviceSelection::changed, m_deviceNotice, &QWidget::hide);
+    connect(&m_devices, &DeviceSelection::troubleFound, this, [this](const Error& trouble) {
+        m_deviceNotice->tell(m_devices.currentId().empty() ? Severity::Error : Severity::Warning,
+                             QString::fromStdString(fmt::format("{}.\n{}", trouble.message, trouble.help)).trimmed(),
+                             {{tr("Look Again"), [this] { m_devices.refresh(); }}});
+    });
+    m_devices.refresh();
+}
+
+void MainWindow::followDocuments()
+{
+    connect(m_editors, &EditorArea::currentChanged, this, &MainWindow::showTitle);
+    connect(m_editors, &EditorArea::modifiedChanged, this, &MainWindow::showTitle);
+    connect(m_editors, &EditorArea::documentRenamed, this, &MainWindow::showTitle);
+
+    // Not only on closing, so that the tabs also return after a power cut.
+    auto* remember = new QTimer(this);
+    remember->setSingleShot(true);
+    remember->setInterval(std::chrono::seconds(2));
+    connect(remember, &QTimer::timeout, this, [this] { rememberOpenFiles(*m_editors); });
+    for (const auto signal : {&EditorArea::documentOpened, &EditorArea::documentClosed, &EditorArea::documentSaved})
+        connect(m_editors, signal, remember, qOverload<>(&QTimer::start));
+}
+
+void MainWindow::showTitle()
+{
+    const Document* document = m_editors->current();
+    setWindowTitle(document ? QString::fromStdString(fileNameOf(document->path())) + "[*] – Clyde" : "Clyde[*]");
+    setWindowModified(document && document->isModified());
+}
+
+void MainWindow::closeEvent(QCloseEvent* event)
+{
+    if (!m_editors->confirmQuit())
+        return event->ignore();
+    m_context.stop();
+    rememberOpenFiles(*m_editors);
+    m_docks.save();
+    event->accept();
+}
+
+} // namespace clyde

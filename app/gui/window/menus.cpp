@@ -1,0 +1,90 @@
+#include "gui/window/menus.h"
+
+#include "gui/editor/editor_area.h"
+#include "gui/theme/theme.h"
+#include "gui/window/dock_layout.h"
+#include "gui/window/examples.h"
+#include "gui/window/open_files.h"
+
+#include <QActionGroup>
+#include <QMainWindow>
+#include <QMenuBar>
+#include <QMessageBox>
+
+namespace clyde {
+namespace {
+
+/// "game_of_life" gives "Game of life".
+QString titleOfExample(QString name)
+{
+    name.replace('_', ' ');
+    return name.left(1).toUpper() + name.mid(1);
+}
+
+QMenu* addExamplesMenu(QMenu* parent, EditorArea& editors)
+{
+    QMenu* menu = parent->addMenu(QMenu::tr("&Examples"));
+    for (const QString& name : exampleNames())
+        menu->addAction(titleOfExample(name), &editors, [&editors, name] { openExample(editors, name); })
+            ->setObjectName(name);
+    return menu;
+}
+
+void addThemeMenu(QMenu* parent)
+{
+    QMenu* menu = parent->addMenu(icon("theme"), QMenu::tr("&Theme"));
+    auto* group = new QActionGroup(menu);
+    const auto addMode = [&](const QString& title, Theme::Mode mode) {
+        QAction* action = group->addAction(menu->addAction(title, menu, [mode] { Theme::instance().setMode(mode); }));
+        action->setCheckable(true);
+        action->setChecked(mode == Theme::instance().mode());
+    };
+    addMode(QMenu::tr("&System"), Theme::Mode::System);
+    addMode(QMenu::tr("&Light"), Theme::Mode::Light);
+    addMode(QMenu::tr("&Dark"), Theme::Mode::Dark);
+}
+
+void showAbout(QWidget* parent)
+{
+    QMessageBox::about(parent, QMenu::tr("About Clyde"),
+                       QMenu::tr("<h3>Clyde %1</h3><p>The OpenCL kernel workbench: write a kernel, press Run, and see "
+                                 "its data, its time and its mistakes.<p>Free software under the GNU General Public "
+                                 "License, version 3. Made with Qt %2, QScintilla and QCustomPlot.")
+                           .arg(CLYDE_VERSION, qVersion()));
+}
+
+} // namespace
+
+Menus::Menus(QMainWindow& window, EditorArea& editors, DockLayout& docks)
+{
+    QMenuBar* bar = window.menuBar();
+    QMenu* file = bar->addMenu(QMenu::tr("&File"));
+    editors.commands().fillFileMenu(file);
+    file->addSeparator();
+    examples = addExamplesMenu(file, editors);
+    file->addSeparator();
+    file->addAction(QMenu::tr("&Quit"), &window, &QWidget::close)->setShortcut(Qt::CTRL | Qt::Key_Q);
+
+    edit = bar->addMenu(QMenu::tr("&Edit"));
+    editors.commands().fillEditMenu(edit);
+
+    QMenu* view = bar->addMenu(QMenu::tr("&View"));
+    view->addAction(QMenu::tr("&Editor"), &editors,
+                    [&editors] {
+                        editors.activateWindow();
+                        if (editors.current())
+                            editors.setCurrent(editors.current());
+                    })
+        ->setShortcut(Qt::ALT | Qt::Key_0);
+    view->addActions(docks.actions());
+    view->addAction(QMenu::tr("Reset &Layout"), &docks, &DockLayout::reset)->setObjectName("resetLayout");
+    view->addSeparator();
+    addThemeMenu(view);
+    view->addSeparator();
+    editors.commands().fillViewMenu(view);
+
+    run = bar->addMenu(QMenu::tr("&Run"));
+    bar->addMenu(QMenu::tr("&Help"))->addAction(QMenu::tr("&About Clyde"), &window, [&window] { showAbout(&window); });
+}
+
+} // namespace clyde

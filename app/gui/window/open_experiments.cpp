@@ -1,0 +1,231 @@
+#include "gui/window/open_experiments.h"
+
+#include "gui/editor/editor_area.h"
+#include "gui/editor/notice_bar.h"
+#include "gui/window/experiment_paths.h"
+#include "plan/draft.h"
+#include "workflows/run.h"
+
+#include <QFile>
+#include <QScopedValueRollback>
+
+namespace clyde {
+namespace {
+
+bool isKernelFile(const std::string& path)
+{
+    const std::string extension = extensionOf(path);
+    return extension == ".cl" || extension == ".ocl" || extension == ".opencl";
+}
+
+bool isOnDisk(const std::string& path)
+{
+    return QFile::exists(QString::fromStdString(path));
+}
+
+} // namespace
+
+OpenExperiments::OpenExperiments(EditorArea& editors, QObject* parent) : QObject(parent), m_editors(editors)
+{
+    // Following may open and close tabs, which must not happen in the middle of a change of tabs.
+    const auto followSoon = [this] {
+        QMetaObject::invokeMethod(this, &OpenExperiments::followTabs, Qt::QueuedConnection);
+    };
+    connect(&editors, &EditorArea::currentChanged, this, followSoon);
+    connect(&editors, &EditorArea::documentClosed, this, followSoon);
+    connect(&editors, &EditorArea::documentRenamed, this, followSoon);
+    connect(&editors, &EditorArea::documentRenamed, this, &OpenExperiments::moveWithKernel);
+    connect(&editors, &EditorArea::documentSaved, this, &OpenExperiments::saveWithSource);
+    connect(&editors, &EditorArea::textChanged, this, &OpenExperiments::noteTextChange);
+}
+
+void OpenExperiments::followTabs()
+{
+    const std::string before = m_active;
+    dropUnused();
+    if (const Document* current = m_editors.current())
+        activate(experimentFor(current->path()), current->path());
+    if (m_active != before)
+        emit activeChanged();
+}
+
+std::string OpenExperiments::experimentFor(const std::string& file) const
+{
+    if (isExperimentFile(file))
+        return file;
+    if (!m_active.empty() && uses(m_active, file))
+        return m_active;
+    const std::string own = experimentPathFor(file);
+    if (isKernelFile(file) && (m_editors.find(own) || isOnDisk(own)))
+        return own;
+    for (const Document* document : m_editors.documents())
+        if (isExperimentFile(document->path()) && uses(document->path(), file))
+            return document->path();
+    return isKernelFile(file) ? own : m_active;
+}
+
+bool OpenExperiments::uses(const std::string& path, const std::string& file) const
+{
+    const auto entry = m_entries.find(path);
+    if (entry != m_entries.end() && (entry->second.kernel == file || entry->second.files.contains(file)))
+        return true;
+    return std::ranges::count(filesNamedBy(path, textOf(path)).sources, file) > 0;
+}
+
+void OpenExperiments::activate(const std::string& path, const std::string& file)
+{
+    m_active = path;
+    if (path.empty())
+        return;
+    const auto [entry, isNew] = m_entries.try_emplace(path);
+    if (isKernelFile(file) && path == experimentPathFor(file))
+        entry->second.kernel = file;
+    if (!isNew)
+        return;
+    // A file that does not open is reported by the first build.
+    const auto openBehind = [this](const std::string& other) {
+        (void)m_editors.open(other, EditorArea::Tab::Background);
+    };
+    if (path != file)
+        return openBehind(path);
+    const std::vector<std::string> sources = filesNamedBy(path, textOf(path)).sources;
+    if (!sources.empty())
+        openBehind(sources.front());
+}
+
+bool OpenExperiments::isInUse(const std::string& path) const
+{
+    if (const std::string kernel = draftedFrom(path); !kernel.empty())
+        return m_editors.find(kernel) != nullptr;
+    const auto isItsSource = [&](const Document* document) { return uses(path, document->path()); };
+    return m_editors.find(path) || (isOnDisk(path) && std::ranges::any_of(m_editors.documents(), isItsSource));
+}
+
+void OpenExperiments::dropUnused()
+{
+    std::vector<std::string> unused;
+    for (const auto& [path, entry] : m_entries)
+        if (!isInUse(path))
+            unused.push_back(path);
+    for (const std::string& path : unused) {
+        m_entries.erase(path);
+        if (path == m_active)
+            m_active.clear();
+        if (Document* untouchedDraft = m_editors.find(path))
+            m_editors.discard(untouchedDraft);
+        emit closed(path);
+    }
+}
+
+std::string OpenExperiments::textOf(const std::string& path) const
+{
+    if (const Document* document = m_editors.find(path))
+        return document->text();
+    const auto entry = m_entries.find(path);
+    return readText(path, {}).value_or(entry == m_entries.end() ? "" : entry->second.draft);
+}
+
+std::string OpenExperiments::draftedFrom(const std::string& path) const
+{
+    const auto entry = m_entries.find(path);
+    const Document* document = m_editors.find(path);
+    return entry == m_entries.end() || (document && document->isModified()) || isOnDisk(path) ? ""
+                                                                                              : entry->second.kernel;
+}
+
+bool OpenExperiments::isBeingTyped(const std::string& path) const
+{
+    return m_entries.at(path).wasTypedLast;
+}
+
+Document* OpenExperiments::documentOf(const std::string& path)
+{
+    const auto document = m_editors.openOrDraft(path, m_entries.at(path).draft, EditorArea::Tab::Background);
+    if (!document)
+        m_editors.notice()->tell(Severity::Error, QString::fromStdString(document.error().message));
+    return document.value_or(nullptr);
+}
+
+void OpenExperiments::edit(const std::string& path, const std::string& text, const QString& gesture)
+{
+    const QScopedValueRollback editing(m_isEditing, true);
+    if (Document* document = documentOf(path))
+        document->replaceText(text, gesture);
+}
+
+void OpenExperiments::undo(const std::string& path)
+{
+    const QScopedValueRollback editing(m_isEditing, true);
+    if (Document* document = m_editors.find(path))
+        document->undo();
+}
+
+void OpenExperiments::redo(const std::string& path)
+{
+    const QScopedValueRollback editing(m_isEditing, true);
+    if (Document* document = m_editors.find(path))
+        document->redo();
+}
+
+void OpenExperiments::takeDraft(const std::string& path, const std::string& text)
+{
+    const std::string before = std::exchange(m_entries.at(path).draft, text);
+    if (before == text && textOf(path) == text)
+        return;
+    const QScopedValueRollback editing(m_isEditing, true);
+    if (Document* document = m_editors.find(path))
+        document->setDraft(text);
+    else if (before.empty())
+        documentOf(path);
+    emit textChanged(path);
+}
+
+void OpenExperiments::noteFiles(const std::string& path, const Report& report)
+{
+    if (!report.source)
+        return;
+    std::set<std::string>& files = m_entries.at(path).files;
+    files.clear();
+    for (const auto* list : {&report.source->source.sources, &report.source->source.headers})
+        for (const SourceFile& file : *list)
+            files.insert(file.path);
+}
+
+void OpenExperiments::noteTextChange(const Document* document)
+{
+    if (m_entries.contains(document->path()))
+        emit textChanged(document->path());
+    if (m_isEditing)
+        return;
+    if (const auto entry = m_entries.find(m_active); entry != m_entries.end())
+        entry->second.wasTypedLast = document->path() == m_active;
+    emit typed(document->path());
+}
+
+void OpenExperiments::saveWithSource(const Document* source)
+{
+    for (Document* document : m_editors.documents())
+        if (m_entries.contains(document->path()) && document->isModified() && !document->isUntitled() &&
+            uses(document->path(), source->path()))
+            m_editors.save(document);
+}
+
+void OpenExperiments::moveWithKernel(const Document* kernel, const std::string& oldPath)
+{
+    const std::string from = experimentPathFor(oldPath);
+    const std::string to = experimentPathFor(kernel->path());
+    if (!isKernelFile(oldPath) || !m_entries.contains(from) || !draftedFrom(from).empty() || isOnDisk(to))
+        return;
+    // Text that cannot be moved stays open where it is.
+    const auto text = followKernel(from, textOf(from), oldPath, kernel->path());
+    const auto moved = text.and_then(
+        [&](const std::string& draft) { return m_editors.openOrDraft(to, draft, EditorArea::Tab::Background); });
+    if (!moved)
+        return;
+    if (!(*moved)->isModified())
+        (*moved)->setDraft(*text);
+    if (m_editors.save(*moved) && m_editors.find(from))
+        m_editors.discard(m_editors.find(from));
+}
+
+} // namespace clyde

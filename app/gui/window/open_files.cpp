@@ -1,0 +1,63 @@
+#include "gui/window/open_files.h"
+
+#include "gui/editor/editor_area.h"
+#include "gui/editor/notice_bar.h"
+#include "gui/window/examples.h"
+
+#include <QSettings>
+
+namespace clyde {
+namespace {
+
+constexpr auto openFilesKey = "session/files";
+constexpr auto currentFileKey = "session/current";
+constexpr auto firstExample = "mandelbrot";
+
+void reopenLastSession(EditorArea& editors)
+{
+    const QSettings settings;
+    // Files that have gone since are left out.
+    for (const QString& file : settings.value(openFilesKey).toStringList())
+        (void)editors.open(file.toStdString(), EditorArea::Tab::Background);
+    if (Document* current = editors.find(settings.value(currentFileKey).toString().toStdString()))
+        editors.setCurrent(current);
+}
+
+} // namespace
+
+void openFirstFiles(EditorArea& editors, const QStringList& files)
+{
+    if (files.isEmpty())
+        reopenLastSession(editors);
+    editors.restoreUnsaved();
+    Document* first = nullptr;
+    for (const QString& file : files) {
+        Document* opened = editors.openForUser(absolutePath(file.toStdString()));
+        first = first ? first : opened;
+    }
+    if (first)
+        editors.setCurrent(first);
+    if (files.isEmpty() && editors.documents().empty())
+        openExample(editors, firstExample);
+}
+
+void rememberOpenFiles(const EditorArea& editors)
+{
+    QStringList files;
+    for (const Document* document : editors.documents())
+        if (document->existsOnDisk())
+            files << QString::fromStdString(document->path());
+    QSettings settings;
+    settings.setValue(openFilesKey, files);
+    settings.setValue(currentFileKey, editors.current() ? QString::fromStdString(editors.current()->path()) : "");
+}
+
+void openExample(EditorArea& editors, const QString& name)
+{
+    if (const auto kernel = installExample(name))
+        editors.openForUser(kernel->toStdString());
+    else
+        editors.notice()->tell(Severity::Error, QString::fromStdString(kernel.error().message));
+}
+
+} // namespace clyde

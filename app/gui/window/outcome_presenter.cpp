@@ -1,0 +1,135 @@
+#include "gui/window/outcome_presenter.h"
+
+#include "gui/editor/editor_area.h"
+#include "gui/editor/notice_bar.h"
+#include "gui/panels/build_log_panel.h"
+#include "gui/panels/output_panel.h"
+#include "gui/panels/problems_panel.h"
+#include "gui/panels/timing_panel.h"
+#include "gui/window/dock_layout.h"
+#include "gui/window/panels.h"
+#include "gui/window/status_line.h"
+#include "gui/window/workbench_context.h"
+
+namespace clyde {
+namespace {
+
+/// The banner is a summary; Problems has the whole text.
+constexpr qsizetype longestBanner = 600;
+
+const Diagnostic* mainFindingOf(const Report& report)
+{
+    const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
+    const auto ofRun = std::ranges::find(report.diagnostics, Origin::Run, &Diagnostic::origin);
+    const auto found = error != report.diagnostics.end() ? error : ofRun;
+    return found == report.diagnostics.end() ? nullptr : &*found;
+}
+
+} // namespace
+
+OutcomePresenter::OutcomePresenter(WorkbenchContext& context, EditorArea& editors, NoticeBar& banner,
+                                   const Panels& panels, DockLayout& docks)
+    : m_context(context), m_editors(editors), m_banner(banner), m_panels(panels), m_docks(docks)
+{
+    connect(&context, &WorkbenchContext::activeChanged, this, &OutcomePresenter::showActive);
+    connect(&context, &WorkbenchContext::answered, this, &OutcomePresenter::showAnswer);
+    connect(&context, &WorkbenchContext::runChanged, this, &OutcomePresenter::showRun);
+    connect(&context, &WorkbenchContext::requestChanged, this, &OutcomePresenter::showStale);
+    connect(&context, &WorkbenchContext::staleChanged, this, &OutcomePresenter::showStale);
+    connect(&context, &WorkbenchContext::signaturesAdopted, this, [this] { m_hasAdopted = true; });
+}
+
+void OutcomePresenter::showActive()
+{
+    const JobAnswerPointer answer = m_context.newestAnswer();
+    const JobAnswerPointer attempt = m_context.newestAttempt();
+    m_hasAdopted = false;
+    m_banner.hide();
+    m_panels.output->setReport(attempt ? attempt->report : nullptr);
+    m_panels.buildLog->setLog(answer && answer->report->build ? answer->report->build->log : "");
+    if (answer && m_context.isCurrent(*answer))
+        showDiagnostics(*answer);
+    else
+        m_editors.setDiagnostics({});
+}
+
+void OutcomePresenter::showAnswer(const JobAnswerPointer& answer)
+{
+    showDiagnostics(*answer);
+    if (answer->report->build)
+        m_panels.buildLog->setLog(answer->report->build->log);
+    if (answer->job.kind == Job::Kind::Run)
+        m_panels.output->setReport(answer->report);
+    showStale();
+    if (answer->job.kind != Job::Kind::Prepare)
+        showBanner(*answer);
+    if (answer->job.isCommand)
+        bringForward(*answer);
+}
+
+void OutcomePresenter::showDiagnostics(const JobAnswer& answer)
+{
+    Diagnostics diagnostics = answer.report->diagnostics;
+    if (answer.awaitsAdoption) {
+        std::erase_if(diagnostics, [](const Diagnostic& found) { return found.origin == Origin::Experiment; });
+        diagnostics.push_back(
+            {.severity = Severity::Note,
+             .message = "the kernel's parameters no longer match the experiment",
+             .help = "Run (F5) or Build fits the experiment to them, and keeps every other setting."});
+    }
+    TextOverlay texts{{answer.job.experiment, answer.report->experimentText}};
+    for (const SourceFile* file : answer.sourceFiles())
+        texts[file->path] = file->text;
+    m_editors.setDiagnostics(std::move(diagnostics), answer.input.editorRevision, texts);
+}
+
+void OutcomePresenter::showBanner(const JobAnswer& answer)
+{
+    const Report& report = *answer.report;
+    const bool hasAdopted = std::exchange(m_hasAdopted, false);
+    const bool isMarkedInText =
+        report.status == Status::BuildFailed || (report.status == Status::Invalid && !answer.job.isCommand);
+    if (report.status == Status::Ok && hasAdopted)
+        return m_banner.tell(Severity::Note, tr("The experiment was fitted to the kernel's new parameters."),
+                             {{tr("Undo"), [this] { m_context.undo(); }}});
+    if (report.status == Status::Ok || isMarkedInText)
+        return m_banner.hide();
+
+    QString text = describeStatus(report.status);
+    std::vector<NoticeBar::Choice> choices;
+    if (const Diagnostic* finding = mainFindingOf(report)) {
+        text += QString::fromStdString(fmt::format(": {}\n{}", finding->message, finding->help)).trimmed();
+        if (finding->location.line > 0)
+            choices.push_back({tr("Show"), [this, place = finding->location] { m_editors.showDiagnosed(place); }});
+    }
+    if (text.size() > longestBanner)
+        text = text.left(longestBanner) + "…";
+    m_banner.tell(report.status == Status::Stopped ? Severity::Note : Severity::Error, text, choices);
+}
+
+void OutcomePresenter::bringForward(const JobAnswer& answer)
+{
+    const Report& report = *answer.report;
+    const bool wasOnEmptyProblems =
+        m_panels.problems->problemCount() == 0 && !m_panels.problems->visibleRegion().isEmpty();
+    if (hasErrors(report.diagnostics) || (answer.job.kind == Job::Kind::Build && m_panels.problems->problemCount() > 0))
+        m_docks.reveal(m_panels.problems);
+    else if (!report.output.empty())
+        m_docks.reveal(m_panels.output);
+    else if (report.run && wasOnEmptyProblems)
+        m_docks.reveal(m_panels.timing);
+}
+
+void OutcomePresenter::showRun()
+{
+    m_panels.timing->setReport(m_context.lastRun());
+}
+
+void OutcomePresenter::showStale()
+{
+    const JobAnswerPointer attempt = m_context.newestAttempt();
+    m_panels.timing->setStale(m_context.isStale());
+    m_panels.output->setStale(attempt && !attempt->report->output.empty() && !m_context.isCurrent(*attempt));
+}
+
+} // namespace clyde

@@ -1,0 +1,23 @@
+#pragma once
+
+namespace clyde {
+
+class BuildLogPanel;
+class DockLayout;
+class EditorArea;
+class OutputPanel;
+class ProblemsPanel;
+class TimingPanel;
+class WorkbenchContext;
+
+/// Makes the window's panels and docks them. The docks own them.
+struct Panels {
+    Panels(DockLayout& docks, EditorArea& editors, WorkbenchContext& context);
+
+    ProblemsPanel* problems;
+    BuildLogPanel* buildLog;
+    OutputPanel* output;
+    TimingPanel* timing;
+};
+
+} // namespace clyde

@@ -1,0 +1,93 @@
+#include "gui/window/run_tool_bar.h"
+
+#include "gui/panels/device_picker.h"
+#include "gui/panels/device_sheet.h"
+#include "gui/theme/icons.h"
+#include "gui/window/device_selection.h"
+#include "gui/window/workbench_context.h"
+
+#include <QMenu>
+
+namespace clyde {
+
+RunToolBar::RunToolBar(WorkbenchContext& context, DeviceSelection& devices, QWidget* parent)
+    : QToolBar(tr("Run"), parent), m_context(context), m_devices(devices), m_picker(new DevicePicker)
+{
+    setObjectName("runToolBar");
+    setMovable(false);
+    setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    setIconSize({16, 16});
+    toggleViewAction()->setVisible(false);
+
+    m_run =
+        addCommand("run", tr("&Run"), tr("Build, run and check the experiment"), {Qt::Key_F5, Qt::CTRL | Qt::Key_R});
+    m_build = addCommand("build", tr("&Build"), tr("Build without running"), {Qt::CTRL | Qt::Key_B});
+    m_stop = addCommand("stop", tr("&Stop"), tr("End the build or the run"), {Qt::SHIFT | Qt::Key_F5});
+    m_live = addCommand("live", tr("&Live"), tr("Run again after each change"), {Qt::CTRL | Qt::Key_F5});
+    m_live->setCheckable(true);
+    addSeparator();
+    addWidget(m_picker);
+    m_showSheet = addCommand("device", tr("&Devices…"), tr("Show each device's properties and limits"),
+                             {Qt::CTRL | Qt::SHIFT | Qt::Key_D});
+
+    connect(m_run, &QAction::triggered, &context, [&context] { context.run(); });
+    connect(m_build, &QAction::triggered, &context, &WorkbenchContext::build);
+    connect(m_stop, &QAction::triggered, &context, &WorkbenchContext::stop);
+    connect(m_live, &QAction::toggled, &context, &WorkbenchContext::setLive);
+    connect(m_showSheet, &QAction::triggered, this, &RunToolBar::showDeviceSheet);
+    connect(m_picker, &DevicePicker::deviceChosen, &devices, &DeviceSelection::choose);
+    connect(&devices, &DeviceSelection::changed, this, &RunToolBar::showDevices);
+    connect(&context, &WorkbenchContext::activeChanged, this, &RunToolBar::enableCommands);
+    connect(&context, &WorkbenchContext::workingChanged, this, &RunToolBar::enableCommands);
+    enableCommands();
+}
+
+QAction* RunToolBar::addCommand(const QString& iconName, const QString& text, const QString& tip,
+                                const QList<QKeySequence>& keys)
+{
+    QAction* action = addAction(icon(iconName), text);
+    action->setObjectName(iconName);
+    action->setShortcuts(keys);
+    // Floating panels are windows of their own.
+    action->setShortcutContext(Qt::ApplicationShortcut);
+    action->setToolTip(QString("%1 (%2)").arg(tip, keys.front().toString(QKeySequence::NativeText)));
+    return action;
+}
+
+void RunToolBar::fillRunMenu(QMenu* menu) const
+{
+    menu->addActions({m_run, m_build, m_stop, m_live});
+    menu->addSeparator();
+    menu->addAction(m_showSheet);
+}
+
+void RunToolBar::showDeviceSheet()
+{
+    if (!m_sheet) {
+        m_sheet = new DeviceSheet(window());
+        connect(m_sheet, &DeviceSheet::deviceChosen, &m_devices, &DeviceSelection::choose);
+        connect(m_sheet, &DeviceSheet::refreshRequested, &m_devices, &DeviceSelection::refresh);
+    }
+    m_sheet->setDevices(m_devices.list(), m_devices.currentId());
+    m_sheet->show();
+    m_sheet->raise();
+    m_sheet->activateWindow();
+}
+
+void RunToolBar::showDevices()
+{
+    const DeviceList list = m_devices.list();
+    m_picker->setDevices(list, m_devices.currentId());
+    m_showSheet->setIcon(icon(list.problems.empty() ? "device" : "warning"));
+    if (m_sheet)
+        m_sheet->setDevices(list, m_devices.currentId());
+}
+
+void RunToolBar::enableCommands()
+{
+    m_run->setEnabled(!m_context.experimentPath().empty());
+    m_build->setEnabled(m_run->isEnabled());
+    m_stop->setEnabled(m_context.isWorking());
+}
+
+} // namespace clyde

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <QToolBar>
+
+namespace clyde {
+
+class DevicePicker;
+class DeviceSelection;
+class DeviceSheet;
+class WorkbenchContext;
+
+/// The device, and the commands that put it to work.
+class RunToolBar : public QToolBar {
+    Q_OBJECT
+
+public:
+    RunToolBar(WorkbenchContext& context, DeviceSelection& devices, QWidget* parent = nullptr);
+
+    void fillRunMenu(QMenu* menu) const;
+    void showDeviceSheet();
+
+private:
+    QAction* addCommand(const QString& iconName, const QString& text, const QString& tip,
+                        const QList<QKeySequence>& keys);
+    void showDevices();
+    void enableCommands();
+
+    WorkbenchContext& m_context;
+    DeviceSelection& m_devices;
+    DevicePicker* m_picker;
+    DeviceSheet* m_sheet = nullptr;
+    QAction* m_run;
+    QAction* m_build;
+    QAction* m_stop;
+    QAction* m_live;
+    QAction* m_showSheet;
+};
+
+} // namespace clyde

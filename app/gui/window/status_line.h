@@ -1,0 +1,42 @@
+#pragma once
+
+#include "plan/report.h"
+
+#include <QStatusBar>
+#include <QTimer>
+
+class QLabel;
+class QProgressBar;
+
+namespace clyde {
+
+class EditorArea;
+class Engine;
+class WorkbenchContext;
+
+/// "Build failed", "Crashed", ...
+QString describeStatus(Status status);
+
+/// The state of the build, the checks and the kernel time; progress on long work; the experiment and the caret.
+class StatusLine : public QStatusBar {
+    Q_OBJECT
+
+public:
+    StatusLine(WorkbenchContext& context, EditorArea& editors, Engine& engine, QWidget* parent = nullptr);
+
+private:
+    void showOutcome();
+    void showWork();
+    void showProgress(const QString& activity, double fraction);
+
+    WorkbenchContext& m_context;
+    QTimer m_delay;
+    bool m_wasWorking = false;
+    QLabel* m_outcome;
+    QLabel* m_activity;
+    QProgressBar* m_progress;
+    QLabel* m_experiment;
+    QLabel* m_caret;
+};
+
+} // namespace clyde

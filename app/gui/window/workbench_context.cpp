@@ -1,0 +1,304 @@
+#include "gui/window/workbench_context.h"
+
+#include "gui/editor/editor_area.h"
+#include "gui/window/device_selection.h"
+#include "plan/launches.h"
+
+namespace clyde {
+namespace {
+
+constexpr std::chrono::milliseconds pauseAfterTyping{350};
+constexpr std::chrono::milliseconds noPause{0};
+
+} // namespace
+
+WorkbenchContext::WorkbenchContext(EditorArea& editors, Engine& engine, DeviceSelection& devices, QObject* parent)
+    : ExperimentContext(parent), m_editors(editors), m_devices(devices), m_experiments(editors),
+      m_queue(engine, [this](const Job& job) { return inputFor(job); })
+{
+    m_pause.setSingleShot(true);
+    connect(&m_pause, &QTimer::timeout, this, &WorkbenchContext::catchUp);
+    connect(&m_queue, &JobQueue::answered, this, &WorkbenchContext::takeAnswer);
+    connect(&m_queue, &JobQueue::visibleJobChanged, this, &WorkbenchContext::updateWorking);
+
+    connect(&m_experiments, &OpenExperiments::activeChanged, this, &WorkbenchContext::showActive);
+    connect(&m_experiments, &OpenExperiments::closed, this, [this](const std::string& path) {
+        m_states.erase(path);
+        m_queue.forget(path);
+    });
+    connect(&m_experiments, &OpenExperiments::textChanged, this, [this](const std::string& path) {
+        ++m_revision;
+        if (path != experimentPath())
+            return;
+        updateStale();
+        emit textChanged();
+    });
+    connect(&m_experiments, &OpenExperiments::typed, this, [this](const std::string& path) {
+        path == experimentPath() ? schedule(pauseAfterTyping, true) : noteSourceChange(pauseAfterTyping, true);
+    });
+    // Closing a tab may drop its edits.
+    connect(&editors, &EditorArea::documentClosed, this, [this] {
+        noteSourceChange(noPause, false);
+        emit textChanged();
+    });
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, [this](const QString& path) {
+        if (!m_editors.find(path.toStdString()))
+            noteSourceChange(pauseAfterTyping, true);
+    });
+    connect(&devices, &DeviceSelection::changed, this, [this] {
+        noteSourceChange(noPause, true);
+        m_queue.resume();
+    });
+}
+
+const WorkbenchContext::State& WorkbenchContext::state() const
+{
+    static const State none;
+    const auto found = m_states.find(experimentPath());
+    return found == m_states.end() ? none : found->second;
+}
+
+std::string WorkbenchContext::experimentText() const
+{
+    return experimentPath().empty() ? "" : m_experiments.textOf(experimentPath());
+}
+
+ReportPointer WorkbenchContext::lastRun() const
+{
+    return state().results ? state().results->report : nullptr;
+}
+
+void WorkbenchContext::editExperiment(const std::string& text, const QString& gesture)
+{
+    if (experimentPath().empty())
+        return;
+    m_experiments.edit(experimentPath(), text, gesture);
+    schedule(noPause, true);
+}
+
+void WorkbenchContext::undo()
+{
+    m_experiments.undo(experimentPath());
+    schedule(noPause, true);
+}
+
+void WorkbenchContext::redo()
+{
+    m_experiments.redo(experimentPath());
+    schedule(noPause, true);
+}
+
+void WorkbenchContext::setVariant(const std::string& variant)
+{
+    if (experimentPath().empty() || variant == state().variant)
+        return;
+    m_states[experimentPath()].variant = variant;
+    noteSourceChange(noPause, true);
+    emit textChanged();
+}
+
+void WorkbenchContext::run(std::optional<std::uint64_t> stopAfter)
+{
+    submit(Job::Kind::Run, !stopAfter, stopAfter);
+}
+
+void WorkbenchContext::build()
+{
+    submit(Job::Kind::Build, true);
+}
+
+void WorkbenchContext::stop()
+{
+    m_owesLiveRun = false;
+    m_queue.stop();
+}
+
+void WorkbenchContext::setLive(bool live)
+{
+    m_isLive = live;
+    schedule(noPause, true);
+}
+
+void WorkbenchContext::submit(Job::Kind kind, bool isCommand, std::optional<std::uint64_t> stopAfter)
+{
+    m_experiments.followTabs();
+    if (experimentPath().empty())
+        return;
+    if (kind == Job::Kind::Run) {
+        m_states[experimentPath()].stopAfter = stopAfter;
+        m_owesLiveRun = false;
+        m_pause.stop();
+    }
+    m_queue.submit({kind, isCommand, experimentPath(), stopAfter});
+}
+
+std::optional<Request> WorkbenchContext::request() const
+{
+    const auto input = inputFor({.experiment = experimentPath()});
+    return input ? std::optional(input->request) : std::nullopt;
+}
+
+std::optional<JobInput> WorkbenchContext::inputFor(const Job& job) const
+{
+    const auto state = m_states.find(job.experiment);
+    if (state == m_states.end() || !m_devices.isKnown())
+        return std::nullopt;
+    const std::string kernel = m_experiments.draftedFrom(job.experiment);
+    JobInput input{.experimentText = m_experiments.textOf(job.experiment),
+                   .mayAdoptSignatures = kernel.empty() && !m_experiments.isBeingTyped(job.experiment),
+                   .editorRevision = m_editors.revision(),
+                   .revision = m_revision,
+                   .sourceRevision = m_sourceRevision};
+    input.request.files = {kernel.empty() ? job.experiment : kernel};
+    input.request.unsaved = m_editors.overlay();
+    input.request.unsaved[job.experiment] = input.experimentText;
+    input.request.overrides.variant = state->second.variant;
+    input.request.device = m_devices.currentId();
+    input.request.earlierKernels = state->second.fittedKernels;
+    input.request.stopAfter = job.stopAfter;
+    const JobAnswerPointer& last = state->second.results;
+    if (job.stopAfter && last && last->report->status == Status::Ok &&
+        last->report->run->launchesDone <= *job.stopAfter && isCurrent(*last))
+        input.request.resumeFrom = last->report;
+    return input;
+}
+
+bool WorkbenchContext::isCurrent(const JobAnswer& answer) const
+{
+    const auto isUnchanged = [this](const SourceFile* file) {
+        const Document* document = m_editors.find(file->path);
+        return (document ? Result<std::string>(document->text()) : readText(file->path, {})) == file->text;
+    };
+    if (!answer.report->source && answer.input.sourceRevision != m_sourceRevision)
+        return false;
+    return answer.input.request.device == m_devices.currentId() &&
+           answer.input.request.overrides.variant == m_states.at(answer.job.experiment).variant &&
+           answer.report->experimentText == m_experiments.textOf(answer.job.experiment) &&
+           std::ranges::all_of(answer.sourceFiles(), isUnchanged) && !answer.hasDataFileChanged();
+}
+
+void WorkbenchContext::noteSourceChange(std::chrono::milliseconds pause, bool isEdit)
+{
+    ++m_revision;
+    ++m_sourceRevision;
+    updateStale();
+    schedule(pause, isEdit);
+}
+
+void WorkbenchContext::schedule(std::chrono::milliseconds pause, bool isEdit)
+{
+    m_owesLiveRun = m_isLive && (m_owesLiveRun || isEdit);
+    m_pause.start(pause);
+    emit requestChanged();
+}
+
+void WorkbenchContext::catchUp()
+{
+    const bool runs = std::exchange(m_owesLiveRun, false);
+    const JobAnswerPointer& known = runs ? state().attempt : state().newest;
+    // A job under way may be for text that has since been taken back, so it proves nothing.
+    if (m_devices.currentId().empty() || (known && isCurrent(*known) && !(runs && m_isRunning)))
+        return;
+    submit(runs ? Job::Kind::Run : Job::Kind::Prepare, false, runs ? state().stopAfter : std::nullopt);
+}
+
+void WorkbenchContext::showActive()
+{
+    if (!experimentPath().empty())
+        m_states.try_emplace(experimentPath());
+    m_owesLiveRun = false;
+    m_isStale = state().results && !isCurrent(*state().results);
+    watchFiles();
+    emit activeChanged();
+    emit textChanged();
+    emit preparedChanged();
+    emit runChanged();
+    emit staleChanged();
+    schedule(noPause, false);
+}
+
+void WorkbenchContext::takeAnswer(const JobAnswerPointer& answer)
+{
+    const auto found = m_states.find(answer->job.experiment);
+    if (found == m_states.end())
+        return;
+    State& state = found->second;
+    const Report& report = *answer->report;
+    m_experiments.noteFiles(answer->job.experiment, report);
+    takeText(*answer);
+    if (report.plan && report.experimentText == m_experiments.textOf(answer->job.experiment))
+        state.fittedKernels = report.program->kernels;
+    // What a run found stays on show until something changes.
+    if (answer->job.kind == Job::Kind::Prepare && state.newest && isCurrent(*state.newest))
+        return;
+
+    state.newest = answer;
+    if (report.program)
+        state.prepared = answer->report;
+    if (answer->job.kind == Job::Kind::Run)
+        state.attempt = answer;
+    if (report.run) {
+        state.previousRun = state.results ? state.results->report : nullptr;
+        state.results = answer;
+        if (report.run->launchesDone == launchCount(report.plan->sequence))
+            state.stopAfter.reset();
+    }
+    if (answer->job.experiment != experimentPath())
+        return;
+
+    watchFiles();
+    updateStale();
+    if (report.program)
+        emit preparedChanged();
+    if (report.run)
+        emit runChanged();
+    emit answered(answer);
+    if (answer->input.revision != m_revision && !m_pause.isActive())
+        schedule(noPause, false);
+}
+
+void WorkbenchContext::takeText(const JobAnswer& answer)
+{
+    const std::string& path = answer.job.experiment;
+    const std::string& text = answer.report->experimentText;
+    if (answer.input.request.files.front() != path) {
+        if (!m_experiments.draftedFrom(path).empty())
+            m_experiments.takeDraft(path, text);
+    } else if (answer.input.request.adoptSignatures && text != answer.input.experimentText &&
+               m_experiments.textOf(path) == answer.input.experimentText) {
+        m_experiments.edit(path, text);
+        emit signaturesAdopted();
+    }
+}
+
+void WorkbenchContext::watchFiles()
+{
+    // Watched anew each time, since a file that is replaced on saving drops out.
+    if (!m_watcher.files().isEmpty())
+        m_watcher.removePaths(m_watcher.files());
+    if (const JobAnswerPointer& answer = state().newest) {
+        m_watcher.addPath(QString::fromStdString(answer->job.experiment));
+        for (const SourceFile* file : answer->sourceFiles())
+            m_watcher.addPath(QString::fromStdString(file->path));
+        for (const auto& file : answer->dataFiles)
+            m_watcher.addPath(QString::fromStdString(file.first));
+    }
+}
+
+void WorkbenchContext::updateStale()
+{
+    const bool stale = state().results && !isCurrent(*state().results);
+    if (std::exchange(m_isStale, stale) != stale)
+        emit staleChanged();
+}
+
+void WorkbenchContext::updateWorking()
+{
+    const std::optional<Job> job = m_queue.visibleJob();
+    const bool running = job && job->kind == Job::Kind::Run;
+    if (std::exchange(m_isRunning, running) != running)
+        emit runningChanged();
+    emit workingChanged();
+}
+
+} // namespace clyde

@@ -1,0 +1,101 @@
+#pragma once
+
+#include "gui/models/experiment_context.h"
+#include "gui/window/job_queue.h"
+#include "gui/window/open_experiments.h"
+
+#include <QFileSystemWatcher>
+#include <QTimer>
+
+namespace clyde {
+
+class DeviceSelection;
+
+/// The active experiment, over the editor's documents and the engine. It decides when to prepare and to run,
+/// keeps each open experiment's answers, and knows whether they still hold.
+class WorkbenchContext : public ExperimentContext {
+    Q_OBJECT
+
+public:
+    WorkbenchContext(EditorArea& editors, Engine& engine, DeviceSelection& devices, QObject* parent = nullptr);
+
+    std::string experimentPath() const override { return m_experiments.active(); }
+    std::string experimentText() const override;
+    void editExperiment(const std::string& text, const QString& gesture = {}) override;
+    void undo() override;
+    void redo() override;
+    std::string variant() const override { return state().variant; }
+    void setVariant(const std::string& variant) override;
+    ReportPointer prepared() const override { return state().prepared; }
+    ReportPointer lastRun() const override;
+    ReportPointer previousRun() const override { return state().previousRun; }
+    bool isStale() const override { return m_isStale; }
+    void run(std::optional<std::uint64_t> stopAfter = {}) override;
+    bool isRunning() const override { return m_isRunning; }
+
+    void build();
+    void stop();
+    /// Whether a build or a run is under way. Preparing in the background does not count.
+    bool isWorking() const { return m_queue.visibleJob().has_value(); }
+    /// While live, each change is followed by a run.
+    void setLive(bool live);
+
+    /// The newest answer of any kind, and that of the newest run, finished or not; or null.
+    JobAnswerPointer newestAnswer() const { return state().newest; }
+    JobAnswerPointer newestAttempt() const { return state().attempt; }
+    /// Whether the same job would now start from the same text, files and device.
+    bool isCurrent(const JobAnswer& answer) const;
+    /// The active experiment as it is now; nothing while there is none, or the drivers have yet to answer.
+    std::optional<Request> request() const;
+
+signals:
+    void activeChanged();
+    /// For the active experiment.
+    void answered(const clyde::JobAnswerPointer& answer);
+    /// Run or Build has edited the experiment to fit changed signatures.
+    void signaturesAdopted();
+    void workingChanged();
+    /// request() may give something else.
+    void requestChanged();
+
+private:
+    struct State {
+        std::string variant;
+        std::optional<std::uint64_t> stopAfter; ///< of the newest run, which Live repeats
+        std::vector<KernelInfo> fittedKernels;  ///< the signatures that the text last had a plan with
+        ReportPointer prepared;
+        ReportPointer previousRun;
+        JobAnswerPointer newest;
+        JobAnswerPointer attempt;
+        JobAnswerPointer results;
+    };
+
+    const State& state() const;
+    std::optional<JobInput> inputFor(const Job& job) const;
+    void submit(Job::Kind kind, bool isCommand, std::optional<std::uint64_t> stopAfter = {});
+    void noteSourceChange(std::chrono::milliseconds pause, bool isEdit);
+    void schedule(std::chrono::milliseconds pause, bool isEdit);
+    void catchUp();
+    void showActive();
+    void takeAnswer(const JobAnswerPointer& answer);
+    void takeText(const JobAnswer& answer);
+    void watchFiles();
+    void updateStale();
+    void updateWorking();
+
+    EditorArea& m_editors;
+    DeviceSelection& m_devices;
+    OpenExperiments m_experiments;
+    JobQueue m_queue;
+    std::map<std::string, State> m_states;
+    QTimer m_pause;
+    QFileSystemWatcher m_watcher;
+    std::uint64_t m_revision = 0;
+    std::uint64_t m_sourceRevision = 0;
+    bool m_isLive = false;
+    bool m_owesLiveRun = false;
+    bool m_isStale = false;
+    bool m_isRunning = false;
+};
+
+} // namespace clyde

@@ -1,0 +1,166 @@
+#include "workbench.h"
+
+#include <QDir>
+
+using namespace clyde;
+using test::Workbench;
+using Values = std::vector<double>;
+
+namespace {
+
+constexpr auto twiceKernel = R"(kernel void twice(global const float* in, global float* out, int n)
+{
+    int i = get_global_id(0);
+    if (i < n)
+        out[i] = 2 * in[i];
+}
+)";
+
+QStringList filesIn(const test::ScratchFolder& folder)
+{
+    return QDir(folder.path().c_str()).entryList(QDir::Files | QDir::Hidden);
+}
+
+/// What a form would do.
+void addComment(Workbench& window)
+{
+    window.context().editExperiment(window.context().experimentText() + "# my setting\n");
+}
+
+} // namespace
+
+class DocumentsTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init() { Workbench::resetUser(); }
+
+    void runsABareKernelAndLeavesNoFile()
+    {
+        const test::ScratchFolder folder;
+        const std::string kernel = folder.write("twice.cl", twiceKernel);
+        Workbench window({kernel});
+        QCOMPARE(window.run(), Status::Ok);
+        QVERIFY(window.valuesOf("in")[5] != 0);
+        QCOMPARE(window.valuesOf("out")[5], 2 * window.valuesOf("in")[5]);
+        QVERIFY(!window.context().isStale());
+        QVERIFY(window.editors().find(folder.path("twice.clyde.toml")));
+        QCOMPARE(window.editors().current()->path(), kernel);
+
+        window.retype("int n)", "int n, float unused)");
+        window.press(Qt::CTRL | Qt::Key_S);
+        QCOMPARE(window.run(), Status::Ok);
+        CLYDE_VERIFY_CONTAINS(window.context().experimentText(), "unused");
+
+        window.press(Qt::CTRL | Qt::Key_W);
+        QTRY_VERIFY(window.editors().documents().empty());
+        QCOMPARE(window.context().experimentPath(), "");
+        QVERIFY(window.close());
+        QCOMPARE(filesIn(folder), QStringList{"twice.cl"});
+    }
+
+    void savesATouchedDraftBesideItsKernel()
+    {
+        const test::ScratchFolder folder;
+        Workbench window({folder.write("twice.cl", twiceKernel)});
+        window.settle();
+        addComment(window);
+        QCOMPARE(window.run(), Status::Ok);
+        QCOMPARE(filesIn(folder), QStringList{"twice.cl"});
+        window.press(Qt::CTRL | Qt::Key_S);
+        CLYDE_VERIFY_CONTAINS(folder.read("twice.clyde.toml"), "# my setting");
+    }
+
+    void takesTheExperimentAlongOnSaveAs()
+    {
+        const test::ScratchFolder folder;
+        const std::string kernel = test::writeScale(folder, "[buffers.extra]\ntype = \"int\"\nfile = \"extra.csv\"\n");
+        folder.write("extra.csv", "1\n2\n");
+        folder.write("other/keep", "");
+        Workbench window({kernel});
+        window.settle();
+        addComment(window);
+        QVERIFY(window.editors().current()->saveAs(folder.path("other/copy.cl")));
+        QCOMPARE(window.run(), Status::Ok);
+        QCOMPARE(window.context().experimentPath(), folder.path("other/copy.clyde.toml"));
+        for (const char* part : {"[\"copy.cl\"]", "\"../extra.csv\"", "# my setting"})
+            CLYDE_VERIFY_CONTAINS(folder.read("other/copy.clyde.toml"), part);
+    }
+
+    void keepsSettingsThroughASignatureEdit()
+    {
+        const test::ScratchFolder folder;
+        Workbench window({test::writeScale(folder)});
+        window.settle();
+        const std::string original = window.context().experimentText();
+
+        window.retype(", float gain)", ", float gai)");
+        window.retype("gain * x", "gai * x");
+        window.settle();
+        QCOMPARE(window.context().experimentText(), original);
+
+        window.retype("gai * x", "gain * x");
+        window.retype("float gai)", "float gain, global int* marks)");
+        window.settle();
+        QVERIFY(!hasErrors(window.editors().diagnostics()));
+        QCOMPARE(window.run(), Status::Ok);
+        QCOMPARE(window.valuesOf("y"), (Values{2, 4, 6, 8}));
+        QVERIFY(!window.context().isStale());
+        CLYDE_VERIFY_CONTAINS(window.context().experimentText(), "gain = 2.0 # chosen with care");
+        CLYDE_VERIFY_CONTAINS(window.context().experimentText(), "[buffers.marks]");
+        CLYDE_VERIFY_CONTAINS(window.noticeText("runBanner"), "fitted");
+        window.context().undo();
+        QCOMPARE(window.context().experimentText(), original);
+    }
+
+    void neverRewritesAnExperimentThatIsBeingTyped()
+    {
+        const test::ScratchFolder folder;
+        Workbench window({test::writeScale(folder)});
+        window.settle();
+        window.clickTab("scale.clyde.toml");
+        window.retype("gain = \"gain\"", "gian = 5");
+        const std::string typed = window.context().experimentText();
+        QCOMPARE(window.run(), Status::Invalid);
+        QCOMPARE(window.context().experimentText(), typed);
+        CLYDE_VERIFY_CONTAINS(window.noticeText("runBanner"), "gian");
+    }
+
+    void opensAHeaderAtItsErrorAndKeepsTheExperiment()
+    {
+        const test::ScratchFolder folder;
+        const std::string kernel = test::writeScale(folder);
+        const std::string header = folder.write("bias.h", "\nconstant float bias = nothing;\n");
+        folder.write("scale.cl", "#include \"bias.h\"\n" + folder.read("scale.cl"));
+        Workbench window({kernel});
+        QCOMPARE(window.run(), Status::BuildFailed);
+        window.press(Qt::Key_F8);
+        QCOMPARE(window.editors().current()->path(), header);
+        CLYDE_VERIFY_CONTAINS(window.labelText("caret"), "Ln 2,");
+        window.retype("nothing", "1");
+        QCOMPARE(window.run(), Status::Ok);
+        QCOMPARE(window.context().experimentPath(), folder.path("scale.clyde.toml"));
+    }
+
+    void followsTheTabsAndKeepsEachResult()
+    {
+        const test::ScratchFolder folder;
+        test::writeScale(folder);
+        QVERIFY(QFile::rename(folder.path("scale.clyde.toml").c_str(), folder.path("study.toml").c_str()));
+        Workbench window({folder.path("study.toml"), folder.write("twice.cl", twiceKernel)});
+        QCOMPARE(window.run(), Status::Ok);
+
+        window.clickTab("twice.cl");
+        QCOMPARE(window.context().experimentPath(), folder.path("twice.clyde.toml"));
+        window.settle();
+        QVERIFY(!window.context().lastRun());
+
+        window.clickTab("scale.cl");
+        QCOMPARE(window.context().experimentPath(), folder.path("study.toml"));
+        QCOMPARE(window.valuesOf("y"), (Values{2, 4, 6, 8}));
+        QVERIFY(!window.context().isStale());
+    }
+};
+
+CLYDE_TEST(DocumentsTest)
+#include "documents_test.moc"

@@ -1,0 +1,146 @@
+#include "gui/panels/device_picker.h"
+#include "gui/panels/device_sheet.h"
+#include "workbench.h"
+
+#include <QDirIterator>
+#include <QLineEdit>
+#include <QProcess>
+#include <QPushButton>
+#include <QScopeGuard>
+#include <QSettings>
+#include <QTreeWidget>
+
+using namespace clyde;
+using test::Workbench;
+
+namespace {
+
+/// Whether any of the user's own files holds `text`.
+bool isKeptForRecovery(const std::string& text)
+{
+    for (const char* variable : {"XDG_DATA_HOME", "XDG_STATE_HOME"})
+        for (QDirIterator files(qEnvironmentVariable(variable), QDir::Files, QDirIterator::Subdirectories);
+             files.hasNext();)
+            if (readFile(files.next().toStdString()).value_or("").find(text) != std::string::npos)
+                return true;
+    return false;
+}
+
+} // namespace
+
+class SessionTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void init() { Workbench::resetUser(); }
+
+    void startsOnAnExampleThatOnePressRuns()
+    {
+        Workbench window({});
+        const std::string copy = window.editors().current()->path();
+        QVERIFY(copy.starts_with(qgetenv("XDG_DATA_HOME").toStdString()));
+        QCOMPARE(fileNameOf(copy), "mandelbrot.cl");
+        QCOMPARE(window.run(), Status::Ok);
+
+        QVERIFY(writeFile(copy, "// mine\n"));
+        window.findChild<QAction*>("mandelbrot")->trigger();
+        QCOMPARE(test::valueOf(readFile(copy)), "// mine\n");
+    }
+
+    void remembersFilesAndLayout()
+    {
+        const test::ScratchFolder folder;
+        const std::string kernel = test::writeScale(folder);
+        {
+            Workbench window({kernel, folder.write("gone.h", "")});
+            window.findChild<QDockWidget*>("launch")->close();
+            QVERIFY(window.close());
+        }
+        QVERIFY(QFile::remove(folder.path("gone.h").c_str()));
+        Workbench window({});
+        QCOMPARE(window.editors().current()->path(), kernel);
+        QVERIFY(!window.editors().find(folder.path("gone.h")));
+        QVERIFY(!window.isInFront("launch"));
+        window.findChild<QAction*>("resetLayout")->trigger();
+        QTRY_VERIFY(window.isInFront("launch") && window.isInFront("problems"));
+    }
+
+    void fallsBackWhenTheRememberedDeviceIsGone()
+    {
+        QSettings().setValue("device/id", "a card that was sold");
+        QSettings().setValue("device/name", "Old Card");
+        const test::ScratchFolder folder;
+        Workbench window({test::writeScale(folder)});
+        QCOMPARE(window.run(), Status::Ok);
+        CLYDE_VERIFY_CONTAINS(window.noticeText("deviceNotice"), "Old Card, the device that you last used, is gone");
+        QCOMPARE(window.context().lastRun()->device->type, DeviceType::Cpu);
+        QVERIFY(window.findChild<DevicePicker*>()->currentText().startsWith("CPU: "));
+    }
+
+    void saysWhatToInstallWithNoDeviceAndFindsItLater()
+    {
+        const test::ScratchFolder folder;
+        const QByteArray vendors = qgetenv("OCL_ICD_VENDORS");
+        auto restore = qScopeGuard(
+            [&] { vendors.isEmpty() ? qunsetenv("OCL_ICD_VENDORS") : qputenv("OCL_ICD_VENDORS", vendors); });
+        qputenv("OCL_ICD_VENDORS", folder.path().c_str());
+        Workbench window({test::writeScale(folder)});
+        QCOMPARE(window.run(), Status::Invalid);
+        CLYDE_VERIFY_CONTAINS(window.noticeText("deviceNotice"), "pocl-opencl-icd");
+        QCOMPARE(window.findChild<DevicePicker*>()->count(), 0);
+
+        folder.write("pocl.icd", test::valueOf(readFile("/etc/OpenCL/vendors/pocl.icd")));
+        window.click("device");
+        auto* sheet = window.findChild<DeviceSheet*>();
+        CLYDE_VERIFY_CONTAINS(window.labelText("driverProblems"), "pocl-opencl-icd");
+        QTest::mouseClick(sheet->findChild<QPushButton*>("refreshDevices"), Qt::LeftButton);
+        QTRY_COMPARE_WITH_TIMEOUT(window.noticeText("deviceNotice"), "", test::patienceMs);
+
+        const auto* rows = sheet->findChild<QTreeWidget*>();
+        QVERIFY(rows->topLevelItemCount() > 1);
+        QTest::keyClicks(sheet->findChild<QLineEdit*>(), "LOCAL_MEM_size");
+        QCOMPARE(rows->topLevelItemCount(), 1);
+        QCOMPARE(rows->topLevelItem(0)->child(0)->text(2), "CL_DEVICE_LOCAL_MEM_SIZE");
+        sheet->close();
+        QCOMPARE(window.run(), Status::Ok);
+    }
+
+    void marksResultsOfAnotherDeviceStale()
+    {
+        qputenv("POCL_DEVICES", "pthread basic");
+        const auto restore = qScopeGuard([] { qunsetenv("POCL_DEVICES"); });
+        const test::ScratchFolder folder;
+        Workbench window({test::writeScale(folder)});
+        QCOMPARE(window.run(), Status::Ok);
+        auto* picker = window.findChild<DevicePicker*>();
+        QTest::keyClick(picker, picker->currentIndex() == 0 ? Qt::Key_Down : Qt::Key_Up);
+        QVERIFY(window.context().isStale());
+        QCOMPARE(window.run(), Status::Ok);
+        QCOMPARE(window.context().lastRun()->device->id, picker->currentData().toString().toStdString());
+        QCOMPARE(QSettings().value("device/id"), picker->currentData());
+    }
+
+    void bringsBackUnsavedTextAfterTheProgramIsKilled()
+    {
+        const test::ScratchFolder folder;
+        const std::string kernel = test::writeScale(folder);
+        const std::string onDisk = folder.read("scale.cl");
+        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+        environment.insert("LD_PRELOAD", test::buildPath("tests/libclyde_typist.so").c_str());
+        QProcess program;
+        program.setProcessEnvironment(environment);
+        program.start(test::buildPath("bin/clyde-gui").c_str(), {kernel.c_str()});
+        test::waitUntil([&] { return isKeptForRecovery(" " + onDisk); }, "the typed text to be kept");
+        program.kill();
+        QVERIFY(program.waitForFinished(test::patienceMs));
+
+        Workbench window({});
+        QCOMPARE(window.editors().current()->path(), kernel);
+        QCOMPARE(window.editors().current()->text(), " " + onDisk);
+        QVERIFY(window.editors().current()->isModified());
+        QCOMPARE(folder.read("scale.cl"), onDisk);
+    }
+};
+
+CLYDE_TEST(SessionTest)
+#include "session_test.moc"
