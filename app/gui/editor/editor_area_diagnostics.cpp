@@ -57,11 +57,18 @@ bool EditorArea::canApply(const Fix& fix) const
 bool EditorArea::applyFix(const Fix& fix)
 {
     const Fix chosen = fix; // Opening and editing may replace the diagnostics that hold `fix`.
+    const auto ranges = [&] {
+        std::vector<std::optional<ByteRange>> all;
+        for (const Replacement& replacement : chosen.replacements)
+            all.push_back(m_tracker->intactRange(replacement.range));
+        return all;
+    };
+    const auto offered = ranges();
     for (const Replacement& replacement : chosen.replacements)
         if (!m_tracker->documentOf(replacement.range.file) &&
             !succeeded(open(replacement.range.file, Tab::Background).map([](Document*) {})))
             return false;
-    if (!canApply(chosen)) {
+    if (!canApply(chosen) || ranges() != offered) {
         m_notice->tell(Severity::Note, tr("The text has changed since this fix was offered, so nothing was changed."));
         return false;
     }

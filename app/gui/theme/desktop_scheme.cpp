@@ -18,6 +18,7 @@ constexpr unsigned prefersDark = 1;
 
 DesktopScheme::DesktopScheme(QObject* parent) : QObject(parent)
 {
+    qRegisterMetaType<QDBusVariant>(); // The bus finds the slots' parameter types by name.
     QDBusConnection bus = QDBusConnection::sessionBus();
     QDBusMessage request = QDBusMessage::createMethodCall(portalService, portalPath, portalInterface, "Read");
     request << QString(schemeGroup) << QString(schemeKey);
