@@ -7,6 +7,6 @@ clyde_add_program(clyde-runner helpers/runner PRIVATE clyde_runtime)
 
 clyde_add_program(clyde cli PCH clyde_pch_qt PRIVATE clyde_workflows CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_options(clyde PRIVATE $<$<CONFIG:Release>:-O1>)
-add_dependencies(clyde clyde-runner)
+add_dependencies(clyde clyde-runner clyde-language)
 
 add_subdirectory(gui)

@@ -8,6 +8,8 @@ int buildCommand(const Options& options)
 {
     if (options.allDevices)
         return buildOnAllDevicesCommand(options);
+    if (options.emitted)
+        return emitCommand(options);
     Session session;
     const Report report = buildProgram(session, withExperimentBeside(options.request));
     CommandOutput output;

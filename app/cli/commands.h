@@ -11,6 +11,8 @@ int newCommand(const Options& options);
 int buildCommand(const Options& options);
 int buildOnAllDevicesCommand(const Options& options);
 int explainCommand(const Options& options);
+/// `build --emit`
+int emitCommand(const Options& options);
 int runCommand(const Options& options);
 
 } // namespace clyde

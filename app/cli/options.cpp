@@ -60,6 +60,7 @@ public:
         CLI::App& build = addCommand("build", "Build source files or an experiment's program", buildCommand);
         build.add_option("FILE", m_request.files, "Source files, joined in order, or one experiment")->required();
         build.add_flag("-v,--verbose", options.verbose, "Also print the driver's log as it came");
+        addEmitOptions(build);
         addBuildOptions(build);
         addExperimentOptions(build);
         build.add_flag("--all-devices", options.allDevices, "Show which devices accept the program, and why not")
@@ -153,6 +154,23 @@ private:
                fmt::format("Stop a build or a run after this long; 0 for no limit (default: {})",
                            defaultTimeoutSeconds))
             ->type_name("SECONDS");
+    }
+
+    void addEmitOptions(CLI::App& app)
+    {
+        static const std::map<std::string, Product> products{{"preprocessed", Product::Preprocessed},
+                                                             {"ir", Product::Ir},
+                                                             {"asm", Product::Assembly},
+                                                             {"binary", Product::Binary}};
+        const auto choose = [this](const std::string& name) {
+            if (!products.contains(name))
+                throw CLI::ValidationError("--emit", fmt::format("'{}' is not binary, ir, asm or preprocessed", name));
+            m_options.emitted = products.at(name);
+        };
+        CLI::Option* emitted = app.add_option_function<std::string>(
+                                      "--emit", choose, "Show what the compiler made, and each kernel's resources")
+                                   ->type_name("binary|ir|asm|preprocessed");
+        app.add_option("-o,--output", m_options.output, "Write that to a file")->type_name("FILE")->needs(emitted);
     }
 
     void addExperimentOptions(CLI::App& app)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workflows/run.h"
+#include "workflows/emit.h"
 
 #include <string>
 #include <vector>
@@ -23,6 +23,7 @@ struct Options {
     bool verbose = false;
     bool allDevices = false;
     std::string log; ///< the path of one to explain, or "-"
+    std::optional<Product> emitted;
     std::string output;
     std::vector<std::string> printed;
     std::vector<SaveRequest> saved;

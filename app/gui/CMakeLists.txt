@@ -17,6 +17,8 @@ clyde_add_library(clyde_gui_models models ${widgets} PUBLIC clyde_gui_theme clyd
 
 clyde_add_library(clyde_gui_editor editor ${widgets} PUBLIC clyde_gui_theme clyde_diagnostics Found::QScintilla)
 
+clyde_add_library(clyde_gui_assist assist ${widgets} PUBLIC clyde_gui_editor clyde_workflows)
+
 clyde_add_library(clyde_gui_views views ${widgets}
     PUBLIC clyde_gui_models PRIVATE Found::QCustomPlot Qt6::PrintSupport)
 

@@ -81,6 +81,9 @@ Diagnostic convertDiagnostic(const Unit& unit, CXDiagnostic diagnostic)
         note.fixes.clear();
         result.children.push_back(std::move(note));
     }
+    // Seen from outside a macro, a range may stop halfway through its arguments.
+    if (std::ranges::count(result.children, Role::MacroStep, &Diagnostic::role) > 0)
+        result.location = unit.locateToken(clang_getDiagnosticLocation(diagnostic));
     // clang lists includes from the outermost.
     const auto isInclude = [](const Diagnostic& child) { return child.role == Role::IncludeStep; };
     std::reverse(result.children.begin(), std::ranges::find_if_not(result.children, isInclude));

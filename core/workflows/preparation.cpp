@@ -4,6 +4,7 @@
 #include "diagnostics/preflight.h"
 #include "plan/device_choice.h"
 #include "plan/draft.h"
+#include "workflows/analysis.h"
 #include "workflows/layouts.h"
 
 namespace clyde {
@@ -45,6 +46,12 @@ Preparation::Step<T> Preparation::orInvalid(Result<T> result)
     if (!result)
         return refuse(Status::Invalid, result.error(), Origin::Experiment);
     return std::move(*result);
+}
+
+Preparation::Step<ProgramPlan> Preparation::readProgram(const DeviceInfo& device)
+{
+    CLYDE_TRY(readExperiment());
+    return orInvalid(planProgram(m_experiment, device, m_request.unsaved));
 }
 
 Preparation::Step<> Preparation::build()
@@ -160,7 +167,7 @@ Preparation::Step<> Preparation::buildExperiment()
     m_report.build = {.timeNs = answer->timeNs, .cached = answer->cached};
     for (const BuildLog& log : answer->logs)
         m_report.build->log += log.text;
-    Diagnostics diagnostics = diagnoseAnswer(*answer, program);
+    Diagnostics diagnostics = addClangFindings(m_session, diagnoseAnswer(*answer, program), program, device);
     append(diagnostics, std::move(m_report.diagnostics));
     m_report.diagnostics = std::move(diagnostics);
     if (answer->failed() || hasErrors(m_report.diagnostics))

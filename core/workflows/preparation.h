@@ -12,6 +12,8 @@ public:
 
     Preparation(Session& session, const Request& request) : m_session(session), m_request(request) {}
 
+    /// What would be built for `device`. No driver is involved.
+    Step<ProgramPlan> readProgram(const DeviceInfo& device);
     Step<> build();
     Step<> draft();
     Step<> plan();

@@ -223,7 +223,7 @@ private slots:
              {folder.write("inner.h", "older text"), "#define GET(p) p->x\nint f(int i) { return GET(i); }\n"}},
             {folder.path()}};
         const Diagnostic error = analyse(programOf(source)).diagnostics.at(0);
-        QCOMPARE(placeOf(error.location), "inner.h:2:23+6");
+        QCOMPARE(placeOf(error.location), "inner.h:2:23+3");
         QCOMPARE(error.children.size(), 3U);
         QCOMPARE(error.children[0].role, Role::IncludeStep);
         QCOMPARE(error.children[0].location.file, source.headers[0].path);

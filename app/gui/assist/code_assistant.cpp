@@ -1,0 +1,174 @@
+#include "gui/assist/code_assistant.h"
+
+#include "gui/assist/lookup.h"
+#include "gui/assist/outline_popup.h"
+#include "gui/assist/typing_aid.h"
+#include "gui/editor/editor_area.h"
+#include "gui/editor/presentation.h"
+
+#include <QAction>
+#include <QToolTip>
+
+namespace clyde {
+namespace {
+
+constexpr int pointerSlack = 12;
+
+QString richText(const std::string& text)
+{
+    return asRichText(QString::fromStdString(text));
+}
+
+QString toolTipFor(const Description& description)
+{
+    constexpr std::size_t longestUnwrapped = 80;
+    const bool fits = std::max(description.declaration.size(), description.about.size()) <= longestUnwrapped;
+    QString html =
+        QString("<table %1><tr><td %2><code><b>%3</b></code>")
+            .arg(fits ? "" : "width='480'", fits ? "style='white-space:pre'" : "", richText(description.declaration));
+    for (const std::string& line : {description.size, description.about})
+        if (!line.empty())
+            html += "<br>" + richText(line);
+    return html + "</td></tr></table>";
+}
+
+QPoint placeBelow(const CodeEditor* editor, std::size_t offset)
+{
+    return editor->viewport()->mapToGlobal(editor->rectAt(offset).topLeft());
+}
+
+/// Answers a command that came to nothing, beside the text that it was about.
+void tellAt(CodeEditor* editor, std::size_t offset, const QString& text)
+{
+    QToolTip::showText(placeBelow(editor, offset), "<qt>" + asRichText(text) + "</qt>", editor);
+}
+
+} // namespace
+
+CodeAssistant::CodeAssistant(EditorArea& editors, SubjectSource subject, QObject* parent)
+    : QObject(parent), m_editors(editors), m_lookup(std::make_unique<Lookup>(std::move(subject)))
+{
+    const auto aidOf = [](const Document* document) { return document->findChild<TypingAid*>(); };
+    addCommand("complete", tr("Complete &Word"), tr("Ctrl+Space"), [=](Document* d) { aidOf(d)->complete(); });
+    addCommand("signature", tr("Show &Parameters"), tr("Ctrl+Shift+Space"),
+               [=](Document* d) { aidOf(d)->showSignature(); });
+    addCommand("snippet", tr("Insert &Snippet"), tr("Ctrl+J"), [=](Document* d) { aidOf(d)->offerSnippets(); });
+    addCommand("describe", tr("&Describe Name"), tr("Ctrl+I"),
+               [this](Document* d) { describe(d, d->editor()->caret(), {}); });
+    addCommand("definition", tr("&Go to Definition"), tr("F12"),
+               [this](Document* d) { goToDefinition(d, d->editor()->caret()); });
+    m_back = addCommand("back", tr("Go &Back"), tr("Alt+Left"), [this](Document*) { goBack(); });
+    addCommand("outline", tr("&Outline…"), tr("Ctrl+Shift+O"), [this](Document* d) { showOutline(d); });
+
+    for (Document* document : editors.documents())
+        attach(document);
+    connect(&editors, &EditorArea::documentOpened, this, &CodeAssistant::attach);
+    connect(&editors, &EditorArea::currentChanged, this, &CodeAssistant::enableCommands);
+    connect(&editors, &EditorArea::documentRenamed, this, &CodeAssistant::enableCommands);
+    enableCommands();
+}
+
+CodeAssistant::~CodeAssistant() = default;
+
+QAction* CodeAssistant::addCommand(const char* name, const QString& text, const QKeySequence& keys,
+                                   const std::function<void(Document*)>& command)
+{
+    auto* action = new QAction(text, this);
+    action->setObjectName(name);
+    action->setShortcut(keys);
+    connect(action, &QAction::triggered, this, [this, command] {
+        m_editors.current()->editor()->setFocus();
+        command(m_editors.current());
+    });
+    m_actions << action;
+    return action;
+}
+
+void CodeAssistant::enableCommands()
+{
+    const Document* document = m_editors.current();
+    for (QAction* action : m_actions)
+        action->setEnabled(document && document->editor()->language() == CodeEditor::Language::OpenCl);
+    m_back->setEnabled(document && !m_jumpedFrom.empty());
+}
+
+void CodeAssistant::attach(Document* document)
+{
+    // It goes with whichever goes first: its document, or the lookup that it uses.
+    connect(this, &QObject::destroyed, new TypingAid(document, *m_lookup), &QObject::deleteLater);
+    connect(document->editor(), &CodeEditor::hovered, this,
+            [this, document](std::size_t offset, const QPoint& pointer) { describe(document, offset, pointer); });
+    connect(document->editor(), &CodeEditor::definitionRequested, this,
+            [this, document](std::size_t offset) { goToDefinition(document, offset); });
+}
+
+void CodeAssistant::describe(Document* document, std::size_t offset, std::optional<QPoint> pointer)
+{
+    CodeEditor* editor = document->editor();
+    const auto show = [this, editor, offset, pointer, revision = m_editors.revision()](Result<Description> found) {
+        if (revision != m_editors.revision() ||
+            (pointer && (QCursor::pos() - *pointer).manhattanLength() > pointerSlack))
+            return;
+        const ByteRange word = editor->wordAt(offset);
+        const QRect area = pointer ? editor->rectAt(word.start).united(editor->rectAt(word.end)) : QRect();
+        if (found && !found->declaration.empty())
+            QToolTip::showText(pointer.value_or(placeBelow(editor, offset)), toolTipFor(*found), editor->viewport(),
+                               area);
+        else if (!pointer)
+            tellAt(editor, offset,
+                   found ? tr("There is no known name here.") : QString::fromStdString(found.error().message));
+    };
+    m_lookup->ask<DescriptionRequest>("description", document, offset, show);
+}
+
+void CodeAssistant::goToDefinition(Document* document, std::size_t offset)
+{
+    const auto go = [this, document, offset, revision = m_editors.revision()](Result<Description> found) {
+        if (revision != m_editors.revision() || document != m_editors.current())
+            return;
+        if (!found)
+            tellAt(document->editor(), offset, QString::fromStdString(found.error().message));
+        else if (!found->definition.file.empty())
+            jump(found->definition);
+        else if (found->declaration.empty())
+            tellAt(document->editor(), offset, tr("There is no known name here."));
+        else
+            tellAt(document->editor(), offset,
+                   tr("%1 comes from OpenCL C or the build options, not from a file.")
+                       .arg(QString::fromStdString(found->name)));
+    };
+    m_lookup->ask<DescriptionRequest>("definition", document, offset, go);
+}
+
+void CodeAssistant::showOutline(Document* document)
+{
+    CodeEditor* editor = document->editor();
+    m_lookup->ask<OutlineRequest>("outline", document, 0, [this, editor](Result<std::vector<Symbol>> symbols) {
+        if (!editor->isVisible())
+            return;
+        if (!symbols)
+            return tellAt(editor, editor->caret(), QString::fromStdString(symbols.error().message));
+        connect(new OutlinePopup(std::move(*symbols), editor->lineAt(editor->caret()), editor), &OutlinePopup::chosen,
+                this, &CodeAssistant::jump);
+    });
+}
+
+void CodeAssistant::jump(const SourceLocation& location)
+{
+    const Document* document = m_editors.current();
+    SourceLocation here = document->editor()->locationOf(document->editor()->caret());
+    here.file = document->path();
+    if (m_editors.showLocation(location))
+        m_jumpedFrom.push_back(std::move(here));
+    enableCommands();
+}
+
+void CodeAssistant::goBack()
+{
+    const SourceLocation location = m_jumpedFrom.back();
+    m_jumpedFrom.pop_back();
+    m_editors.showLocation(location);
+    enableCommands();
+}
+
+} // namespace clyde

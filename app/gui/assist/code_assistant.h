@@ -1,0 +1,46 @@
+#pragma once
+
+#include "gui/assist/subject.h"
+
+#include <QObject>
+
+#include <memory>
+
+class QAction;
+
+namespace clyde {
+
+class Document;
+class EditorArea;
+class Lookup;
+
+/// Gives every OpenCL C document completion, signature help, hover, go to definition, an outline and snippets.
+class CodeAssistant : public QObject {
+    Q_OBJECT
+
+public:
+    CodeAssistant(EditorArea& editors, SubjectSource subject, QObject* parent = nullptr);
+    ~CodeAssistant() override;
+
+    /// For a menu. Their object names are complete, signature, describe, definition, back, outline and snippet.
+    QList<QAction*> actions() const { return m_actions; }
+
+private:
+    QAction* addCommand(const char* name, const QString& text, const QKeySequence& keys,
+                        const std::function<void(Document*)>& command);
+    void attach(Document* document);
+    void enableCommands();
+    void describe(Document* document, std::size_t offset, std::optional<QPoint> pointer);
+    void goToDefinition(Document* document, std::size_t offset);
+    void showOutline(Document* document);
+    void jump(const SourceLocation& location);
+    void goBack();
+
+    EditorArea& m_editors;
+    std::unique_ptr<Lookup> m_lookup;
+    QList<QAction*> m_actions;
+    QAction* m_back = nullptr;
+    std::vector<SourceLocation> m_jumpedFrom;
+};
+
+} // namespace clyde
