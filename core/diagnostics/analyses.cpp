@@ -17,7 +17,12 @@ bool isMisspelt(Suspect& suspect, ProgramFacts& facts)
     const Token* token = tokenOf(suspect);
     const std::string& name = suspect.captures["name"];
     const bool inSource = token && token->text == name;
-    std::optional<std::string> nearest = inSource ? suggestName(*token, *suspect.file, facts) : std::nullopt;
+    const IndexedFile* user = facts.index().find(suspect.diagnostic.location.file);
+    const Token* use = user ? user->tokenAt(suspect.diagnostic.location) : nullptr;
+    std::optional<std::string> nearest;
+    if (inSource && use)
+        nearest =
+            suggestName(suspect.file->tokens().subspan(token - suspect.file->tokens().data()), *use, *user, facts);
     // A compiler's guess among the built-ins is often a function where a value is wanted.
     const auto guess = matchWildcards("*did you mean '<other>'?", suspect.diagnostic.message);
     if (!nearest && guess && !(inSource && isBuiltinName(guess->at("other"))))

@@ -15,26 +15,37 @@ constexpr std::size_t maxArguments = 32;
 constexpr std::size_t declarationReach = 20'000; ///< tokens before a call
 
 struct Call {
-    const IndexedFile* file = nullptr;
+    const IndexedFile* file = nullptr; ///< null unless the call is written out there
     std::vector<Tokens> arguments;
     TypeNames types; ///< "" where unknown
 };
 
-Call readCall(const Diagnostic& diagnostic, std::string_view name, ProgramFacts& facts)
+Call readCallAt(Tokens tokens, std::size_t name, const IndexedFile* file)
 {
-    const IndexedFile* file = facts.index().find(diagnostic.location.file);
-    const Token* token = file ? file->tokenAt(diagnostic.location) : nullptr;
-    if (!token || token->text != name)
-        return {};
-    const auto at = static_cast<std::size_t>(token - file->tokens().data());
-    const Tokens rest = file->tokens().subspan(at + 1);
+    const Tokens rest = tokens.subspan(name + 1);
     if (rest.empty() || rest[0].text != "(")
         return {};
     Call call{file, splitAtCommas(rest.subspan(1, closingBracket(rest, 0) - 1))};
     call.arguments.resize(std::min(call.arguments.size(), maxArguments));
     for (const Tokens argument : call.arguments)
-        call.types.push_back(typeOfExpression(argument, file->tokens().first(at).last(std::min(at, declarationReach))));
+        call.types.push_back(typeOfExpression(argument, tokens.first(name).last(std::min(name, declarationReach))));
     return call;
+}
+
+Call readCall(const Diagnostic& diagnostic, std::string_view name, ProgramFacts& facts)
+{
+    const IndexedFile* file = facts.index().find(diagnostic.location.file);
+    const Token* token = file ? file->tokenAt(diagnostic.location) : nullptr;
+    if (token && token->text == name)
+        return readCallAt(file->tokens(), token - file->tokens().data(), file);
+    const Preprocessed::Expansion* expansion = token ? facts.expansionAround(token->text) : nullptr;
+    if (!expansion)
+        return {};
+    const Tokens code = facts.preprocessed().tokens;
+    const Tokens made = code.subspan(expansion->first, expansion->end - expansion->first);
+    if (std::ranges::count(made, name, &Token::text) != 1)
+        return {};
+    return readCallAt(code, &*std::ranges::find(made, name, &Token::text) - code.data(), nullptr);
 }
 
 /// A compiler names the type of the first argument that does not fit each candidate.
@@ -104,7 +115,7 @@ std::optional<Replacement> floatingVersion(const IndexedFile& file, Tokens argum
 
 std::optional<Fix> convertArguments(const Call& call, const TypeNames& parameters)
 {
-    if (call.arguments.size() != parameters.size() || call.types.size() != parameters.size())
+    if (!call.file || call.arguments.size() != parameters.size() || call.types.size() != parameters.size())
         return std::nullopt;
     Fix fix;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
@@ -148,10 +159,10 @@ void summariseOverloads(Diagnostic& diagnostic, ProgramFacts& facts)
     takeTypesFromNotes(diagnostic, call.types);
     if (std::ranges::all_of(call.types, &std::string::empty))
         return;
-    const auto nearest = nearestOverload(name, intendedTypes(call), call.file != nullptr, facts);
+    const auto nearest = nearestOverload(name, intendedTypes(call), !call.arguments.empty(), facts);
     if (auto fix = nearest ? convertArguments(call, *nearest) : std::nullopt)
         diagnostic.fixes.push_back(std::move(*fix));
-    if (nearest && !call.file)
+    if (nearest && call.arguments.empty())
         call.types.resize(std::max(call.types.size(), nearest->size()));
     std::ranges::replace(call.types, std::string(), std::string("?"));
     diagnostic.message += fmt::format(": you passed ({})", fmt::join(call.types, ", "));

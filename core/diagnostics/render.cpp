@@ -47,16 +47,16 @@ class Renderer {
 public:
     Renderer(const TextLookup& textOf, bool colour) : m_textOf(textOf), m_colour(colour) {}
 
-    void add(const Diagnostic& diagnostic, bool isChild = false)
+    void add(const Diagnostic& diagnostic, bool followsOn = false)
     {
         if (diagnostic.role == Role::Excerpt)
             return;
         const std::string_view style = diagnostic.severity == Severity::Error     ? "1;31"
                                        : diagnostic.severity == Severity::Warning ? "1;35"
                                                                                   : "1;36";
-        m_output +=
-            fmt::format("{}{} {}{}\n", styled(placeOf(diagnostic.location), "1"),
-                        styled(fmt::format("{}:", nameOf(diagnostic.severity)), style), printable(diagnostic.message), isChild && diagnostic.severity != Severity::Note ? " (follows from the above)" : "");
+        m_output += fmt::format("{}{} {}{}\n", styled(placeOf(diagnostic.location), "1"),
+                                styled(fmt::format("{}:", nameOf(diagnostic.severity)), style),
+                                printable(diagnostic.message), followsOn ? " (follows from the above)" : "");
         addExcerpt(diagnostic.location);
         for (const Diagnostic& child : diagnostic.children)
             if (child.role == Role::Excerpt)
@@ -65,8 +65,8 @@ public:
         for (const Fix& fix : diagnostic.fixes)
             addLabelled("fix", fix.title);
         for (const Diagnostic& child : diagnostic.children)
-            if (!child.isNoise)
-                add(child, true);
+            if (!child.isNoise && !followsOn)
+                add(child, child.severity != Severity::Note);
     }
 
     const std::string& output() const { return m_output; }

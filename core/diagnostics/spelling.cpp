@@ -6,6 +6,7 @@ namespace clyde {
 namespace {
 
 constexpr std::size_t shortestCorrectedName = 3;
+constexpr std::size_t shortestLongName = 9;
 constexpr std::size_t scopeReach = 5'000; ///< tokens of a function's body before the name
 
 bool isCalledAt(Tokens tokens, std::size_t at)
@@ -35,28 +36,56 @@ void addDeclaredNames(Tokens tokens, bool atFileScope, bool called, std::vector<
     }
 }
 
+bool isOneSlipAway(std::string_view a, std::string_view b)
+{
+    for (; !a.empty() && !b.empty() && a.front() == b.front(); b.remove_prefix(1))
+        a.remove_prefix(1);
+    for (; !a.empty() && !b.empty() && a.back() == b.back(); b.remove_suffix(1))
+        a.remove_suffix(1);
+    return std::max(a.size(), b.size()) <= 1 || (a.size() == 2 && b.size() == 2 && a[0] == b[1] && a[1] == b[0]);
+}
+
+/// Ordinary words lie near short built-in ones, as "count" does to "const", so these must be very near, and a keyword
+/// or type must be able to stand there.
+void addLikelyBuiltins(Tokens name, std::vector<std::string>& names)
+{
+    const bool called = isCalledAt(name, 0);
+    const bool mayBeKeyword =
+        name.size() > 1 && (name[1].kind != Token::Kind::Punctuation || name[1].text.find_first_of("*);") == 0);
+    const std::string wanted = lowerCase(name[0].text);
+    for (const std::string& builtin : called ? builtinFunctionNames() : builtinWordNames()) {
+        const std::string lower = lowerCase(builtin);
+        if ((called || mayBeKeyword || lower != builtin) &&
+            (wanted.size() >= shortestLongName || isOneSlipAway(wanted, lower)))
+            names.push_back(builtin);
+    }
+}
+
 } // namespace
 
-std::optional<std::string> suggestName(const Token& token, const IndexedFile& file, ProgramFacts& facts)
+std::optional<std::string> suggestName(Tokens name, const Token& use, const IndexedFile& file, ProgramFacts& facts)
 {
-    if (token.text.size() < shortestCorrectedName)
+    const std::string_view word = name[0].text;
+    if (word.size() < shortestCorrectedName)
         return std::nullopt;
-    const bool called = isCalledAt(file.tokens(), &token - file.tokens().data());
+    const bool called = isCalledAt(name, 0);
     std::vector<std::string> names;
-    if (const Function* function = facts.functionAround(file, token)) {
-        const Tokens above(std::min(function->body.data(), &token), &token);
+    if (const Function* function = facts.functionAround(file, use)) {
+        const Tokens above(std::min(function->body.data(), &use), &use);
         addDeclaredNames(function->parameters, false, called, names);
         addDeclaredNames(above.last(std::min(above.size(), scopeReach)), false, called, names);
     }
     for (const IndexedFile* other : facts.index().files())
-        addDeclaredNames(other == &file ? Tokens(file.tokens().data(), &token) : other->tokens(), true, called, names);
+        addDeclaredNames(other == &file ? Tokens(file.tokens().data(), &use) : other->tokens(), true, called, names);
     for (const Define& define : facts.index().program().defines)
         names.push_back(define.name);
-    std::ranges::copy(called ? builtinFunctionNames() : builtinWordNames(), std::back_inserter(names));
-    std::erase(names, token.text);
+    const std::set<std::string_view> keywords(builtinWordNames().begin(), builtinWordNames().end());
+    std::erase_if(names, [&](const std::string& found) { return keywords.contains(found); });
+    addLikelyBuiltins(name, names);
+    std::erase(names, word);
     // Of names that are equally near, the first wins.
-    std::ranges::stable_partition(names, [&](const std::string& name) { return name[0] == token.text[0]; });
-    return nearestName(token.text, names);
+    std::ranges::stable_partition(names, [word](const std::string& found) { return found[0] == word[0]; });
+    return nearestName(word, names);
 }
 
 } // namespace clyde

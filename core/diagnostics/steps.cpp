@@ -82,9 +82,12 @@ void completeSteps(Diagnostic& diagnostic, ProgramFacts& facts)
     if (!hasStep(diagnostic, Role::IncludeStep))
         addIncludeSteps(diagnostic, facts);
 
-    const Token* token = hasStep(diagnostic, Role::MacroStep) ? file->tokenAt(diagnostic.location) : nullptr;
+    // Clang always names its macros, which spares it the preprocessing on each keystroke. A driver may not.
+    const Token* token = hasStep(diagnostic, Role::MacroStep) || diagnostic.origin == Origin::Driver
+                             ? file->tokenAt(diagnostic.location)
+                             : nullptr;
     const Preprocessed::Expansion* expansion = token ? facts.expansionAround(token->text) : nullptr;
-    if (!expansion)
+    if (!expansion || (!hasStep(diagnostic, Role::MacroStep) && expansion->use.data() != token->text.data()))
         return;
     nameMacroSteps(diagnostic, *expansion, facts);
     const Tokens result =

@@ -58,6 +58,29 @@ void locateUndefined(Diagnostic& diagnostic, ProgramFacts& facts, const std::str
                                        fmt::format("'{}' is declared here", name)});
 }
 
+/// What is likely wrong where a linker gives no reason, in words that the patterns here recognise; or "".
+std::string guessLinkFault(ProgramFacts& facts)
+{
+    std::set<std::string_view> defined;
+    std::set<std::string_view> exported;
+    for (const Function& function : facts.functions()) {
+        if (function.body.empty())
+            continue;
+        defined.insert(function.name->text);
+        if (!function.says("static") && !function.says("inline") && !function.says("overloadable") &&
+            !exported.insert(function.name->text).second)
+            return fmt::format(": two sources define '{}'", function.name->text);
+    }
+    std::set<std::string_view> called;
+    for (const Function& function : facts.functions())
+        std::ranges::transform(function.body, std::inserter(called, called.end()), &Token::text);
+    for (const Function& function : facts.functions())
+        if (const std::string_view name = function.name->text;
+            called.contains(name) && !defined.contains(name) && !isBuiltinName(name))
+            return fmt::format(": nothing defines '{}'", name);
+    return {};
+}
+
 /// A guess that serves only to rank the arrays of one kernel.
 double bytesOf(std::string_view type)
 {
@@ -111,13 +134,15 @@ std::string undefinedSymbolIn(std::string_view message)
                      "Undefined external function: <name>", "undefined *symbol: <name>",
                      "undefined reference to <name>", "Symbols not found: [<name>]",
                      "*unsupported call to function <name>", "Unrecognized function call: <name>",
-                     "unimplemented function(s) used: <name>"},
+                     "unimplemented function(s) used: <name>", "*: nothing defines <name>"},
                     message);
 }
 
 void locateBySymbol(Diagnostic& diagnostic, ProgramFacts& facts)
 {
-    const std::string& message = diagnostic.message;
+    std::string& message = diagnostic.message;
+    if (message.find("CL_LINK_PROGRAM_FAILURE") != std::string::npos)
+        message += guessLinkFault(facts);
     if (const std::string name = undefinedSymbolIn(message); !name.empty())
         return locateUndefined(diagnostic, facts, name);
     const std::string kernel =
@@ -128,8 +153,9 @@ void locateBySymbol(Diagnostic& diagnostic, ProgramFacts& facts)
         diagnostic.location = facts.locateUse(largestLocalArray(*function));
         return;
     }
-    std::string name =
-        symbolIn({"*Linking globals named <name>: *", "duplicate symbol: <name>", "Entry function <name> *"}, message);
+    std::string name = symbolIn({"*Linking globals named <name>: *", "duplicate symbol: <name>",
+                                 "*: two sources define <name>", "Entry function <name> *"},
+                                message);
     for (const Diagnostic& child : diagnostic.children)
         if (name.empty())
             name = symbolIn({"in kernel: <name>"}, child.message);

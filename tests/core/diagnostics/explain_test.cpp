@@ -69,7 +69,8 @@ private slots:
     void undoesLineDirectives()
     {
         const std::string source = "a\n#line 50\nb\n#line 100 \"made.cl\"\nc\nd\n";
-        const Diagnostics followed = diagnose("error: t.cl:1:1: x\nerror: t.cl:50:1: y\nerror: made.cl:101:1: z\n", source);
+        const Diagnostics followed =
+            diagnose("error: t.cl:1:1: x\nerror: t.cl:50:1: y\nerror: made.cl:101:1: z\n", source);
         QCOMPARE(followed.at(0).location.line, 1);
         QCOMPARE(followed.at(1).location.line, 3);
         QCOMPARE(followed.at(2).location, (SourceLocation{"/k/a.cl", 6, 1, 1}));
@@ -152,6 +153,37 @@ private slots:
             QCOMPARE(found[0].location, (SourceLocation{"/k/a.cl", 5, 39, 7}));
             CLYDE_VERIFY_CONTAINS(stepsOf(found[0]), "a.cl:1 'missing' is declared here");
         }
+    }
+
+    void findsTheReasonThatALinkerWithheld()
+    {
+        const std::string log = "error: " + explainOpenClError("clLinkProgram", -17).message;
+        QCOMPARE(diagnose(log, "int g(int);\nint f() { return g(1); }").at(0).location,
+                 (SourceLocation{"/k/a.cl", 2, 18, 1}));
+        QCOMPARE(diagnose(log, "int f() { return 1; }\nint f() { return 2; }").at(0).location.line, 2);
+    }
+
+    void suggestsNoKeywordForAnOrdinaryWord()
+    {
+        for (const std::string word : {"pitch", "count", "tree"}) {
+            const std::string log =
+                fmt::format("1:2:1: error: use of undeclared identifier '{}'; did you mean 'switch'?", word);
+            QVERIFY2(
+                diagnose(log, "static const int a = 1; void f() { int b =\n" + word + " + 1; }").at(0).fixes.empty(),
+                word.c_str());
+        }
+    }
+
+    void looksInsideMacrosForNamesAndOverloads()
+    {
+        const std::string source = "#define M(a) max(a, 0) + widht\nvoid f(float width) {\nM(width); }";
+        const Diagnostics found =
+            diagnose("error: t.cl:3:1 <Spelling=/pocl/include/r.h:1:1>: call to '_cl_max' is ambiguous\n"
+                     "error: t.cl:3:1 <Spelling=t.cl:1:26>: use of undeclared identifier 'widht'\n",
+                     source);
+        CLYDE_VERIFY_CONTAINS(found.at(0).message, "you passed (float, int)");
+        CLYDE_VERIFY_CONTAINS(stepsOf(found[0]), "expands to: max(width, 0) + widht");
+        QCOMPARE(test::withFix(source, found.at(1).fixes.at(0)), replaceAll(source, "widht", "width"));
     }
 
     void marksTheLargestLocalArray()
