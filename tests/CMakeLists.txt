@@ -57,7 +57,7 @@ clyde_add_tests(core/workflows LINK clyde_workflows NEEDS ${helpers})
 clyde_add_tests(app/cli NEEDS clyde ${helpers})
 clyde_add_tests(app/gui/editor GUI LINK clyde_gui_editor)
 clyde_add_tests(app/gui/views GUI LINK clyde_gui_views)
-clyde_add_tests(app/gui/forms GUI LINK clyde_gui_forms)
+clyde_add_tests(app/gui/forms GUI LINK clyde_gui_forms NEEDS ${helpers})
 clyde_add_tests(app/gui/panels GUI LINK clyde_gui_panels)
 clyde_add_tests(app/gui/window GUI LINK clyde_gui_window NEEDS clyde-gui clyde_typist ${helpers})
 

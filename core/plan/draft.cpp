@@ -99,13 +99,14 @@ Result<const KernelInfo*> kernelToDraft(const BuiltProgram& program, const std::
 
 std::string draftStep(const KernelInfo& kernel, const BuiltProgram& program, TomlEntries step, const TomlEntries& args)
 {
-    std::vector<std::string> others;
-    for (const KernelInfo* other : kernelsInTextOrder(program))
+    std::string comment = "Sizes are x first. ";
+    comment += program.kernels.size() == 1 ? "Add more [[steps]] to run kernels one after another."
+                                           : "Other kernels in this program:";
+    for (const KernelInfo* other : kernelsInTextOrder(program)) {
+        const bool isLineFull = comment.size() - (comment.rfind('\n') + 1) + other->name.size() > draftLineWidth;
         if (other != &kernel)
-            others.push_back(other->name);
-    const std::string comment =
-        others.empty() ? "Sizes are x first. Add more [[steps]] to run kernels one after another."
-                       : fmt::format("Sizes are x first. Other kernels in this program: {}.", fmt::join(others, ", "));
+            comment += fmt::format("{}{} {}", comment.ends_with(':') ? "" : ",", isLineFull ? "\n#" : "", other->name);
+    }
     step.emplace(step.begin(), "kernel", tomlString(kernel.name));
     const bool fitsLine = tomlTable(args).size() < draftLineWidth;
     if (fitsLine && !args.empty())

@@ -259,20 +259,27 @@ private:
     }
 
     /// In `a[y * pitch + x]`, the pitch is the extent of x.
+    std::optional<Polynomial> rowOf(const Polynomial& index, const std::string& pitch) const
+    {
+        double scale = 1;
+        std::optional<Polynomial> row;
+        for (const auto& [powers, coefficient] : index.terms()) {
+            const Polynomial term(powers, coefficient);
+            if (term.uses(pitch) && coefficient > 0)
+                scale = coefficient;
+            else if (!term.uses(pitch) && !term.isConstant() && canBeExtent(term))
+                row = term;
+        }
+        return row ? std::optional(*row * (1 / scale)) : std::nullopt;
+    }
+
     void followPitches()
     {
-        for (Knob& knob : m_draft.knobs) {
-            if (knob.meaning != Meaning::Pitch || isInExtent(knob.symbol))
-                continue;
-            for (const MemoryUse& use : m_scan.accesses) {
-                if (std::ranges::count(use.strides, knob.symbol) == 0 || !use.index.high)
-                    continue;
-                for (const auto& [powers, coefficient] : use.index.high->terms())
-                    if (const Polynomial row(powers, coefficient);
-                        !row.uses(knob.symbol) && !row.isConstant() && canBeExtent(row))
-                        knob.equals = row;
-            }
-        }
+        for (Knob& knob : m_draft.knobs)
+            for (const MemoryUse& use : m_scan.accesses)
+                if (knob.meaning == Meaning::Pitch && !knob.equals && !isInExtent(knob.symbol) && use.index.high &&
+                    std::ranges::count(use.strides, knob.symbol) > 0)
+                    knob.equals = rowOf(*use.index.high, knob.symbol);
     }
 
     std::uint64_t usualSize() const

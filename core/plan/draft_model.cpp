@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <tuple>
 #include <utility>
 
 namespace clyde::drafting {
@@ -81,7 +82,7 @@ private:
     /// Integers that pick elements cover the launch, so that they stay in range whatever its size.
     Polynomial greatestInteger(std::size_t parameter) const
     {
-        const Scalar scalar = layoutOf(m_kernel.parameters[parameter].type, m_program)->scalar;
+        const Scalar scalar = layoutOf(storedTypeOf(m_kernel.parameters[parameter]), m_program)->scalar;
         const bool picks = std::ranges::any_of(m_scan.accesses, [&](const MemoryUse& use) {
             return use.kind != MemoryUse::Kind::Update && use.index.high && use.index.high->uses(dataSymbol(parameter));
         });
@@ -117,7 +118,7 @@ private:
     /// Splits a product into axes. Those that the index was multiplied by most often are the fastest.
     std::vector<Polynomial> shapeOf(const Polynomial& count, const std::vector<std::string>& strides) const
     {
-        if (count == m_draft.workItems() && strides.empty())
+        if (count == m_draft.workItems() && strides.empty() && m_draft.extent.size() > 1)
             return launchShape();
         const auto& [powers, coefficient] = *count.terms().begin();
         const bool divides = coefficient < 1 || std::ranges::any_of(powers, [](auto& f) { return f.second < 0; });
@@ -127,8 +128,7 @@ private:
         if (count.terms().size() > 1 || divides || factors.size() < 2 || factors.size() + (coefficient != 1) > 3)
             return count == m_draft.workItems() ? launchShape() : std::vector{count};
         std::ranges::stable_sort(factors, {}, [&](const std::string& symbol) {
-            return std::pair(std::ranges::count(strides, symbol),
-                             strides.rend() - std::find(strides.rbegin(), strides.rend(), symbol));
+            return std::tuple(std::ranges::count(strides, symbol), strides.rend() - std::find(strides.rbegin(), strides.rend(), symbol), -static_cast<int>(m_draft.findKnob(symbol)->meaning));
         });
         std::vector<Polynomial> shape;
         std::ranges::transform(factors, std::back_inserter(shape), Polynomial::symbol);
@@ -247,6 +247,11 @@ std::optional<ElementType> layoutOf(const std::string& type, const BuiltProgram&
     return own == program.types.end() ? builtinType(type) : own->second;
 }
 
+std::string storedTypeOf(const ParameterInfo& parameter)
+{
+    return parameter.type == "void" ? "uchar" : parameter.type;
+}
+
 Result<> checkDraftable(const KernelInfo& kernel, const BuiltProgram& program)
 {
     const std::string refusal = fmt::format("cannot choose arguments for kernel '{}'", kernel.name);
@@ -268,7 +273,7 @@ KernelDraft draftKernel(const KernelInfo& kernel, const BuiltProgram& program)
     Supposition supposition;
     for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
         const ParameterInfo& parameter = kernel.parameters[i];
-        const std::optional<ElementType> type = layoutOf(parameter.type, program);
+        const std::optional<ElementType> type = layoutOf(storedTypeOf(parameter), program);
         if (type && !parameter.isPointer)
             addKnobs(draft.knobs, parameter.name, *type);
         if (type && parameter.isPointer)

@@ -43,6 +43,9 @@ struct KernelDraft {
 /// The layout of a built-in type or one of the program's own, if it is known.
 std::optional<ElementType> layoutOf(const std::string& type, const BuiltProgram& program);
 
+/// The type to give the buffer of a pointer parameter.
+std::string storedTypeOf(const ParameterInfo& parameter);
+
 /// Fails for a kernel that has a parameter with no default.
 Result<> checkDraftable(const KernelInfo& kernel, const BuiltProgram& program);
 

@@ -177,6 +177,8 @@ bool Scanner::forgetLoopVariables(std::size_t end)
         if (variable == m_frame.variables.end())
             continue;
         const std::string_view op = words[i - 1] == "++" || words[i - 1] == "--" ? words[i - 1] : words[i + 1];
+        if (words[i - 1] == "." || (words[i - 1] == "*" && op.ends_with('=')))
+            continue;
         Range& range = variable->second.range;
         strides |= op == "+=" && range.high && words[i + 2] != "1";
         if (rising.contains(op))

@@ -116,7 +116,7 @@ std::string DraftWriter::addMemory(std::size_t index)
 {
     const ParameterInfo& parameter = m_kernel.parameters[index];
     const MemoryDraft& memory = m_draft.memory.at(index);
-    TomlEntries entries{{"type", tomlString(parameter.type == "void" ? "uchar" : parameter.type)}};
+    TomlEntries entries{{"type", tomlString(storedTypeOf(parameter))}};
     if (parameter.isImage())
         entries = {{"order", tomlString("rgba")}, {"channel", tomlString(channelOf(memory.imageType))}};
     std::vector<std::string> shape;
@@ -137,7 +137,7 @@ std::string DraftWriter::argument(std::size_t index)
     if (parameter.space == AddressSpace::Local) {
         const Polynomial count = elementsOf(m_draft.memory.at(index).shape);
         if (parameter.type == "void")
-            return tomlTable({{"local_bytes", tomlExpression(expression(count * 16))}});
+            return tomlTable({{"local_bytes", tomlExpression(expression(count * 8))}});
         return tomlTable({{"local", tomlExpression(expression(count))}});
     }
     if (parameter.isPointer || parameter.isImage())
