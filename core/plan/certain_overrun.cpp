@@ -65,6 +65,16 @@ TokenSpan findIndexingById(TokenSpan body, std::string_view pointer)
     return {};
 }
 
+/// How far into an element an access certainly reaches, given the tokens after its subscript.
+std::uint64_t bytesReached(const ElementType& type, TokenSpan after)
+{
+    const std::vector<Column> columns = columnsOf(type);
+    const bool isPart = after.size() > 1 && (after[0].text == "." || after[0].text == "[");
+    const Column& last =
+        isPart ? columns[findColumns(type, after[1].text).value_or(ColumnRange()).first] : columns.back();
+    return last.offset + sizeOf(last.scalar);
+}
+
 } // namespace
 
 std::optional<Error> findCertainOverrun(const ProgramSource& source, const Reinterpretation& use,
@@ -72,22 +82,23 @@ std::optional<Error> findCertainOverrun(const ProgramSource& source, const Reint
 {
     const ElementType& type = use.pointee;
     const std::uint64_t bytes = use.buffer.contents.byteSize();
-    const Int128 lastStart = (Int128(sizes.global[0]) + (sizes.offset.empty() ? 0 : sizes.offset[0]) - 1) * type.size;
-    if (lastStart < bytes)
+    const std::uint64_t first = sizes.offset.empty() ? 0 : sizes.offset[0];
+    const Int128 lastStart = Int128(first + sizes.global[0] - 1) * type.size;
+    if (lastStart + type.size <= bytes)
         return std::nullopt;
 
     const std::string text = source.joinedText();
     const std::vector<Token> tokens = tokenize(text);
     const std::vector<TokenSpan> bodies = bodiesOfKernel(tokens, use.kernel);
     const TokenSpan access = bodies.size() == 1 ? findIndexingById(bodies[0], use.parameter) : TokenSpan();
-    if (access.empty())
+    if (access.empty() ||
+        lastStart + bytesReached(type, TokenSpan(tokens).subspan(&access.back() + 1 - tokens.data())) <= bytes)
         return std::nullopt;
 
     const LineIndex lines(text);
     SourceLocation location = source.locateJoinedLine(lines.lineAt(access[0].offset));
     location.column = lines.columnAt(access[0].offset);
     location.length = static_cast<int>(access.back().offset + 1 - access[0].offset);
-    const std::uint64_t first = sizes.offset.empty() ? 0 : sizes.offset[0];
     return Error{fmt::format("this reaches past the end of '{}': {} takes {} bytes; {} bytes hold {} but {} "
                              "work-items were launched{}",
                              use.buffer.name, type.name, type.size, bytes, formatCount(bytes / type.size, "element"),

@@ -99,7 +99,15 @@ void loadModule(CompiledProgram& result, const OpenDevice& device, const Program
     }
     BuildLog log = buildWith(result.program, fmt::format("{}", fmt::join(plan.source.options, " ")), device);
     // The specification has built-in kernels ready as they are; PoCL wants them built, and others refuse that.
-    result.answer.logs.push_back(plan.kind == ProgramPlan::Kind::Builtin ? BuildLog{} : std::move(log));
+    if (plan.kind == ProgramPlan::Kind::Builtin) {
+        std::size_t count = 0;
+        const bool isReady =
+            clGetProgramInfo(result.program(), CL_PROGRAM_NUM_KERNELS, sizeof(count), &count, nullptr) == CL_SUCCESS;
+        log = {.failed = !isReady};
+        if (!isReady)
+            log.text = "error: the driver lists these built-in kernels, but its installation lacks their code\n";
+    }
+    result.answer.logs.push_back(std::move(log));
 }
 
 void createKernels(CompiledProgram& result, const OpenDevice& device)

@@ -1,8 +1,10 @@
 #include "runtime/formula_source.h"
 
 #include "base/c_tokens.h"
+#include "base/text.h"
 
 #include <algorithm>
+#include <bit>
 #include <set>
 
 namespace clyde {
@@ -123,22 +125,26 @@ private:
         std::string members;
         std::uint64_t end = 0;
         for (const Field& field : type.fields) {
-            if (field.offset > end)
-                members += fmt::format(" char clyde_padding{}[{}];", end, field.offset - end);
             members += fmt::format(" {} {}", declare(field.type), field.name);
             std::uint64_t size = field.type.size;
             for (const std::uint64_t extent : field.extents) {
                 members += fmt::format("[{}]", extent);
                 size *= extent;
             }
-            members += ';';
+            // Alignment places it. A padding member would take one of the values of a compound literal.
+            members += fmt::format(" __attribute__((aligned({})));",
+                                   field.offset > end ? std::bit_ceil(field.offset - end + 1) : 1);
             end = field.offset + size;
         }
         if (type.size > end)
             members += fmt::format(" char clyde_tail[{}];", isUnion ? type.size : type.size - end);
         const std::string name = fmt::format("clyde_type{}", m_structCount++);
-        m_declarations += fmt::format("typedef {} __attribute__((packed, aligned({}))) {{{} }} {};\n",
-                                      isUnion ? "union" : "struct", type.alignment, members, name);
+        const std::string tag = type.name.substr(std::min(type.name.find(' '), type.name.size()));
+        m_declarations +=
+            fmt::format("typedef {} __attribute__((packed, aligned({}))){} {{{} }} {};\n", isUnion ? "union" : "struct",
+                        type.alignment, isIdentifier(trimmed(tag)) ? tag : "", members, name);
+        m_declarations +=
+            fmt::format("typedef char {0}_has_overlapping_fields[sizeof({0}) == {1} ? 1 : -1];\n", name, type.size);
         return m_structs[type.name] = name;
     }
 

@@ -6,23 +6,29 @@
 // Repeats z = z * z + c, and returns how many steps z takes to fly away; or -1 if it stays.
 float escape_time(float2 c, int max_steps)
 {
+    // The heart and the disc beside it are known to stay, which saves most of the work.
+    float q = (c.x - 0.25f) * (c.x - 0.25f) + c.y * c.y;
+    if (q * (q + c.x - 0.25f) < 0.25f * c.y * c.y || (c.x + 1.0f) * (c.x + 1.0f) + c.y * c.y < 0.0625f)
+        return -1.0f;
+
     float2 z = 0.0f;
     for (int step = 0; step < max_steps; ++step) {
         z = (float2)(z.x * z.x - z.y * z.y, 2.0f * z.x * z.y) + c;
         float size = z.x * z.x + z.y * z.y;
         if (size > 256.0f) // the fraction hides the bands between whole steps
-            return max(step + 4.0f - log2(log2(size)), 0.0f);
+            return max(step + 4.0f - native_log2(native_log2(size)), 0.0f);
     }
     return -1.0f;
 }
 
-// Deep blue, through white, to amber and back.
+// A cycle through night, amber, white and blue.
 float3 colour_of(float time, float hue)
 {
     if (time < 0.0f)
         return (float3)(0.02f, 0.02f, 0.06f);
-    float turn = 0.11f * sqrt(time) + hue;
-    return 0.5f + 0.5f * cospi(2.0f * (turn + (float3)(0.0f, -0.08f, -0.19f)));
+    float3 turn = 0.11f * sqrt(time) + hue + (float3)(0.0f, -0.08f, -0.19f); // red, green and blue lag each other
+    float3 wave = fabs(2.0f * (turn - floor(turn)) - 1.0f);
+    return wave * wave * (3.0f - 2.0f * wave);
 }
 
 kernel void mandelbrot(global uchar4 *picture, int width, int height,

@@ -1,0 +1,80 @@
+#include "cli.h"
+#include "support/test.h"
+
+#include <QDir>
+
+#include <set>
+
+using namespace clyde;
+
+namespace {
+
+test::CliResult runExample(const QString& name, const QStringList& arguments = {}, const QString& driver = "pocl")
+{
+    const QString file = QString::fromStdString(test::sourcePath("resources/examples/%1/%1.clyde.toml")).arg(name);
+    return test::runClyde({}, QStringList{"run", file, "--json"} + arguments, test::withDrivers({driver}));
+}
+
+} // namespace
+
+class ExamplesTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void passesItsChecks_data()
+    {
+        QTest::addColumn<QString>("name");
+        const QDir examples(QString::fromStdString(test::sourcePath("resources/examples")));
+        const QStringList names = examples.entryList(QDir::Dirs | QDir::NoDotAndDotDot);
+        QVERIFY(names.size() >= 9);
+        for (const QString& name : names)
+            QTest::newRow(qPrintable(name)) << name;
+    }
+
+    void passesItsChecks()
+    {
+        QFETCH(QString, name);
+        const test::CliResult result = runExample(name);
+        CLYDE_VERIFY_STATUS(result, "ok");
+        QCOMPARE(result.messages(), "");
+    }
+
+    /// Small sizes that fit no group, on a driver that reports races and bad accesses on standard error.
+    void isCleanOnOclgrind_data()
+    {
+        QTest::addColumn<QString>("settings");
+        QTest::newRow("saxpy") << "n=70";
+        QTest::newRow("mandelbrot") << "width=11 height=9";
+        QTest::newRow("matmul") << "n=19";
+        QTest::newRow("scan") << "n=300";
+        QTest::newRow("reduction") << "n=1000";
+        QTest::newRow("life") << "size=12 moves=2";
+        QTest::newRow("image_filter") << "width=13 height=7";
+        QTest::newRow("nbody") << "n=9 passes=3";
+        QTest::newRow("histogram") << "n=500";
+    }
+
+    void isCleanOnOclgrind()
+    {
+        QFETCH(QString, settings);
+        QStringList arguments;
+        for (const QString& setting : settings.split(' '))
+            arguments << "--set" << setting;
+        qputenv("OCLGRIND_DATA_RACES", "1");
+        const test::CliResult result = runExample(QTest::currentDataTag(), arguments, "oclgrind");
+        CLYDE_VERIFY_STATUS(result, "ok");
+        QCOMPARE(result.messages() + result.err, "");
+        QCOMPARE(result.json["output"].toString(), "");
+    }
+
+    void mandelbrotPaintsManyShades()
+    {
+        const auto result = runExample("mandelbrot", {"--set", "width=64", "--set", "height=48", "--print", "picture"});
+        const std::vector<double> channels = result.values("picture");
+        QCOMPARE(channels.size(), 64U * 48 * 4);
+        QVERIFY(std::set(channels.begin(), channels.end()).size() > 200);
+    }
+};
+
+CLYDE_TEST(ExamplesTest)
+#include "examples_test.moc"
