@@ -6,21 +6,48 @@
 #include "runtime/quirks.h"
 
 #include <array>
+#include <cctype>
 
 namespace clyde {
 namespace {
 
 constexpr std::string_view argumentInfoOption = "-cl-kernel-arg-info";
 
-/// The same tokens with no white space, since drivers split options at spaces and disagree about quoting.
+constexpr std::string_view quotingMacro = "CLYDE_QUOTED";
+
+/// The inside of a literal, with an octal escape for each character that a driver or the preprocessor acts on.
+std::string escaped(std::string_view text)
+{
+    std::string result;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        const auto isPlain = [](char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0; };
+        const bool isEscape = text[at] == '\\' && at + 1 < text.size();
+        const char c = isEscape ? text[++at] : text[at];
+        // Paths stay as they are, since #include reads no escapes.
+        if (isPlain(c) || c == '.' || c == '_' || c == '-' || (c == '/' && !result.ends_with('/')))
+            result += isEscape ? std::string{'\\', c} : std::string{c};
+        else
+            result += fmt::format("\\{:03o}", static_cast<unsigned char>(c));
+    }
+    return result;
+}
+
+/// The same tokens with no white space and no double quotes: drivers split options at the one and drop the other.
 std::string asOneWord(std::string_view value)
 {
     std::string word;
     std::size_t end = 0;
     for (const Token& token : tokenize(value)) {
-        if (!word.empty() && token.offset > end)
-            word += word.ends_with('/') ? "\v" : "/**/"; // "//" would start a line comment
-        word += replaceAll(token.text, " ", "\\040");
+        if (!word.empty() && token.offset > end && !word.ends_with('/'))
+            word += "/**/";
+        else if (word.ends_with('/') && token.text == "*")
+            word += '+'; // or "a / *p" would open a comment
+        if (token.kind != Token::Kind::Literal || token.text.size() < 2)
+            word += token.text;
+        else if (const std::string inside = escaped(token.text.substr(1, token.text.size() - 2)); token.text[0] == '"')
+            word += fmt::format("{}({})", quotingMacro, inside);
+        else
+            word += '\'' + inside + '\'';
         end = token.offset + token.text.size();
     }
     return word;
@@ -33,6 +60,8 @@ std::string compileOptions(const ProgramSource& program, const DeviceInfo& devic
     std::string options(argumentInfoOption);
     for (const Define& define : program.defines)
         options += fmt::format(" -D{}={}", replaceAll(define.name, " ", ""), asOneWord(define.value));
+    if (options.find(quotingMacro) != std::string::npos)
+        options += fmt::format(" -D{}(text)=#text", quotingMacro);
     for (const std::string& option : program.options)
         options += ' ' + option;
     if (quirks::cacheReplaysOldLog(device)) {

@@ -121,7 +121,7 @@ void createKernels(CompiledProgram& result, const OpenDevice& device)
             return;
         }
         result.answer.kernels.push_back(describeKernel(kernel, name, device.handle));
-        result.kernels.emplace(name, kernel);
+        result.kernels.emplace(result.answer.kernels.back().name, kernel);
     }
 }
 

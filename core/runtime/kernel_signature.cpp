@@ -1,6 +1,7 @@
 #include "runtime/kernel_signature.h"
 
 #include "base/text.h"
+#include "runtime/quirks.h"
 
 namespace clyde {
 namespace {
@@ -28,7 +29,7 @@ ParameterInfo describeParameter(const cl::Kernel& kernel, cl_uint index)
     const auto access = kernel.getArgInfo<CL_KERNEL_ARG_ACCESS_QUALIFIER>(index);
     const bool isConst = (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST) != 0;
 
-    ParameterInfo parameter{.name = kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index),
+    ParameterInfo parameter{.name = quirks::nameAsWritten(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index)),
                             .type = std::string(trimmed(std::string_view(type).substr(0, type.rfind('*')))),
                             .space = spaceOf(kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index))};
     parameter.isPointer = parameter.space != AddressSpace::Private && !parameter.isImage() && !parameter.isSampler();
@@ -52,7 +53,7 @@ T groupInfo(const cl::Kernel& kernel, const cl::Device& device, cl_kernel_work_g
 KernelInfo describeKernel(const cl::Kernel& kernel, const std::string& name, const cl::Device& device)
 {
     KernelInfo info{
-        .name = name,
+        .name = quirks::nameAsWritten(name),
         .maxWorkGroupSize = groupInfo<std::size_t>(kernel, device, CL_KERNEL_WORK_GROUP_SIZE),
         .preferredGroupMultiple = groupInfo<std::size_t>(kernel, device, CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
         .localMemSize = groupInfo<cl_ulong>(kernel, device, CL_KERNEL_LOCAL_MEM_SIZE),

@@ -35,6 +35,12 @@ inline bool binaryIsLossy(const DeviceInfo& device)
     return device.platform == "Oclgrind";
 }
 
+/// PoCL renames built-in functions with macros, which also catch a parameter called `step` or `length`.
+inline std::string nameAsWritten(const std::string& reported)
+{
+    return reported.starts_with("_cl_") ? reported.substr(4) : reported;
+}
+
 /// Kernels work directly on host memory that is handed over with CL_MEM_USE_HOST_PTR.
 inline bool worksInPlace(const DeviceInfo& device)
 {
