@@ -5,6 +5,7 @@
 #include "gui/panels/problems_panel.h"
 #include "gui/theme/empty_state.h"
 #include "gui/theme/icons.h"
+#include "gui/window/build_log_commands.h"
 #include "gui/window/menus.h"
 #include "gui/window/open_files.h"
 #include "gui/window/run_tool_bar.h"
@@ -61,6 +62,7 @@ void MainWindow::addCommands()
     addToolBar(m_toolBar);
     const Menus menus(*this, *m_editors, m_docks);
     m_toolBar->fillRunMenu(menus.run);
+    addBuildLogCommands(*menus.run, m_context, m_engine, *m_editors, [this] { m_docks.reveal(m_panels.problems); });
     menus.run->addSeparator();
     menus.run->addActions({m_panels.problems->nextAction(), m_panels.problems->previousAction()});
     m_editors->emptyState()->addButton(tr("Examples"))->setMenu(menus.examples);
