@@ -183,6 +183,11 @@ Result<> checkArgumentNames(const Value& arguments, const KernelInfo& kernel)
 
 } // namespace
 
+const Value* givenArgument(const StepSpec& step, std::size_t position, std::string_view name)
+{
+    return position < step.arguments.items.size() ? &step.arguments.items[position] : step.arguments.find(name);
+}
+
 std::optional<BoundArguments> bindArguments(const StepSpec& step, const KernelInfo& kernel, std::uint64_t iterations,
                                             PlanningContext& context)
 {
@@ -191,8 +196,7 @@ std::optional<BoundArguments> bindArguments(const StepSpec& step, const KernelIn
     BoundArguments bound;
     for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
         const ParameterInfo& parameter = kernel.parameters[i];
-        const Value* given =
-            i < step.arguments.items.size() ? &step.arguments.items[i] : step.arguments.find(parameter.name);
+        const Value* given = givenArgument(step, i, parameter.name);
         const Result<Value> value = given != nullptr ? *given : implicitValue(parameter, step, context);
         if (!context.accept(value))
             continue;

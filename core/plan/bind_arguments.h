@@ -14,6 +14,9 @@ struct BoundArguments {
     std::vector<SourceLocation> locations;
 };
 
+/// What `args` gives for the parameter of this position and name, or null.
+const Value* givenArgument(const StepSpec& step, std::size_t position, std::string_view name);
+
 /// Binds the step's arguments to the kernel's parameters, for `iterations` passes. Notes each mistake in `context`.
 std::optional<BoundArguments> bindArguments(const StepSpec& step, const KernelInfo& kernel, std::uint64_t iterations,
                                             PlanningContext& context);

@@ -1,6 +1,7 @@
 #include "plan/planner.h"
 
 #include "base/units.h"
+#include "plan/bind_arguments.h"
 #include "plan/image_kinds.h"
 #include "plan/planning_context.h"
 #include "plan/scope.h"
@@ -12,12 +13,29 @@
 namespace clyde {
 namespace {
 
-void collectKernelNames(const std::vector<StepSpec>& steps, std::set<std::string>& names)
+void addTypeOf(const ParameterInfo& parameter, std::set<std::string>& names)
+{
+    if (!parameter.isImage() && !parameter.isSampler())
+        names.insert(parameter.type);
+}
+
+/// A null pointer and a size in bytes suit any type, even one that has no layout.
+bool needsLayout(const Value* argument)
+{
+    return argument == nullptr || (argument->find("null") == nullptr && argument->find("local_bytes") == nullptr);
+}
+
+void addTypesOfSteps(const std::vector<StepSpec>& steps, const std::vector<KernelInfo>& kernels,
+                     std::set<std::string>& names)
 {
     for (const StepSpec& step : steps) {
-        if (step.steps.empty())
-            names.insert(step.kernel.text);
-        collectKernelNames(step.steps, names);
+        addTypesOfSteps(step.steps, kernels, names);
+        const auto kernel = std::ranges::find(kernels, step.kernel.text, &KernelInfo::name);
+        for (std::size_t i = 0; kernel != kernels.end() && i < kernel->parameters.size(); ++i) {
+            const ParameterInfo& parameter = kernel->parameters[i];
+            if (!parameter.isPointer || needsLayout(givenArgument(step, i, parameter.name)))
+                addTypeOf(parameter, names);
+        }
     }
 }
 
@@ -99,21 +117,15 @@ std::vector<std::string> typesNeeded(const Experiment& experiment, const std::ve
 {
     if (experiment.sources.empty())
         return {};
-    std::set<std::string> used;
-    collectKernelNames(experiment.steps, used);
-    const auto exists = [&](const std::string& name) {
-        return std::ranges::find(kernels, name, &KernelInfo::name) != kernels.end();
-    };
-    // An experiment that is still to be drafted, or fitted to a renamed kernel, may come to use any of them.
-    const bool needsAll = used.empty() || !std::ranges::all_of(used, exists);
-
     std::set<std::string> names;
     for (const BufferSpec& buffer : experiment.buffers)
         names.insert(buffer.type.text);
-    for (const KernelInfo& kernel : kernels)
-        for (const ParameterInfo& parameter : kernel.parameters)
-            if ((needsAll || used.contains(kernel.name)) && !parameter.isImage() && !parameter.isSampler())
-                names.insert(parameter.type);
+    addTypesOfSteps(experiment.steps, kernels, names);
+    // An experiment that is still to be drafted may come to use any kernel.
+    if (experiment.buffers.empty() && experiment.steps.empty())
+        for (const KernelInfo& kernel : kernels)
+            for (const ParameterInfo& parameter : kernel.parameters)
+                addTypeOf(parameter, names);
     std::erase_if(names, [](const std::string& name) { return name.empty() || name == "void" || builtinType(name); });
     return {names.begin(), names.end()};
 }

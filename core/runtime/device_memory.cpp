@@ -88,7 +88,9 @@ Result<> DeviceMemory::createImage(const BufferPlan& buffer, cl_mem_flags flags)
     const cl_image_desc image = describeImage(buffer.image->kind, buffer.contents.shape);
     cl_int code = CL_SUCCESS;
     m_handle = cl::Memory(clCreateImage(m_device.context(), flags, &format, &image, nullptr, &code), false);
-    if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED || code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR)
+    // The plan knows that the device has images. PoCL says "invalid operation" of a format that it lacks.
+    if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED || code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
+        code == CL_INVALID_OPERATION)
         return failAt(buffer.location, "{} does not support images of the format {}", m_device.info.name,
                       buffer.image->description);
     if (code != CL_SUCCESS)

@@ -39,7 +39,7 @@ private slots:
         QCOMPARE(result.messages(), "");
     }
 
-    /// Small sizes that fit no group, on a driver that reports races and bad accesses on standard error.
+    /// Small sizes that fit no group, on a driver that logs races and bad accesses.
     void isCleanOnOclgrind_data()
     {
         QTest::addColumn<QString>("settings");
@@ -60,11 +60,18 @@ private slots:
         QStringList arguments;
         for (const QString& setting : settings.split(' '))
             arguments << "--set" << setting;
+        const test::ScratchFolder folder;
         qputenv("OCLGRIND_DATA_RACES", "1");
+        qputenv("OCLGRIND_LOG", folder.write("findings", "not replaced by Oclgrind").c_str());
         const test::CliResult result = runExample(QTest::currentDataTag(), arguments, "oclgrind");
         CLYDE_VERIFY_STATUS(result, "ok");
-        QCOMPARE(result.messages() + result.err, "");
-        QCOMPARE(result.json["output"].toString(), "");
+        QCOMPARE(folder.read("findings"), "");
+    }
+
+    void cleanup()
+    {
+        qunsetenv("OCLGRIND_DATA_RACES");
+        qunsetenv("OCLGRIND_LOG");
     }
 
     void mandelbrotPaintsManyShades()

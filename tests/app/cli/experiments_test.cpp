@@ -70,6 +70,7 @@ private slots:
         QTest::newRow("experiments/tolerances --set absolute=2e-7") << "check-failed" << 10 << "actual[0]";
         QTest::newRow("experiments/tolerances --set total=4") << "check-failed" << 11 << "whole";
         QTest::newRow("experiments/writes_read_only") << "faults-found" << 2 << "read-only";
+        QTest::newRow("experiments/missing_format") << "invalid" << 3 << "does not support images of the format ra";
         QTest::newRow("experiments/bad_formula") << "invalid" << 3 << "missing";
         QTest::newRow("pitfalls/vec3_stride --variant buggy")
             << "faults-found" << 10 << "float3 takes 16 bytes; 48 bytes hold 3 elements but 4 work-items were launched";
@@ -93,7 +94,7 @@ private slots:
         QCOMPARE(result.firstError()["line"].toInt(), line);
     }
 
-    /// Debian's PoCL lists built-in kernels without shipping them; other builds of it run them.
+    /// Packaged builds of PoCL list built-in kernels without shipping their code.
     void runsABuiltInKernelOrSaysWhyNot()
     {
         const test::CliResult result = runFixture("experiments/builtin_kernel");

@@ -288,6 +288,8 @@ private slots:
         };
         QVERIFY(needed(stepOf("sample", "global = 1")).empty());
         QCOMPARE(needed(stepOf("precise", "global = 1")), std::vector<std::string>{"real"});
+        QVERIFY(needed(stepOf("precise", "global = 1, args.x = { null = true }")).empty());
+        QVERIFY(needed(stepOf("misspelt", "global = 1")).empty());
         QCOMPARE(needed(""), (std::vector<std::string>{"Lamp", "real"}));
     }
 };
