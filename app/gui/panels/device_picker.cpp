@@ -17,8 +17,9 @@ DevicePicker::DevicePicker(QWidget* parent) : QComboBox(parent)
 {
     setAccessibleName(tr("Device"));
     setPlaceholderText(tr("Looking for devices…"));
-    setSizeAdjustPolicy(AdjustToMinimumContentsLengthWithIcon);
-    setMinimumContentsLength(30);
+    setSizeAdjustPolicy(AdjustToContents);
+    setMinimumContentsLength(20);
+    setMaximumWidth(80 * fontMetrics().averageCharWidth());
     setFocusPolicy(Qt::TabFocus);
     connect(this, &QComboBox::activated, this, [this] { emit deviceChosen(currentData().toString().toStdString()); });
 }

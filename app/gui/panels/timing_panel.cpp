@@ -60,7 +60,10 @@ TimingPanel::TimingPanel(QWidget* parent)
     m_table->setRootIsDecorated(false);
     m_table->setUniformRowHeights(true);
     m_table->setFrameShape(QFrame::NoFrame);
-    m_table->header()->setSectionResizeMode(QHeaderView::Stretch);
+    m_table->header()->setStretchLastSection(false);
+    m_table->header()->setMinimumSectionSize(10 * fontMetrics().averageCharWidth());
+    m_table->header()->setResizeContentsPrecision(20);
+    m_table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_leftOut->setMargin(4);
 
     auto* top = new QHBoxLayout;
@@ -119,8 +122,6 @@ void TimingPanel::updateSummary()
 void TimingPanel::updateTable()
 {
     m_model->show(m_report, static_cast<TimingTable::Rows>(m_rows->currentIndex()));
-    m_table->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
-    m_table->header()->setResizeContentsPrecision(20);
     m_timeline->setCurrent(-1);
 }
 

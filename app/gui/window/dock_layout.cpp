@@ -3,8 +3,11 @@
 #include <QAction>
 #include <QDockWidget>
 #include <QMainWindow>
+#include <QMenu>
 #include <QScreen>
 #include <QSettings>
+
+#include <map>
 
 namespace clyde {
 namespace {
@@ -25,8 +28,10 @@ void focusFirstControl(QWidget* panel)
 
 } // namespace
 
-DockLayout::DockLayout(QMainWindow& window) : m_window(window)
+DockLayout::DockLayout(QMainWindow& window) : m_window(window), m_rearrange(new QAction(tr("Re&arrange Panels"), this))
 {
+    m_rearrange->setCheckable(true);
+    connect(m_rearrange, &QAction::toggled, this, &DockLayout::fitTitleBars);
     window.setDockOptions(QMainWindow::AllowNestedDocks | QMainWindow::AllowTabbedDocks);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
@@ -38,6 +43,14 @@ QDockWidget* DockLayout::add(const QString& name, const QString& title, QWidget*
     dock->setObjectName(name);
     dock->setWidget(panel);
     m_entries.push_back({dock, place, shown});
+    connect(dock, &QDockWidget::visibilityChanged, this, [this, panel](bool visible) {
+        if (visible)
+            m_inFront.insert(panel);
+        else
+            m_inFront.erase(panel);
+    });
+    connect(dock, &QDockWidget::dockLocationChanged, this, &DockLayout::fitTitleBars, Qt::QueuedConnection);
+    connect(dock->toggleViewAction(), &QAction::toggled, this, &DockLayout::fitTitleBars, Qt::QueuedConnection);
 
     auto* action = new QAction(title, this);
     action->setShortcut(QKeySequence(QString("Alt+%1").arg(m_entries.size())));
@@ -47,6 +60,29 @@ QDockWidget* DockLayout::add(const QString& name, const QString& title, QWidget*
     });
     m_actions.append(action);
     return dock;
+}
+
+void DockLayout::fillMenu(QMenu* menu)
+{
+    menu->addActions(m_actions);
+    menu->addSeparator();
+    menu->addAction(m_rearrange);
+    menu->addAction(tr("Reset &Layout"), this, &DockLayout::reset)->setObjectName("resetLayout");
+}
+
+/// A tab already names its panel, so the title bar that drags the panel shows only while the user rearranges.
+void DockLayout::fitTitleBars()
+{
+    const auto isOpen = [](const QDockWidget* dock) { return !dock->isHidden() && !dock->isFloating(); };
+    for (const Entry& entry : m_entries) {
+        QWidget* blank = entry.dock->titleBarWidget();
+        const bool wantsBlank = !m_rearrange->isChecked() && !entry.dock->isFloating() &&
+                                std::ranges::any_of(m_window.tabifiedDockWidgets(entry.dock), isOpen);
+        if (wantsBlank != (blank != nullptr)) {
+            entry.dock->setTitleBarWidget(wantsBlank ? new QWidget : nullptr);
+            delete blank;
+        }
+    }
 }
 
 void DockLayout::reveal(const QWidget* panel)
@@ -66,6 +102,7 @@ void DockLayout::restore()
     }
     reset();
     m_window.restoreState(settings.value(layoutKey).toByteArray());
+    fitTitleBars();
 }
 
 void DockLayout::save() const
@@ -88,7 +125,7 @@ void DockLayout::reset()
     for (const auto& [place, dock] : first)
         dock->raise();
     const int height = m_window.height();
-    m_window.resizeDocks({first[Place::UpperRight]}, {m_window.width() * 42 / 100}, Qt::Horizontal);
+    m_window.resizeDocks({first[Place::UpperRight]}, {m_window.width() * 45 / 100}, Qt::Horizontal);
     m_window.resizeDocks({first[Place::UpperRight], first[Place::LowerRight], first[Place::Bottom]},
                          {height * 36 / 100, height * 54 / 100, height * 30 / 100}, Qt::Vertical);
 }

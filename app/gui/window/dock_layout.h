@@ -1,13 +1,14 @@
 #pragma once
 
-#include <QByteArray>
 #include <QObject>
 
-#include <map>
+#include <set>
+#include <vector>
 
 class QAction;
 class QDockWidget;
 class QMainWindow;
+class QMenu;
 
 namespace clyde {
 
@@ -25,13 +26,14 @@ public:
     QDockWidget* add(const QString& name, const QString& title, QWidget* panel, Place place, bool shown = true);
     /// Shows a panel and brings its tab to the front. The keyboard focus stays where it is.
     void reveal(const QWidget* panel);
-    /// One for each panel: shows it and gives it the keyboard.
-    QList<QAction*> actions() const { return m_actions; }
+    /// Whether a panel is open, and not behind another's tab.
+    bool isInFront(const QWidget* panel) const { return m_inFront.contains(panel); }
+    /// A command for each panel, which shows it and gives it the keyboard, then those for the layout.
+    void fillMenu(QMenu* menu);
 
     /// Call once, after the last add().
     void restore();
     void save() const;
-    void reset();
 
 private:
     struct Entry {
@@ -40,9 +42,14 @@ private:
         bool shown;
     };
 
+    void reset();
+    void fitTitleBars();
+
     QMainWindow& m_window;
     std::vector<Entry> m_entries;
+    std::set<const QWidget*> m_inFront;
     QList<QAction*> m_actions;
+    QAction* m_rearrange;
 };
 
 } // namespace clyde

@@ -76,8 +76,7 @@ Menus::Menus(QMainWindow& window, EditorArea& editors, DockLayout& docks)
                             editors.setCurrent(editors.current());
                     })
         ->setShortcut(Qt::ALT | Qt::Key_0);
-    view->addActions(docks.actions());
-    view->addAction(QMenu::tr("Reset &Layout"), &docks, &DockLayout::reset)->setObjectName("resetLayout");
+    docks.fillMenu(view);
     view->addSeparator();
     addThemeMenu(view);
     view->addSeparator();

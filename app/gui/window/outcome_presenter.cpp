@@ -110,8 +110,7 @@ void OutcomePresenter::showBanner(const JobAnswer& answer)
 void OutcomePresenter::bringForward(const JobAnswer& answer)
 {
     const Report& report = *answer.report;
-    const bool wasOnEmptyProblems =
-        m_panels.problems->problemCount() == 0 && !m_panels.problems->visibleRegion().isEmpty();
+    const bool wasOnEmptyProblems = m_panels.problems->problemCount() == 0 && m_docks.isInFront(m_panels.problems);
     if (hasErrors(report.diagnostics) || (answer.job.kind == Job::Kind::Build && m_panels.problems->problemCount() > 0))
         m_docks.reveal(m_panels.problems);
     else if (!report.output.empty())

@@ -30,9 +30,8 @@ QLabel* makeStatusLabel(const char* name)
 
 QString describeBuildTime(const BuildSummary& build)
 {
-    if (build.cached)
-        return StatusLine::tr("Build up to date");
-    return StatusLine::tr("Built in %1").arg(formatDuration(static_cast<double>(build.timeNs)).c_str());
+    return (build.cached ? StatusLine::tr("Built in %1 (cached)") : StatusLine::tr("Built in %1"))
+        .arg(formatDuration(static_cast<double>(build.timeNs)).c_str());
 }
 
 QString describeChecks(const std::vector<CheckResult>& checks)

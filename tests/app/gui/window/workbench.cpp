@@ -183,7 +183,8 @@ std::string Workbench::noticeText(const char* name) const
 
 bool Workbench::isInFront(const char* dock) const
 {
-    return !findChild<QDockWidget*>(dock)->visibleRegion().isEmpty();
+    const auto* found = findChild<QDockWidget*>(dock);
+    return found->isVisible() && rect().intersects(found->geometry());
 }
 
 } // namespace clyde::test
