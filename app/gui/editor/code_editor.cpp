@@ -111,10 +111,11 @@ void CodeEditor::replaceText(std::string_view text, const QString& gesture)
 void CodeEditor::splice(std::vector<Splice> splices)
 {
     std::ranges::stable_sort(splices, {}, [](const Splice& one) { return std::pair(one.range.start, one.range.end); });
+    std::ranges::reverse(splices); // From the end, so that earlier offsets stay true.
     asOneChange([&] {
         send(SCI_BEGINUNDOACTION);
-        for (auto one = splices.rbegin(); one != splices.rend(); ++one)
-            replaceRange(one->range, one->text);
+        for (const Splice& one : splices)
+            replaceRange(one.range, one.text);
         send(SCI_ENDUNDOACTION);
     });
 }

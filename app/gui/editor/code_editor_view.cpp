@@ -95,7 +95,7 @@ void CodeEditor::setUpKeys()
     send(SCI_ASSIGNCMDKEY, key(SCK_UP, SCMOD_ALT), SCI_MOVESELECTEDLINESUP);
     send(SCI_ASSIGNCMDKEY, key(SCK_DOWN, SCMOD_ALT), SCI_MOVESELECTEDLINESDOWN);
     // Scintilla binds these to edits that a slip of the finger should not make.
-    for (const int letter : {'L', 'T', 'U'}) {
+    for (const int letter : {Qt::Key_L, Qt::Key_T, Qt::Key_U}) {
         send(SCI_CLEARCMDKEY, key(letter, SCMOD_CTRL));
         send(SCI_CLEARCMDKEY, key(letter, SCMOD_CTRL | SCMOD_SHIFT));
     }

@@ -76,7 +76,7 @@ private:
     void settle(std::string_view diskBytes);
 
     std::string m_path;
-    std::string m_diskHash; ///< empty if there is no file
+    std::string m_diskHash;     ///< empty if there is no file
     std::string m_conflictHash; ///< of the version that the bar offers
     CodeEditor* m_editor;
     NoticeBar* m_notice;

@@ -116,7 +116,8 @@ protected:
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    Document* add(const std::string& path, const std::optional<std::string>& diskBytes, std::string_view draft, Tab tab);
+    Document* add(const std::string& path, const std::optional<std::string>& diskBytes, std::string_view draft,
+                  Tab tab);
     void connectDocument(Document* document);
     std::string unusedUntitledPath(const std::string& name) const;
     void noteCurrent();

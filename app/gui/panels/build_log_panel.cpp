@@ -7,6 +7,8 @@
 
 #include <QPlainTextEdit>
 
+#include <fmt/format.h>
+
 namespace clyde {
 namespace {
 

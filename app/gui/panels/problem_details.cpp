@@ -14,7 +14,6 @@ ProblemDetails::ProblemDetails(EditorArea* editors) : m_editors(editors), m_text
 {
     m_text->setTextFormat(Qt::PlainText);
     m_text->setWordWrap(true);
-    m_text->setAlignment(Qt::AlignTop);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_fixes->setAlignment(Qt::AlignTop);
     auto* page = new QWidget;

@@ -40,7 +40,7 @@ QColor colour(Colour name)
     case Colour::WarningBackground: return themed(0xfdf4dd, 0x342d1d);
     case Colour::NoteBackground:    return themed(0xeaf1fd, 0x1f2b40);
     case Colour::SuccessBackground: return themed(0xe6f6eb, 0x1c3126);
-    case Colour::ChangedCell:       return themed(0xffefbd, 0x483c18);
+    case Colour::ChangedCell:       return themed(0xfff3cd, 0x38311a);
     case Colour::NotFinite:         return themed(0xc0119b, 0xff78e1);
     case Colour::Match:             return themed(0xffd84d, 0x9c7a16);
     case Colour::SyntaxKeyword:     return themed(0x8a2bb8, 0xcf9bff);

@@ -1,176 +1,14 @@
 #include "gui/theme/flat_style.h"
 
+#include "gui/theme/flat_shapes.h"
 #include "gui/theme/icons.h"
 
 #include <QPainter>
 #include <QStyleOption>
-#include <QWidget>
 
 namespace clyde {
-namespace {
 
-constexpr int cornerRadius = 4;
-constexpr int controlHeight = 24;
-
-bool has(const QStyleOption* option, QStyle::State state)
-{
-    return (option->state & state) == state;
-}
-
-bool isHovered(const QStyleOption* option)
-{
-    return has(option, QStyle::State_Enabled | QStyle::State_MouseOver);
-}
-
-QColor accentOf(const QStyleOption* option)
-{
-    return colour(has(option, QStyle::State_Enabled) ? Colour::Accent : Colour::Disabled);
-}
-
-void drawBox(QPainter* painter, const QRectF& rect, const QBrush& fill, const QColor& outline = Qt::transparent,
-             qreal radius = cornerRadius)
-{
-    painter->save();
-    painter->setRenderHint(QPainter::Antialiasing);
-    painter->setPen(outline);
-    painter->setBrush(fill);
-    painter->drawRoundedRect(rect.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
-    painter->restore();
-}
-
-void drawRule(QPainter* painter, const QRect& rect, Qt::Edge edge, const QColor& ink = colour(Colour::Border),
-              int width = 1)
-{
-    QRect line = rect;
-    if (edge == Qt::TopEdge)
-        line.setHeight(width);
-    else if (edge == Qt::BottomEdge)
-        line.setTop(rect.bottom() + 1 - width);
-    else
-        line.setLeft(rect.right() + 1 - width);
-    painter->fillRect(line, ink);
-}
-
-QRect centredIn(const QRect& rect, int width, int height)
-{
-    return QStyle::alignedRect(Qt::LeftToRight, Qt::AlignCenter, {width, height}, rect);
-}
-
-void drawGlyph(QPainter* painter, const QStyleOption* option, const QRect& rect, const char* name, int side = 12,
-               Colour tint = Colour::Muted)
-{
-    icon(name, tint)
-        .paint(painter, centredIn(rect, side, side), Qt::AlignCenter,
-               has(option, QStyle::State_Enabled) ? QIcon::Normal : QIcon::Disabled);
-}
-
-QColor outlineOf(const QStyleOption* option)
-{
-    if (!has(option, QStyle::State_Enabled))
-        return colour(Colour::Border);
-    return colour(has(option, QStyle::State_HasFocus) ? Colour::Accent : Colour::StrongBorder);
-}
-
-void drawButton(QPainter* painter, const QStyleOption* option, bool flat)
-{
-    const bool down = has(option, QStyle::State_Sunken) || has(option, QStyle::State_On);
-    if (!flat)
-        drawBox(painter, option->rect, option->palette.button(), outlineOf(option));
-    if (down)
-        drawBox(painter, option->rect, colour(Colour::Selection), flat ? Qt::transparent : outlineOf(option));
-    if (isHovered(option))
-        drawBox(painter, option->rect, colour(Colour::Hover));
-}
-
-void drawCheck(QPainter* painter, const QStyleOption* option, bool round)
-{
-    const QRect box = centredIn(option->rect, 14, 14);
-    const qreal radius = round ? 7 : 3;
-    if (!(option->state & (QStyle::State_On | QStyle::State_NoChange)))
-        return drawBox(painter, box, colour(Colour::Base), colour(Colour::Disabled), radius);
-    drawBox(painter, box, accentOf(option), accentOf(option), radius);
-    if (round)
-        drawBox(painter, centredIn(box, 6, 6), colour(Colour::OnAccent), colour(Colour::OnAccent), 3);
-    else
-        icon(has(option, QStyle::State_On) ? "tick" : "minus", Colour::OnAccent).paint(painter, centredIn(box, 12, 12));
-}
-
-void drawTab(QPainter* painter, const QStyleOptionTab* tab)
-{
-    const bool below = tab->shape == QTabBar::RoundedSouth;
-    drawRule(painter, tab->rect, below ? Qt::TopEdge : Qt::BottomEdge);
-    if (has(tab, QStyle::State_Selected)) {
-        painter->fillRect(tab->rect, colour(Colour::Base));
-        drawRule(painter, tab->rect, Qt::BottomEdge, accentOf(tab), 2);
-    } else if (isHovered(tab)) {
-        painter->fillRect(tab->rect, colour(Colour::Hover));
-    }
-}
-
-void drawDivider(QPainter* painter, const QRect& rect, const QColor& ink)
-{
-    const bool upright = rect.height() > rect.width();
-    painter->fillRect(centredIn(rect, upright ? 1 : rect.width(), upright ? rect.height() : 1), ink);
-}
-
-void drawProgress(QPainter* painter, const QStyleOptionProgressBar* bar)
-{
-    QRectF done = bar->rect;
-    done.setWidth(done.width() * (1.0 * bar->progress - bar->minimum) / (1.0 * bar->maximum - bar->minimum));
-    if (done.width() > 1)
-        drawBox(painter, done, bar->textVisible ? colour(Colour::Selection) : accentOf(bar));
-}
-
-void drawSlider(QPainter* painter, const QStyleOptionSlider* slider, const QRect& handle)
-{
-    const bool level = slider->orientation == Qt::Horizontal;
-    const QRect track = centredIn(slider->rect, level ? slider->rect.width() : 4, level ? 4 : slider->rect.height());
-    const QRect knob = centredIn(level ? QRect(handle.x(), track.y(), handle.width(), 4)
-                                       : QRect(track.x(), handle.y(), 4, handle.height()),
-                                 14, 14);
-    QRect filled = track;
-    level ? filled.setRight(knob.center().x()) : filled.setTop(knob.center().y());
-    drawBox(painter, track, colour(Colour::StrongBorder), Qt::transparent, 2);
-    drawBox(painter, filled, accentOf(slider), Qt::transparent, 2);
-    drawBox(painter, knob, has(slider, QStyle::State_HasFocus) ? accentOf(slider) : colour(Colour::Raised),
-            accentOf(slider), 7);
-}
-
-/// Scroll bars have no arrow buttons.
-QRect scrollBarPart(const QStyleOptionSlider* bar, QStyle::SubControl part)
-{
-    const bool level = bar->orientation == Qt::Horizontal;
-    const int length = level ? bar->rect.width() : bar->rect.height();
-    const double page = bar->pageStep / qMax(1.0, 1.0 * bar->maximum - bar->minimum + bar->pageStep);
-    const int thumb = qMin(length, qMax(28, qRound(page * length)));
-    const int start = QStyle::sliderPositionFromValue(bar->minimum, bar->maximum, bar->sliderPosition, length - thumb,
-                                                      bar->upsideDown);
-    const auto span = [&](int from, int to) {
-        return level ? QRect(from, 0, to - from, bar->rect.height()) : QRect(0, from, bar->rect.width(), to - from);
-    };
-    switch (part) {
-    case QStyle::SC_ScrollBarGroove:
-        return span(0, length);
-    case QStyle::SC_ScrollBarSlider:
-        return span(start, start + thumb);
-    case QStyle::SC_ScrollBarSubPage:
-        return span(0, start);
-    case QStyle::SC_ScrollBarAddPage:
-        return span(start + thumb, length);
-    default:
-        return {};
-    }
-}
-
-void drawScrollBar(QPainter* painter, const QStyleOptionSlider* bar)
-{
-    painter->fillRect(bar->rect, bar->palette.base());
-    if (bar->maximum > bar->minimum)
-        drawBox(painter, scrollBarPart(bar, QStyle::SC_ScrollBarSlider).adjusted(2, 2, -2, -2),
-                colour(isHovered(bar) || has(bar, QStyle::State_Sunken) ? Colour::Disabled : Colour::StrongBorder));
-}
-
-} // namespace
+using namespace flat;
 
 void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* option, QPainter* painter,
                               const QWidget* widget) const
@@ -267,13 +105,27 @@ void FlatStyle::drawControl(ControlElement element, const QStyleOption* option, 
     case CE_ProgressBarGroove:
         return drawBox(painter, rect, colour(Colour::Grid));
     case CE_ProgressBarContents:
-        if (const auto* bar = qstyleoption_cast<const QStyleOptionProgressBar*>(option)) {
-            if (bar->maximum > bar->minimum)
-                return drawProgress(painter, bar);
-            QStyleOptionProgressBar busy = *bar;
-            busy.palette.setColor(QPalette::Highlight, colour(Colour::Accent));
-            return QProxyStyle::drawControl(element, &busy, painter, widget);
+        if (const auto* bar = qstyleoption_cast<const QStyleOptionProgressBar*>(option))
+            return drawProgress(painter, bar);
+        break;
+    case CE_ComboBoxLabel:
+        if (const auto* combo = qstyleoption_cast<const QStyleOptionComboBox*>(option)) {
+            const int room = subControlRect(CC_ComboBox, combo, SC_ComboBoxEditField, widget).width() -
+                             (combo->currentIcon.isNull() ? 2 : combo->iconSize.width() + 6);
+            QStyleOptionComboBox elided = *combo;
+            elided.currentText = option->fontMetrics.elidedText(combo->currentText, Qt::ElideRight, room + 1);
+            return QProxyStyle::drawControl(element, &elided, painter, widget);
         }
+        break;
+    case CE_DockWidgetTitle:
+        if (const auto* dock = qstyleoption_cast<const QStyleOptionDockWidget*>(option);
+            dock && !dock->verticalTitleBar)
+            return drawDockTitle(painter, dock->title, subElementRect(SE_DockWidgetTitleBarText, option, widget));
+        break;
+    case CE_MenuItem:
+        if (const auto* item = qstyleoption_cast<const QStyleOptionMenuItem*>(option);
+            item && item->menuItemType == QStyleOptionMenuItem::Separator && item->text.isEmpty())
+            return drawDivider(painter, rect.adjusted(6, 0, -6, 0), colour(Colour::StrongBorder));
         break;
     default:
         break;
@@ -361,6 +213,8 @@ int FlatStyle::pixelMetric(PixelMetric metric, const QStyleOption* option, const
     case PM_ButtonShiftHorizontal:
     case PM_ButtonShiftVertical:
         return 0;
+    case PM_TabBarTabHSpace:
+        return 20;
     case PM_MessageBoxIconSize:
         return 32;
     default:
@@ -397,6 +251,19 @@ QIcon FlatStyle::standardIcon(StandardPixmap name, const QStyleOption* option, c
         return icon("float", Colour::Muted);
     case SP_ToolBarHorizontalExtensionButton:
         return icon("more");
+    case SP_ArrowBack:
+    case SP_FileDialogBack:
+        return icon("left");
+    case SP_ArrowForward:
+        return icon("right");
+    case SP_FileDialogToParent:
+        return icon("up");
+    case SP_FileDialogNewFolder:
+        return icon("add");
+    case SP_FileDialogListView:
+        return icon("log");
+    case SP_FileDialogDetailedView:
+        return icon("table");
     case SP_MessageBoxCritical:
         return icon("error");
     case SP_MessageBoxWarning:
