@@ -21,7 +21,9 @@ clyde_add_library(clyde_experiment experiment PUBLIC clyde_data clyde_diagnostic
 
 clyde_add_library(clyde_plan plan PUBLIC clyde_experiment PRIVATE clyde_formats)
 
-clyde_add_library(clyde_protocol protocol PUBLIC clyde_plan PRIVATE nlohmann_json::nlohmann_json)
+clyde_add_library(clyde_trace trace PUBLIC clyde_plan)
+
+clyde_add_library(clyde_protocol protocol PUBLIC clyde_trace PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(clyde_protocol PRIVATE $<$<CONFIG:Release>:-O1>) # halves the time that its codecs take to compile
 
 clyde_add_library(clyde_runtime runtime PUBLIC clyde_protocol PRIVATE OpenCL::OpenCL)
