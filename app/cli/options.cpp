@@ -64,7 +64,7 @@ public:
         addBuildOptions(build);
         addExperimentOptions(build);
         build.add_flag("--all-devices", options.allDevices, "Show which devices accept the program, and why not")
-            ->excludes("--device");
+            ->excludes("--device", "--emit");
 
         CLI::App& explain = addCommand("explain", "Explain a build log from any vendor's driver", explainCommand);
         explain.add_option("LOG", options.log, "The log, or - for standard input")->required();

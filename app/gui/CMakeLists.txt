@@ -26,6 +26,6 @@ clyde_add_library(clyde_gui_forms forms ${widgets} PUBLIC clyde_gui_models)
 
 clyde_add_library(clyde_gui_panels panels ${widgets} PUBLIC clyde_gui_editor clyde_gui_models clyde_gui_views)
 
-clyde_add_library(clyde_gui_window window ${widgets} PUBLIC clyde_gui_editor clyde_gui_forms clyde_gui_panels)
+clyde_add_library(clyde_gui_window window ${widgets} PUBLIC clyde_gui_assist clyde_gui_forms clyde_gui_panels)
 
 clyde_add_program(clyde-gui main PCH clyde_pch_widgets PRIVATE clyde_gui_window)

@@ -14,11 +14,11 @@ namespace clyde {
 namespace {
 
 /// Options that add line information or resource figures and leave the code alone, the richest first.
-std::vector<std::vector<std::string>> revealingOptions(const DeviceInfo& device)
+std::vector<std::vector<std::string>> revealingOptions(const DeviceInfo& device, Product product)
 {
     if (device.hasExtension("cl_nv_compiler_options"))
         return {{"-cl-nv-verbose", "-nv-line-info"}, {"-cl-nv-verbose"}};
-    if (quirks::isPocl(device))
+    if (quirks::isPocl(device) && product == Product::Assembly)
         return {{"-g"}};
     return {};
 }
@@ -41,7 +41,7 @@ public:
     Outcome<void> make(Product product)
     {
         if (m_emission.report.program)
-            CLYDE_TRY(rebuildRevealingly());
+            CLYDE_TRY(rebuildRevealingly(product));
         if (product == Product::Binary) {
             m_emission.binary =
                 CLYDE_TRY(m_session.programBinary(m_device, *m_emission.report.source, m_timeout)).binary;
@@ -49,18 +49,14 @@ public:
                 return tl::unexpected(Refusal{Status::Invalid, {m_device.name + " gives no binary for this program"}});
             return {};
         }
-        if (product != Product::Preprocessed)
+        // LLVM drops the line information in PoCL's IR as malformed, so clang's IR is of more use.
+        const bool isPoclIr = product == Product::Ir && quirks::isPocl(m_device) && !m_plan.source.sources.empty();
+        if (product != Product::Preprocessed && !isPoclIr)
             m_emission.listing =
                 fromDriver(CLYDE_TRY(m_session.programBinary(m_device, m_plan, m_timeout)).binary, product);
-        // LLVM drops PoCL's line information as malformed, and clang's IR, which has some, is then of more use.
-        const bool isUnlinkedIr =
-            m_emission.listing && m_emission.listing->language == "LLVM IR" &&
-            std::ranges::all_of(m_emission.listing->origins, [](const SourceLocation& at) { return at.line == 0; });
-        if (m_emission.listing && !isUnlinkedIr)
+        if (m_emission.listing)
             return {};
         Result<Listing> listing = fromClang(product);
-        if (!listing && m_emission.listing)
-            return {};
         if (!listing)
             return tl::unexpected(
                 Refusal{m_session.control().stopRequested ? Status::Stopped : Status::Invalid, listing.error()});
@@ -69,10 +65,10 @@ public:
     }
 
 private:
-    Outcome<void> rebuildRevealingly()
+    Outcome<void> rebuildRevealingly(Product product)
     {
         std::string log;
-        for (const std::vector<std::string>& options : revealingOptions(m_device)) {
+        for (const std::vector<std::string>& options : revealingOptions(m_device, product)) {
             if (m_plan.source.sources.empty())
                 break;
             ProgramPlan plan = m_plan;
@@ -134,7 +130,7 @@ private:
             std::string("From clang, not the driver: ") +
             (product == Product::Preprocessed
                  ? "with the device's version and extensions, but none of the driver's own macros."
-             : product == Product::Ir ? "its binary holds no IR with source lines, so this is for a generic device."
+             : product == Product::Ir ? "the driver gives no IR with source lines, so this is for a generic device."
                                       : "no readable code is in its binary, so this is for this computer's processor.");
         return listing;
     }

@@ -29,7 +29,10 @@ CompilerPane::CompilerPane(EditorArea& editors, SubjectSource subject, QWidget* 
 {
     m_pause.setSingleShot(true);
     connect(&m_pause, &QTimer::timeout, this, &CompilerPane::start);
-    connect(&editors, &EditorArea::textChanged, this, &CompilerPane::refresh);
+    connect(&editors, &EditorArea::textChanged, this, [this](const Document* document) {
+        if (document->editor()->language() != CodeEditor::Language::Toml)
+            refresh();
+    });
     connect(&editors, &EditorArea::caretMoved, this, &CompilerPane::followSource);
 }
 
@@ -52,6 +55,11 @@ void CompilerPane::makeWidgets()
 
     m_text = new CodeEditor;
     m_text->setAccessibleName(tr("Compiler output text"));
+    m_text->send(CodeEditor::SCI_MARKERDEFINE, linkMarker, CodeEditor::SC_MARK_BACKGROUND);
+    m_text->send(CodeEditor::SCI_MARKERDEFINE, linkArrow, CodeEditor::SC_MARK_ARROW);
+    // The arrow goes in the first margin, clear of the line numbers in the second.
+    m_text->send(CodeEditor::SCI_SETMARGINMASKN, 0, 1 << linkArrow);
+    m_text->send(CodeEditor::SCI_SETMARGINMASKN, 1, 0);
     m_text->installEventFilter(this);
     m_text->viewport()->installEventFilter(this);
     m_kernels = new QTreeWidget;
@@ -93,18 +101,21 @@ void CompilerPane::makeWidgets()
     connect(&Theme::instance(), &Theme::changed, this, &CompilerPane::followSource);
 }
 
-void CompilerPane::setProduct(Product product)
+void CompilerPane::follow(const ReportPointer& report)
 {
-    if (!m_products)
-        makeWidgets();
-    m_products->setCurrentIndex(static_cast<int>(product));
+    const std::string device = report->device ? report->device->id : "";
+    if (report->source == m_followedProgram && device == m_followedDevice)
+        return;
+    m_followedProgram = report->source;
+    m_followedDevice = device;
+    refresh();
 }
 
-void CompilerPane::showEvent(QShowEvent*)
+void CompilerPane::paintEvent(QPaintEvent*)
 {
-    if (!m_products)
-        makeWidgets();
-    start();
+    // A dock behind another tab counts as shown, so only painting tells that it has come into view.
+    if (!m_pause.isActive() && m_startedChanges != m_changes)
+        m_pause.start(0);
 }
 
 void CompilerPane::refresh()
@@ -118,8 +129,11 @@ void CompilerPane::refresh()
 void CompilerPane::start()
 {
     m_pause.stop();
-    if (!isVisible() || m_shownChanges == m_changes)
+    if (visibleRegion().isEmpty() || m_startedChanges == m_changes)
         return;
+    m_startedChanges = m_changes;
+    if (!m_products)
+        makeWidgets();
     std::optional<Subject> subject = m_subject();
     if (!subject) {
         m_empty->setContent("build", tr("Nothing to compile"),
@@ -189,8 +203,6 @@ void CompilerPane::showProvenance()
 
 void CompilerPane::markLinesOf(const SourceLocation& origin, bool scroll)
 {
-    m_text->send(CodeEditor::SCI_MARKERDEFINE, linkMarker, CodeEditor::SC_MARK_BACKGROUND);
-    m_text->send(CodeEditor::SCI_MARKERDEFINE, linkArrow, CodeEditor::SC_MARK_SHORTARROW);
     m_text->SendScintilla(CodeEditor::SCI_MARKERSETBACK, linkMarker, colour(Colour::NoteBackground));
     m_text->SendScintilla(CodeEditor::SCI_MARKERSETBACK, linkArrow, colour(Colour::Accent));
     m_text->SendScintilla(CodeEditor::SCI_MARKERSETFORE, linkArrow, colour(Colour::Accent));
@@ -208,7 +220,7 @@ void CompilerPane::markLinesOf(const SourceLocation& origin, bool scroll)
 void CompilerPane::followSource()
 {
     const Document* document = m_editors.current();
-    if (m_text && isVisible() && document && m_shownChanges == m_changes)
+    if (m_text && document && m_shownChanges == m_changes)
         markLinesOf({document->path(), document->editor()->lineAt(document->editor()->caret())}, !m_text->hasFocus());
 }
 

@@ -28,10 +28,11 @@ public:
 
     /// Call when the subject may have changed.
     void refresh();
-    void setProduct(Product product);
+    /// Refreshes if `report` is of another program or device than the last one, and so not when a slider moves.
+    void follow(const ReportPointer& report);
 
 protected:
-    void showEvent(QShowEvent* event) override;
+    void paintEvent(QPaintEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
@@ -49,8 +50,11 @@ private:
     Engine* m_engine = nullptr;
     QTimer m_pause;
     std::uint64_t m_changes = 0;
+    std::optional<std::uint64_t> m_startedChanges;
     std::optional<std::uint64_t> m_shownChanges;
     Listing m_listing;
+    std::optional<ProgramPlan> m_followedProgram;
+    std::string m_followedDevice;
 
     QTabBar* m_products = nullptr;
     QLabel* m_provenance = nullptr;

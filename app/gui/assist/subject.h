@@ -7,10 +7,16 @@
 
 namespace clyde {
 
+/// What to assume where there is no device.
+inline DeviceInfo plainDevice()
+{
+    return {.extensions = {"cl_khr_fp64", "cl_khr_fp16"}, .hasImages = true};
+}
+
 /// The program being worked on, with its unsaved text, and the device that it is meant for.
 struct Subject {
     Request request;
-    DeviceInfo device;
+    DeviceInfo device = plainDevice();
 };
 
 /// Gives the subject as it is now, or nothing while there is none.

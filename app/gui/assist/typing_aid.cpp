@@ -83,8 +83,10 @@ void TypingAid::requestCompletions(bool wasAskedFor)
 {
     const std::size_t start = wordStart();
     m_completing = start;
+    m_wantsCompletions = true;
     m_lookup.ask<CompletionRequest>("completion", m_document, start, [this, start, wasAskedFor](auto symbols) {
-        const bool isStillWanted = m_completing == start && wordStart() == start && m_editor->hasFocus();
+        const bool isStillWanted =
+            m_wantsCompletions && m_completing == start && wordStart() == start && m_editor->hasFocus();
         if (isStillWanted && (wasAskedFor || symbols))
             offer(start, std::move(symbols).value_or(std::vector<Symbol>()));
     });
@@ -124,7 +126,7 @@ bool TypingAid::eventFilter(QObject*, QEvent* event)
 {
     const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent*>(event)->key() : 0;
     if (key == Qt::Key_Escape)
-        m_wantsSignature = false;
+        m_wantsCompletions = m_wantsSignature = false;
     // After a whole word, such as `else`, Enter is meant to start a line.
     const bool isUntouched = m_popup && m_popup->isVisible() && m_popup->currentIndex().row() == 0;
     if ((key == Qt::Key_Return || key == Qt::Key_Enter) && isUntouched &&

@@ -45,6 +45,7 @@ private:
     CallTip* m_tip = nullptr;
     std::optional<std::size_t> m_completing; ///< the start of the word that completions were last asked for
     std::set<std::string> m_wholeWords;      ///< those that the popup offers
+    bool m_wantsCompletions = false;
     bool m_wantsSignature = false;
 };
 

@@ -5,6 +5,7 @@
 #include "gui/panels/problems_panel.h"
 #include "gui/theme/empty_state.h"
 #include "gui/theme/icons.h"
+#include "gui/window/assistance.h"
 #include "gui/window/build_log_commands.h"
 #include "gui/window/menus.h"
 #include "gui/window/open_files.h"
@@ -60,7 +61,9 @@ void MainWindow::addEditors()
 void MainWindow::addCommands()
 {
     addToolBar(m_toolBar);
+    const QList<QAction*> lookups = addAssistance(*this, m_devices, m_presenter, m_docks);
     const Menus menus(*this, *m_editors, m_docks);
+    menus.code->addActions(lookups);
     m_toolBar->fillRunMenu(menus.run);
     addBuildLogCommands(*menus.run, m_context, m_engine, *m_editors, [this] { m_docks.reveal(m_panels.problems); });
     menus.run->addSeparator();

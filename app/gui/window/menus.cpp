@@ -82,6 +82,7 @@ Menus::Menus(QMainWindow& window, EditorArea& editors, DockLayout& docks)
     view->addSeparator();
     editors.commands().fillViewMenu(view);
 
+    code = bar->addMenu(QMenu::tr("&Code"));
     run = bar->addMenu(QMenu::tr("&Run"));
     bar->addMenu(QMenu::tr("&Help"))->addAction(QMenu::tr("&About Clyde"), &window, [&window] { showAbout(&window); });
 }

@@ -14,6 +14,7 @@ struct Menus {
 
     QMenu* examples;
     QMenu* edit;
+    QMenu* code;
     QMenu* run;
 };
 

@@ -55,7 +55,9 @@ void OutcomePresenter::showActive()
 
 void OutcomePresenter::showAnswer(const JobAnswerPointer& answer)
 {
-    showDiagnostics(*answer);
+    const bool isOvertaken = !answer->job.isCommand && answer->input.editorRevision < m_liveRevision;
+    if (!isOvertaken || m_context.isCurrent(*answer))
+        showDiagnostics(*answer);
     if (answer->report->build)
         m_panels.buildLog->setLog(answer->report->build->log);
     if (answer->job.kind == Job::Kind::Run)
@@ -65,6 +67,16 @@ void OutcomePresenter::showAnswer(const JobAnswerPointer& answer)
         showBanner(*answer);
     if (answer->job.isCommand)
         bringForward(*answer);
+}
+
+void OutcomePresenter::showLiveDiagnostics(const Diagnostics& diagnostics)
+{
+    m_liveRevision = m_editors.revision();
+    const JobAnswerPointer answer = m_context.newestAnswer();
+    if (answer && m_context.isCurrent(*answer))
+        showDiagnostics(*answer);
+    else
+        m_editors.setDiagnostics(diagnostics);
 }
 
 void OutcomePresenter::showDiagnostics(const JobAnswer& answer)

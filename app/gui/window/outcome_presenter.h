@@ -21,6 +21,9 @@ public:
     OutcomePresenter(WorkbenchContext& context, EditorArea& editors, NoticeBar& banner, const Panels& panels,
                      DockLayout& docks);
 
+    /// Clang's findings in the present text, which stand until the driver has built that text.
+    void showLiveDiagnostics(const Diagnostics& diagnostics);
+
 private:
     void showActive();
     void showAnswer(const JobAnswerPointer& answer);
@@ -35,6 +38,7 @@ private:
     NoticeBar& m_banner;
     const Panels& m_panels;
     DockLayout& m_docks;
+    std::uint64_t m_liveRevision = 0;
     bool m_hasAdopted = false;
 };
 
