@@ -43,6 +43,9 @@ function(clyde_add_tests folder)
     endforeach()
 endfunction()
 
+add_library(clyde_typist MODULE support/typist/typist.cpp)
+target_link_libraries(clyde_typist PRIVATE Qt6::Widgets Found::QScintilla)
+
 set(helpers clyde-runner clyde-language)
 
 clyde_add_tests(core/base)
@@ -61,6 +64,3 @@ clyde_add_tests(app/gui/views GUI LINK clyde_gui_views)
 clyde_add_tests(app/gui/forms GUI LINK clyde_gui_forms NEEDS ${helpers})
 clyde_add_tests(app/gui/panels GUI LINK clyde_gui_panels)
 clyde_add_tests(app/gui/window GUI LINK clyde_gui_window NEEDS clyde-gui clyde_typist ${helpers})
-
-add_library(clyde_typist MODULE support/typist/typist.cpp)
-target_link_libraries(clyde_typist PRIVATE Qt6::Widgets Found::QScintilla)

@@ -127,7 +127,7 @@ void DockLayout::reset()
     const int height = m_window.height();
     m_window.resizeDocks({first[Place::UpperRight]}, {m_window.width() * 45 / 100}, Qt::Horizontal);
     m_window.resizeDocks({first[Place::UpperRight], first[Place::LowerRight], first[Place::Bottom]},
-                         {height * 36 / 100, height * 54 / 100, height * 30 / 100}, Qt::Vertical);
+                         {height * 39 / 100, height * 51 / 100, height * 30 / 100}, Qt::Vertical);
 }
 
 } // namespace clyde

@@ -47,10 +47,11 @@ void OutcomePresenter::showActive()
     m_banner.hide();
     m_panels.output->setReport(attempt ? attempt->report : nullptr);
     m_panels.buildLog->setLog(answer && answer->report->build ? answer->report->build->log : "");
-    if (answer && m_context.isCurrent(*answer))
-        showDiagnostics(*answer);
-    else
-        m_editors.setDiagnostics({});
+    if (!answer || !m_context.isCurrent(*answer))
+        return m_editors.setDiagnostics({});
+    showDiagnostics(*answer);
+    if (answer->job.kind != Job::Kind::Prepare)
+        showBanner(*answer);
 }
 
 void OutcomePresenter::showAnswer(const JobAnswerPointer& answer)

@@ -6,9 +6,25 @@
 #include "gui/window/device_selection.h"
 #include "gui/window/workbench_context.h"
 
+#include <QAbstractItemView>
+#include <QApplication>
 #include <QMenu>
 
 namespace clyde {
+namespace {
+
+/// A cell that is being typed in takes its value when it loses the keyboard.
+void finishCellEdit()
+{
+    QWidget* const typedIn = QApplication::focusWidget();
+    for (QWidget* widget = typedIn; widget; widget = widget->parentWidget())
+        if (qobject_cast<QAbstractItemView*>(widget) && widget != typedIn) {
+            typedIn->clearFocus();
+            return widget->setFocus();
+        }
+}
+
+} // namespace
 
 RunToolBar::RunToolBar(WorkbenchContext& context, DeviceSelection& devices, QWidget* parent)
     : QToolBar(tr("Run"), parent), m_context(context), m_devices(devices), m_picker(new DevicePicker)
@@ -30,7 +46,10 @@ RunToolBar::RunToolBar(WorkbenchContext& context, DeviceSelection& devices, QWid
     m_showSheet = addCommand("device", tr("&Devices…"), tr("Show each device's properties and limits"),
                              {Qt::CTRL | Qt::SHIFT | Qt::Key_D});
 
-    connect(m_run, &QAction::triggered, &context, [&context] { context.run(); });
+    connect(m_run, &QAction::triggered, &context, [&context] {
+        finishCellEdit();
+        context.run();
+    });
     connect(m_build, &QAction::triggered, &context, &WorkbenchContext::build);
     connect(m_stop, &QAction::triggered, &context, &WorkbenchContext::stop);
     connect(m_live, &QAction::toggled, &context, &WorkbenchContext::setLive);

@@ -151,7 +151,8 @@ std::optional<JobInput> WorkbenchContext::inputFor(const Job& job) const
                    .sourceRevision = m_sourceRevision};
     input.request.files = {kernel.empty() ? job.experiment : kernel};
     input.request.unsaved = m_editors.overlay();
-    input.request.unsaved[job.experiment] = input.experimentText;
+    if (!input.experimentText.empty())
+        input.request.unsaved[job.experiment] = input.experimentText;
     input.request.overrides.variant = state->second.variant;
     input.request.device = m_devices.currentId();
     input.request.earlierKernels = state->second.fittedKernels;

@@ -82,6 +82,8 @@ void Workbench::resetUser()
 
 void Workbench::press(const QKeySequence& keys)
 {
+    activateWindow();
+    waitUntil([this] { return QApplication::activeWindow() == this; }, "the window");
     QTest::keyClick(focusWidget() ? focusWidget() : this, keys[0].key(), keys[0].keyboardModifiers());
 }
 
@@ -123,8 +125,6 @@ void Workbench::editCell(const std::string& buffer, int row, const QString& valu
     QTest::mouseClick(table->viewport(), Qt::LeftButton, {}, table->visualRect(table->model()->index(row, 0)).center());
     press(Qt::Key_F2);
     QTest::keyClicks(focusWidget(), value);
-    press(Qt::Key_Return);
-    QCoreApplication::processEvents();
 }
 
 QString Workbench::shownOutput(const std::string& buffer, int row)

@@ -28,7 +28,7 @@ public:
     /// Selects `before` in the current tab, and types `after` over it.
     void retype(std::string_view before, const QString& after);
 
-    /// Types into a buffer's table, and reads the output that it shows.
+    /// Types into a cell of a buffer's table, without pressing Enter.
     void editCell(const std::string& buffer, int row, const QString& value);
     QString shownOutput(const std::string& buffer, int row);
 
