@@ -6,6 +6,8 @@
 #include "diagnostics/steps.h"
 #include "diagnostics/symbols.h"
 
+#include <utility>
+
 namespace clyde {
 namespace {
 
@@ -49,6 +51,8 @@ Diagnostics explainDiagnostics(Diagnostics diagnostics, const ProgramSource& pro
         if (diagnostic.isNoise || diagnostic.severity == Severity::Note)
             continue;
         const bool searches = explained++ < maxSearches;
+        // A compiler's fix-it only lets it parse on, so for a known mistake the catalogue decides what is safe.
+        std::vector<Fix> fixIts = std::exchange(diagnostic.fixes, {});
         hideRenames(diagnostic);
         if (diagnostic.location.line == 0 && searches)
             locateBySymbol(diagnostic, facts);
@@ -58,6 +62,8 @@ Diagnostics explainDiagnostics(Diagnostics diagnostics, const ProgramSource& pro
             summariseOverloads(diagnostic, facts);
         completeSteps(diagnostic, facts);
         recogniseMistake(diagnostic, facts, searches);
+        if (diagnostic.help.empty() || diagnostic.origin == Origin::Preflight)
+            diagnostic.fixes = std::move(fixIts);
         quietenNotes(diagnostic, facts);
     }
     return foldFollowOns(std::move(diagnostics), facts);

@@ -24,13 +24,13 @@ void absorb(Diagnostic& driver, Diagnostic clang)
         clang.location.length = std::max(clang.location.length, driver.location.length);
         driver.location = clang.location;
     }
-    // Clang's help may rest on notes that the driver's log lacks.
-    if (driver.help.size() < clang.help.size())
+    if (driver.help.empty())
         driver.help = std::move(clang.help);
     if (driver.fixes.empty())
         driver.fixes = std::move(clang.fixes);
     std::erase_if(clang.children, [&](const Diagnostic& child) { return hasChildLike(driver, child); });
     std::ranges::move(clang.children, std::back_inserter(driver.children));
+    std::ranges::stable_partition(driver.children, [](const Diagnostic& child) { return child.role != Role::Detail; });
 }
 
 /// How surely two diagnostics on one line are the same; 0 if they are not.

@@ -109,7 +109,7 @@ void recogniseMistake(Diagnostic& diagnostic, ProgramFacts& facts, bool searches
             renameLaterCalls(suspect, facts);
         std::ranges::move(suspect.notes, std::back_inserter(diagnostic.children));
         diagnostic.help = fillCaptures(mistake.help, suspect.captures);
-        if (!suspect.fixes.empty() || !evidence.undeclared.empty())
+        if (!suspect.fixes.empty())
             diagnostic.fixes = std::move(suspect.fixes);
         if (focus && spot == diagnostic.location && suspect.file->locate(*focus).column == spot.column)
             diagnostic.location = suspect.file->locate(*focus);

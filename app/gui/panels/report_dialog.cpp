@@ -47,13 +47,14 @@ ReportDialog::ReportDialog(const QString& title, const QString& introduction, QW
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     m_mark = buttons->addButton(tr("&Mark in Editor"), QDialogButtonBox::AcceptRole);
-    m_mark->setDefault(true);
+    buttons->button(QDialogButtonBox::Close)->setAutoDefault(false);
     auto* layout = new QVBoxLayout(this);
     layout->addWidget(makeParagraph(introduction));
     layout->addWidget(upper, 1);
     layout->addWidget(m_pages, 1);
     layout->addWidget(m_help);
     layout->addWidget(buttons);
+    m_mark->setDefault(true);
     resize(860, 560);
     upper->setFocus();
 
@@ -70,6 +71,7 @@ void ReportDialog::showReport(ReportPointer report, std::uint64_t revision)
     m_model->setDiagnostics(m_report->diagnostics);
     m_pages->setCurrentWidget(m_tree);
     m_tree->setCurrentIndex(m_model->index(0, 0));
+    m_tree->expand(m_tree->currentIndex());
     m_mark->setEnabled(std::ranges::any_of(m_report->diagnostics, [this](const Diagnostic& one) {
         return m_report->source && m_report->source->source.findFile(one.location.file);
     }));

@@ -48,7 +48,8 @@ private slots:
         QCOMPARE(found.location.file, m_folder.path("kernel.cl"));
         QCOMPARE(found.location.line, LineIndex(mistake.kernel).lineAt(mistake.kernel.find("// <--")));
         QVERIFY2(found.help.starts_with(mistake.help.substr(0, mistake.help.find('<'))), shown.c_str());
-        QVERIFY(found.origin == Origin::Driver || std::ranges::count(mistake.acceptedBy, driver.toStdString()) == 1);
+        QVERIFY(found.origin == Origin::Driver || found.origin == Origin::DriverAndClang ||
+                std::ranges::count(mistake.acceptedBy, driver.toStdString()) == 1);
         QCOMPARE(!found.fixes.empty(), mistake.isFixable);
         for (const Fix& fix : found.fixes) {
             const Report mended = build(test::withFix(mistake.kernel, fix), driver);

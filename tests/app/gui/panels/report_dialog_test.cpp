@@ -45,7 +45,7 @@ private slots:
         QCOMPARE(dialog->devices()->topLevelItem(0)->text(1), "accepts");
         QCOMPARE(dialog->devices()->currentItem()->text(2), "picky.cl:2: not here");
 
-        QTest::mouseClick(dialog->markButton(), Qt::LeftButton);
+        QTest::keyClick(dialog->devices(), Qt::Key_Return);
         QCOMPARE(editors.current()->path(), path);
         QCOMPARE(editors.diagnostics().at(0).location.line, 2);
     }
