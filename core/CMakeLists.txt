@@ -8,9 +8,9 @@ target_include_directories(clyde_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
 clyde_add_library(clyde_data data PUBLIC clyde_base)
 target_include_directories(clyde_data SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
-# The vectoriser works on these loops only at -O3.
+# The vectoriser works on these loops only at -O3, and on comparisons only if they cannot trap.
 set_property(SOURCE data/compare.cpp data/histogram.cpp data/random.cpp data/tally.cpp
-    PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+    PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> -fno-trapping-math)
 
 clyde_add_library(clyde_formats data/formats PUBLIC clyde_data PRIVATE Found::Csv PNG::PNG JPEG::JPEG)
 

@@ -4,17 +4,28 @@
 #include <QPromise>
 #include <QThreadPool>
 
+#include <sys/resource.h>
+#include <unistd.h>
+
 #include <utility>
 
 namespace clyde {
 namespace {
 
 /// Jobs share out their own work among the cores, so a quick one should never queue behind a long one.
-QThreadPool& jobPool()
+QThreadPool& jobPool(BackgroundJob::Length length)
 {
-    static QThreadPool pool;
+    static QThreadPool shortJobs;
+    static QThreadPool longJobs;
+    QThreadPool& pool = length == BackgroundJob::Length::Short ? shortJobs : longJobs;
     pool.setMaxThreadCount(16);
     return pool;
+}
+
+/// On Linux this holds for the calling thread and those that it starts. It cannot be undone, hence the two pools.
+void giveWay()
+{
+    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + 5);
 }
 
 } // namespace
@@ -48,7 +59,9 @@ void BackgroundJob::runWaiting()
     const auto promise = std::make_shared<QPromise<Finish>>();
     promise->start();
     watcher->setFuture(promise->future());
-    jobPool().start([promise, work = std::exchange(m_waiting, nullptr), stop] {
+    jobPool(m_length).start([promise, work = std::exchange(m_waiting, nullptr), stop, length = m_length] {
+        if (length == Length::Long)
+            giveWay();
         promise->addResult(work(stop));
         promise->finish();
     });
@@ -57,7 +70,7 @@ void BackgroundJob::runWaiting()
 void releaseInBackground(std::shared_ptr<const void> data)
 {
     auto box = std::make_shared<std::shared_ptr<const void>>(std::move(data));
-    jobPool().start([box] { box->reset(); });
+    jobPool(BackgroundJob::Length::Short).start([box] { box->reset(); });
 }
 
 } // namespace clyde

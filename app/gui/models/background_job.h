@@ -17,7 +17,10 @@ public:
     using Finish = std::function<void()>;
     using Work = std::function<Finish(const std::stop_token&)>;
 
-    using QObject::QObject;
+    /// Long work gives way to the GUI thread and to work that a first paint waits for.
+    enum class Length { Short, Long };
+
+    explicit BackgroundJob(Length length = Length::Short) : m_length(length) {}
     ~BackgroundJob() override { cancel(); }
 
     /// Work that is running still finishes, so that results keep coming while requests do.
@@ -29,6 +32,7 @@ public:
 private:
     void runWaiting();
 
+    Length m_length;
     Work m_waiting;
     bool m_running = false;
     std::stop_source m_stop;

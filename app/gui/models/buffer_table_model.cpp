@@ -100,7 +100,7 @@ bool BufferTableModel::isDifference(int section) const
 int BufferTableModel::usualLength(int section) const
 {
     const std::size_t size = sizeOf(m_columns[columnAt(section)].scalar);
-    return size == 8 && !isDifference(section) ? 24 : size >= 4 ? 14 : size == 2 ? 9 : 5;
+    return isDifference(section) ? 10 : size == 8 ? 24 : size >= 4 ? 14 : size == 2 ? 9 : 5;
 }
 
 int BufferTableModel::rowCount(const QModelIndex& parent) const

@@ -76,6 +76,20 @@ std::optional<ColumnRange> BufferView::columns() const
     return m_columnRanges[m_columnChoice->currentIndex() - 1];
 }
 
+QWidget* BufferView::putInTabOrderAfter(QWidget* previous) const
+{
+    for (const QBoxLayout* layout : {m_controls, m_body}) {
+        for (int i = 0; i < layout->count(); ++i) {
+            QWidget* widget = layout->itemAt(i)->widget();
+            if (widget != nullptr && widget->focusProxy() != nullptr)
+                widget = widget->focusProxy();
+            if (widget != nullptr && widget->focusPolicy() != Qt::NoFocus)
+                setTabOrder(std::exchange(previous, widget), widget);
+        }
+    }
+    return previous;
+}
+
 void BufferView::listColumns()
 {
     const ElementType& type = m_buffer.input->type;

@@ -28,6 +28,8 @@ public:
     std::vector<Side> sides() const;
     /// The field or component that the user chose, if any.
     virtual std::optional<ColumnRange> columns() const;
+    /// Returns the last widget in that order.
+    QWidget* putInTabOrderAfter(QWidget* previous) const;
     /// Whether what is shown is still being computed.
     virtual bool isBusy() const { return m_quick.isBusy() || m_thorough.isBusy(); }
 
@@ -72,7 +74,7 @@ private:
     QComboBox* m_columnChoice = nullptr;
     std::vector<ColumnRange> m_columnRanges;
     BackgroundJob m_quick;
-    BackgroundJob m_thorough;
+    BackgroundJob m_thorough{BackgroundJob::Length::Long};
     unsigned m_requests = 0;
     bool m_deferred = false;
 };

@@ -98,9 +98,9 @@ Chart::Chart(Qt::Orientations zoomable, QWidget* parent)
     m_plot->axisRect()->setRangeZoom(zoomable);
     m_plot->axisRect()->setMinimumMargins({8, 8, 16, 4});
     m_plot->axisRect()->insetLayout()->setMargins({4, 4, 4, 4});
-    m_plot->legend->setRowSpacing(-4);
+    m_plot->legend->setRowSpacing(0);
     m_plot->legend->setIconSize(18, 10);
-    m_plot->legend->setMargins({4, 0, 4, 0});
+    m_plot->legend->setMargins({4, 2, 4, 2});
     m_plot->yAxis2->setRange(0, 1.04);
     for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
         axis->setSubTicks(false);

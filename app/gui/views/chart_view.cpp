@@ -23,7 +23,7 @@ void ChartView::addZoomButtons()
     controls().addStretch();
     addButton("zoom-out", tr("Zoom out (-)"), [this] { m_chart->zoom(0.5); });
     addButton("zoom-in", tr("Zoom in (+)"), [this] { m_chart->zoom(2); });
-    setTabOrder(addButton("fit", tr("Show everything (0)"), [this] { fit(); }), m_chart);
+    addButton("fit", tr("Show everything (0)"), [this] { fit(); });
 }
 
 void ChartView::present(bool isNew)

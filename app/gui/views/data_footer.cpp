@@ -38,7 +38,8 @@ QString subjectOf(const BufferView::Side& side, std::optional<ColumnRange> range
 DataFooter::DataFooter() : m_statistics(new StatusLabel), m_message(new StatusLabel(Qt::AlignRight))
 {
     auto* layout = new QHBoxLayout(this);
-    layout->setContentsMargins(8, 2, 8, 2);
+    layout->setContentsMargins(8, 0, 6, 0);
+    layout->addStrut(fontMetrics().height() + 6);
     layout->setSpacing(12);
     layout->addWidget(m_statistics);
     layout->addWidget(m_message, 1);

@@ -26,7 +26,7 @@ private:
     QString m_subject;
     QString m_note;
     QTimer m_messageTimer;
-    BackgroundJob m_job;
+    BackgroundJob m_job{BackgroundJob::Length::Long};
 };
 
 } // namespace clyde

@@ -12,6 +12,7 @@
 #include "gui/views/plot_view.h"
 #include "gui/views/scatter_view.h"
 #include "gui/views/table_view.h"
+#include "gui/views/view_tabs.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -20,7 +21,6 @@
 #include <QFileDialog>
 #include <QMenu>
 #include <QStackedLayout>
-#include <QTabBar>
 #include <QToolButton>
 
 namespace clyde {
@@ -34,6 +34,19 @@ bool suits(View view, const BufferData& buffer)
     if (view == View::Scatter || view == View::Layout)
         return type.isStruct() || type.width > 1;
     return view != View::Diff || buffer.output;
+}
+
+QList<ViewTabs::Tab> tabsFor(const BufferData& buffer)
+{
+    QList<ViewTabs::Tab> tabs{{int(View::Table), DataPanel::tr("Table"), "table"},
+                              {int(View::Plot), DataPanel::tr("Plot"), "plot"},
+                              {int(View::Image), DataPanel::tr("Image"), "image"},
+                              {int(View::Histogram), DataPanel::tr("Histogram"), "histogram"},
+                              {int(View::Scatter), DataPanel::tr("Scatter"), "scatter"},
+                              {int(View::Diff), DataPanel::tr("Diff"), "diff"},
+                              {int(View::Layout), DataPanel::tr("Layout"), "layout"}};
+    tabs.removeIf([&buffer](const ViewTabs::Tab& tab) { return !suits(View(tab.id), buffer); });
+    return tabs;
 }
 
 View naturalViewOf(const BufferData& buffer)
@@ -91,14 +104,8 @@ QWidget* DataPanel::makeContent()
     connect(m_bufferChoice, &QComboBox::currentIndexChanged, this,
             [this] { showBuffer(m_bufferChoice->currentData().toString().toStdString()); });
 
-    m_tabs = new QTabBar;
-    m_tabs->setAccessibleName(tr("View"));
-    m_tabs->setDrawBase(false);
-    m_tabs->setExpanding(false);
-    for (const QString& name :
-         {tr("Table"), tr("Plot"), tr("Image"), tr("Histogram"), tr("Scatter"), tr("Diff"), tr("Layout")})
-        m_tabs->addTab(name);
-    connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) { showView(View(index)); });
+    m_tabs = new ViewTabs;
+    connect(m_tabs, &ViewTabs::chosen, this, [this](int id) { showView(View(id)); });
 
     m_stale = new QToolButton;
     m_stale->setObjectName("staleMark");
@@ -107,6 +114,7 @@ QWidget* DataPanel::makeContent()
     m_stale->setIcon(icon("warning"));
     m_stale->setText(tr("Stale"));
     m_stale->setToolTip(tr("This output belongs to older text or another device. Click to run again."));
+    m_stale->setFixedHeight(fontMetrics().height() + 4);
     setTextColour(m_stale, Colour::Warning);
     connect(m_stale, &QToolButton::clicked, this, [this] { m_context.run(); });
 
@@ -114,9 +122,7 @@ QWidget* DataPanel::makeContent()
     bar->setContentsMargins(6, 2, 6, 2);
     bar->setSpacing(4);
     bar->addWidget(m_bufferChoice);
-    bar->addWidget(m_tabs);
-    bar->addStretch();
-    bar->addWidget(m_stale);
+    bar->addWidget(m_tabs, 1);
     bar->addWidget(m_save = makeSaveButton());
 
     auto* content = new QWidget;
@@ -126,6 +132,7 @@ QWidget* DataPanel::makeContent()
     layout->addLayout(bar);
     layout->addLayout(m_viewPages = new QStackedLayout, 1);
     layout->addWidget(m_footer = new DataFooter);
+    m_footer->layout()->addWidget(m_stale);
     return content;
 }
 
@@ -219,6 +226,8 @@ void DataPanel::refresh()
 {
     if (const std::string path = m_context.experimentPath(); std::exchange(m_experiment, path) != path) {
         m_shownIsSettled = false;
+        for (BufferView*& view : m_views)
+            delete std::exchange(view, nullptr);
         m_chosenView.reset();
     }
     if (m_buffers.buffers().empty()) {
@@ -232,18 +241,17 @@ void DataPanel::refresh()
     listBuffers();
     m_stale->setVisible(buffer.stale);
 
-    const QSignalBlocker blocker(m_tabs);
+    m_tabs->setTabs(tabsFor(buffer), int(m_view));
+
     BufferView& current = viewOf(m_view);
     for (int i = 0; i < viewCount; ++i) {
-        if (m_tabs->isTabVisible(i) != suits(View(i), buffer))
-            m_tabs->setTabVisible(i, suits(View(i), buffer));
         if (!suits(View(i), buffer))
             delete std::exchange(m_views[i], nullptr);
         else if (m_views[i] != nullptr)
             m_views[i]->setBuffer(buffer);
     }
-    m_tabs->setCurrentIndex(int(m_view));
     m_viewPages->setCurrentWidget(&current);
+    setTabOrder(current.putInTabOrderAfter(m_save), m_stale);
     m_pages->setCurrentIndex(1);
     updateFooter();
 }

@@ -9,7 +9,6 @@
 
 class QComboBox;
 class QStackedLayout;
-class QTabBar;
 class QToolButton;
 
 namespace clyde {
@@ -17,6 +16,7 @@ namespace clyde {
 class BufferView;
 class DataFooter;
 class EmptyState;
+class ViewTabs;
 
 /// The experiment's buffers before and after a run. Each view is built when it is first shown.
 class DataPanel : public QWidget {
@@ -61,7 +61,7 @@ private:
     QStackedLayout* m_pages;
     EmptyState* m_empty;
     QComboBox* m_bufferChoice = nullptr;
-    QTabBar* m_tabs = nullptr;
+    ViewTabs* m_tabs = nullptr;
     QToolButton* m_stale = nullptr;
     QToolButton* m_save = nullptr;
     QStackedLayout* m_viewPages = nullptr;
@@ -73,7 +73,7 @@ private:
     bool m_shownIsSettled = false; ///< the user chose it, or a run changed it
     View m_view = View::Table;
     std::optional<View> m_chosenView;
-    BackgroundJob m_saving;
+    BackgroundJob m_saving{BackgroundJob::Length::Long};
 };
 
 } // namespace clyde

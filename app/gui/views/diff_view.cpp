@@ -43,7 +43,7 @@ DiffView::DiffView() : m_summary(new StatusLabel), m_map(new ImageCanvas)
     m_table->setAccessibleName(tr("Differences"));
     m_table->addCommand("down", tr("&Next Mismatch"), {Qt::Key_N}, [this] { m_next->click(); });
     connect(m_table, &BufferTable::said, this, [this](const QString& message) { emit said(message); });
-    body().setStretchFactor(m_table, 2);
+    body().setStretchFactor(m_table, 3);
     body().addWidget(m_map, 1);
     connect(m_map, &ImageCanvas::activated, this, [this](std::uint64_t element) { m_table->goTo(element); });
     connect(m_map, &ImageCanvas::hovered, this, [this](std::optional<std::uint64_t> element) {
@@ -137,6 +137,7 @@ void DiffView::showMap(std::uint64_t element)
                      .raster = raster,
                      .slice = element / raster.elementAt(1, 0, 0),
                      .shading = m_shading,
+                     .title = tr("Mismatches"),
                      .mismatchesOf = reference()});
 }
 

@@ -210,7 +210,7 @@ void ImageCanvas::paintEvent(QPaintEvent*)
         painter.setPen(colour(Colour::Accent));
         painter.drawRect(rect().adjusted(0, 0, -1, -1));
     }
-    if (!m_scene.array || m_tile.isNull())
+    if (!m_scene.array || !hasPicture())
         return;
     const QRectF whole(toWidget({0, 0}), toWidget({double(m_scene.raster.width), double(m_scene.raster.height)}));
     const QRectF shown = whole.adjusted(0, 0, whole.width() < 1 ? 1 : 0, whole.height() < 1 ? 1 : 0) & area();
@@ -237,7 +237,7 @@ void ImageCanvas::paintValues(QPainter& painter) const
 {
     const double scale = camera().scale;
     const RasterWindow window = visibleWindow();
-    const int digits = std::clamp(int(scale / fontMetrics().horizontalAdvance('0')) - 3, 2, 7);
+    const int digits = std::clamp(int(scale / fontMetrics().horizontalAdvance('0')) - 4, 2, 7);
     std::vector<std::byte> scratch;
     for (std::uint64_t y = window.top; y < window.top + window.rows; ++y) {
         for (std::uint64_t x = window.left; x < window.left + window.columns; ++x) {
@@ -253,9 +253,11 @@ void ImageCanvas::paintValues(QPainter& painter) const
                 if (fontMetrics().horizontalAdvance(lines.back()) > scale - 2)
                     lines.back() = "…";
             }
+            const QRectF cell(toWidget({double(x), double(y)}), QSizeF(scale, scale));
+            painter.setPen(QColor(128, 128, 128, 110));
+            painter.drawRect(cell);
             painter.setPen(qGray(m_tile.pixel(inTile)) > 125 ? Qt::black : Qt::white);
-            painter.drawText(QRectF(toWidget({double(x), double(y)}), QSizeF(scale, scale)), Qt::AlignCenter,
-                             lines.join('\n'));
+            painter.drawText(cell, Qt::AlignCenter, lines.join('\n'));
         }
     }
 }

@@ -41,6 +41,7 @@ public:
     void zoom(double factor) { zoomAbout(area().center(), factor); }
     void fit() { moveCamera({}); }
     bool isBusy() const { return m_quick.isBusy() || m_thorough.isBusy(); }
+    bool hasPicture() const { return !m_tile.isNull(); }
     /// Where a point of the raster is in the widget.
     QPointF toWidget(QPointF point) const;
 
@@ -79,7 +80,7 @@ private:
     QImage m_tile;
     QPointF m_grabbed;
     BackgroundJob m_quick;
-    BackgroundJob m_thorough;
+    BackgroundJob m_thorough{BackgroundJob::Length::Long};
     unsigned m_requests = 0;
 };
 

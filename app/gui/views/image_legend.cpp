@@ -21,8 +21,6 @@ std::vector<std::pair<QRgb, QString>> swatchesOf(const ImageCanvas::Scene& scene
         swatches.emplace_back(nanColour, "NaN");
     if (scene.hasInfinity)
         swatches.emplace_back(infinityColour, "±inf");
-    if (scene.mismatchesOf.array)
-        swatches.emplace_back(mismatchColour, ImageCanvas::tr("differs"));
     return swatches;
 }
 
@@ -32,7 +30,7 @@ int legendWidth(const ImageCanvas::Scene& scene, const QFontMetrics& metrics)
 {
     if (!hasColourBar(scene) && swatchesOf(scene).empty())
         return 0;
-    return swatchSize + 12 + metrics.horizontalAdvance(hasColourBar(scene) ? "-0.000888" : "differs");
+    return swatchSize + 12 + metrics.horizontalAdvance(hasColourBar(scene) ? "-0.000888" : "±inf ");
 }
 
 void paintLegend(QPainter& painter, const QRect& area, const ImageCanvas::Scene& scene)

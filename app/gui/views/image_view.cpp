@@ -4,6 +4,7 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QLabel>
 #include <QLineEdit>
 #include <QSpinBox>
 #include <QToolButton>
@@ -83,6 +84,7 @@ ImageView::ImageView()
     m_map = addChoice(tr("Colour map"), {tr("Viridis"), tr("Grey"), tr("Heat"), tr("Blue–red")});
     connect(m_map, &QComboBox::activated, this, [this] { m_mapChosen = true; });
     m_low = addLimit(tr("Value at the low end; empty for automatic"));
+    controls().addWidget(new QLabel(tr("to")));
     m_high = addLimit(tr("Value at the high end; empty for automatic"));
     m_slice = addNumber(tr("Slice"));
     m_width = addNumber(tr("Width"));

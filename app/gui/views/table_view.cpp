@@ -25,8 +25,6 @@ TableView::TableView(ExperimentContext& context, BufferList& buffers)
     m_index->setPlaceholderText(tr("Go to index"));
     m_index->setMaximumWidth(130);
     connect(m_index, &QLineEdit::returnPressed, this, &TableView::goToTyped);
-    setTabOrder(m_hex, m_index);
-    setTabOrder(m_index, m_table);
 
     m_table->setObjectName("bufferTable");
     m_table->setAccessibleName(tr("Elements"));

@@ -111,18 +111,50 @@ private:
         m_cells.resize(m_dialect.width - skipped);
         std::iota(m_cells.begin(), m_cells.end(), skipped);
         const std::size_t columns = columnsOf(request.type).size();
-        if (columns > 1 && m_dialect.names.size() > 1) {
-            const auto places = matchColumns(m_dialect.names, request.type);
+        if (m_dialect.headers.empty() || m_cells.size() == 1)
+            return fitCells(request);
+        if (columns > 1) {
+            const auto places = placesByName(request.type);
             if (!places && (request.type.isStruct() || m_cells.size() == columns))
                 return tl::unexpected(places.error());
             if (places) {
                 m_cells = *places;
                 for (std::size_t& cell : m_cells)
                     cell += skipped;
+                return fitCells(request);
             }
         }
+        leaveOutLabels();
+        return fitCells(request);
+    }
+
+    Result<Shape> fitCells(const DataRequest& request) const
+    {
         const bool flat = rowCount() == 1 || m_cells.size() == 1;
         return fitScalars(flat ? Shape{rowCount() * m_cells.size()} : Shape{rowCount(), m_cells.size()}, request);
+    }
+
+    /// A row of units or a title can only match by position, so a header that says more than that is the real one.
+    Result<std::vector<std::size_t>> placesByName(const ElementType& type) const
+    {
+        for (const auto& header : m_dialect.headers)
+            if (auto places = matchColumns(header, type);
+                places && (places->size() < header.size() || !std::ranges::is_sorted(*places)))
+                return places;
+        return matchColumns(m_dialect.headers[0], type);
+    }
+
+    /// Columns that hold a word in every row, such as names, beside columns that do not.
+    void leaveOutLabels()
+    {
+        std::vector<std::size_t> labels = m_cells;
+        CellSplitter splitter(m_dialect.separator);
+        for (std::string_view rest = m_dialect.rows; !rest.empty() && !labels.empty();) {
+            const auto cells = splitter.split(withoutComment(takeLine(rest)));
+            std::erase_if(labels, [&](std::size_t cell) { return cell < cells.size() && !isLabel(cells[cell]); });
+        }
+        if (rowCount() > 1 && labels.size() < m_cells.size())
+            std::erase_if(m_cells, [&](std::size_t cell) { return std::ranges::binary_search(labels, cell); });
     }
 
     template <typename Visit>
@@ -148,6 +180,8 @@ private:
 
     Result<> checkRow(std::uint64_t row, std::span<const std::string_view> cells) const
     {
+        if (cells.empty())
+            return fail("a value is missing; write nan, or a number");
         if (cells.size() != m_dialect.width)
             return fail("this row has {}, but the first row of numbers, on line {}, has {}",
                         formatCount(cells.size(), "value"), lineOf(m_text, m_dialect.rows).line, m_dialect.width);
@@ -174,8 +208,9 @@ private:
 Result<bool> isColumnOfDecimalCommas(std::string_view text, const TableDialect& dialect, const DataRequest& request)
 {
     const ElementType& type = request.type;
-    if (dialect.separator != ',' || dialect.width > 2 || dialect.names.size() == 2 || type.isStruct() ||
-        type.width > 1 || !isFloating(type.scalar) || dialect.rows.find(',') == std::string_view::npos)
+    if (dialect.separator != ',' || dialect.width > 2 || (dialect.width == 2 && !dialect.headers.empty()) ||
+        type.isStruct() || type.width > 1 || !isFloating(type.scalar) ||
+        dialect.rows.find(',') == std::string_view::npos)
         return false;
     std::uint64_t rows = 0;
     std::string_view suspect;

@@ -53,9 +53,10 @@ std::string_view withoutComment(std::string_view line)
 
 bool isEmptyRow(std::string_view line)
 {
-    return std::ranges::all_of(line, [](char c) {
-        return c == ' ' || c == '\t' || c == ',' || c == ';' || c == '|' || c == '"' || c == '\x1a';
-    });
+    // That is how a missing value is written in a table of one column.
+    return line != "\"\"" && std::ranges::all_of(line, [](char c) {
+               return c == ' ' || c == '\t' || c == ',' || c == ';' || c == '|' || c == '"' || c == '\x1a';
+           });
 }
 
 std::span<const std::string_view> CellSplitter::split(std::string_view line)
@@ -105,12 +106,13 @@ std::optional<Number> parseCell(std::string_view cell, char decimalMark)
     std::string text = lowerCase(cell);
     if (text == "true" || text == "false")
         return Number(text == "true" ? 1 : 0);
-    if (std::ranges::any_of(text, [](unsigned char c) { return c > 127; }))
+    const bool plain = std::ranges::none_of(text, [](unsigned char c) { return c > 127; });
+    if (!plain)
         text = replaceAll(replaceAll(replaceAll(text, "\u2212", "-"), "\u00a0", " "), "\u202f", " ");
     text = trimmed(text);
     const std::size_t mark = text.find(decimalMark);
     std::string whole = text.substr(0, mark);
-    if (!ungroup(whole, groupMark) || !ungroup(whole, '\'') || (decimalMark == ',' && !ungroup(whole, ' ')))
+    if (!ungroup(whole, groupMark) || !ungroup(whole, '\'') || ((decimalMark == ',' || !plain) && !ungroup(whole, ' ')))
         return std::nullopt;
     return Number::parse(mark == std::string::npos ? whole : whole + '.' + text.substr(mark + 1));
 }

@@ -16,7 +16,7 @@ struct LeadingRow {
     std::size_t width = 0;
     std::size_t numbers = 0;
     std::size_t words = 0;
-    bool looksDamaged = false; ///< a word is more like a mistyped or missing number than like a heading
+    bool looksDamaged = false; ///< each word is more like a mistyped or missing number than like a heading
 };
 
 bool isDamagedNumber(std::string_view cell)
@@ -26,21 +26,26 @@ bool isDamagedNumber(std::string_view cell)
         if (text == missing)
             return true;
     const std::size_t digit = text.find_first_of("0123456789");
-    const bool startsAsNumber = digit != std::string::npos && text.find_first_not_of("+-.($\u20ac\u00a3") == digit;
+    const bool startsAsNumber = digit != std::string::npos && text.find_first_not_of("+-.(<>~$\u20ac\u00a3") == digit;
     const auto letters = std::ranges::count_if(text, [](char c) { return c >= 'a' && c <= 'z'; });
-    return text.starts_with('#') || (startsAsNumber && letters < 4);
+    const bool wideDigit = text >= "\uff10" && text < "\uff1a";
+    const auto secondWord = Number::parse(text.substr(text.find(' ') + 1));
+    return text.starts_with('#') || (startsAsNumber && letters < 4) || wideDigit ||
+           (secondWord && !secondWord->isInteger());
 }
 
 LeadingRow classifyRow(std::string_view line, CellSplitter& splitter)
 {
     const auto cells = splitter.split(withoutComment(line));
-    LeadingRow row{.line = line, .width = cells.size()};
+    if (cells.empty())
+        return {.line = line, .width = 1, .words = 1, .looksDamaged = true};
+    LeadingRow row{.line = line, .width = cells.size(), .looksDamaged = true};
     for (const std::string_view cell : cells) {
         if (parseCell(cell, '.') || parseCell(cell, ',')) {
             ++row.numbers;
         } else if (!cell.empty()) {
             ++row.words;
-            row.looksDamaged = row.looksDamaged || isDamagedNumber(cell);
+            row.looksDamaged = row.looksDamaged && isDamagedNumber(cell);
         }
     }
     return row;
@@ -79,32 +84,42 @@ std::optional<LeadingRow> findFirstRow(std::string_view text, CellSplitter& spli
     return rows[first];
 }
 
-/// The last line above the data, which NumPy writes as a comment.
-std::string_view headingAbove(std::string_view text)
+/// The lines above the data, the likeliest header first. NumPy writes its header as a comment.
+std::vector<std::string_view> headingsAbove(std::string_view text)
 {
-    std::string_view heading;
-    bool isComment = true;
+    std::vector<std::string_view> headings;
+    std::string_view lastComment;
     while (!text.empty()) {
         const std::string_view line = takeLine(text);
-        const bool comment = trimmed(line).starts_with('#');
-        if (!isEmptyRow(line) && !line.starts_with("sep=") && (isComment || !comment)) {
-            heading = comment ? trimmed(line).substr(1) : line;
-            isComment = comment;
-        }
+        if (trimmed(line).starts_with('#'))
+            lastComment = trimmed(line).substr(1);
+        else if (!isEmptyRow(line) && !line.starts_with("sep="))
+            headings.insert(headings.begin(), line);
     }
-    return heading;
+    headings.push_back(lastComment);
+    return headings;
 }
 
-void readHeader(std::string_view heading, CellSplitter& splitter, TableDialect& dialect)
+std::size_t emptyCellsOf(std::span<const std::string_view> cells)
 {
-    const auto cells = splitter.split(heading);
-    dialect.belowOneHeading = cells.size() == 1;
-    if (cells.size() != dialect.width)
-        return;
-    const bool unnamed = cells[dialect.emptyCells].empty() && dialect.emptyCells + 1 < cells.size();
-    dialect.indexCells = unnamed ? 1 : 0;
-    const auto names = cells.subspan(dialect.emptyCells + dialect.indexCells);
-    dialect.names = {names.begin(), names.end()};
+    return std::ranges::find_if_not(cells, &std::string_view::empty) - cells.begin();
+}
+
+void readHeaders(std::span<const std::string_view> headings, CellSplitter& splitter, TableDialect& dialect)
+{
+    dialect.belowOneHeading = splitter.split(headings[0]).size() == 1;
+    for (const std::string_view heading : headings) {
+        const auto cells = splitter.split(heading);
+        if (cells.size() != dialect.width)
+            continue;
+        if (dialect.headers.empty()) {
+            // Under a heading, an empty cell is a missing value.
+            dialect.emptyCells = std::min(dialect.emptyCells, emptyCellsOf(cells));
+            dialect.indexCells = emptyCellsOf(cells) == dialect.emptyCells + 1 ? 1 : 0;
+        }
+        const auto names = cells.subspan(dialect.emptyCells + dialect.indexCells);
+        dialect.headers.emplace_back(names.begin(), names.end());
+    }
 }
 
 /// Goes by the first cell that can be read in only one way.
@@ -192,15 +207,21 @@ Result<TableDialect> findDialect(std::string_view text, char separator)
         return fail("it has no row of numbers");
     const auto start = static_cast<std::size_t>(first->line.data() - text.data());
     TableDialect dialect{.separator = separator, .rows = text.substr(start), .width = first->width};
-    const auto cells = splitter.split(withoutComment(first->line));
-    dialect.emptyCells = std::ranges::find_if_not(cells, &std::string_view::empty) - cells.begin();
-    // Under a heading, an empty cell is a missing value.
-    const std::string_view heading = headingAbove(text.substr(0, start));
-    if (const auto names = splitter.split(heading); names.size() == dialect.width && !names[0].empty())
-        dialect.emptyCells = 0;
-    readHeader(heading, splitter, dialect);
+    dialect.emptyCells = emptyCellsOf(splitter.split(withoutComment(first->line)));
+    const auto headings = headingsAbove(text.substr(0, start));
+    const std::string_view row = withoutComment(first->line);
+    if (const auto names = splitter.split(headings[0]);
+        separator != ' ' && names.size() > dialect.width &&
+        std::size_t(std::ranges::count(row, separator)) + 1 == names.size() && row.ends_with(separator))
+        return failAt(lineOf(text, row), "there is no value under {}", quoteCell(names[dialect.width]));
+    readHeaders(headings, splitter, dialect);
     dialect.decimalMark = CLYDE_TRY(findDecimalMark(text, dialect, splitter));
     return dialect;
+}
+
+bool isLabel(std::string_view cell)
+{
+    return !cell.empty() && !parseCell(cell, '.') && !parseCell(cell, ',') && !isDamagedNumber(cell);
 }
 
 SourceLocation lineOf(std::string_view text, std::string_view part)

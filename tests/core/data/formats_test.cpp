@@ -74,6 +74,11 @@ private slots:
         row("vectors", "1,2,3\n4,5,6\n", "float3", "[2] 1 2 3 4 5 6");
         row("components by name", "Y,X\n1,2\n", "int2", "[1] 2 1");
         row("fields by name", "name,id,pos_x,pos_y,pos_z,Flag\nsun,7,1,2,3,1\n", "Body", "[1] 1 1 2 3 7");
+        row("names above units", "y,x\nm,-\n1,2\n", "int2", "[1] 2 1");
+        row("labels", "a,b,note\n1.5,2,fine\n3,4.25,checked\n", "float", matrix);
+        row("word before the first value", "value\nabout 1.5\n2\n", "float", "line 2: 'about 1.5'");
+        row("missing in one column", "value\n\"\"\n2\n", "float", "line 2: a value is missing");
+        row("empty column", "a,b\n1,\n2,\n", "float", "line 2: there is no value under 'b'");
         row("flat into a shape", "1\n2\n3\n4\n", "int 2 2", "[2, 2] 1 2 3 4");
 
         row("word", "a,b\n1,2\n\n3,x\n", "float", "line 4: in column 2, 'x' is not a number");

@@ -73,6 +73,7 @@ private slots:
     {
         m_context = std::make_unique<ScriptedContext>();
         m_panel = std::make_unique<DataPanel>(*m_context);
+        m_panel->resize(620, 300);
         m_panel->show();
     }
 
@@ -228,7 +229,7 @@ private slots:
         settle();
         QVERIFY(label("diffSummary").startsWith("2 of 200,000 elements differ"));
         QCOMPARE(table().currentElement(), 70'000U);
-        QCOMPARE(colourAt(396, 496), mismatchColour);
+        QCOMPARE(colourAt(394, 494), mismatchColour);
         shown<QToolButton>("Next").click();
         settle();
         QCOMPARE(table().currentElement(), 199'999U);
