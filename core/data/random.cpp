@@ -67,7 +67,7 @@ Interval<float> halfIntervalOf(const RandomFill& fill)
     return least <= greatest ? Interval<float>{wide.low, wide.high, least, greatest} : wide;
 }
 
-float fraction32(std::uint64_t key, std::uint32_t index)
+[[gnu::always_inline]] inline float fraction32(std::uint64_t key, std::uint32_t index)
 {
     const std::uint32_t bits = mix32(mix32(index + std::uint32_t(key)) ^ std::uint32_t(key >> 32));
     return static_cast<float>(static_cast<std::int32_t>(bits >> 8)) * 0x1p-24F;
