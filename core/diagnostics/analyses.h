@@ -16,7 +16,8 @@ struct Suspect {
     Diagnostics notes;
 };
 
-/// The tests that patterns cannot express, by the name that the catalogue gives them. One may add captures, fixes and notes.
+/// The tests that patterns cannot express, by the name that the catalogue gives them. One may add captures, fixes and
+/// notes.
 bool passesAnalysis(std::string_view name, Suspect& suspect, ProgramFacts& facts);
 
 } // namespace clyde

@@ -22,10 +22,10 @@ struct Mistake {
     std::string help;
     std::vector<Cure> cures;
 
-    std::string kernel;           ///< makes the mistake on the line that ends in "// <--"
-    bool isFixable = false;       ///< that kernel gets a fix
+    std::string kernel;                  ///< makes the mistake on the line that ends in "// <--"
+    bool isFixable = false;              ///< that kernel gets a fix
     std::vector<std::string> acceptedBy; ///< drivers whose build finds nothing wrong with it
-    std::string withoutExtension; ///< that kernel is faulty only on a device that lacks this
+    std::string withoutExtension;        ///< that kernel is faulty only on a device that lacks this
 };
 
 /// The most particular first. It is parsed on the first call, and a broken entry throws.

@@ -20,7 +20,8 @@ constexpr std::pair<std::string_view, Severity> severityWords[] = {
     {"remark", Severity::Note}};
 
 // These patterns are matched in lower case, and only against lines that have no place.
-constexpr std::string_view progressPatterns[] = {"compilation started", "ignoring debug info with an invalid version*",
+constexpr std::string_view progressPatterns[] = {"compilation started",
+                                                 "ignoring debug info with an invalid version*",
                                                  "compilation done",
                                                  "linking started",
                                                  "linking done",

@@ -30,7 +30,8 @@ void absorb(Diagnostic& driver, Diagnostic clang)
         driver.fixes = std::move(clang.fixes);
     std::erase_if(clang.children, [&](const Diagnostic& child) { return hasChildLike(driver, child); });
     std::ranges::move(clang.children, std::back_inserter(driver.children));
-    std::ranges::stable_partition(driver.children, [](const Diagnostic& child) { return child.role != Role::Detail; });
+    std::stable_partition(driver.children.begin(), driver.children.end(),
+                          [](const Diagnostic& child) { return child.role != Role::Detail; });
 }
 
 /// How surely two diagnostics on one line are the same; 0 if they are not.

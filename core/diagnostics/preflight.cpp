@@ -166,7 +166,9 @@ Diagnostics preflight(const ProgramSource& program, bool linked)
 {
     ProgramFacts facts(program, linked);
     // With a brace missing, one function would seem to hold the calls of the next.
-    const auto count = [&](std::string_view text) { return std::ranges::count(facts.preprocessed().tokens, text, &Token::text); };
+    const auto count = [&](std::string_view text) {
+        return std::ranges::count(facts.preprocessed().tokens, text, &Token::text);
+    };
     if (!facts.preprocessed().isReliable || count("{") != count("}"))
         return {};
     CallGraph graph(facts);

@@ -84,7 +84,7 @@ std::optional<std::string> suggestName(Tokens name, const Token& use, const Inde
     addLikelyBuiltins(name, names);
     std::erase(names, word);
     // Of names that are equally near, the first wins.
-    std::ranges::stable_partition(names, [word](const std::string& found) { return found[0] == word[0]; });
+    std::stable_partition(names.begin(), names.end(), [word](const std::string& found) { return found[0] == word[0]; });
     return nearestName(word, names);
 }
 
