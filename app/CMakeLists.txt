@@ -4,6 +4,9 @@ include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 clyde_add_program(clyde-language helpers/language PRIVATE clyde_language)
 
 clyde_add_program(clyde-runner helpers/runner PRIVATE clyde_runtime)
+if(TARGET clyde-oclgrind)
+    add_dependencies(clyde-runner clyde-oclgrind)
+endif()
 
 clyde_add_program(clyde cli PCH clyde_pch_qt PRIVATE clyde_workflows CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_compile_options(clyde PRIVATE $<$<CONFIG:Release>:-O1>)

@@ -26,7 +26,7 @@ clyde_add_library(clyde_trace trace PUBLIC clyde_plan)
 clyde_add_library(clyde_protocol protocol PUBLIC clyde_trace PRIVATE nlohmann_json::nlohmann_json)
 target_compile_options(clyde_protocol PRIVATE $<$<CONFIG:Release>:-O1>) # halves the time that its codecs take to compile
 
-clyde_add_library(clyde_runtime runtime PUBLIC clyde_protocol PRIVATE OpenCL::OpenCL)
+clyde_add_library(clyde_runtime runtime PUBLIC clyde_protocol PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
 set_property(SOURCE runtime/program_store.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_VERSION="${PROJECT_VERSION}")
 
 clyde_add_library(clyde_language language PUBLIC clyde_protocol Found::Clang PRIVATE tomlplusplus::tomlplusplus)
@@ -37,6 +37,19 @@ file(READ language/builtins.toml builtins)
 file(CONFIGURE OUTPUT language/builtins.toml.inc CONTENT "R\"toml(@builtins@)toml\"" @ONLY)
 target_include_directories(clyde_language PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/language)
 
+# The plugin that Oclgrind loads, inside the runner. Oclgrind has no type information to derive classes from.
+if(OclgrindLlvm_INCLUDE_DIR)
+    file(GLOB_RECURSE tracing_sources CONFIGURE_DEPENDS tracing/*.cpp)
+    add_library(clyde-oclgrind SHARED ${tracing_sources})
+    target_include_directories(clyde-oclgrind SYSTEM PRIVATE ${OclgrindLlvm_INCLUDE_DIR})
+    target_compile_options(clyde-oclgrind PRIVATE -fno-rtti -fvisibility=hidden)
+    target_precompile_headers(clyde-oclgrind PRIVATE <tracing/oclgrind.h> <plan/launches.h> <plan/report.h> <mutex>)
+    target_link_libraries(clyde-oclgrind PRIVATE clyde_protocol ${Oclgrind_LIBRARY} ${OclgrindLlvm_LIBRARY})
+    target_link_options(clyde-oclgrind PRIVATE LINKER:--no-undefined)
+    set_target_properties(clyde-oclgrind PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endif()
+
 clyde_add_library(clyde_engine engine MOC PCH clyde_pch_qt PUBLIC clyde_protocol Qt6::Core)
+set_property(SOURCE engine/simulator.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_OCLGRIND_DRIVER="${Oclgrind_DRIVER}")
 
 clyde_add_library(clyde_workflows workflows PCH clyde_pch_qt PUBLIC clyde_engine clyde_formats)

@@ -1,6 +1,8 @@
 #include "engine/runner.h"
 
 #include "base/files.h"
+#include "engine/simulator.h"
+#include "protocol/simulator_plugin.h"
 
 #include <QDir>
 #include <QStandardPaths>
@@ -12,7 +14,11 @@ namespace {
 QProcessEnvironment environmentFor(const std::string& driverLibrary, const QTemporaryDir& folder)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    if (folder.isValid() && writeFile(folder.filePath("driver.icd").toStdString(), driverLibrary + '\n'))
+    const bool simulates = driverLibrary == simulatorDriver;
+    if (simulates)
+        addSimulatorSettings(environment);
+    const std::string library = simulates ? simulatorLibrary() : driverLibrary;
+    if (folder.isValid() && writeFile(folder.filePath("driver.icd").toStdString(), library + '\n'))
         environment.insert("CLYDE_RUNNER_FOLDER", folder.path());
     environment.insert("OCL_ICD_VENDORS", folder.path() + '/');
     environment.remove("OCL_ICD_FILENAMES");
@@ -24,7 +30,7 @@ QProcessEnvironment environmentFor(const std::string& driverLibrary, const QTemp
 bool isNotice(const RunnerMessage& message)
 {
     return std::holds_alternative<Progress>(message) || std::holds_alternative<Printed>(message) ||
-           std::holds_alternative<BadAccess>(message);
+           std::holds_alternative<BadAccess>(message) || std::holds_alternative<FoundFaults>(message);
 }
 
 } // namespace

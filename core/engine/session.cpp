@@ -6,6 +6,8 @@
 #include "engine/drivers.h"
 #include "engine/failure_report.h"
 #include "engine/runner.h"
+#include "engine/simulator.h"
+#include "protocol/simulator_plugin.h"
 
 namespace clyde {
 namespace {
@@ -86,6 +88,25 @@ const DeviceList& Session::devices(bool refresh)
     return list;
 }
 
+Outcome<DeviceInfo> Session::simulator(const std::optional<DeviceInfo>& like)
+{
+    if (!m_simulator) {
+        if (const Result<> present = requireSimulator(); !present)
+            return tl::unexpected(Refusal{Status::Invalid, present.error()});
+        m_control.progressed("Starting the simulator", -1);
+        const std::string driver(simulatorDriver);
+        Runner& runner = runnerFor(driver);
+        runner.send(ListDevices{});
+        const Result<DeviceAnswer> answer = awaitDevices(runner, simulatorLibrary(), QDeadlineTimer(discoveryTimeout));
+        if (!answer)
+            return tl::unexpected(
+                Refusal{m_control.stopRequested ? Status::Stopped : Status::DriverError, answer.error()});
+        m_simulator = answer->devices.front();
+        m_simulator->id = m_simulator->driverLibrary = driver;
+    }
+    return like ? withLimitsOf(*like, *m_simulator) : *m_simulator;
+}
+
 Outcome<BuildAnswer> Session::build(const DeviceInfo& device, const ProgramPlan& program, Timeout timeout)
 {
     m_control.progressed("Building", -1);
@@ -105,7 +126,8 @@ Outcome<BinaryAnswer> Session::programBinary(const DeviceInfo& device, const Pro
     return ask<BinaryAnswer>(device, BinaryRequest{device.indexInDriver, program}, timeout, explain);
 }
 
-Execution Session::execute(const DeviceInfo& device, ExecuteRequest request, Timeout timeout)
+Execution Session::execute(const DeviceInfo& device, ExecuteRequest request, Timeout timeout,
+                           const std::function<void(const RunnerMessage&)>& observed)
 {
     request.device = device.indexInDriver;
     Printed printed;
@@ -114,8 +136,9 @@ Execution Session::execute(const DeviceInfo& device, ExecuteRequest request, Tim
         [&](const Progress& progress) {
             last.progress = progress;
             const std::uint64_t total = request.endLaunch;
+            const double done = double(progress.launchesDone) + progress.partOfLaunch.value_or(0);
             m_control.progressed(describeProgress(progress, request.plan),
-                                 total > 1 ? double(progress.launchesDone) / double(total) : -1);
+                                 total > 1 || progress.partOfLaunch ? done / double(total) : -1);
         },
         [&](const Printed& more) {
             printed.text += more.text;
@@ -125,8 +148,10 @@ Execution Session::execute(const DeviceInfo& device, ExecuteRequest request, Tim
         [](const auto&) {},
     };
     const auto explain = [&](const HelperEnd& end) { return explainUnfinishedRun(end, last, request.plan, timeout); };
-    auto answer = ask<ExecuteAnswer>(device, request, timeout, explain,
-                                     [&listen](const RunnerMessage& notice) { std::visit(listen, notice); });
+    auto answer = ask<ExecuteAnswer>(device, request, timeout, explain, [&](const RunnerMessage& notice) {
+        std::visit(listen, notice);
+        observed(notice);
+    });
     if (!answer && answer.error().error.location.file.empty() && !last.progress.steps.empty())
         answer.error().error.location = request.plan.steps[last.progress.steps.front()].location;
     // A kernel that wrote where it should not may have damaged the driver too.
@@ -170,7 +195,7 @@ Outcome<Answer> Session::ask(const DeviceInfo& device, const RunnerRequest& requ
 {
     if (m_control.stopRequested)
         return tl::unexpected(explain(HelperEnd{HelperEnd::Cause::Stopped}));
-    if (!m_lastDevice || m_lastDevice->id != device.id) {
+    if (!isSimulator(device) && (!m_lastDevice || m_lastDevice->id != device.id)) {
         m_spare.reset();
         m_lastDevice = device;
     }

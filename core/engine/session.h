@@ -35,11 +35,17 @@ public:
     /// Asks each driver in a process of its own. The answer is kept until `refresh`.
     const DeviceList& devices(bool refresh = false);
 
+    /// The device that runs requests with an Observation, in a runner of its own. It has the limits of `like`.
+    Outcome<DeviceInfo> simulator(const std::optional<DeviceInfo>& like);
+
     /// A failed build is an answer too.
     Outcome<BuildAnswer> build(const DeviceInfo& device, const ProgramPlan& program, Timeout timeout = {});
     /// The driver's binary of a program that builds.
     Outcome<BinaryAnswer> programBinary(const DeviceInfo& device, const ProgramPlan& program, Timeout timeout = {});
-    Execution execute(const DeviceInfo& device, ExecuteRequest request, Timeout timeout = {});
+    /// `observed` gets the notices of the request's Observation, also from a run that does not finish.
+    Execution execute(
+        const DeviceInfo& device, ExecuteRequest request, Timeout timeout = {},
+        const std::function<void(const RunnerMessage&)>& observed = [](const RunnerMessage&) {});
 
     /// The process that hosts libclang.
     HelperProcess& language();
@@ -55,6 +61,7 @@ private:
 
     JobControl m_control;
     std::optional<DeviceList> m_devices;
+    std::optional<DeviceInfo> m_simulator;
     bool m_discoveryWasStopped = false;
     std::map<std::string, std::unique_ptr<Runner>> m_runners; ///< by driver library
     std::optional<DeviceInfo> m_lastDevice;

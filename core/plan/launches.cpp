@@ -155,6 +155,18 @@ bool sizesVaryWithIteration(const KernelStep& step)
            });
 }
 
+Sizes typicalLocalSize(const Sizes& global)
+{
+    const std::uint64_t side = global.size() == 1 ? 64 : global.size() == 2 ? 8 : 4;
+    Sizes local;
+    for (const std::uint64_t size : global) {
+        local.push_back(side);
+        while (size % local.back() != 0)
+            --local.back();
+    }
+    return local;
+}
+
 bool variesWithIteration(const KernelStep& step)
 {
     return sizesVaryWithIteration(step) || std::ranges::any_of(step.arguments, [](const Argument& argument) {

@@ -33,6 +33,9 @@ std::vector<std::size_t> namesAfter(const Plan& plan, std::uint64_t launches);
 
 Result<Launch> evaluateLaunch(const Plan& plan, std::size_t step, std::uint64_t iteration);
 
+/// The local size that the simulator uses for a step that leaves the choice open: one that a GPU's driver might choose.
+Sizes typicalLocalSize(const Sizes& global);
+
 /// Whether any of the step's expressions uses `iteration`.
 bool variesWithIteration(const KernelStep& step);
 /// As above, for its sizes and local memory alone.

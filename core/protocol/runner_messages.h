@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plan/report.h"
+#include "protocol/observation.h"
 
 #include <string>
 #include <variant>
@@ -35,6 +36,8 @@ struct ExecuteRequest {
     std::uint64_t endLaunch = 0;
     /// For each buffer, its contents before `firstLaunch` where those are not the declared ones; or empty.
     std::vector<std::optional<Array>> resumedContents;
+    /// For the simulator alone. Buffers then have no guard zones, and none stays on the device afterwards.
+    std::optional<Observation> observation;
 };
 
 using RunnerRequest = std::variant<ListDevices, WarmUp, BuildRequest, BinaryRequest, ExecuteRequest>;
@@ -94,6 +97,7 @@ struct Progress {
     SourceLocation formula;
     std::vector<std::size_t> steps; ///< those that may be on the device
     std::uint64_t launchesDone = 0;
+    std::optional<double> partOfLaunch; ///< how much of the next is done, which only the simulator knows
 };
 
 struct Printed {
@@ -107,8 +111,8 @@ struct BadAccess {
     std::int64_t element = 0;
 };
 
-using RunnerMessage =
-    std::variant<DeviceAnswer, BuildAnswer, BinaryAnswer, ExecuteAnswer, Refusal, Progress, Printed, BadAccess>;
+using RunnerMessage = std::variant<DeviceAnswer, BuildAnswer, BinaryAnswer, ExecuteAnswer, Refusal, Progress, Printed,
+                                   BadAccess, FoundFaults>;
 
 std::string encode(const RunnerRequest& request);
 std::string encode(const RunnerMessage& message);

@@ -72,7 +72,8 @@ Result<> BufferSet::planRecipe(std::size_t index, std::vector<std::size_t>& path
     const bool wanted = m_run.request.wantedData[index];
     recipe.layout = {.reach = use.mostWorkItems * buffer.contents.type.size,
                      .sharing = sharingIf(wanted && use.mayBeWritten),
-                     .access = use.isSwapped ? Access::ReadWrite : buffer.access};
+                     .access = use.isSwapped ? Access::ReadWrite : buffer.access,
+                     .isGuarded = !m_run.request.observation};
     std::string essence = fmt::format("{} {} {} {} {}", checksum(buffer.contents.stored.span()), recipe.layout.reach,
                                       wanted, use.isSwapped, fingerprint(buffer));
     path.push_back(index);

@@ -3,6 +3,7 @@
 #include "diagnostics/opencl_errors.h"
 #include "runtime/build_options.h"
 #include "runtime/kernel_signature.h"
+#include "runtime/simulation.h"
 #include "runtime/staged_headers.h"
 
 #include <fmt/ranges.h>
@@ -53,6 +54,9 @@ void compileApartAndLink(CompiledProgram& result, const OpenDevice& device, cons
 void compileSources(CompiledProgram& result, const OpenDevice& device, const ProgramPlan& plan)
 {
     const StagedHeaders headers(plan.source);
+    std::optional<KeepVariables> keepVariables;
+    if (std::ranges::count(plan.source.options, "-cl-opt-disable") > 0)
+        keepVariables.emplace();
     const std::string options = compileOptions(plan.source, device.info) + headers.includeOptions();
     if (plan.kind == ProgramPlan::Kind::Linked) {
         compileApartAndLink(result, device, plan.source, options);
@@ -61,7 +65,7 @@ void compileSources(CompiledProgram& result, const OpenDevice& device, const Pro
         result.answer.logs.push_back(buildWith(result.program, options, device));
     }
     for (BuildLog& log : result.answer.logs)
-        log.text = headers.withRealPaths(std::move(log.text));
+        log.text = withRealPaths(std::move(log.text), plan.source.includeFolders);
 }
 
 cl_program createFromSpirv(const OpenDevice& device, const std::string& module, cl_int& code)

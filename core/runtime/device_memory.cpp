@@ -64,7 +64,7 @@ Result<std::unique_ptr<DeviceMemory>> DeviceMemory::create(const OpenDevice& dev
     std::uint64_t before = roundUp(leastGuardSize, std::max<std::uint64_t>(device.info.baseAddressAlignment, 1));
     const std::uint64_t excess = std::min(std::max(layout.reach, size) - size, greatestGuardSize);
     std::uint64_t total = roundUp(before + size + excess + leastGuardSize, pageSize);
-    if (buffer.image || total > device.info.maxAllocSize) {
+    if (buffer.image || !layout.isGuarded || total > device.info.maxAllocSize) {
         before = 0;
         total = size;
     }

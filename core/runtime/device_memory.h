@@ -18,6 +18,7 @@ public:
         std::uint64_t reach = 0; ///< bytes that a launch would touch if each work-item took one element
         Bytes::Sharing sharing = Bytes::Sharing::Private;
         Access access = Access::ReadWrite;
+        bool isGuarded = true; ///< guard zones would hide overruns from the simulator
     };
 
     /// The host copy starts as zeros.

@@ -1,6 +1,7 @@
 #include "runtime/launcher.h"
 
 #include "base/overloaded.h"
+#include "runtime/simulation.h"
 
 namespace clyde {
 namespace {
@@ -49,11 +50,14 @@ Launcher::Launcher(const RunContext& run, BufferSet& buffers, Timeline& timeline
 
 Result<> Launcher::launchAll()
 {
+    const std::unique_ptr<RunObserver> observer = startObserver(m_run);
     for (std::uint64_t number = m_run.request.firstLaunch; number < m_run.request.endLaunch; ++number) {
         const LaunchPosition position = positionOf(m_run.plan, number);
         const Launch& launch = *CLYDE_TRY(launchAt(position));
         const std::vector<std::size_t> names = namesAfter(m_run.plan, number);
-        if (position.isFirstPass && !m_run.plan.outOfOrder)
+        if (observer)
+            launchObserved(*observer, {number, position, launch, names});
+        else if (position.isFirstPass && !m_run.plan.outOfOrder)
             launchAlone(position.step, launch, names);
         else
             enqueue(position.step, launch, names);
@@ -61,6 +65,8 @@ Result<> Launcher::launchAll()
             drain();
     }
     drain();
+    if (observer)
+        observer->finish();
     return {};
 }
 
@@ -86,6 +92,18 @@ void Launcher::launchAlone(std::size_t step, const Launch& launch, const std::ve
         if (mayWrite)
             m_buffers.watchGuards(memory, step);
     });
+}
+
+void Launcher::launchObserved(RunObserver& observer, ObservedLaunch observed)
+{
+    // Left to itself, Oclgrind would make groups of one work-item, in which no barrier matters.
+    if (observed.launch.local.empty())
+        observed.launch.local = typicalLocalSize(observed.launch.global);
+    observer.expect(observed);
+    if (m_announcedSteps != std::vector{observed.position.step})
+        m_announcedSteps.clear();
+    enqueue(observed.position.step, observed.launch, observed.names);
+    drain();
 }
 
 void Launcher::enqueue(std::size_t step, const Launch& launch, const std::vector<std::size_t>& names)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plan/launches.h"
+#include "protocol/simulator_plugin.h"
 #include "runtime/buffer_set.h"
 
 #include <chrono>
@@ -23,6 +24,7 @@ private:
 
     Result<const Launch*> launchAt(const LaunchPosition& position);
     void launchAlone(std::size_t step, const Launch& launch, const std::vector<std::size_t>& names);
+    void launchObserved(RunObserver& observer, ObservedLaunch observed);
     void enqueue(std::size_t step, const Launch& launch, const std::vector<std::size_t>& names);
     void setArgument(cl::Kernel& kernel, cl_uint position, const Argument& argument,
                      const std::vector<std::size_t>& names);

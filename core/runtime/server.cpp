@@ -3,6 +3,7 @@
 #include "diagnostics/opencl_errors.h"
 #include "runtime/execution.h"
 #include "runtime/printf_capture.h"
+#include "runtime/simulation.h"
 
 namespace clyde {
 namespace {
@@ -42,6 +43,8 @@ private:
     RunnerMessage answerTo(const RunnerRequest& request)
     {
         try {
+            if (!m_found && hostsSimulator())
+                loadSimulatorPlugin();
             if (!m_found)
                 m_found = findDevices();
             return std::visit([this](const auto& held) -> RunnerMessage { return handle(held); }, request);
@@ -94,6 +97,8 @@ private:
         const RunContext run{state.device, state.programs, request, request.plan,
                              [this](const RunnerMessage& notice) { send(notice); }};
         Result<ExecuteAnswer> answer = execute(run, state.resident);
+        if (request.observation)
+            state.resident.clear();
         if (!answer)
             return Refusal{Status::Invalid, answer.error()};
         return std::move(*answer);

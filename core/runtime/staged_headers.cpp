@@ -54,12 +54,12 @@ std::string StagedHeaders::includeOptions() const
     return options;
 }
 
-std::string StagedHeaders::withRealPaths(std::string log) const
+std::string withRealPaths(std::string log, const std::vector<std::string>& folders)
 {
     for (const std::string& prefix : {absolutePath(".") + '/', std::string("./")})
         log = replaceAll(log, prefix + stage, stage);
-    for (std::size_t index = 0; index < m_folders.size(); ++index)
-        log = replaceAll(log, stagedFolder(index) + '/', m_folders[index] + '/');
+    for (std::size_t index = 0; index < folders.size(); ++index)
+        log = replaceAll(log, stagedFolder(index) + '/', folders[index] + '/');
     return replaceAll(log, stage + "/root/", "/");
 }
 

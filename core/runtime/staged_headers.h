@@ -18,11 +18,12 @@ public:
     StagedHeaders& operator=(const StagedHeaders&) = delete;
 
     std::string includeOptions() const;
-    /// `log` with the real folders in place of the staged ones.
-    std::string withRealPaths(std::string log) const;
 
 private:
     std::vector<std::string> m_folders;
 };
+
+/// `log` with the program's real include folders in place of the staged ones.
+std::string withRealPaths(std::string log, const std::vector<std::string>& folders);
 
 } // namespace clyde

@@ -29,6 +29,17 @@ Diagnostics diagnoseLog(const BuildLog& log, const ProgramPlan& program)
     return diagnostics;
 }
 
+/// The optimiser would merge lines, drop variables and hide faults. Oclgrind has no OpenCL C 3.0, whose core is 1.2.
+Result<ProgramPlan> adaptToSimulator(ProgramPlan program)
+{
+    if (program.source.sources.empty())
+        return fail("the simulator needs a program's source text: it cannot run binaries, SPIR-V or built-in kernels");
+    std::erase_if(program.source.options,
+                  [](const std::string& option) { return option == "-cl-std=CL3.0" || option.starts_with("-O"); });
+    program.source.options.emplace_back("-cl-opt-disable");
+    return program;
+}
+
 } // namespace
 
 tl::unexpected<Status> Preparation::refuse(Status status, Error error, Origin origin)
@@ -57,7 +68,7 @@ Preparation::Step<ProgramPlan> Preparation::readProgram(const DeviceInfo& device
 Preparation::Step<> Preparation::build()
 {
     CLYDE_TRY(readExperiment());
-    CLYDE_TRY(chooseRequestedDevice());
+    CLYDE_TRY(m_target == Target::Simulator ? chooseSimulator() : chooseRequestedDevice());
     return buildExperiment();
 }
 
@@ -117,6 +128,17 @@ Preparation::Step<> Preparation::chooseRequestedDevice()
     return refused;
 }
 
+Preparation::Step<> Preparation::chooseSimulator()
+{
+    if (!m_request.device.empty() || !m_session.devices().devices.empty())
+        CLYDE_TRY(chooseRequestedDevice());
+    const Outcome<DeviceInfo> simulator = m_session.simulator(m_report.device);
+    if (!simulator)
+        return refuse(simulator.error().status, simulator.error().error, Origin::Run);
+    m_report.device = *simulator;
+    return {};
+}
+
 Preparation::Step<> Preparation::readExperiment()
 {
     std::vector<std::string> paths;
@@ -153,6 +175,8 @@ Preparation::Step<> Preparation::buildExperiment()
 {
     const DeviceInfo& device = *m_report.device;
     ProgramPlan program = CLYDE_TRY(orInvalid(planProgram(m_experiment, device, m_request.unsaved)));
+    if (m_target == Target::Simulator)
+        program = CLYDE_TRY(orInvalid(adaptToSimulator(std::move(program))));
     if (m_program && m_program->plan == program)
         return {};
     m_report.source = program;

@@ -10,7 +10,13 @@ public:
     template <typename T = void>
     using Step = tl::expected<T, Status>;
 
-    Preparation(Session& session, const Request& request) : m_session(session), m_request(request) {}
+    /// For the simulator, the report's device is that, with the limits of the requested one.
+    enum class Target { Device, Simulator };
+
+    Preparation(Session& session, const Request& request, Target target = Target::Device)
+        : m_session(session), m_request(request), m_target(target)
+    {
+    }
 
     /// What would be built for `device`. No driver is involved.
     Step<ProgramPlan> readProgram(const DeviceInfo& device);
@@ -26,6 +32,7 @@ private:
     Step<T> orInvalid(Result<T> result);
     bool hasExperiment() const { return isExperimentFile(m_request.files.front()); }
     Step<> chooseRequestedDevice();
+    Step<> chooseSimulator();
     Step<> readExperiment();
     Step<> useExperimentText(std::string text);
     Step<> buildExperiment();
@@ -35,6 +42,7 @@ private:
 
     Session& m_session;
     const Request& m_request;
+    Target m_target;
     Report m_report;
     Experiment m_experiment;
     std::shared_ptr<BuiltProgram> m_program;

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "base/source_location.h"
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+namespace clyde {
+
+/// Look for faults. They come back as FoundFaults notices.
+struct CheckObservation {
+    std::optional<std::uint64_t> groups; ///< run only this many work-groups of each launch: the first and the last ones
+};
+
+/// What the simulator is to watch for during a run.
+using Observation = std::variant<CheckObservation>;
+
+/// One fault, however often it happened. Its words are about the occurrence in the lowest work-item.
+struct Fault {
+    enum class Kind { Bounds, Misaligned, Access, Divergence, AsyncCopy, Race, Uninitialised };
+
+    Kind kind = Kind::Bounds;
+    std::size_t step = 0;
+    std::uint64_t iteration = 0;
+    std::string object; ///< the buffer or variable, if there is one
+    SourceLocation place;
+    std::string message;
+    std::string help;
+    SourceLocation otherPlace; ///< the other side of a race or a divergence
+    std::string otherMessage;
+    std::uint64_t count = 1;
+    std::string extent; ///< what all occurrences touch, as in "out[100] to out[127]"; empty if that is one element
+};
+
+/// Every fault so far. Each notice replaces the one before it.
+struct FoundFaults {
+    std::vector<Fault> faults;
+    bool hasMore = false; ///< there were too many different ones to list
+};
+
+} // namespace clyde

@@ -1,0 +1,50 @@
+#pragma once
+
+// What passes between the runner and Clyde's Oclgrind plugin, which it loads into its own process.
+
+#include "plan/launches.h"
+#include "protocol/runner_messages.h"
+
+#include <functional>
+#include <memory>
+
+namespace clyde {
+
+/// Stands for the simulator in DeviceInfo::driverLibrary. Oclgrind as an ordinary device has its real path there.
+constexpr std::string_view simulatorDriver = "simulator";
+
+inline bool isSimulator(const DeviceInfo& device)
+{
+    return device.driverLibrary == simulatorDriver;
+}
+
+struct ObservedRun {
+    const ExecuteRequest& request;
+    /// Safe from any thread. A Refusal ends the run.
+    std::function<void(const RunnerMessage&)> notify;
+    /// The real path of a header that the compiler knew as `name`.
+    std::function<std::string(const std::string& name)> headerPath;
+};
+
+struct ObservedLaunch {
+    std::uint64_t number = 0;
+    LaunchPosition position;
+    Launch launch;                  ///< `local` is never empty
+    std::vector<std::size_t> names; ///< as namesAfter() gives them
+};
+
+/// Watches the launches of one run, for as long as it exists.
+class RunObserver {
+public:
+    virtual ~RunObserver() = default;
+
+    /// The next kernel that the simulator runs is this one.
+    virtual void expect(ObservedLaunch launch) = 0;
+    /// After the last launch.
+    virtual void finish() = 0;
+};
+
+/// The plugin exports one of these as `clydeObserveRun`.
+using ObserveRun = std::unique_ptr<RunObserver> (*)(const ObservedRun& run);
+
+} // namespace clyde
