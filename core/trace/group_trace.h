@@ -15,6 +15,10 @@ using Id3 = std::array<std::uint64_t, 3>; ///< x first
 
 constexpr std::uint32_t noIndex = UINT32_MAX;
 
+/// What a trace may hold. An event is a line, a read or a write; long lines and large copies count as several.
+constexpr std::uint64_t mostEventsOfItem = 1'000'000;
+constexpr std::uint64_t mostEventsOfGroup = 4'000'000;
+
 /// One launch of a run, with the local size that its traces use.
 struct TracedLaunch {
     std::uint64_t number = 0; ///< among all launches of the run, from 0
@@ -113,11 +117,11 @@ struct PrivateWrite {
 };
 
 struct ItemTrace {
-    std::vector<Stop> stops;
+    std::vector<Stop> stops; ///< never empty
     std::vector<Frame> frames;
     std::vector<Declaration> declarations;
     std::vector<PrivateWrite> privateWrites;
-    bool isCut = false; ///< halted at a limit, perhaps before its first line
+    bool isCut = false; ///< halted at a limit
 };
 
 /// A read or write of global, constant or local memory.

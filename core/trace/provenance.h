@@ -17,8 +17,8 @@ struct Provenance {
     };
 
     Source source = Source::Write;
-    std::string target; ///< "y[5]"
-    std::string value;
+    std::string target;      ///< "y[5]"
+    std::string value;       ///< empty where it is uninitialised
     SourceLocation location; ///< the line that wrote it, or the buffer's declaration
 
     // The rest is for a Write.
@@ -41,7 +41,9 @@ std::string describeLaunch(const TracedLaunch& launch, const Plan& plan);
 std::optional<std::uint32_t> findLastWrite(const GroupTrace& trace, std::uint32_t region, std::int64_t offset,
                                            std::uint64_t size, std::uint32_t time);
 
-Provenance provenanceOfWrite(const TracePointer& trace, std::uint32_t write);
+/// Its target and value are the part of the write that falls within these bytes of the region.
+Provenance provenanceOfWrite(const TracePointer& trace, std::uint32_t write, std::int64_t offset = 0,
+                             std::uint64_t size = INT64_MAX);
 
 /// Where a read got its value, if the trace alone can tell. Otherwise it came from before the group ran.
 std::optional<Provenance> provenanceWithinGroup(const TracePointer& trace, std::uint32_t read);

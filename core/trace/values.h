@@ -37,6 +37,10 @@ struct LocalContents {
 /// A local region at a Stop::time, or at one of GroupTrace::intervalStarts.
 LocalContents localMemoryAt(const GroupTrace& trace, std::uint32_t region, std::uint32_t time);
 
+/// Both are empty for an access that is out of bounds.
+std::span<const std::byte> bytesRead(const GroupTrace& trace, const MemoryAccess& access);
+std::span<const std::byte> bytesWritten(const GroupTrace& trace, const MemoryAccess& access);
+
 /// "tile[3, 5]", "points[2].x", "in[4..7]"
 std::string describeTarget(const GroupTrace& trace, const MemoryAccess& access);
 /// What was read or written: "1.5", "(1, 2)", "3 → 4" for an atomic, or "out of bounds".
@@ -45,5 +49,9 @@ std::string describeValue(const GroupTrace& trace, const MemoryAccess& access);
 /// As the two above, for any bytes of a region.
 std::string describeTarget(const Region& region, std::int64_t offset, std::uint64_t size);
 std::string describeValue(const Region& region, std::int64_t offset, std::span<const std::byte> bytes);
+
+/// Whether two versions of the bytes at `offset` among elements of `type` differ by no more than rounding.
+bool valuesAgree(const ElementType& type, std::int64_t offset, std::span<const std::byte> first,
+                 std::span<const std::byte> second);
 
 } // namespace clyde

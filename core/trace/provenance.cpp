@@ -1,0 +1,97 @@
+#include "trace/provenance.h"
+
+#include "trace/values.h"
+
+#include <algorithm>
+
+namespace clyde {
+namespace {
+
+bool isRepeated(const Sequence& sequence, std::size_t step, bool repeats)
+{
+    repeats |= sequence.repeat > 1;
+    return sequence.step == step ? repeats : std::ranges::any_of(sequence.group, [&](const Sequence& part) {
+        return isRepeated(part, step, repeats);
+    });
+}
+
+} // namespace
+
+std::string describeLaunch(const TracedLaunch& launch, const Plan& plan)
+{
+    return fmt::format("kernel '{}' (step {}{})", launch.kernel, launch.step + 1,
+                       isRepeated(plan.sequence, launch.step, false) ? fmt::format(", iteration {}", launch.iteration)
+                                                                     : "");
+}
+
+std::string describeProvenance(const Provenance& provenance, const Plan& plan)
+{
+    if (provenance.source == Provenance::Source::Declared)
+        return fmt::format("{} = {} is as declared: no launch had written it", provenance.target, provenance.value);
+    if (provenance.source == Provenance::Source::Unwritten)
+        return fmt::format("{} is {}", provenance.target,
+                           provenance.value.empty() ? "uninitialised: nothing had written it" : provenance.value);
+
+    const GroupTrace& trace = *provenance.trace;
+    const MemoryAccess& write = trace.accesses[provenance.write];
+    const std::string writer = write.isCopy ? "an asynchronous copy in group " + trace.launch.describe(trace.group)
+                                            : "work-item " + trace.launch.describe(trace.globalIdOf(write.item));
+    return fmt::format("{} = {} was {} by {} of {} at {}:{}", provenance.target, provenance.value,
+                       write.kind == MemoryAccess::Kind::Atomic ? "last updated atomically" : "written", writer,
+                       describeLaunch(trace.launch, plan), fileNameOf(provenance.location.file),
+                       provenance.location.line);
+}
+
+std::optional<std::uint32_t> findLastWrite(const GroupTrace& trace, std::uint32_t region, std::int64_t offset,
+                                           std::uint64_t size, std::uint32_t time)
+{
+    while (time-- > 0)
+        if (const MemoryAccess& access = trace.accesses[time];
+            access.region == region && access.isValid && access.writes() && access.overlaps(offset, size))
+            return time;
+    return std::nullopt;
+}
+
+Provenance provenanceOfWrite(const TracePointer& trace, std::uint32_t write, std::int64_t offset, std::uint64_t size)
+{
+    const MemoryAccess& access = trace->accesses[write];
+    const Region& region = trace->regions[access.region];
+    const std::int64_t first = std::max(offset, access.offset);
+    const std::uint64_t count = std::min<std::uint64_t>(offset + size, access.offset + access.size) - first;
+    const std::span<const std::byte> bytes = bytesWritten(*trace, access).subspan(first - access.offset, count);
+    Provenance provenance{.target = describeTarget(region, first, count),
+                          .value = describeValue(region, first, bytes),
+                          .location = trace->locationOf(access),
+                          .trace = trace,
+                          .write = write};
+    if (access.isCopy) {
+        provenance.reads = {write - 1};
+        return provenance;
+    }
+    for (std::uint32_t index = write + 1; index-- > 0;)
+        if (const MemoryAccess& earlier = trace->accesses[index];
+            earlier.item == access.item && earlier.reads() && !earlier.isCopy)
+            provenance.reads.push_back(index);
+    return provenance;
+}
+
+std::optional<Provenance> provenanceWithinGroup(const TracePointer& trace, std::uint32_t read)
+{
+    const MemoryAccess& access = trace->accesses[read];
+    Provenance provenance{Provenance::Source::Unwritten, describeTarget(*trace, access), describeValue(*trace, access),
+                          trace->locationOf(access)};
+    if (!access.isValid)
+        return provenance;
+    if (const auto write = findLastWrite(*trace, access.region, access.offset, access.size, read))
+        return provenanceOfWrite(trace, *write, access.offset, access.size);
+    const Region& region = trace->regions[access.region];
+    if (region.buffer)
+        return std::nullopt;
+    if (region.space == AddressSpace::Local)
+        provenance.value.clear();
+    else
+        provenance.source = Provenance::Source::Declared;
+    return provenance;
+}
+
+} // namespace clyde
