@@ -31,7 +31,7 @@ QStringList pathList(const char* variable)
     return qEnvironmentVariable(variable).split(':', Qt::SkipEmptyParts);
 }
 
-QString findLibrary(const char* file)
+QString findLibrary(const QString& file)
 {
     const QString architecture = QSysInfo::buildCpuArchitecture().replace("arm64", "aarch64");
     const QStringList folders = pathList("LD_LIBRARY_PATH") << "/usr/lib/" + architecture + "-linux-gnu"
@@ -43,6 +43,14 @@ QString findLibrary(const char* file)
         if (const QFileInfo library(QDir(folder), file); library.exists())
             return library.absoluteFilePath();
     return {};
+}
+
+/// The same for every name of one library, where it can be found.
+QString identityOf(const std::string& library)
+{
+    const QString name = QString::fromStdString(library);
+    const QString path = findLibrary(name);
+    return path.isEmpty() ? name : QFileInfo(path).canonicalFilePath();
 }
 
 /// OCL_ICD_VENDORS may name a folder of .icd files, one such file, or a library.
@@ -74,7 +82,7 @@ InstalledDrivers findDrivers()
 
     InstalledDrivers drivers{.registry = registry.toStdString()};
     for (std::string& library : registeredLibraries(registry, systemRegistry))
-        if (!library.empty() && std::ranges::find(drivers.libraries, library) == drivers.libraries.end())
+        if (!library.empty() && std::ranges::count(drivers.libraries, identityOf(library), identityOf) == 0)
             drivers.libraries.push_back(std::move(library));
 
     for (const VendorLibrary& known : vendorLibraries) {

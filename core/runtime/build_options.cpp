@@ -15,7 +15,7 @@ constexpr std::string_view argumentInfoOption = "-cl-kernel-arg-info";
 
 constexpr std::string_view quotingMacro = "CLYDE_QUOTED";
 
-/// The inside of a literal, with an octal escape for each character that a driver or the preprocessor acts on.
+/// The inside of a string, with an octal escape for each character that a driver or the preprocessor acts on.
 std::string escaped(std::string_view text)
 {
     std::string result;
@@ -32,7 +32,19 @@ std::string escaped(std::string_view text)
     return result;
 }
 
-/// The same tokens with no white space and no double quotes: drivers split options at the one and drop the other.
+/// The value of a character constant, such as '\n', as an integer constant.
+std::string characterCode(std::string_view inside)
+{
+    constexpr std::string_view letters = "abfnrtv";
+    constexpr std::string_view meanings = "\a\b\f\n\r\t\v";
+    if (!inside.starts_with('\\') || inside.size() < 2)
+        return std::to_string(inside.empty() ? 0 : inside[0]);
+    if (inside[1] == 'x' || std::isdigit(static_cast<unsigned char>(inside[1])) != 0)
+        return '0' + std::string(inside.substr(1));
+    return std::to_string(letters.find(inside[1]) != letters.npos ? meanings[letters.find(inside[1])] : inside[1]);
+}
+
+/// The same tokens with no white space and no quotes: drivers split options at the one and drop the other.
 std::string asOneWord(std::string_view value)
 {
     std::string word;
@@ -44,10 +56,10 @@ std::string asOneWord(std::string_view value)
             word += '+'; // or "a / *p" would open a comment
         if (token.kind != Token::Kind::Literal || token.text.size() < 2)
             word += token.text;
-        else if (const std::string inside = escaped(token.text.substr(1, token.text.size() - 2)); token.text[0] == '"')
-            word += fmt::format("{}({})", quotingMacro, inside);
+        else if (const std::string_view inside = token.text.substr(1, token.text.size() - 2); token.text[0] == '"')
+            word += fmt::format("{}({})", quotingMacro, escaped(inside));
         else
-            word += '\'' + inside + '\'';
+            word += '(' + characterCode(inside) + ')';
         end = token.offset + token.text.size();
     }
     return word;
