@@ -10,6 +10,8 @@ namespace {
 
 constexpr double probedSize = 256;
 constexpr double maxDraftElements = 1 << 22;
+/// For a product of sizes. A kernel often loops over one of them for each cell.
+constexpr double maxDraftCells = 1 << 16;
 constexpr double maxDraftConstants = 1024;
 
 void addKnobs(std::vector<Knob>& knobs, const std::string& path, const ElementType& type)
@@ -92,7 +94,7 @@ private:
 
     std::vector<Polynomial> launchShape() const { return {m_draft.extent.rbegin(), m_draft.extent.rend()}; }
 
-    /// The shape to take where the indices are beyond the scan.
+    /// The shape to take where the indices are beyond the scan: the launch's, and any axis that the body may walk.
     std::vector<Polynomial> fallbackShape(const ParameterInfo& parameter) const
     {
         if (parameter.space == AddressSpace::Local)
@@ -103,7 +105,11 @@ private:
             const bool counts = count != m_draft.knobs.end() && items < probedSize;
             return {counts ? Polynomial::symbol(count->symbol) : maxDraftConstants};
         }
-        return launchShape();
+        std::vector<Polynomial> shape = launchShape();
+        for (const Knob& knob : m_draft.knobs)
+            if (knob.meaning <= Meaning::Depth && knob.isSize && shape.size() < 3 && !m_draft.workItems().uses(knob.symbol))
+                shape.insert(knob.meaning == Meaning::Width ? shape.end() : shape.begin(), Polynomial::symbol(knob.symbol));
+        return shape;
     }
 
     /// The elements that an access needs. A conditional read at the rim, as in a stencil, is trusted to stay inside.
@@ -194,7 +200,8 @@ private:
 void shrinkToFit(KernelDraft& draft)
 {
     const auto isTooLarge = [&](const auto& memory) {
-        return elementsOf(memory.second.shape).valueAt(draft.values()) > maxDraftElements;
+        const Polynomial count = elementsOf(memory.second.shape).leadingTerm(draft.values());
+        return count.valueAt(draft.values()) > std::min(maxDraftElements, maxDraftCells * std::max(count.valueAt({}), 1.0));
     };
     const auto hasWholeGroups = [&](const KernelDraft& candidate) {
         for (std::size_t axis = 0; axis < candidate.local.size(); ++axis)

@@ -107,6 +107,7 @@ private slots:
             "image[height, width] random; weights[4 * radius * radius + 4 * radius + 1] random; out[height, width]");
         row("pitched", "[cols, rows]", "rgba[rows, cols, 4] random");
         row("volume", "[nx, ny, nz]", "field[nz, ny, nx]");
+        row("layers", "[nx, ny]", "field[nz, ny, nx]");
         row("flat", "[height * width]", "out[height, width]");
         row("reduce", "[round_up(n, group_size)][group_size]", "input[n] random; partial[ceil(n / group_size)]");
         row("mirror", "[n][48]", "data[n] random");

@@ -112,6 +112,13 @@ kernel void volume(global float* field, int nx, int ny, int nz)
     field[(z * ny + y) * nx + x] = x + y + z;
 }
 
+kernel void layers(global float* field, int nx, int ny, int nz)
+{
+    int at = get_global_id(1) * nx + get_global_id(0);
+    for (int z = 0; z < nz; ++z, at += nx * ny)
+        field[at] = z;
+}
+
 kernel void flat(global float* out, int width, int height, int max_iter)
 {
     int i = get_global_id(0);
