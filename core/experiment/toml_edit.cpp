@@ -320,12 +320,12 @@ Result<> TomlEditor::move(const TomlPath& list, std::size_t from, std::size_t to
     std::vector<std::string> texts;
     for (std::size_t i = std::min(from, to); i <= std::max(from, to); ++i) {
         const TomlItem& element = item->children[i];
-        const auto span = element.isInline() ? TomlLayout::Span{element.begin, element.end}
-                                             : layout.spanOfSections(element);
+        const auto span =
+            element.isInline() ? TomlLayout::Span{element.begin, element.end} : layout.spanOfSections(element);
         splices.push_back({span.begin, span.end});
         texts.push_back(layout.textOf(span));
     }
-    std::ranges::rotate(texts, from < to ? texts.begin() + 1 : texts.end() - 1);
+    std::rotate(texts.begin(), from < to ? texts.begin() + 1 : texts.end() - 1, texts.end());
     for (std::size_t i = 0; i < splices.size(); ++i)
         splices[i].text = std::move(texts[i]);
     return apply(std::move(splices));

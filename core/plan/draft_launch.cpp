@@ -190,8 +190,8 @@ private:
 
     bool isInSubscript(const std::string& symbol) const
     {
-        return std::ranges::any_of(m_scan.accesses,
-                                   [&](const MemoryUse& use) { return use.index.high && use.index.high->uses(symbol); });
+        return std::ranges::any_of(
+            m_scan.accesses, [&](const MemoryUse& use) { return use.index.high && use.index.high->uses(symbol); });
     }
 
     bool isInExtent(const std::string& symbol) const
@@ -293,7 +293,9 @@ private:
             return m_dimensions == 1 ? 16 : 4;
         if (!m_scan.spansGroups && m_scan.dimensions > 0)
             return static_cast<std::uint64_t>(valueOf(m_draft.extent[0]));
-        return std::max<int>(degree, static_cast<int>(m_dimensions)) > 2 ? 32 : degree > 1 || m_dimensions > 1 ? 256 : 1024;
+        return std::max<int>(degree, static_cast<int>(m_dimensions)) > 2 ? 32
+               : degree > 1 || m_dimensions > 1                          ? 256
+                                                                         : 1024;
     }
 
     void chooseValues()

@@ -107,8 +107,10 @@ private:
         }
         std::vector<Polynomial> shape = launchShape();
         for (const Knob& knob : m_draft.knobs)
-            if (knob.meaning <= Meaning::Depth && knob.isSize && shape.size() < 3 && !m_draft.workItems().uses(knob.symbol))
-                shape.insert(knob.meaning == Meaning::Width ? shape.end() : shape.begin(), Polynomial::symbol(knob.symbol));
+            if (knob.meaning <= Meaning::Depth && knob.isSize && shape.size() < 3 &&
+                !m_draft.workItems().uses(knob.symbol))
+                shape.insert(knob.meaning == Meaning::Width ? shape.end() : shape.begin(),
+                             Polynomial::symbol(knob.symbol));
         return shape;
     }
 
@@ -117,7 +119,8 @@ private:
     {
         const Polynomial exact = (*use.index.high + 1);
         const Polynomial rounded = exact.leadingTerm(m_values);
-        const bool isRim = use.kind == MemoryUse::Kind::Read && use.isConditional && valueOf(exact) < 1.25 * valueOf(rounded);
+        const bool isRim =
+            use.kind == MemoryUse::Kind::Read && use.isConditional && valueOf(exact) < 1.25 * valueOf(rounded);
         return isRim || valueOf(rounded) >= valueOf(exact) ? rounded : exact;
     }
 
@@ -134,7 +137,9 @@ private:
         if (count.terms().size() > 1 || divides || factors.size() < 2 || factors.size() + (coefficient != 1) > 3)
             return count == m_draft.workItems() ? launchShape() : std::vector{count};
         std::ranges::stable_sort(factors, {}, [&](const std::string& symbol) {
-            return std::tuple(std::ranges::count(strides, symbol), strides.rend() - std::find(strides.rbegin(), strides.rend(), symbol), -static_cast<int>(m_draft.findKnob(symbol)->meaning));
+            return std::tuple(std::ranges::count(strides, symbol),
+                              strides.rend() - std::find(strides.rbegin(), strides.rend(), symbol),
+                              -static_cast<int>(m_draft.findKnob(symbol)->meaning));
         });
         std::vector<Polynomial> shape;
         std::ranges::transform(factors, std::back_inserter(shape), Polynomial::symbol);
@@ -151,7 +156,8 @@ private:
         if (!first)
             return false;
         return first->kind == MemoryUse::Kind::Update && !soundsLikeOutput(parameter.name) && first->index.high &&
-               !first->index.high->isConstant() && 2 * (valueOf(*first->index.high) + 1) >= valueOf(m_draft.workItems());
+               !first->index.high->isConstant() &&
+               2 * (valueOf(*first->index.high) + 1) >= valueOf(m_draft.workItems());
     }
 
     void chooseBuffer(std::size_t index)
@@ -201,11 +207,13 @@ void shrinkToFit(KernelDraft& draft)
 {
     const auto isTooLarge = [&](const auto& memory) {
         const Polynomial count = elementsOf(memory.second.shape).leadingTerm(draft.values());
-        return count.valueAt(draft.values()) > std::min(maxDraftElements, maxDraftCells * std::max(count.valueAt({}), 1.0));
+        return count.valueAt(draft.values()) >
+               std::min(maxDraftElements, maxDraftCells * std::max(count.valueAt({}), 1.0));
     };
     const auto hasWholeGroups = [&](const KernelDraft& candidate) {
         for (std::size_t axis = 0; axis < candidate.local.size(); ++axis)
-            if (std::fmod(candidate.extent[axis].valueAt(candidate.values()), draft.local[axis].valueAt(draft.values())) != 0)
+            if (std::fmod(candidate.extent[axis].valueAt(candidate.values()),
+                          draft.local[axis].valueAt(draft.values())) != 0)
                 return false;
         return true;
     };

@@ -26,7 +26,8 @@ std::vector<T> concatenated(std::vector<T> a, const std::vector<T>& b)
 void addFact(std::vector<Fact>& facts, const Operand& subject, const Range& bounds)
 {
     if (!subject.variable.empty())
-        facts.push_back({subject.variable, {plus(bounds.low, 0 - subject.shift), plus(bounds.high, 0 - subject.shift)}});
+        facts.push_back(
+            {subject.variable, {plus(bounds.low, 0 - subject.shift), plus(bounds.high, 0 - subject.shift)}});
 }
 
 } // namespace

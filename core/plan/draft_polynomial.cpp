@@ -121,10 +121,13 @@ std::string Polynomial::text(const Spelling& spell) const
     std::string added;
     std::string subtracted;
     bool divides = false;
-    for (auto term = m_terms.rbegin(); term != m_terms.rend(); ++term) {
-        const std::string text = termText(term->first, std::fabs(term->second), spell, !asSymbol().empty());
-        (term->second > 0 ? added : subtracted) += (term->second < 0 ? " - " : added.empty() ? "" : " + ") + text;
-        divides |= !isWhole(term->second) || std::ranges::any_of(term->first, [](auto& f) { return f.second < 0; });
+    for (const auto& [powers, coefficient] : m_terms) {
+        const std::string text = termText(powers, std::fabs(coefficient), spell, !asSymbol().empty());
+        if (coefficient > 0)
+            added.insert(0, added.empty() ? text : text + " + ");
+        else
+            subtracted.insert(0, " - " + text);
+        divides |= !isWhole(coefficient) || std::ranges::any_of(powers, [](auto& f) { return f.second < 0; });
     }
     const std::string sum = (added.empty() ? "0" : added) + subtracted;
     return divides ? "ceil(" + sum + ")" : sum;

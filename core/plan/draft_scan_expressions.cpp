@@ -310,8 +310,8 @@ std::optional<Operand> Scanner::memoryCall(std::string_view name, const std::vec
     const bool loads = name.starts_with("vload");
     if (loads || name.starts_with("vstore")) {
         const std::size_t digits = std::min(name.find_first_of("12348"), name.size());
-        const Operand width{Range::of(
-            Number::parse(name.substr(digits, name.find('_', digits) - digits)).value_or(1).toDouble())};
+        const Operand width{
+            Range::of(Number::parse(name.substr(digits, name.find('_', digits) - digits)).value_or(1).toDouble())};
         const Operand vectors = m_arithmetic.apply("+", arguments[loads ? 0 : 1], constant(1));
         touchRun(arguments[loads ? 1 : 2], m_arithmetic.apply("*", vectors, width),
                  loads ? MemoryUse::Kind::Read : MemoryUse::Kind::Write);

@@ -88,7 +88,8 @@ private:
         } else if (directive == "endif" && !m_branches.empty()) {
             m_branches.pop_back();
         } else if (directive == "define" && isActive()) {
-            const bool takesArguments = line.size() > 3 && line[3] == "(" && line[3].data() == name.data() + name.size();
+            const bool takesArguments =
+                line.size() > 3 && line[3] == "(" && line[3].data() == name.data() + name.size();
             m_macros[name] = {takesArguments ? std::optional(argumentsAt(line, 3)) : std::nullopt,
                               sliceOf(line, takesArguments ? closingBracket(line, 3) + 1 : 3, line.size())};
         }
@@ -175,7 +176,8 @@ Outline outlineOf(const ProgramSource& program)
             if (words[i] == "(" && words[i - 1] != "__attribute__")
                 signature = i;
             else if (words[i] == "{" && words[i - 1] == ")" && signature > 0)
-                outline.functions[words[signature - 1]] = {parameterNames(words, signature), sliceOf(words, i, close + 1), i};
+                outline.functions[words[signature - 1]] = {parameterNames(words, signature),
+                                                           sliceOf(words, i, close + 1), i};
             i = close;
         }
     }

@@ -13,8 +13,8 @@ namespace clyde::drafting {
 using Words = std::vector<std::string_view>;
 
 struct Function {
-    Words parameters; ///< their names
-    Words body;       ///< with its braces
+    Words parameters;         ///< their names
+    Words body;               ///< with its braces
     std::size_t position = 0; ///< grows along the text
 };
 

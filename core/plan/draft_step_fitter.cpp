@@ -100,7 +100,9 @@ bool StepFitter::suits(const ParameterInfo& parameter, const TomlItem& argument)
                             : m_experiment.find({"buffers", text}) || argument.child("buffer") || argument.child("null")
                                 ? Passing::Buffer
                                 : Passing::Value;
-    return passing == passingOf(parameter);
+    const bool needsFields = passing == Passing::Value && argument.kind == TomlItem::Kind::Scalar &&
+                             layoutOf(parameter.type, m_program).value_or(ElementType()).isStruct();
+    return passing == passingOf(parameter) && !needsFields;
 }
 
 std::vector<std::string> StepFitter::strayArguments() const
@@ -117,9 +119,11 @@ std::vector<std::string> StepFitter::strayArguments() const
 bool StepFitter::isPassed(const std::string& memory) const
 {
     return std::ranges::any_of(kernelStepsIn(m_experiment, {"steps"}), [&](const TomlPath& step) {
-        const auto kernel = std::ranges::find(m_program.kernels, m_experiment.plainText(step / "kernel"), &KernelInfo::name);
+        const auto kernel =
+            std::ranges::find(m_program.kernels, m_experiment.plainText(step / "kernel"), &KernelInfo::name);
         const TomlItem* args = m_experiment.find(step / "args");
-        return (args && mentionsText(*args, memory)) || (kernel != m_program.kernels.end() && findParameter(*kernel, memory));
+        return (args && mentionsText(*args, memory)) ||
+               (kernel != m_program.kernels.end() && findParameter(*kernel, memory));
     });
 }
 
@@ -151,7 +155,8 @@ Result<> StepFitter::followRenames(const KernelInfo& before)
             continue;
         std::vector<std::string> heirs;
         for (const ParameterInfo& parameter : m_kernel.parameters)
-            if (!findParameter(before, parameter.name) && !isBound(parameter) && passingOf(parameter) == passingOf(gone))
+            if (!findParameter(before, parameter.name) && !isBound(parameter) &&
+                passingOf(parameter) == passingOf(gone))
                 heirs.push_back(parameter.name);
         std::optional<std::string> heir = nearestName(gone.name, heirs);
         if (old < m_kernel.parameters.size() && std::ranges::count(heirs, m_kernel.parameters[old].name) > 0 &&
@@ -295,8 +300,9 @@ Result<> StepFitter::bindSpareBuffers()
         if (!buffers || isBound(parameter) || passingOf(parameter) != Passing::Buffer)
             continue;
         const auto spare = std::ranges::find_if(buffers->children, [&](const TomlItem& buffer) {
-            const bool isExpected = m_experiment.find({"checks"}) && std::ranges::any_of(
-                m_experiment.find({"checks"})->children, [&](const TomlItem& check) {
+            const bool isExpected =
+                m_experiment.find({"checks"}) &&
+                std::ranges::any_of(m_experiment.find({"checks"})->children, [&](const TomlItem& check) {
                     return check.child("equals") && check.child("equals")->plainText() == buffer.key;
                 });
             return m_experiment.plainText({"buffers", buffer.key, "type"}) == parameter.type && !isExpected &&
@@ -344,6 +350,10 @@ Result<> StepFitter::takeOver()
 {
     if (const TomlItem* args = m_experiment.find(m_args); args && args->isList())
         CLYDE_TRY(nameArguments(m_kernel));
+    // Buffers carry over to parameters of other names; numbers meant for another kernel do not.
+    for (const std::string& stray : strayArguments())
+        if (suits(ParameterInfo(), *argumentOf(stray)))
+            CLYDE_TRY(m_experiment.remove(m_args / stray));
     CLYDE_TRY(guessRenames());
     for (const std::string& stray : strayArguments())
         CLYDE_TRY(m_experiment.remove(m_args / stray));

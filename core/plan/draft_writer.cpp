@@ -90,8 +90,8 @@ std::string DraftWriter::valueNotation(const std::string& path, const ElementTyp
     TomlEntries fields;
     for (const Field& field : type.fields) {
         std::string value = valueNotation(path + "." + field.name, field.type);
-        for (auto extent = field.extents.rbegin(); extent != field.extents.rend(); ++extent)
-            value = tomlList(std::vector(*extent, value));
+        for (std::size_t axis = field.extents.size(); axis-- > 0;)
+            value = tomlList(std::vector(field.extents[axis], value));
         fields.emplace_back(field.name, value);
     }
     if (type.isStruct())

@@ -87,8 +87,11 @@ Preparation::Step<> Preparation::plan()
     if (!hasExperiment()) {
         CLYDE_TRY(useExperimentText(m_report.experimentText));
         CLYDE_TRY(buildExperiment());
-    } else if (m_request.adoptSignatures) {
+    } else if (m_request.adoptSignatures || !m_request.wantedData) {
+        // A caller that shows everything also offers the kernels that no step launches yet.
         addParameterTypes();
+    }
+    if (hasExperiment() && m_request.adoptSignatures) {
         std::string text =
             adoptSignatures(m_report.experimentPath, m_report.experimentText, *m_program, m_request.earlierKernels);
         if (text != m_report.experimentText) {

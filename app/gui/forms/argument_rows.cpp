@@ -45,7 +45,8 @@ std::vector<ValuePart> partsOf(const ArgumentSlot& slot, const ExperimentForm& f
     const ParameterInfo& parameter = slot.parameter();
     if (parameter.isPointer || parameter.isImage() || parameter.isSampler())
         return {};
-    const QString name = parameter.name.empty() ? QObject::tr("Argument %1").arg(slot.index + 1) : parameter.name.c_str();
+    const QString name =
+        parameter.name.empty() ? QObject::tr("Argument %1").arg(slot.index + 1) : parameter.name.c_str();
     const std::optional<ElementType> type = drafting::layoutOf(parameter.type, *form.program());
     const bool isListed = type && type->isStruct() && form.sheet().lengthOf(slot.path(form.sheet())) > 0;
     if (!type || isListed)
@@ -96,9 +97,10 @@ QWidget* makeLocalRow(ExperimentForm& form, const ArgumentSlot& slot, const QStr
     const auto key = [slot](const Sheet& sheet) {
         return TomlPath{sheet.find(slot.path(sheet, {"local_bytes"})) ? "local_bytes" : "local"};
     };
-    const FieldBinding size{[=](const Sheet& sheet) { return slot.text(sheet, key(sheet)); },
-                            [=](Sheet& sheet, const std::string& text) { return slot.set(sheet, expressionNotation(text), key(sheet)); },
-                            [=](const Sheet& sheet) { return slot.path(sheet, key(sheet)); }};
+    const FieldBinding size{
+        [=](const Sheet& sheet) { return slot.text(sheet, key(sheet)); },
+        [=](Sheet& sheet, const std::string& text) { return slot.set(sheet, expressionNotation(text), key(sheet)); },
+        [=](const Sheet& sheet) { return slot.path(sheet, key(sheet)); }};
     auto* remark = new Caption;
     follow(form, remark, [&form, remark, size, key, slot] {
         if (!form.program())
@@ -109,11 +111,12 @@ QWidget* makeLocalRow(ExperimentForm& form, const ArgumentSlot& slot, const QStr
         const double bytes = count * static_cast<double>(inBytes ? 1 : type ? type->size : 0);
         QString text = inBytes ? QObject::tr("bytes") : QObject::tr("elements");
         if (bytes >= 1 && bytes < 1e18)
-            text += QObject::tr(": %1 of %2").arg(formatBytes(static_cast<std::uint64_t>(bytes)).c_str(),
-                                                  formatBytes(form.program()->device.localMemSize).c_str());
+            text += QObject::tr(": %1 of %2")
+                        .arg(formatBytes(static_cast<std::uint64_t>(bytes)).c_str(),
+                             formatBytes(form.program()->device.localMemSize).c_str());
         remark->setText({}, text);
     });
-    return makeRow({makeRowCaption(name, note), {new TextField(form, name, size), 2}, {remark, 5}});
+    return makeRow({makeRowCaption(name, note), {new TextField(form, name, size), 3}, {remark, 4}});
 }
 
 QWidget* makeSamplerRow(ExperimentForm& form, const ArgumentSlot& slot, const QString& name)
@@ -123,21 +126,26 @@ QWidget* makeSamplerRow(ExperimentForm& form, const ArgumentSlot& slot, const QS
         for (const NamedConstant& mode : modes)
             names.emplace_back(mode.name);
         FieldBinding binding = bindArgument(slot, {key}, stringNotation);
-        binding.read = [read = binding.read, usual = names[0]](const Sheet& s) { return read(s).empty() ? usual : read(s); };
+        binding.read = [read = binding.read, usual = names[0]](const Sheet& s) {
+            return read(s).empty() ? usual : read(s);
+        };
         return makeChoice(form, label.arg(name), fixedChoices(names), binding);
     };
-    QCheckBox* normalized = makeSwitch(form, QObject::tr("0 to 1"), bindArgument(slot, {"normalized"}, expressionNotation));
+    QCheckBox* normalized =
+        makeSwitch(form, QObject::tr("0 to 1"), bindArgument(slot, {"normalized"}, expressionNotation));
     normalized->setAccessibleName(QObject::tr("Normalized coordinates of %1").arg(name));
     normalized->setToolTip(QObject::tr("Normalized coordinates"));
     return makeRow({makeRowCaption(name, "sampler"),
                     {chooser("address", QObject::tr("Addressing of %1"), addressingModes()), 3},
-                    {chooser("filter", QObject::tr("Filter of %1"), filterModes()), 2}, normalized});
+                    {chooser("filter", QObject::tr("Filter of %1"), filterModes()), 2},
+                    normalized});
 }
 
 QWidget* makeUnboundRow(ExperimentForm& form, const ArgumentSlot& slot, const QString& name, const QString& note)
 {
     QToolButton* button = makeTextButton("fix", QObject::tr("Give it a default"), [&form, slot] {
-        form.edit([&](Sheet& sheet) { return assignDefault(sheet, slot.step, slot.kernel, slot.index, *form.program()); });
+        form.edit(
+            [&](Sheet& sheet) { return assignDefault(sheet, slot.step, slot.kernel, slot.index, *form.program()); });
     });
     button->setAccessibleName(QObject::tr("Give %1 a default").arg(name));
     return makeRow({makeRowCaption(name, note), {new Caption({}, QObject::tr("no argument yet")), 1}, button});
@@ -147,7 +155,8 @@ void addArgumentRows(QVBoxLayout& rows, ExperimentForm& form, const ArgumentSlot
 {
     const ParameterInfo& parameter = slot.parameter();
     const QString name = QString::fromStdString(parameter.name);
-    const QString type = QString::fromStdString(replaceAll(parameter.type, "struct ", "") + (parameter.isPointer ? "*" : ""));
+    const QString type =
+        QString::fromStdString(replaceAll(parameter.type, "struct ", "") + (parameter.isPointer ? "*" : ""));
     if (!parameter.name.empty() && !slot.isBound(form.sheet()))
         rows.addWidget(makeUnboundRow(form, slot, name, type));
     else if (parameter.space == AddressSpace::Local)
@@ -180,7 +189,8 @@ std::string rowsKey(const ExperimentForm& form)
         key += fmt::format("\n{} {} {} {} {}", p.name, p.type, static_cast<int>(p.space), p.isPointer,
                            p.name.empty() || slot.isBound(form.sheet()));
         for (const ValuePart& part : partsOf(slot, form))
-            key += fmt::format(" {}{}{}", part.name.toStdString(), part.type.toStdString(), part.scalar ? nameOf(*part.scalar) : "");
+            key += fmt::format(" {}{}{}", part.name.toStdString(), part.type.toStdString(),
+                               part.scalar ? nameOf(*part.scalar) : "");
         for (const Field& field : drafting::layoutOf(p.type, *form.program()).value_or(ElementType()).fields)
             key += " " + field.name;
     }
@@ -201,14 +211,16 @@ std::vector<std::string> paramsWithoutRow(const ExperimentForm& form)
 
 QWidget* makeArgumentRows(ExperimentForm& form)
 {
-    return makeSection(form, [&form] { return rowsKey(form); }, [&form](QVBoxLayout& rows) {
-        for (const ArgumentSlot& slot : slotsOf(form))
-            addArgumentRows(rows, form, slot);
-        if (rows.isEmpty())
-            rows.addWidget(makeNote(form.kernel()    ? QObject::tr("This kernel takes no arguments.")
-                                    : form.program() ? QObject::tr("Choose one of the program’s kernels.")
-                                                     : QObject::tr("They appear once the program builds.")));
-    });
+    return makeSection(
+        form, [&form] { return rowsKey(form); },
+        [&form](QVBoxLayout& rows) {
+            for (const ArgumentSlot& slot : slotsOf(form))
+                addArgumentRows(rows, form, slot);
+            if (rows.isEmpty())
+                rows.addWidget(makeNote(form.kernel()    ? QObject::tr("This kernel takes no arguments.")
+                                        : form.program() ? QObject::tr("Choose one of the program’s kernels.")
+                                                         : QObject::tr("Arguments appear once the program builds.")));
+        });
 }
 
 QWidget* makeParamRows(ExperimentForm& form)

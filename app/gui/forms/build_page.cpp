@@ -25,7 +25,8 @@ TomlPath optionsPath(const Sheet& sheet)
 /// The option that `pattern` matches, as its group 1. Quoted text is passed over.
 QRegularExpressionMatch findOption(const QString& options, const QString& pattern)
 {
-    return QRegularExpression(R"((?:"[^"]*"|'[^']*')(*SKIP)(*FAIL)|(?:^|\s+)()" + pattern + R"()(?=\s|$))").match(options);
+    return QRegularExpression(R"((?:"[^"]*"|'[^']*')(*SKIP)(*FAIL)|(?:^|\s+)()" + pattern + R"()(?=\s|$))")
+        .match(options);
 }
 
 /// An empty variant's `options` must stay, since it stands for "none".
@@ -50,9 +51,12 @@ std::string optionIn(const Sheet& sheet, const QString& pattern)
 
 QCheckBox* makeOptionSwitch(ExperimentForm& form, const QString& text, const QString& option)
 {
-    QCheckBox* box = makeSwitch(form, text,
-        {[option](const Sheet& sheet) { return optionIn(sheet, option).empty() ? "false" : "true"; },
-         [option](Sheet& sheet, const std::string& on) { return replaceOption(sheet, option, on == "true" ? option : ""); }});
+    QCheckBox* box =
+        makeSwitch(form, text,
+                   {[option](const Sheet& sheet) { return optionIn(sheet, option).empty() ? "false" : "true"; },
+                    [option](Sheet& sheet, const std::string& on) {
+                        return replaceOption(sheet, option, on == "true" ? option : "");
+                    }});
     box->setToolTip(option);
     return box;
 }
@@ -63,7 +67,8 @@ QComboBox* makeLanguageChoice(ExperimentForm& form)
     const auto choices = [&form](const Sheet&) {
         std::vector<std::string> versions{"default"};
         for (const int version : {110, 120, 200, 300})
-            if (!form.program() || version <= std::max(form.program()->device.languageVersion, form.program()->device.version))
+            if (!form.program() ||
+                version <= std::max(form.program()->device.languageVersion, form.program()->device.version))
                 versions.push_back(fmt::format("CL{}.{}", version / 100, version / 10 % 10));
         return versions;
     };
@@ -84,12 +89,13 @@ QWidget* makeSwitches(ExperimentForm& form)
     auto* grid = new QGridLayout(switches);
     grid->setContentsMargins({});
     grid->setVerticalSpacing(4);
-    for (QCheckBox* box : {makeOptionSwitch(form, QObject::tr("Fast math"), "-cl-fast-relaxed-math"),
-                           makeOptionSwitch(form, QObject::tr("Allow multiply-add"), "-cl-mad-enable"),
-                           makeOptionSwitch(form, QObject::tr("No optimisation"), "-cl-opt-disable"),
-                           makeOptionSwitch(form, QObject::tr("Warnings are errors"), "-Werror"),
-                           makeSwitch(form, QObject::tr("Compile apart, then link"), bindPresence(key("link"), "true")),
-                           makeSwitch(form, QObject::tr("Out-of-order queue"), bindPresence(key("queue"), "\"out-of-order\""))})
+    for (QCheckBox* box :
+         {makeOptionSwitch(form, QObject::tr("Fast math"), "-cl-fast-relaxed-math"),
+          makeOptionSwitch(form, QObject::tr("Allow multiply-add"), "-cl-mad-enable"),
+          makeOptionSwitch(form, QObject::tr("No optimisation"), "-cl-opt-disable"),
+          makeOptionSwitch(form, QObject::tr("Warnings are errors"), "-Werror"),
+          makeSwitch(form, QObject::tr("Compile apart, then link"), bindPresence(key("link"), "true")),
+          makeSwitch(form, QObject::tr("Out-of-order queue"), bindPresence(key("queue"), "\"out-of-order\""))})
         grid->addWidget(box, grid->count() / 2, grid->count() % 2);
     return switches;
 }
@@ -100,10 +106,12 @@ FieldBinding bindDefine(const std::string& name)
     const auto path = [name](const Sheet& sheet) { return sheet.inEffect({"defines", name}); };
     FieldBinding binding = bindItem(path, [](std::string_view typed) {
         typed = trimmed(typed);
-        return typed.starts_with('=') ? tomlTable({{"expr", tomlString(trimmed(typed.substr(1)))}}) : tomlExpression(typed);
+        return typed.starts_with('=') ? tomlTable({{"expr", tomlString(trimmed(typed.substr(1)))}})
+                                      : tomlExpression(typed);
     });
     binding.read = [path](const Sheet& sheet) {
-        return sheet.find(path(sheet) / "expr") ? "= " + sheet.plainText(path(sheet) / "expr") : sheet.typedText(path(sheet));
+        return sheet.find(path(sheet) / "expr") ? "= " + sheet.plainText(path(sheet) / "expr")
+                                                : sheet.typedText(path(sheet));
     };
     return binding;
 }
@@ -118,7 +126,9 @@ QWidget* makeDefineRow(ExperimentForm& form, const std::string& name)
         button->setText(QString::fromStdString(precision));
         button->setAccessibleName(QObject::tr("Set %1 to %2").arg(label, button->text()));
         button->setCheckable(true);
-        const auto refresh = [&form, button, binding, precision] { button->setChecked(binding.read(form.sheet()) == precision); };
+        const auto refresh = [&form, button, binding, precision] {
+            button->setChecked(binding.read(form.sheet()) == precision);
+        };
         QObject::connect(button, &QToolButton::clicked, button, [&form, binding, precision, refresh] {
             form.edit([&](Sheet& sheet) { return binding.write(sheet, precision); });
             refresh();
@@ -128,12 +138,13 @@ QWidget* makeDefineRow(ExperimentForm& form, const std::string& name)
     }
     QWidget* quickSwitch = makeRow(buttons);
     quickSwitch->layout()->setSpacing(2);
-    QWidget* row = makeRow({makeRowCaption(label),
-                            {new TextField(form, QObject::tr("Define %1").arg(label), binding, QObject::tr("text, or = expression")), 1},
-                            quickSwitch,
-                            makeIconButton("remove", QObject::tr("Remove %1").arg(label), [&form, binding] {
-                                form.edit([&](Sheet& sheet) { return sheet.remove(binding.path(sheet)); });
-                            })});
+    QWidget* row = makeRow(
+        {makeRowCaption(label),
+         {new TextField(form, QObject::tr("Define %1").arg(label), binding, QObject::tr("text, or = expression")), 1},
+         quickSwitch,
+         makeIconButton("remove", QObject::tr("Remove %1").arg(label), [&form, binding] {
+             form.edit([&](Sheet& sheet) { return sheet.remove(binding.path(sheet)); });
+         })});
     follow(form, row, [&form, quickSwitch, binding] {
         quickSwitch->setHidden(std::ranges::count(precisions, binding.read(form.sheet())) == 0);
     });
@@ -146,14 +157,17 @@ QWidget* makeIncludeRow(ExperimentForm& form, std::size_t index)
     const QString name = QObject::tr("Include folder %1").arg(index + 1);
     return makeRow({{new TextField(form, name, bindItem(folder, tomlString)), 1},
                     makeIconButton("remove", QObject::tr("Remove include folder %1").arg(index + 1), [&form, folder] {
-                        form.edit([&](Sheet& sheet) { return sheet.remove(sheet.lengthOf({"include"}) == 1 ? TomlPath{"include"} : folder); });
+                        form.edit([&](Sheet& sheet) {
+                            return sheet.remove(sheet.lengthOf({"include"}) == 1 ? TomlPath{"include"} : folder);
+                        });
                     })});
 }
 
 void addIncludeFolder(ExperimentForm& form, QWidget* parent)
 {
-    const QString folder = QFileDialog::getExistingDirectory(
-        parent, QObject::tr("Choose a folder of headers"), QString::fromStdString(folderOf(form.context().experimentPath())));
+    const QString folder =
+        QFileDialog::getExistingDirectory(parent, QObject::tr("Choose a folder of headers"),
+                                          QString::fromStdString(folderOf(form.context().experimentPath())));
     if (!folder.isEmpty())
         form.edit([&](Sheet& sheet) { return sheet.append({"include"}, pathNotation(form, folder.toStdString())); });
 }
@@ -171,23 +185,28 @@ QWidget* makeBuildPage(ExperimentForm& form)
     column->addWidget(makeRow({makeRowCaption(QObject::tr("OpenCL C")), {makeLanguageChoice(form), 1}}));
     column->addWidget(makeSwitches(form));
 
-    column->addWidget(makeHeading(QObject::tr("Defines"), makeNamePrompt(form, QObject::tr("Add a define"), "defines")));
+    column->addWidget(
+        makeHeading(QObject::tr("Defines"), makeNamePrompt(form, QObject::tr("Add a define"), "defines")));
     const auto defines = [&form] { return form.sheet().keysInEffect("defines"); };
-    column->addWidget(makeSection(form, [defines] { return fmt::format("{}", fmt::join(defines(), "\n")); },
-                                  [&form, defines](QVBoxLayout& rows) {
-                                      for (const std::string& name : defines())
-                                          rows.addWidget(makeDefineRow(form, name));
-                                  }));
+    column->addWidget(makeSection(
+        form, [defines] { return fmt::format("{}", fmt::join(defines(), "\n")); },
+        [&form, defines](QVBoxLayout& rows) {
+            for (const std::string& name : defines())
+                rows.addWidget(makeDefineRow(form, name));
+        }));
 
-    column->addWidget(makeHeading(QObject::tr("Include folders"),
-        makeIconButton("add", QObject::tr("Add an include folder"), [&form, page] { addIncludeFolder(form, page); })));
+    column->addWidget(
+        makeHeading(QObject::tr("Include folders"), makeIconButton("add", QObject::tr("Add an include folder"),
+                                                                   [&form, page] { addIncludeFolder(form, page); })));
     const auto folders = [&form] { return form.sheet().lengthOf({"include"}); };
-    column->addWidget(makeSection(form, [folders] { return std::to_string(folders()); }, [&form, folders](QVBoxLayout& rows) {
-        for (std::size_t i = 0; i < folders(); ++i)
-            rows.addWidget(makeIncludeRow(form, i));
-        if (folders() == 0)
-            rows.addWidget(makeNote(QObject::tr("Each source’s own folder is always searched.")));
-    }));
+    column->addWidget(makeSection(
+        form, [folders] { return std::to_string(folders()); },
+        [&form, folders](QVBoxLayout& rows) {
+            for (std::size_t i = 0; i < folders(); ++i)
+                rows.addWidget(makeIncludeRow(form, i));
+            if (folders() == 0)
+                rows.addWidget(makeNote(QObject::tr("Each source’s own folder is always searched.")));
+        }));
     column->addStretch();
     return page;
 }

@@ -44,8 +44,9 @@ void addCheckDetails(QVBoxLayout& rows, ExperimentForm& form, const TomlPath& ch
                             field("abs", QObject::tr("Absolute tolerance of %1"), expressionNotation, "abs"),
                             field("rel", QObject::tr("Relative tolerance of %1"), expressionNotation, "rel"),
                             field("ulp", QObject::tr("Tolerance in ULP of %1"), expressionNotation, "ulp")}));
-    rows.addWidget(makeRow({makeRowCaption({}, QObject::tr("   Field")),
-                            field("field", QObject::tr("Field of %1"), stringNotation, QObject::tr("whole elements"))}));
+    rows.addWidget(
+        makeRow({makeRowCaption({}, QObject::tr("   Field")),
+                 field("field", QObject::tr("Field of %1"), stringNotation, QObject::tr("whole elements"))}));
 }
 
 QWidget* makeCheckRow(ExperimentForm& form, std::size_t index)
@@ -63,10 +64,15 @@ QWidget* makeCheckRow(ExperimentForm& form, std::size_t index)
     });
     return makeFoldingRow(
         name,
-        {makeChoice(form, QObject::tr("Buffer of %1").arg(name), &Sheet::memoryNames, bindItem(check / "buffer", stringNotation)),
+        {{makeChoice(form, QObject::tr("Buffer of %1").arg(name), &Sheet::memoryNames,
+                     bindItem(check / "buffer", stringNotation)),
+          2},
          makeChoice(form, QObject::tr("Kind of %1").arg(name), fixedChoices(checkKinds), {kind, choose}),
-         {makeContentsField(form, QObject::tr("Expectation of %1").arg(name), [check](const Sheet&) { return check; }, kind), 1},
-         makeOutcome(form, index), remove},
+         {makeContentsField(
+              form, QObject::tr("Expectation of %1").arg(name), [check](const Sheet&) { return check; }, kind),
+          3},
+         makeOutcome(form, index),
+         remove},
         [&form, check, name](QVBoxLayout& rows) { addCheckDetails(rows, form, check, name); });
 }
 
@@ -98,13 +104,15 @@ QWidget* makeChecksPage(ExperimentForm& form)
     follow(form, add, [&form, add] { add->setEnabled(!form.sheet().memoryNames().empty()); });
     column->addWidget(makeRow({add, {nullptr, 1}}));
     const auto count = [&form] { return form.sheet().lengthOf({"checks"}); };
-    column->addWidget(makeSection(form, [count] { return std::to_string(count()); }, [&form, count](QVBoxLayout& rows) {
-        for (std::size_t i = 0; i < count(); ++i)
-            rows.addWidget(makeCheckRow(form, i));
-        if (count() == 0)
-            rows.addWidget(makeNote(QObject::tr("A check compares a buffer after the run with a formula such as "
-                                                "a * x[i] + y[i], another buffer, a sum, values or a file.")));
-    }));
+    column->addWidget(makeSection(
+        form, [count] { return std::to_string(count()); },
+        [&form, count](QVBoxLayout& rows) {
+            for (std::size_t i = 0; i < count(); ++i)
+                rows.addWidget(makeCheckRow(form, i));
+            if (count() == 0)
+                rows.addWidget(makeNote(QObject::tr("A check compares a buffer after the run with a formula such as "
+                                                    "a * x[i] + y[i], another buffer, a sum, values or a file.")));
+        }));
     column->addStretch();
     return page;
 }

@@ -26,7 +26,7 @@ const std::vector<std::string> contentsKeys{"fill", "random", "values", "formula
 
 std::string contentsKindOf(const Sheet& sheet, const TomlPath& table)
 {
-    return keyPresent(sheet, table, contentsKeys, "zeros");
+    return keyPresent(sheet, table, contentsKeys, sheet.find(table / "fields") ? "by field" : "zeros");
 }
 
 std::string shapeNotation(const Shape& shape)
@@ -69,7 +69,8 @@ Result<> chooseContents(ExperimentForm& form, Sheet& sheet, const std::string& m
         CLYDE_TRY(sheet.set(table / "shape", shapeNotation(planned ? planned->contents.shape : Shape{1})));
     if (kind == "values")
         return replaceContents(sheet, table, kind, planned ? CLYDE_TRY(valuesNotation(planned->contents)) : "[0]");
-    const bool holdsIntegers = planned && !planned->contents.type.isStruct() && !isFloating(planned->contents.type.scalar);
+    const bool holdsIntegers =
+        planned && !planned->contents.type.isStruct() && !isFloating(planned->contents.type.scalar);
     return replaceContents(sheet, table, kind, firstValueFor(kind, holdsIntegers));
 }
 
@@ -101,9 +102,11 @@ Result<> takeDataFile(Sheet& sheet, const std::string& memory, const std::string
 
 QString placeholderFor(const std::string& key)
 {
-    static const std::map<std::string, const char*> hints{
-        {"random", QT_TR_NOOP("low, high")}, {"values", "1, 2, 3"},        {"formula", QT_TR_NOOP("for element i")},
-        {"file", QT_TR_NOOP("path")},        {"equals", QT_TR_NOOP("buffer")}};
+    static const std::map<std::string, const char*> hints{{"random", QT_TR_NOOP("low, high")},
+                                                          {"values", "1, 2, 3"},
+                                                          {"formula", QT_TR_NOOP("for element i")},
+                                                          {"file", QT_TR_NOOP("path")},
+                                                          {"equals", QT_TR_NOOP("buffer")}};
     return QObject::tr(hints.contains(key) ? hints.at(key) : QT_TR_NOOP("value"));
 }
 
@@ -179,17 +182,16 @@ std::vector<Cell> makeContentsCells(ExperimentForm& form, const QString& name,
     value->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     follow(form, value, [&form, field, browse, remark, kind, table, memory] {
         const Sheet& sheet = form.sheet();
-        const bool hasValue = kind(sheet) != "zeros" && kind(sheet) != "uninitialized";
+        const bool hasValue = sheet.find(table(sheet) / kind(sheet)) && kind(sheet) != "uninitialized";
         const BufferPlan* planned = form.plannedBuffer(memory(sheet));
         field->setVisible(hasValue);
         remark->setVisible(!hasValue);
         browse->setVisible(kind(sheet) == "file");
-        remark->setText({}, sheet.find(table(sheet) / "fields")  ? QObject::tr("by field")
-                            : sheet.find(table(sheet) / "edits") ? QObject::tr("and edits")
+        remark->setText({}, sheet.find(table(sheet) / "edits") ? QObject::tr("and edits")
                             : planned ? QString::fromStdString(formatBytes(planned->contents.byteSize()))
                                       : QString());
     });
-    return {chooser, {value, 1}};
+    return {chooser, {value, 3}};
 }
 
 std::vector<Cell> makeFieldContentsCells(ExperimentForm& form, const QString& name, const PathFinder& field)
@@ -235,17 +237,19 @@ void bindDataFile(ExperimentForm& form, const std::string& memory, const std::st
     const DataRequest request{type ? *type : planned->contents.type};
 
     auto* watcher = new QFutureWatcher<Result<Shape>>(&form);
-    QObject::connect(watcher, &QFutureWatcherBase::finished, &form, [&form, watcher, memory, path, experiment = form.context().experimentPath()] {
-        watcher->deleteLater();
-        const Result<Shape> shape = watcher->result();
-        if (form.context().experimentPath() == experiment)
-            form.edit([&](Sheet& sheet) {
-                return shape.and_then([&](const Shape& s) { return takeDataFile(sheet, memory, pathNotation(form, path), s); });
-            });
-    });
-    watcher->setFuture(QtConcurrent::run([path, request] {
-        return readDataFile(path, request).map([](const Array& array) { return array.shape; });
-    }));
+    QObject::connect(watcher, &QFutureWatcherBase::finished, &form,
+                     [&form, watcher, memory, path, experiment = form.context().experimentPath()] {
+                         watcher->deleteLater();
+                         const Result<Shape> shape = watcher->result();
+                         if (form.context().experimentPath() == experiment)
+                             form.edit([&](Sheet& sheet) {
+                                 return shape.and_then([&](const Shape& s) {
+                                     return takeDataFile(sheet, memory, pathNotation(form, path), s);
+                                 });
+                             });
+                     });
+    watcher->setFuture(QtConcurrent::run(
+        [path, request] { return readDataFile(path, request).map([](const Array& array) { return array.shape; }); }));
 }
 
 } // namespace clyde

@@ -101,7 +101,7 @@ void Caption::paintEvent(QPaintEvent*)
 Caption* makeRowCaption(const QString& text, const QString& note)
 {
     auto* caption = new Caption(text, note);
-    caption->setFixedWidth(caption->fontMetrics().horizontalAdvance("0") * 16);
+    caption->setFixedWidth(caption->fontMetrics().horizontalAdvance("0") * 15);
     return caption;
 }
 

@@ -71,9 +71,10 @@ void ExperimentForm::readScope(const std::string& text)
     if (!experiment) {
         m_problems = experiment.error();
     } else if (program()) {
-        Result<Scope> scope = applyOverrides(*experiment, {m_context.variant()}).and_then([this](const Experiment& used) {
-            return evaluateScope(used, program()->device);
-        });
+        Result<Scope> scope =
+            applyOverrides(*experiment, {m_context.variant()}).and_then([this](const Experiment& used) {
+                return evaluateScope(used, program()->device);
+            });
         if (scope)
             m_scope = std::move(*scope);
         else

@@ -36,7 +36,8 @@ QWidget* makeKernelRow(ExperimentForm& form, Caption* caption)
     const FieldBinding kernel{
         [&form](const Sheet& sheet) { return sheet.plainText(form.step() / "kernel"); },
         [&form](Sheet& sheet, const std::string& name) { return chooseKernel(form, sheet, name); }};
-    QComboBox* chooser = makeChoice(form, QObject::tr("Kernel"), [&form](const Sheet&) { return kernelNames(form.program()); }, kernel);
+    QComboBox* chooser = makeChoice(
+        form, QObject::tr("Kernel"), [&form](const Sheet&) { return kernelNames(form.program()); }, kernel);
     const auto steps = [&form] { return drafting::kernelStepsIn(form.sheet(), form.sheet().steps()); };
     const auto go = [&form, steps](std::ptrdiff_t by) {
         const std::vector<TomlPath> all = steps();
@@ -50,7 +51,8 @@ QWidget* makeKernelRow(ExperimentForm& form, Caption* caption)
     follow(form, row, [&form, steps, pager, place] {
         const std::vector<TomlPath> all = steps();
         pager->setHidden(all.size() < 2);
-        place->setText(QObject::tr("Step %1 of %2").arg(std::ranges::find(all, form.step()) - all.begin() + 1).arg(all.size()));
+        place->setText(
+            QObject::tr("Step %1 of %2").arg(std::ranges::find(all, form.step()) - all.begin() + 1).arg(all.size()));
     });
     return row;
 }
@@ -59,13 +61,15 @@ QWidget* makeKernelRow(ExperimentForm& form, Caption* caption)
 Result<> setLocalSize(Sheet& sheet, const TomlPath& step, const std::string& text)
 {
     const TomlPath local = step / "local";
-    const TomlEditor typed = CLYDE_TRY(TomlEditor::open("sizes = " + (sizesNotation(text).empty() ? "[]" : sizesNotation(text))));
+    const TomlEditor typed =
+        CLYDE_TRY(TomlEditor::open("sizes = " + (sizesNotation(text).empty() ? "[]" : sizesNotation(text))));
     const std::vector<TomlItem>& sizes = typed.find({"sizes"})->children;
     std::map<TomlPath, std::string> params;
     for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
         const TomlPath param = sheet.inEffect({"params", sheet.plainText(local / axis)});
         const std::string size = sizes[axis].plainText();
-        if (!Number::parse(size) || !Number::parse(sheet.plainText(param)) || params.emplace(param, size).first->second != size)
+        if (!Number::parse(size) || !Number::parse(sheet.plainText(param)) ||
+            params.emplace(param, size).first->second != size)
             return sheet.set(local, sizesNotation(text));
     }
     if (sizes.size() != sheet.lengthOf(local) || sizes.empty())
@@ -109,7 +113,9 @@ public:
         std::vector<Cell> cells;
         for (std::size_t i = 0; i < suggestionsShown; ++i) {
             m_buttons.push_back(makeTextButton("fix", {}, [this, i] {
-                m_form.edit([&](Sheet& sheet) { return setLocalSize(sheet, m_form.step(), fmt::format("{}", fmt::join(m_suggestions[i], ", "))); });
+                m_form.edit([&](Sheet& sheet) {
+                    return setLocalSize(sheet, m_form.step(), fmt::format("{}", fmt::join(m_suggestions[i], ", ")));
+                });
             }));
             cells.emplace_back(m_buttons.back());
         }
@@ -157,6 +163,27 @@ private:
     std::vector<Sizes> m_suggestions;
 };
 
+/// Two rows that share one line where there is room.
+class WrappingPair : public QWidget {
+public:
+    WrappingPair(QWidget* first, QWidget* second) : m_layout(makeColumn(this))
+    {
+        m_layout->addWidget(first, 4);
+        m_layout->addWidget(second, 5);
+    }
+
+protected:
+    void resizeEvent(QResizeEvent*) override
+    {
+        const bool isWide = width() >= fontMetrics().horizontalAdvance("0") * 62;
+        m_layout->setDirection(isWide ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+        m_layout->setSpacing(isWide ? 8 : 4);
+    }
+
+private:
+    QBoxLayout* m_layout;
+};
+
 Caption* makeSizeCaption(const QString& text)
 {
     auto* caption = new Caption(text);
@@ -173,18 +200,27 @@ QWidget* makeSizeRows(ExperimentForm& form)
     local.write = [&form](Sheet& sheet, const std::string& text) { return setLocalSize(sheet, form.step(), text); };
     auto* localField = new TextField(form, QObject::tr("Local size"), local);
 
+    auto* globalField = new TextField(form, QObject::tr("Global size"), bind("global"), "x, y, z");
+    auto* offsetField = new TextField(form, QObject::tr("Offset"), bind("offset"), QObject::tr("none"));
+
     auto* rows = new QWidget;
     QVBoxLayout* column = makeColumn(rows);
-    column->addWidget(makeRow({makeSizeCaption(QObject::tr("Global")),
-                               {new TextField(form, QObject::tr("Global size"), bind("global"), "x, y, z"), 1}}));
-    column->addWidget(makeRow({makeSizeCaption(QObject::tr("Local")), {localField, 2}, makeSizeCaption(QObject::tr("Offset")),
-                               {new TextField(form, QObject::tr("Offset"), bind("offset"), QObject::tr("none")), 1}}));
+    column->addWidget(new WrappingPair(makeRow({makeSizeCaption(QObject::tr("Global")), {globalField, 1}}),
+                                       makeRow({makeSizeCaption(QObject::tr("Local")),
+                                                {localField, 2},
+                                                new QLabel(QObject::tr("Offset")),
+                                                {offsetField, 1}})));
     column->addWidget(makeRow({makeSizeCaption({}), {new LaunchVerdict(form), 1}}));
     follow(form, rows, [&form, rows, localField] {
         rows->setEnabled(!form.step().empty());
-        const Sizes required = form.kernel() ? requiredLocalSize(*form.kernel(), std::clamp<std::size_t>(form.sheet().lengthOf(form.step() / "global"), 1, 3)) : Sizes();
-        localField->setPlaceholderText(required.empty() ? QObject::tr("the driver’s choice")
-                                                        : QObject::tr("%1, as required").arg(formatSizes(required).c_str()));
+        const Sizes required =
+            form.kernel()
+                ? requiredLocalSize(*form.kernel(),
+                                    std::clamp<std::size_t>(form.sheet().lengthOf(form.step() / "global"), 1, 3))
+                : Sizes();
+        localField->setPlaceholderText(required.empty()
+                                           ? QObject::tr("automatic")
+                                           : QObject::tr("%1, as required").arg(formatSizes(required).c_str()));
     });
     return rows;
 }
@@ -197,10 +233,9 @@ QWidget* makeLaunchPage(ExperimentForm& form)
     QVBoxLayout* column = makeColumn(page);
     column->addWidget(makeKernelRow(form, makeSizeCaption(QObject::tr("Kernel"))));
     column->addWidget(makeSizeRows(form));
-    column->addWidget(makeHeading(QObject::tr("Arguments")));
     column->addWidget(makeArgumentRows(form));
     column->addWidget(makeParamRows(form));
-    column->addStretch();
+    column->addStretch(1);
     return page;
 }
 

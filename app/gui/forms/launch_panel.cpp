@@ -67,12 +67,13 @@ QWidget* LaunchPanel::makeHeader()
         return names;
     };
     ExperimentContext& context = m_form->context();
-    m_variant = makeChoice(*m_form, tr("Variant"), variants,
-                           {[&context](const Sheet&) { return context.variant().empty() ? noVariant : context.variant(); },
-                            [&context](Sheet&, const std::string& name) {
-                                context.setVariant(name == noVariant ? "" : name);
-                                return Result<>();
-                            }});
+    m_variant =
+        makeChoice(*m_form, tr("Variant"), variants,
+                   {[&context](const Sheet&) { return context.variant().empty() ? noVariant : context.variant(); },
+                    [&context](Sheet&, const std::string& name) {
+                        context.setVariant(name == noVariant ? "" : name);
+                        return Result<>();
+                    }});
     m_variant->setToolTip(tr("The variant to run"));
     m_variant->setMinimumContentsLength(10);
     QWidget* header = makeRow({{m_tabs, 1}, m_variant});
@@ -104,7 +105,8 @@ void LaunchPanel::showPage(int page)
 void LaunchPanel::refresh()
 {
     const Sheet& sheet = m_form->sheet();
-    const bool hasExperiment = !m_form->context().experimentPath().empty() && (!sheet.text().empty() || m_form->problem());
+    const bool hasExperiment =
+        !m_form->context().experimentPath().empty() && (!sheet.text().empty() || m_form->problem());
     m_body->setHidden(!hasExperiment);
     m_empty->setHidden(hasExperiment);
     if (hasExperiment)

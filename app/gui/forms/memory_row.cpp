@@ -20,7 +20,10 @@ const std::string newChoice = "(new)";
 
 class DropTarget : public QWidget {
 public:
-    DropTarget(ExperimentForm& form, ArgumentSlot slot) : m_form(form), m_slot(std::move(slot)) { setAcceptDrops(true); }
+    DropTarget(ExperimentForm& form, ArgumentSlot slot) : m_form(form), m_slot(std::move(slot))
+    {
+        setAcceptDrops(true);
+    }
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override
@@ -49,7 +52,10 @@ protected:
     }
 
 private:
-    static std::string fileOf(const QDropEvent& event) { return event.mimeData()->urls().value(0).toLocalFile().toStdString(); }
+    static std::string fileOf(const QDropEvent& event)
+    {
+        return event.mimeData()->urls().value(0).toLocalFile().toStdString();
+    }
 
     void highlight(bool on)
     {
@@ -78,14 +84,17 @@ QComboBox* makeBindingChoice(ExperimentForm& form, const ArgumentSlot& slot, con
         return names;
     };
     const auto read = [slot](const Sheet& sheet) {
-        return slot.text(sheet, {"null"}) == "true" ? nullChoice : slot.memory(sheet).empty() ? slot.text(sheet) : slot.memory(sheet);
+        return slot.text(sheet, {"null"}) == "true" ? nullChoice
+               : slot.memory(sheet).empty()         ? slot.text(sheet)
+                                                    : slot.memory(sheet);
     };
     const auto write = [&form, slot](Sheet& sheet, const std::string& choice) {
         if (choice == newChoice)
             return assignDefault(sheet, slot.step, slot.kernel, slot.index, *form.program());
         if (choice == nullChoice)
             return slot.set(sheet, "{ null = true }");
-        return slot.set(sheet, tomlString(choice), sheet.find(slot.path(sheet, {"buffer"})) ? TomlPath{"buffer"} : TomlPath{});
+        return slot.set(sheet, tomlString(choice),
+                        sheet.find(slot.path(sheet, {"buffer"})) ? TomlPath{"buffer"} : TomlPath{});
     };
     return makeChoice(form, QObject::tr("Buffer for %1").arg(name), choices, {read, write});
 }
@@ -104,9 +113,12 @@ QWidget* makeTypeRow(ExperimentForm& form, const ArgumentSlot& slot, const QStri
     const auto bind = [&](const char* key) { return bindItem(keyOfMemory(slot, key), stringNotation); };
     Caption* caption = makeRowCaption({}, QObject::tr("   Type"));
     if (slot.parameter().isImage())
-        return makeRow({caption,
-                        {makeChoice(form, QObject::tr("Channel order of %1").arg(name), choicesOf(channelOrders()), bind("order")), 1},
-                        {makeChoice(form, QObject::tr("Channel type of %1").arg(name), choicesOf(channelTypes()), bind("channel")), 2}});
+        return makeRow(
+            {caption,
+             {makeChoice(form, QObject::tr("Channel order of %1").arg(name), choicesOf(channelOrders()), bind("order")),
+              1},
+             {makeChoice(form, QObject::tr("Channel type of %1").arg(name), choicesOf(channelTypes()), bind("channel")),
+              2}});
     const FieldBinding cast{
         [slot](const Sheet& sheet) { return slot.text(sheet, {"cast"}); },
         [slot](Sheet& sheet, const std::string& on) {
@@ -132,7 +144,9 @@ QWidget* makeAccessRow(ExperimentForm& form, const ArgumentSlot& slot, const QSt
         seed->setEnabled(form.sheet().find(random(form.sheet())) != nullptr);
     });
     return makeRow({makeRowCaption({}, QObject::tr("   Access")),
-                    {makeChoice(form, QObject::tr("Access to %1").arg(name), fixedChoices({"read-write", "read-only", "write-only"}), access), 1},
+                    {makeChoice(form, QObject::tr("Access to %1").arg(name),
+                                fixedChoices({"read-write", "read-only", "write-only"}), access),
+                     1},
                     {seed, 1}});
 }
 
@@ -140,7 +154,8 @@ void addEditsRow(QVBoxLayout& rows, ExperimentForm& form, const ArgumentSlot& sl
 {
     const PathFinder edits = keyOfMemory(slot, "edits");
     auto* count = new Caption;
-    QWidget* row = makeRow({makeRowCaption({}, QObject::tr("   Edits")), {count, 1},
+    QWidget* row = makeRow({makeRowCaption({}, QObject::tr("   Edits")),
+                            {count, 1},
                             makeTextButton("remove", QObject::tr("Clear"), [&form, edits] {
                                 form.edit([&](Sheet& sheet) { return sheet.remove(edits(sheet)); });
                             })});
@@ -155,19 +170,22 @@ void addEditsRow(QVBoxLayout& rows, ExperimentForm& form, const ArgumentSlot& sl
 
 void addMemoryDetails(QVBoxLayout& rows, ExperimentForm& form, const ArgumentSlot& slot, const QString& name)
 {
-    rows.addWidget(makeRow({makeRowCaption({}, slot.parameter().isImage() ? QObject::tr("   Image") : QObject::tr("   Buffer")),
-                            {makeBindingChoice(form, slot, name), 1}}));
+    rows.addWidget(
+        makeRow({makeRowCaption({}, slot.parameter().isImage() ? QObject::tr("   Image") : QObject::tr("   Buffer")),
+                 {makeBindingChoice(form, slot, name), 1}}));
     auto* declared = new QWidget;
     rows.addWidget(declared);
     QVBoxLayout* column = makeColumn(declared);
     column->addWidget(makeTypeRow(form, slot, name));
     column->addWidget(makeAccessRow(form, slot, name));
     addEditsRow(*column, form, slot);
-    for (const Field& field : drafting::layoutOf(slot.parameter().type, *form.program()).value_or(ElementType()).fields) {
+    for (const Field& field :
+         drafting::layoutOf(slot.parameter().type, *form.program()).value_or(ElementType()).fields) {
         const QString fieldName = QString::fromStdString("." + field.name);
         std::vector<Cell> cells = makeFieldContentsCells(
-            form, name + fieldName,
-            [fields = keyOfMemory(slot, "fields"), key = field.name](const Sheet& sheet) { return fields(sheet) / key; });
+            form, name + fieldName, [fields = keyOfMemory(slot, "fields"), key = field.name](const Sheet& sheet) {
+                return fields(sheet) / key;
+            });
         cells.emplace(cells.begin(), makeRowCaption("   " + fieldName, QString::fromStdString(field.type.name)));
         column->addWidget(makeRow(cells));
     }
@@ -180,15 +198,17 @@ QWidget* makeMemoryRow(ExperimentForm& form, const ArgumentSlot& slot, const QSt
 {
     const QString name = QString::fromStdString(slot.parameter().name);
     Caption* caption = makeRowCaption(name, note);
-    auto* shape = new TextField(form, QObject::tr("Shape of %1").arg(name), bindItem(keyOfMemory(slot, "shape"), sizesNotation));
+    auto* shape =
+        new TextField(form, QObject::tr("Shape of %1").arg(name), bindItem(keyOfMemory(slot, "shape"), sizesNotation));
     std::vector<Cell> cells = makeContentsCells(form, name, [slot](const Sheet& sheet) { return slot.memory(sheet); });
-    cells.emplace(cells.begin(), shape, 1);
+    cells.emplace(cells.begin(), shape, 4);
     QWidget* declared = makeRow(cells);
     auto* undeclared = new Caption;
 
     auto* row = new DropTarget(form, slot);
-    makeColumn(row)->addWidget(makeFoldingRow(name, {caption, {declared, 1}, {undeclared, 1}},
-        [&form, slot, name](QVBoxLayout& rows) { addMemoryDetails(rows, form, slot, name); }));
+    makeColumn(row)->addWidget(
+        makeFoldingRow(name, {caption, {declared, 1}, {undeclared, 1}},
+                       [&form, slot, name](QVBoxLayout& rows) { addMemoryDetails(rows, form, slot, name); }));
     follow(form, row, [&form, slot, caption, shape, declared, undeclared, name, note] {
         const Sheet& sheet = form.sheet();
         const QString memory = QString::fromStdString(slot.memory(sheet));

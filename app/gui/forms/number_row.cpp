@@ -94,7 +94,8 @@ private:
     {
         const double exact = m_range->min + position * m_range->step;
         const double value = std::fabs(exact) < m_range->step * 1e-6 ? 0 : QString::number(exact, 'g', 12).toDouble();
-        const bool hasWholeStops = std::trunc(m_range->min) == m_range->min && std::trunc(m_range->step) == m_range->step;
+        const bool hasWholeStops =
+            std::trunc(m_range->min) == m_range->min && std::trunc(m_range->step) == m_range->step;
         const std::optional<Int128> whole = Number(std::round(value)).toWhole();
         const Number number = whole && (m_mustBeWhole || (m_isWhole && hasWholeStops)) ? Number(*whole) : Number(value);
         m_form.edit([&](Sheet& sheet) { return m_source.binding.write(sheet, number.toString()); }, m_gesture);
@@ -160,8 +161,9 @@ QWidget* makeNumberRow(ExperimentForm& form, const QString& name, const QString&
     auto* remark = new Caption;
     QWidget* beside = makeRow({{slider, 1}, {remark, 1}});
     beside->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    QWidget* row = makeFoldingRow(name, {caption, {field, 1}, {beside, 2}},
-                                  [&form, name, source](QVBoxLayout& rows) { addSliderDetails(rows, form, name, source); });
+    QWidget* row = makeFoldingRow(name, {caption, {field, 1}, {beside, 2}}, [&form, name, source](QVBoxLayout& rows) {
+        addSliderDetails(rows, form, name, source);
+    });
     follow(form, row, [&form, slider, remark, source, name] {
         const bool slides = slider->refresh();
         slider->setVisible(slides);

@@ -50,10 +50,11 @@ void Scrubber::buildControls()
             seek(target());
         });
     };
-    QWidget* buttons = makeRow({jump("first", tr("Go to the start"), [] { return 0; }),
-                                jump("chevron-left", tr("One launch back"), [this] { return std::max<std::uint64_t>(m_position, 1) - 1; }),
-                                m_play, jump("chevron-right", tr("One launch on"), [this] { return m_position + 1; }),
-                                jump("last", tr("Go to the end"), [this] { return m_total; })});
+    QWidget* buttons = makeRow(
+        {jump("first", tr("Go to the start"), [] { return 0; }),
+         jump("chevron-left", tr("One launch back"), [this] { return std::max<std::uint64_t>(m_position, 1) - 1; }),
+         m_play, jump("chevron-right", tr("One launch on"), [this] { return m_position + 1; }),
+         jump("last", tr("Go to the end"), [this] { return m_total; })});
     buttons->layout()->setSpacing(0);
     makeColumn(this)->addWidget(makeRow({buttons, {m_slider, 2}, {m_caption, 3}}));
     layout()->setContentsMargins(4, 2, 6, 2);
@@ -100,8 +101,11 @@ void Scrubber::seek(std::uint64_t position)
 
 void Scrubber::askForWanted()
 {
-    if (m_wanted && !m_context.isRunning())
-        m_context.run(std::exchange(m_wanted, std::nullopt));
+    if (!m_wanted || m_context.isRunning())
+        return;
+    const std::uint64_t position = *std::exchange(m_wanted, std::nullopt);
+    // The end stays the end when a live rerun has more launches.
+    m_context.run(position == m_total ? UINT64_MAX : position);
 }
 
 void Scrubber::setPlaying(bool playing)
@@ -122,7 +126,8 @@ void Scrubber::playNext()
     if (m_wanted || m_context.isRunning())
         return;
     const ReportPointer report = m_context.lastRun();
-    const bool arrived = report && report->run && report->run->launchesDone == m_position && report->status == Status::Ok;
+    const bool arrived =
+        report && report->run && report->run->launchesDone == m_position && report->status == Status::Ok;
     if (arrived && m_position < m_total)
         return seek(m_position + divideUp(m_total, playbackMs / shortestFrameMs));
     setPlaying(false);
@@ -142,7 +147,7 @@ void Scrubber::showPosition()
     if (m_position > 0) {
         const LaunchPosition last = positionOf(*m_plan, m_position - 1);
         note = QString::fromStdString(m_plan->steps[last.step].kernel);
-        if (m_plan->steps.size() > 1 && m_total > m_plan->steps.size())
+        if (m_plan->steps.size() > 1 && !last.isFirstPass)
             note += tr(", iteration %1").arg(formatCount(last.iteration).c_str());
     }
     m_caption->setText(tr("%1 of %2").arg(formatCount(m_position).c_str(), formatCount(m_total).c_str()), note);

@@ -18,7 +18,9 @@ using StepEdit = std::function<Result<TomlPath>(Sheet&, const TomlPath&)>;
 void editStep(ExperimentForm& form, const StepEdit& change)
 {
     TomlPath next;
-    if (form.edit([&](Sheet& sheet) { return change(sheet, form.step()).map([&](TomlPath step) { next = std::move(step); }); }))
+    if (form.edit([&](Sheet& sheet) {
+            return change(sheet, form.step()).map([&](TomlPath step) { next = std::move(step); });
+        }))
         form.showStep(next);
 }
 
@@ -69,7 +71,8 @@ private:
             QTreeWidgetItem* item = i < parent->childCount() ? parent->child(i) : new QTreeWidgetItem(parent);
             const TomlPath step = list / static_cast<std::size_t>(i);
             const QString kernel = QString::fromStdString(sheet.plainText(step / "kernel"));
-            item->setText(0, kernel.isEmpty() ? QObject::tr("Group") : QStringLiteral("%1.  %2  ").arg(++m_numbered).arg(kernel));
+            item->setText(0, kernel.isEmpty() ? QObject::tr("Group")
+                                              : QStringLiteral("%1.  %2  ").arg(++m_numbered).arg(kernel));
             item->setText(1, summaryOf(sheet, step));
             m_steps[item] = step;
             fill(item, step / "steps");
@@ -102,7 +105,9 @@ QToolButton* makeAddStepButton(ExperimentForm& form)
         menu->setAttribute(Qt::WA_DeleteOnClose);
         for (const std::string& kernel : kernelNames(form.program()))
             menu->addAction(QString::fromStdString(kernel), button, [&form, kernel] {
-                editStep(form, [&](Sheet& sheet, const TomlPath& step) { return addStep(sheet, step, kernel, *form.program()); });
+                editStep(form, [&](Sheet& sheet, const TomlPath& step) {
+                    return addStep(sheet, step, kernel, *form.program());
+                });
             });
         menu->popup(button->mapToGlobal(button->rect().bottomLeft()));
     });
@@ -123,20 +128,22 @@ QWidget* makeStepTools(ExperimentForm& form, QWidget* tree)
         });
         return button;
     };
-    QToolButton* run = makeTextButton("run", QObject::tr("Run to here"), [&form] {
-        form.context().run(launchesThrough(*form.plan(), form.step()));
-    });
+    QToolButton* run = makeTextButton("run", QObject::tr("Run to here"),
+                                      [&form] { form.context().run(launchesThrough(*form.plan(), form.step())); });
     follow(form, run, [&form, run] { run->setEnabled(form.plan() && !form.step().empty()); });
-    return makeRow({makeAddStepButton(form),
-        tool("copy", QObject::tr("Duplicate the step"), Qt::Key_Insert, duplicateStep),
-        tool("remove", QObject::tr("Remove the step"), Qt::Key_Delete, removeStep),
-        tool("up", QObject::tr("Move up"), Qt::CTRL | Qt::Key_Up, moveStepUp, [](const TomlPath& step) { return indexOf(step) > 0; }),
-        tool("down", QObject::tr("Move down"), Qt::CTRL | Qt::Key_Down, moveStepDown,
-             [&form](const TomlPath& step) { return indexOf(step) + 1 < form.sheet().lengthOf(listOf(step)); }),
-        tool("right", QObject::tr("Put in a group"), Qt::CTRL | Qt::Key_Right, groupStep),
-        tool("left", QObject::tr("Take out of the group"), Qt::CTRL | Qt::Key_Left, ungroupStep,
-             [&form](const TomlPath& step) { return isInGroup(form.sheet(), step); }),
-        {nullptr, 1}, run});
+    return makeRow(
+        {makeAddStepButton(form),
+         tool("copy", QObject::tr("Duplicate the step"), Qt::Key_Insert, duplicateStep),
+         tool("remove", QObject::tr("Remove the step"), Qt::Key_Delete, removeStep),
+         tool("up", QObject::tr("Move up"), Qt::CTRL | Qt::Key_Up, moveStepUp,
+              [](const TomlPath& step) { return indexOf(step) > 0; }),
+         tool("down", QObject::tr("Move down"), Qt::CTRL | Qt::Key_Down, moveStepDown,
+              [&form](const TomlPath& step) { return indexOf(step) + 1 < form.sheet().lengthOf(listOf(step)); }),
+         tool("right", QObject::tr("Put in a group"), Qt::CTRL | Qt::Key_Right, groupStep),
+         tool("left", QObject::tr("Take out of the group"), Qt::CTRL | Qt::Key_Left, ungroupStep,
+              [&form](const TomlPath& step) { return isInGroup(form.sheet(), step); }),
+         {nullptr, 1},
+         run});
 }
 
 /// Choosing one side of a swap fills in the other with a buffer of the same type and shape.
@@ -176,10 +183,13 @@ QWidget* makeRepeatRow(ExperimentForm& form)
                                                 }});
     };
     QCheckBox* timed = makeSwitch(form, QObject::tr("Timed"), bindPresence(key("timed"), "false", true));
-    QWidget* row = makeRow({new QLabel(QObject::tr("Repeat")),
-                            {new TextField(form, QObject::tr("Repeat"), bindItem(key("repeat"), expressionNotation), "1"), 1},
-                            new QLabel(QObject::tr("Swap")), {swapChoice(0, QObject::tr("First buffer to swap")), 1},
-                            {swapChoice(1, QObject::tr("Second buffer to swap")), 1}, timed});
+    QWidget* row =
+        makeRow({new QLabel(QObject::tr("Repeat")),
+                 {new TextField(form, QObject::tr("Repeat"), bindItem(key("repeat"), expressionNotation), "1"), 1},
+                 new QLabel(QObject::tr("Swap")),
+                 {swapChoice(0, QObject::tr("First buffer to swap")), 1},
+                 {swapChoice(1, QObject::tr("Second buffer to swap")), 1},
+                 timed});
     follow(form, row, [&form, row] { row->setEnabled(!form.step().empty()); });
     return row;
 }

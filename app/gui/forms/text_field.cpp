@@ -9,8 +9,13 @@
 #include <limits>
 
 namespace clyde {
+namespace {
 
-FieldBinding bindItem(PathFinder path, Notation notation)
+constexpr int longestWithoutTip = 10;
+
+} // namespace
+
+FieldBinding bindItem(const PathFinder& path, Notation notation)
 {
     return {[path](const Sheet& sheet) { return sheet.typedText(path(sheet)); },
             [path, notation = std::move(notation)](Sheet& sheet, const std::string& text) {
@@ -66,6 +71,7 @@ void TextField::refresh()
         m_errorMark->setToolTip(plainTip(message));
     }
     setAccessibleDescription(message);
+    setToolTip(plainTip(text().size() > longestWithoutTip ? text() : QString()));
 }
 
 void TextField::keyPressEvent(QKeyEvent* event)

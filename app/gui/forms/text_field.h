@@ -17,7 +17,7 @@ using PathFinder = std::function<TomlPath(const Sheet&)>;
 using Notation = std::function<std::string(std::string_view typed)>;
 
 /// Binds to one item. An empty notation removes it.
-FieldBinding bindItem(PathFinder path, Notation notation);
+FieldBinding bindItem(const PathFinder& path, Notation notation);
 FieldBinding bindItem(const TomlPath& path, Notation notation);
 
 /// A line of text that is in the experiment from the first key, so that Run never uses an older value.

@@ -150,10 +150,50 @@ private slots:
     {
         BuiltProgram program = buildSignature("k(global int* p, local int* s, int n)");
         const std::string head = "kernel void k(global int* p, local int* s, int n) { int i = get_global_id(0); ";
-        const std::vector<std::string> pieces{
-            "p", "s", "n", "i", "k", "[", "]", "(", ")", "{", "}", ";", ",", "=", "+", "-", "*", "/", "%", "<", "&", "?",
-            ":", ".", "0", "7", "if", "else", "for", "do", "while", "return", "int", "local", "++", "<<", "vload4",
-            "get_local_id(1)", "get_group_id(2)", "\n#define i n", "\n#if", "\n", "p[i]", "(global float4*)"};
+        const std::vector<std::string> pieces{"p",
+                                              "s",
+                                              "n",
+                                              "i",
+                                              "k",
+                                              "[",
+                                              "]",
+                                              "(",
+                                              ")",
+                                              "{",
+                                              "}",
+                                              ";",
+                                              ",",
+                                              "=",
+                                              "+",
+                                              "-",
+                                              "*",
+                                              "/",
+                                              "%",
+                                              "<",
+                                              "&",
+                                              "?",
+                                              ":",
+                                              ".",
+                                              "0",
+                                              "7",
+                                              "if",
+                                              "else",
+                                              "for",
+                                              "do",
+                                              "while",
+                                              "return",
+                                              "int",
+                                              "local",
+                                              "++",
+                                              "<<",
+                                              "vload4",
+                                              "get_local_id(1)",
+                                              "get_group_id(2)",
+                                              "\n#define i n",
+                                              "\n#if",
+                                              "\n",
+                                              "p[i]",
+                                              "(global float4*)"};
         QVERIFY(rc::check([&] {
             std::string body;
             for (const std::string& piece : *rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(pieces)))
@@ -174,14 +214,18 @@ private slots:
         QTest::addColumn<bool>("knowsBefore");
         QTest::addColumn<QString>("expected");
         const auto row = [](const char* name, const char* args, const char* signature, bool knowsBefore,
-                            const char* expected) { QTest::newRow(name) << args << signature << knowsBefore << expected; };
+                            const char* expected) {
+            QTest::newRow(name) << args << signature << knowsBefore << expected;
+        };
         const char* named = R"(args = { x = "x", y = "y", a = 7 })";
         const char* listed = R"(args = ["x", "y", 7])";
         for (const bool knows : {true, false}) {
-            const auto both = [&](const std::string& name, const char* args, const char* signature, const char* expected) {
+            const auto both = [&](const std::string& name, const char* args, const char* signature,
+                                  const char* expected) {
                 row((name + (knows ? "" : ", from the text alone")).c_str(), args, signature, knows, expected);
             };
-            both("added", named, "k(global float* x, global float* y, float a, float gain)", R"(a = 7, gain = "gain" })");
+            both("added", named, "k(global float* x, global float* y, float a, float gain)",
+                 R"(a = 7, gain = "gain" })");
             both("added size", named, "k(global float* x, global float* y, float a, int count)", R"(count = "n" })");
             both("added buffer", "", "k(global float* x, global float* y, global int* z, float a)",
                  "[buffers.z]\ntype = \"int\"\nshape = [\"n\"]\n");
@@ -224,12 +268,16 @@ private slots:
         const BuiltProgram program = buildSignature("k(global float* x, global float* y, float a)");
         const std::string path = m_folder.path("k.clyde.toml");
         const std::string right = replaceAll(tunedByHand, "ARGS", "args = { a = 7 }");
-        for (const auto& [from, to] : {std::pair("a = 7", "A = 7"), {"a = 7", "x = \"typo\""}, {"a = 7", "x = 3"},
-                                       {"\"float\"", "\"int\""}, {"a = 7", "a = "}}) {
+        for (const auto& [from, to] : {std::pair("a = 7", "A = 7"),
+                                       {"a = 7", "x = \"typo\""},
+                                       {"a = 7", "x = 3"},
+                                       {"\"float\"", "\"int\""},
+                                       {"a = 7", "a = "}}) {
             const std::string wrong = replaceAll(right, from, to);
             QCOMPARE(adoptSignatures(path, wrong, program), wrong);
         }
-        for (const auto& [from, to] : {std::pair("a = 7", "extra = 7"), {"\"k\"", "\"kk\""}, {"buffers.x", "buffers.xx"}}) {
+        for (const auto& [from, to] :
+             {std::pair("a = 7", "extra = 7"), {"\"k\"", "\"kk\""}, {"buffers.x", "buffers.xx"}}) {
             const std::string wrong = replaceAll(right, from, to);
             QCOMPARE(adoptSignatures(path, wrong, program, program.kernels), wrong);
         }

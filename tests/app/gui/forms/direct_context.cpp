@@ -7,7 +7,8 @@ namespace clyde::test {
 DirectContext::DirectContext(Session& session, std::string_view source, std::string experiment) : m_session(session)
 {
     const std::string path = folder.write("k.cl", source);
-    m_history = {experiment.empty() ? prepareExperiment(session, {.files = {path}}).experimentText : std::move(experiment)};
+    m_history = {experiment.empty() ? prepareExperiment(session, {.files = {path}}).experimentText
+                                    : std::move(experiment)};
     prepare();
 }
 
@@ -76,7 +77,8 @@ std::string DirectContext::runAndRead(const std::string& buffer)
     if (!m_lastRun->diagnostics.empty())
         return m_lastRun->diagnostics[0].message + "\n" + experimentText();
     const auto& buffers = m_lastRun->plan->buffers;
-    const Array& array = *m_lastRun->run->buffers[std::ranges::find(buffers, buffer, &BufferPlan::name) - buffers.begin()].after;
+    const Array& array =
+        *m_lastRun->run->buffers[std::ranges::find(buffers, buffer, &BufferPlan::name) - buffers.begin()].after;
     std::string text;
     for (std::uint64_t i = 0; i < std::min<std::uint64_t>(array.count(), 4); ++i)
         text += fmt::format("{}{}", i == 0 ? "" : " ", array.valueAt(i, columnsOf(array.type)[0]).toDouble());

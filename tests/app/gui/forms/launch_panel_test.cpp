@@ -8,6 +8,7 @@
 #include <QAbstractButton>
 #include <QApplication>
 #include <QComboBox>
+#include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
 #include <QMimeData>
@@ -104,7 +105,10 @@ struct Bench {
     void openTab(int tab) { find<QTabBar>("Forms")->setCurrentIndex(tab); }
     std::string label(const QString& name) { return find<QLabel>(name)->text().toStdString(); }
     std::string text() const { return context.experimentText(); }
-    void editByHand(std::string_view from, std::string_view to) { context.editExperiment(replaceAll(text(), from, to)); }
+    void editByHand(std::string_view from, std::string_view to)
+    {
+        context.editExperiment(replaceAll(text(), from, to));
+    }
 
     void drop(const QString& file, QWidget* onto)
     {
@@ -223,11 +227,13 @@ private slots:
     void aDroppedFileIsBoundAndSizesTheRun()
     {
         Bench bench(m_session);
-        bench.drop(bench.context.folder.write("bad.csv", "1\n2\nthree\n4\n").c_str(), bench.find<QLineEdit>("Shape of x"));
+        bench.drop(bench.context.folder.write("bad.csv", "1\n2\nthree\n4\n").c_str(),
+                   bench.find<QLineEdit>("Shape of x"));
         QTRY_VERIFY_WITH_TIMEOUT(bench.panel.findChild<QLabel*>("formProblem")->isVisible(), patienceMs);
         CLYDE_VERIFY_CONTAINS(bench.label("formProblem"), "three");
         QCOMPARE(bench.text(), formExperiment);
-        bench.drop(bench.context.folder.write("my \"data\"/x.csv", "1\n2\n3\n").c_str(), bench.find<QLineEdit>("Shape of x"));
+        bench.drop(bench.context.folder.write("my \"data\"/x.csv", "1\n2\n3\n").c_str(),
+                   bench.find<QLineEdit>("Shape of x"));
         QTRY_COMPARE_WITH_TIMEOUT(bench.context.undoSteps(), 1U, patienceMs);
         CLYDE_VERIFY_CONTAINS(bench.text(), "n = 3 # keep me");
         QCOMPARE(bench.context.runAndRead("y"), "2 4 6");
@@ -242,7 +248,8 @@ private slots:
             {
                 scratch[get_local_id(0)] = read_imagef(picture, sampler, (int2)(-1, -1)).x;
                 out[get_global_id(0)] = probe.id + probe.at.y + v.z + probes[0].id + scratch[get_local_id(0)];
-            })", "");
+            })",
+                    "");
         bench.type("probe.id", "1");
         bench.type("probe.at", "0, 20");
         bench.type("v", "1, 2, 300");
@@ -275,6 +282,15 @@ private slots:
         drafted.choose("Kernel", "measure");
         QVERIFY(drafted.text().find("buffers.x") == std::string::npos);
         QCOMPARE(drafted.context.runAndRead("y"), "4 4 4 4");
+    }
+
+    void aChosenKernelGetsDefaultsForItsOwnTypes()
+    {
+        Bench bench(m_session, std::string(formKernels) + R"(
+            typedef struct { float gain; } Knobs;
+            kernel void tuned(global float* y, Knobs knobs) { y[get_global_id(0)] = knobs.gain; })");
+        bench.choose("Kernel", "tuned");
+        QCOMPARE(bench.context.runAndRead("y"), "2 2 2 2");
     }
 
     void stepsCanBeArranged()
@@ -337,7 +353,8 @@ private slots:
         bench.click("Warnings are errors");
         bench.choose("Language version", "CL1.2");
         bench.click("Warnings are errors");
-        QCOMPARE(bench.find<QLineEdit>("Build options")->text(), "-DNOTE=\"a -Werror b\" -cl-fast-relaxed-math -cl-std=CL1.2");
+        QCOMPARE(bench.find<QLineEdit>("Build options")->text(),
+                 "-DNOTE=\"a -Werror b\" -cl-fast-relaxed-math -cl-std=CL1.2");
         bench.click("Add a define");
         QTest::keyClicks(bench.find<QLineEdit>("Name and value"), "REAL = float");
         QTest::keyClick(bench.find<QLineEdit>("Name and value"), Qt::Key_Return);
@@ -380,8 +397,8 @@ private slots:
         bench.click("Play");
         for (const std::uint64_t launches : {0, 1, 2}) {
             QTRY_VERIFY_WITH_TIMEOUT(bench.context.isRunning(), patienceMs);
-            QCOMPARE(bench.context.runsAskedFor.back(), launches);
             bench.context.finishRun();
+            QCOMPARE(bench.context.lastRun()->run->launchesDone, launches);
         }
         auto* button = bench.find<QAbstractButton>("Pause");
         QTRY_COMPARE_WITH_TIMEOUT(button->accessibleName(), "Play", patienceMs);
