@@ -190,8 +190,12 @@ Description describeAt(const Unit& unit, const SourceFile& file, std::size_t off
     }
     if (const auto builtin = builtins().find(word->text); builtin != builtins().end()) {
         description.about = builtin->second.about;
-        if (!builtin->second.forms.empty() && target.kind != CXCursor_FunctionDecl)
-            description.declaration = builtin->second.forms[0];
+        // The overload that was chosen has no names for its parameters, so the general form follows it.
+        const std::string form = builtin->second.forms.empty() ? "" : builtin->second.forms[0];
+        if (target.kind == CXCursor_FunctionDecl && form.find("gentype") != std::string::npos)
+            description.declaration += '\n' + form;
+        else if (target.kind != CXCursor_FunctionDecl && !form.empty())
+            description.declaration = form;
         else if (description.declaration.empty())
             description.declaration = description.name;
     }

@@ -27,6 +27,10 @@ constexpr int linkArrow = 21;
 CompilerPane::CompilerPane(EditorArea& editors, SubjectSource subject, QWidget* parent)
     : QWidget(parent), m_editors(editors), m_subject(std::move(subject))
 {
+    setMinimumHeight(80);
+    setLayout(new QVBoxLayout);
+    layout()->setContentsMargins({});
+    layout()->setSpacing(0);
     m_pause.setSingleShot(true);
     connect(&m_pause, &QTimer::timeout, this, &CompilerPane::start);
     connect(&editors, &EditorArea::textChanged, this, [this](const Document* document) {
@@ -83,11 +87,9 @@ void CompilerPane::makeWidgets()
     bar->setSpacing(12);
     bar->addWidget(m_products);
     bar->addWidget(m_provenance, 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addLayout(bar);
-    layout->addWidget(m_pages, 1);
+    auto* rows = static_cast<QBoxLayout*>(layout());
+    rows->addLayout(bar);
+    rows->addWidget(m_pages, 1);
     setFocusProxy(m_text);
 
     connect(m_products, &QTabBar::currentChanged, this, [this] {

@@ -89,7 +89,7 @@ const char* verdict(bool isMet)
 
 void timeGemm()
 {
-    const std::string folder = test::sourcePath("tests/benchmarks/workloads/");
+    const std::string folder = test::sourcePath("tests/benchmarks/workloads") + '/';
     MainWindow window({(folder + "gemm-cpu.toml").c_str()});
     window.show();
     const std::string_view name = "+= tile_a";
