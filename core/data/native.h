@@ -36,28 +36,28 @@ auto withNativeType(Scalar scalar, const Visit& visit)
     switch (scalar) {
     case Scalar::Bool:
     case Scalar::UChar:
-        return visit(std::uint8_t());
+        return visit(std::uint8_t(0));
     case Scalar::Char:
-        return visit(std::int8_t());
+        return visit(std::int8_t(0));
     case Scalar::Short:
-        return visit(std::int16_t());
+        return visit(std::int16_t(0));
     case Scalar::UShort:
-        return visit(std::uint16_t());
+        return visit(std::uint16_t(0));
     case Scalar::Int:
-        return visit(std::int32_t());
+        return visit(std::int32_t(0));
     case Scalar::UInt:
-        return visit(std::uint32_t());
+        return visit(std::uint32_t(0));
     case Scalar::Long:
-        return visit(std::int64_t());
+        return visit(std::int64_t(0));
     case Scalar::ULong:
-        return visit(std::uint64_t());
+        return visit(std::uint64_t(0));
     case Scalar::Half:
     case Scalar::Float:
-        return visit(float());
+        return visit(float(0));
     case Scalar::Double:
         break;
     }
-    return visit(double());
+    return visit(double(0));
 }
 
 float halfToFloat(std::uint16_t bits);

@@ -3,6 +3,7 @@
 #include "data/tally.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 namespace clyde {
@@ -27,8 +28,8 @@ Statistics computeStatistics(const Array& array, std::optional<ColumnRange> colu
                           .mean = nan,
                           .sum = exact ? Number(tally.integerSum) : number(sum)};
     if (tally.count > tally.nans) {
-        statistics.min = number(tally.negativeInfinities > 0 ? -infinity : tally.min);
-        statistics.max = number(tally.positiveInfinities > 0 ? infinity : tally.max);
+        statistics.min = number(tally.negativeInfinities > 0 ? -HUGE_VALL : tally.min);
+        statistics.max = number(tally.positiveInfinities > 0 ? HUGE_VALL : tally.max);
         statistics.mean = static_cast<double>(sum / (tally.count - tally.nans));
     }
     return statistics;

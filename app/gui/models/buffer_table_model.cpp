@@ -78,8 +78,13 @@ int BufferTableModel::sectionsPerColumn() const
 
 int BufferTableModel::sectionOf(std::size_t column) const
 {
+    return firstSectionOf(column) + static_cast<int>(m_contents.sides.size()) - 1;
+}
+
+int BufferTableModel::firstSectionOf(std::size_t column) const
+{
     const std::size_t shown = std::clamp(column, m_shown.first, m_shown.first + m_shown.count - 1) - m_shown.first;
-    return static_cast<int>(shown * sectionsPerColumn() + m_contents.sides.size() - 1);
+    return static_cast<int>(shown * sectionsPerColumn());
 }
 
 std::size_t BufferTableModel::columnAt(int section) const

@@ -45,6 +45,8 @@ public:
     void setFirstElement(std::uint64_t element);
     /// The model's column for the last side of an element's column, or the nearest that is shown.
     int sectionOf(std::size_t column) const;
+    int firstSectionOf(std::size_t column) const;
+    std::size_t columnAt(int section) const;
     /// The characters that values in this column usually need.
     int usualLength(int section) const;
 
@@ -81,7 +83,6 @@ private:
     };
 
     int sectionsPerColumn() const;
-    std::size_t columnAt(int section) const;
     const Side& sideAt(int section) const;
     bool isDifference(int section) const;
     Cell cellOf(const Array& array, const QModelIndex& index) const;

@@ -85,6 +85,9 @@ void BufferTable::setContents(BufferTableModel::Contents contents, bool keepPlac
 {
     const std::uint64_t top = keepPlace ? topElement() : 0;
     const QModelIndex current = currentIndex();
+    const std::size_t column = current.isValid() ? m_model->columnAt(current.column()) : 0;
+    const auto* editor = qobject_cast<QLineEdit*>(indexWidget(current));
+    const QString typed = editor != nullptr && editor->isModified() ? editor->text() : QString();
     bool wasReset = false;
     const auto watch = connect(m_model, &QAbstractItemModel::modelReset, [&wasReset] { wasReset = true; });
     m_model->setContents(std::move(contents));
@@ -97,8 +100,20 @@ void BufferTable::setContents(BufferTableModel::Contents contents, bool keepPlac
     if (!keepPlace)
         selectionModel()->clear();
     else if (current.isValid())
-        setCurrentIndex(m_model->index(current.row(), 0));
+        setCurrentIndex(m_model->index(current.row(), m_model->firstSectionOf(column)));
     scrollToElement(top);
+    if (keepPlace && !typed.isEmpty())
+        resumeTyping(typed);
+}
+
+/// The first run adds columns, and a reset of the model closes the editor.
+void BufferTable::resumeTyping(const QString& typed)
+{
+    edit(currentIndex(), AllEditTriggers, nullptr);
+    if (auto* editor = qobject_cast<QLineEdit*>(indexWidget(currentIndex()))) {
+        editor->selectAll();
+        editor->insert(typed);
+    }
 }
 
 void BufferTable::sizeSections()

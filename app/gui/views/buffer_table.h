@@ -45,6 +45,7 @@ private:
     void moveWindow(std::uint64_t first);
     void followScrolling();
     void sizeSections();
+    void resumeTyping(const QString& typed);
     std::uint64_t lastTop() const;
     std::uint64_t elementsPerNotch() const;
 

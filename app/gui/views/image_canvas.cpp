@@ -180,7 +180,7 @@ void ImageCanvas::shade()
     const double tileScale = camera().scale * double(window.step);
     std::optional<std::size_t> reach;
     if (m_scene.mismatchesOf.array || ((m_scene.hasNan || m_scene.hasInfinity) && tileScale < 2))
-        reach = tileScale < 2 ? std::size_t(1.5 / tileScale + 0.5) : 0;
+        reach = tileScale < 2 ? std::size_t(std::lround(1.5 / tileScale)) : 0;
     const bool marksAreSlow = reach && window.step > 2;
     const auto render = [this, scene = m_scene, window](std::optional<std::size_t> markReach,
                                                         const std::stop_token& stop) {

@@ -12,6 +12,7 @@
 #include <QApplication>
 #include <QClipboard>
 #include <QComboBox>
+#include <QLabel>
 #include <QLineEdit>
 #include <QScrollBar>
 #include <QSpinBox>
@@ -114,14 +115,17 @@ private slots:
         QVERIFY(!m_panel->findChild<QToolButton*>("staleMark")->isVisible());
     }
 
-    void typingSurvivesARerun()
+    void typingSurvivesRuns()
     {
-        const ScriptedContext::Buffer x{"x", arrayOf("float", {1}), arrayOf("float", {2})};
-        m_context->finishRun({{"x", arrayOf("float", {1})}});
-        table().setCurrentIndex(cell(0, 0));
+        const Array x = arrayOf("int2", {1, 2});
+        m_context->prepare({{"x", x}});
+        table().setCurrentIndex(cell(0, 1));
         QTest::keyClick(&table(), Qt::Key_4);
-        m_context->finishRun({x});
-        QCOMPARE(table().findChild<QLineEdit*>()->text(), "4");
+        for (int run = 0; run < 2; ++run) {
+            m_context->finishRun({{"x", x, x}});
+            QCOMPARE(table().indexWidget(cell(0, 2))->property("text"), "4");
+        }
+        QVERIFY(!m_context->isStale());
     }
 
     void copiesAndPastesInHexToo()
@@ -222,14 +226,14 @@ private slots:
     void jumpsFromMismatchToMismatch()
     {
         const Array right = randomArray("int", {500, 400}, 0, 9);
-        const Array wrong = withEdits(right, std::vector<CellEdit>{{70'000, 0, 20}, {199'999, 0, 20}});
+        const Array wrong = withEdits(right, std::vector<CellEdit>{{70'200, 0, 20}, {199'999, 0, 20}});
         m_context->finishRun({{"x", right, wrong}});
         m_context->finishRun({{"x", right, wrong, right}});
         m_panel->showView(View::Diff);
         settle();
         QVERIFY(label("diffSummary").startsWith("2 of 200,000 elements differ"));
-        QCOMPARE(table().currentElement(), 70'000U);
-        QCOMPARE(colourAt(394, 494), mismatchColour);
+        QCOMPARE(table().currentElement(), 70'200U);
+        QCOMPARE(colourAt(200.5, 175.5), mismatchColour);
         shown<QToolButton>("Next").click();
         settle();
         QCOMPARE(table().currentElement(), 199'999U);
