@@ -9,10 +9,21 @@
 #include <QComboBox>
 #include <QHeaderView>
 #include <QLabel>
+#include <QStyledItemDelegate>
 #include <QTreeView>
 
 namespace clyde {
 namespace {
+
+class SpacedCells : public QStyledItemDelegate {
+public:
+    using QStyledItemDelegate::QStyledItemDelegate;
+
+    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
+    {
+        return QStyledItemDelegate::sizeHint(option, index).grownBy({0, 0, option.fontMetrics.height() / 2, 0});
+    }
+};
 
 std::string summaryOfTimes(const Report& report)
 {
@@ -57,6 +68,7 @@ TimingPanel::TimingPanel(QWidget* parent)
     m_table->setObjectName("timingTable");
     m_table->setAccessibleName(tr("Timings"));
     m_table->setModel(m_model);
+    m_table->setItemDelegate(new SpacedCells(m_table));
     m_table->setRootIsDecorated(false);
     m_table->setUniformRowHeights(true);
     m_table->setFrameShape(QFrame::NoFrame);

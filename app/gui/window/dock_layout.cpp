@@ -1,6 +1,7 @@
 #include "gui/window/dock_layout.h"
 
 #include <QAction>
+#include <QBoxLayout>
 #include <QDockWidget>
 #include <QMainWindow>
 #include <QMenu>
@@ -15,6 +16,14 @@ namespace {
 constexpr auto geometryKey = "window/geometry";
 constexpr auto layoutKey = "window/layout";
 constexpr QSize firstWindowSize(1600, 1000);
+
+QWidget* makeBlankTitleBar()
+{
+    auto* blank = new QWidget;
+    // Without a layout its size hint would be invalid, not zero.
+    (new QHBoxLayout(blank))->setContentsMargins({});
+    return blank;
+}
 
 void focusFirstControl(QWidget* panel)
 {
@@ -79,7 +88,7 @@ void DockLayout::fitTitleBars()
         const bool wantsBlank = !m_rearrange->isChecked() && !entry.dock->isFloating() &&
                                 std::ranges::any_of(m_window.tabifiedDockWidgets(entry.dock), isOpen);
         if (wantsBlank != (blank != nullptr)) {
-            entry.dock->setTitleBarWidget(wantsBlank ? new QWidget : nullptr);
+            entry.dock->setTitleBarWidget(wantsBlank ? makeBlankTitleBar() : nullptr);
             delete blank;
         }
     }

@@ -173,10 +173,9 @@ void OpenExperiments::takeDraft(const std::string& path, const std::string& text
     if (before == text && textOf(path) == text)
         return;
     const QScopedValueRollback editing(m_isEditing, true);
-    if (Document* document = m_editors.find(path))
+    // Only the first draft opens a tab: one that the user closed stays closed.
+    if (Document* document = before.empty() ? documentOf(path) : m_editors.find(path))
         document->setDraft(text);
-    else if (before.empty())
-        documentOf(path);
     emit textChanged(path);
 }
 

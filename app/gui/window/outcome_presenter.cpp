@@ -16,6 +16,7 @@ namespace {
 
 /// The banner is a summary; Problems has the whole text.
 constexpr qsizetype longestBanner = 600;
+constexpr std::chrono::milliseconds lifeOfOldBanner{500};
 
 const Diagnostic* mainFindingOf(const Report& report)
 {
@@ -37,6 +38,13 @@ OutcomePresenter::OutcomePresenter(WorkbenchContext& context, EditorArea& editor
     connect(&context, &WorkbenchContext::requestChanged, this, &OutcomePresenter::showStale);
     connect(&context, &WorkbenchContext::staleChanged, this, &OutcomePresenter::showStale);
     connect(&context, &WorkbenchContext::signaturesAdopted, this, [this] { m_hasAdopted = true; });
+    // The last run's report leaves during a long run. A short one replaces it, with no flicker.
+    connect(&context, &WorkbenchContext::runningChanged, this, [this] {
+        QTimer::singleShot(lifeOfOldBanner, this, [this, reported = std::weak_ptr(m_context.newestAttempt())] {
+            if (m_context.isRunning() && m_context.newestAttempt() == reported.lock())
+                m_banner.hide();
+        });
+    });
 }
 
 void OutcomePresenter::showActive()

@@ -127,7 +127,7 @@ void StatusLine::showWork()
 void StatusLine::showProgress(const QString& activity, double fraction)
 {
     m_activity->setText(activity + tr("…  Shift+F5 stops it"));
-    m_progress->setMaximum(fraction < 0 ? 0 : progressSteps);
+    m_progress->setMaximum(fraction <= 0 ? 0 : progressSteps);
     m_progress->setValue(static_cast<int>(fraction * progressSteps));
 }
 

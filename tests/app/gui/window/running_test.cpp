@@ -1,7 +1,9 @@
 #include "gui/forms/scrubber.h"
 #include "workbench.h"
 
+#include <QLabel>
 #include <QPlainTextEdit>
+#include <QSignalSpy>
 #include <QSlider>
 #include <QTreeView>
 
