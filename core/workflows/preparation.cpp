@@ -218,7 +218,10 @@ Diagnostics Preparation::diagnoseAnswer(const BuildAnswer& answer, const Program
 
 Preparation::Step<> Preparation::addTypes(const std::vector<std::string>& names)
 {
-    m_program->types.merge(CLYDE_TRY(orInvalid(findLayouts(m_session, *m_program, names, m_request.timeout))));
+    Result<TypeTable> types = findLayouts(m_session, *m_program, names, m_request.timeout);
+    if (!types && m_session.control().stopRequested)
+        return refuse(Status::Stopped, {"the search for layouts was stopped"}, Origin::Run);
+    m_program->types.merge(CLYDE_TRY(orInvalid(std::move(types))));
     return {};
 }
 
