@@ -10,13 +10,6 @@
 namespace clyde {
 namespace {
 
-JsonValue numberToJson(const Number& number)
-{
-    if (const auto whole = number.toWhole(); number.isInteger())
-        return *whole < 0 ? JsonValue(std::int64_t(*whole)) : JsonValue(std::uint64_t(*whole));
-    return std::isfinite(number.toDouble()) ? JsonValue(number.toDouble()) : JsonValue(number.toString());
-}
-
 /// With the digits that the type has: 0.1f is 0.1.
 JsonValue scalarToJson(Scalar scalar, const Number& value)
 {
@@ -65,6 +58,13 @@ std::string elementToText(const ElementType& type, const std::vector<Column>& co
 }
 
 } // namespace
+
+JsonValue numberToJson(const Number& number)
+{
+    if (const auto whole = number.toWhole(); number.isInteger())
+        return *whole < 0 ? JsonValue(std::int64_t(*whole)) : JsonValue(std::uint64_t(*whole));
+    return std::isfinite(number.toDouble()) ? JsonValue(number.toDouble()) : JsonValue(number.toString());
+}
 
 JsonValue summaryToJson(const Array& declared, const Statistics& statistics)
 {

@@ -4,6 +4,9 @@
 
 namespace clyde {
 
+/// Numbers that are not finite become strings.
+JsonValue numberToJson(const Number& number);
+
 /// Its type, shape and statistics.
 JsonValue summaryToJson(const Array& declared, const Statistics& statistics);
 std::string summaryToText(const Array& declared, const Statistics& statistics);

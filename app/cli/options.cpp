@@ -78,6 +78,13 @@ public:
         addBuildOptions(run);
         addExperimentOptions(run);
 
+        CLI::App& trace =
+            addCommand("trace", "Show one work-item's history, or where one element's value came from", traceCommand);
+        addLaunchOptions(trace);
+        addTraceOptions(trace);
+        addBuildOptions(trace);
+        addExperimentOptions(trace);
+
         m_app.footer(exitCodesHelp);
     }
 
@@ -182,7 +189,7 @@ private:
         app.add_option("--variant", overrides.variant, "Use this variant of the experiment")->type_name("NAME");
     }
 
-    void addRunOptions(CLI::App& app)
+    void addLaunchOptions(CLI::App& app)
     {
         app.add_option("FILE", m_request.files, "An experiment, or a kernel, which gets defaults if it has none")
             ->required();
@@ -195,6 +202,46 @@ private:
                         const Define pair = splitAssignment("--save", text, nullptr);
                         m_options.saved.push_back({pair.name, pair.value});
                     });
+    }
+
+    void addTraceOptions(CLI::App& app)
+    {
+        TraceOptions& trace = m_options.trace;
+        const CLI::Range counted(std::int64_t(0), INT64_MAX, "");
+        const CLI::Range positive(std::int64_t(1), INT64_MAX, "");
+        CLI::Option* item = app.add_option("--item", trace.item, "The global id of a work-item")->type_name("X[,Y,Z]");
+        CLI::Option* element =
+            app.add_option("--element", trace.element, "An element, such as 'y[5]' or 'image[3, 7].x'")
+                ->type_name("ELEMENT")
+                ->excludes(item);
+        CLI::Option* step = app.add_option("--step", trace.step,
+                                           "A step's number from 1, or its kernel (default: the first that has the "
+                                           "work-item; for an element, the end of the run)")
+                                ->type_name("STEP");
+        CLI::Option* iteration = app.add_option("--iteration", trace.iteration, "The pass of a repeated step, from 0")
+                                     ->type_name("NUMBER")
+                                     ->check(counted);
+        app.add_option_function<std::uint64_t>(
+               "--launch", [&trace](std::uint64_t number) { trace.launch = number - 1; },
+               "In place of those two: a launch's number in the whole run, from 1")
+            ->type_name("NUMBER")
+            ->check(positive)
+            ->excludes(step)
+            ->excludes(iteration);
+        app.add_option("--depth", trace.depth, "Follow an element back through this many writes (default: 2)")
+            ->type_name("COUNT")
+            ->check(CLI::Range(1, 64, ""))
+            ->needs(element);
+        app.add_option("--limit", trace.limit, "List at most this many lines or reads; 0 for all (default: 1000)")
+            ->type_name("COUNT")
+            ->check(counted);
+        app.add_flag("--counts", trace.counts,
+                     "Also show each line's executions, accesses, coalescing and bank conflicts");
+    }
+
+    void addRunOptions(CLI::App& app)
+    {
+        addLaunchOptions(app);
         app.add_option_function<std::uint64_t>(
                "--stop-after", [this](std::uint64_t launches) { m_request.stopAfter = launches; },
                "Run only this many launches, and apply no checks")

@@ -15,6 +15,17 @@ struct SaveRequest {
     std::string path;
 };
 
+struct TraceOptions {
+    std::optional<std::string> item;
+    std::optional<std::string> element;
+    std::string step;
+    std::optional<std::uint64_t> iteration;
+    std::optional<std::uint64_t> launch; ///< from 0
+    std::uint64_t depth = 2;
+    std::uint64_t limit = 1000;
+    bool counts = false;
+};
+
 /// The command line, parsed.
 struct Options {
     Command command = nullptr; ///< null where help or the version was printed
@@ -27,6 +38,7 @@ struct Options {
     std::string output;
     std::vector<std::string> printed;
     std::vector<SaveRequest> saved;
+    TraceOptions trace;
 };
 
 /// Even after an error, `options.json` says how the user wants to hear of it.

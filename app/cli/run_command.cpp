@@ -118,17 +118,34 @@ void saveBuffers(Report& report, const Options& options)
     }
 }
 
-} // namespace
-
-int runCommand(const Options& options)
+Request requestWithData(const Options& options)
 {
     Request request = withExperimentBeside(options.request);
     request.wantedData = options.printed;
     for (const SaveRequest& save : options.saved)
         request.wantedData->push_back(save.buffer);
+    return request;
+}
 
+} // namespace
+
+void addBuffersOfRun(CommandOutput& output, Report& report, Session& session, const Options& options)
+{
+    Report ran = runExperiment(session, requestWithData(options));
+    if (!ran.run) {
+        report.status = ran.status;
+        report.diagnostics.push_back(ran.diagnostics.back());
+        return;
+    }
+    report.run = std::move(ran.run);
+    addBuffers(output, report, options);
+    saveBuffers(report, options);
+}
+
+int runCommand(const Options& options)
+{
     Session session;
-    Report report = runExperiment(session, request);
+    Report report = runExperiment(session, requestWithData(options));
     CommandOutput output;
     addKernelOutput(output, report);
     if (report.run) {
@@ -136,6 +153,7 @@ int runCommand(const Options& options)
         addCommands(output, *report.run, options.verbose);
         addBuffers(output, report, options);
         addChecks(output, report);
+        suggestTraces(report, options.request);
         saveBuffers(report, options);
     }
     return finish(options, report, output);

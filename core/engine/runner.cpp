@@ -30,7 +30,8 @@ QProcessEnvironment environmentFor(const std::string& driverLibrary, const QTemp
 bool isNotice(const RunnerMessage& message)
 {
     return std::holds_alternative<Progress>(message) || std::holds_alternative<Printed>(message) ||
-           std::holds_alternative<BadAccess>(message) || std::holds_alternative<FoundFaults>(message);
+           std::holds_alternative<BadAccess>(message) || std::holds_alternative<FoundFaults>(message) ||
+           std::holds_alternative<GroupTrace>(message) || std::holds_alternative<FoundWriter>(message);
 }
 
 } // namespace

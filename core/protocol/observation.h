@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/source_location.h"
+#include "protocol/trace_observations.h"
 
 #include <cstdint>
 #include <optional>
@@ -16,7 +16,7 @@ struct CheckObservation {
 };
 
 /// What the simulator is to watch for during a run.
-using Observation = std::variant<CheckObservation>;
+using Observation = std::variant<CheckObservation, TraceObservation, WriterObservation>;
 
 /// One fault, however often it happened. Its words are about the occurrence in the lowest work-item.
 struct Fault {

@@ -2,6 +2,25 @@
 
 #include "protocol/codec.h"
 
+/// A trace has millions of these, so a list of them travels as its bytes.
+template <typename Record>
+requires(std::is_same_v<Record, clyde::Stop> || std::is_same_v<Record, clyde::Frame> ||
+         std::is_same_v<Record, clyde::Declaration> || std::is_same_v<Record, clyde::PrivateWrite> ||
+         std::is_same_v<Record, clyde::MemoryAccess> || std::is_same_v<Record, clyde::Decision> ||
+         std::is_same_v<Record, std::byte>) struct nlohmann::adl_serializer<std::vector<Record>> {
+    static void to_json(json& to, const std::vector<Record>& records)
+    {
+        const auto* bytes = reinterpret_cast<const std::uint8_t*>(records.data());
+        to = json::binary(std::vector(bytes, bytes + records.size() * sizeof(Record)));
+    }
+    static void from_json(const json& from, std::vector<Record>& records)
+    {
+        records.resize(from.get_binary().size() / sizeof(Record));
+        std::copy_n(from.get_binary().data(), records.size() * sizeof(Record),
+                    reinterpret_cast<std::uint8_t*>(records.data()));
+    }
+};
+
 namespace clyde {
 
 static void to_json(Json& to, const Expression& expression)
@@ -56,6 +75,19 @@ CLYDE_FIELDS(RunResult, launchesDone, steps, commands, commandsLeftOut, buffers,
 CLYDE_FIELDS(CheckObservation, groups)
 CLYDE_FIELDS(Fault, kind, step, iteration, object, place, message, help, otherPlace, otherMessage, count, extent)
 CLYDE_FIELDS(FoundFaults, faults, hasMore)
+
+CLYDE_FIELDS(TracedLaunch, number, step, iteration, kernel, dimensions, global, local, offset)
+CLYDE_FIELDS(CodeScope, function, parent)
+CLYDE_FIELDS(Place, location, scope)
+CLYDE_FIELDS(Variable, name, type, extents, line, scope, region)
+CLYDE_FIELDS(Region, name, space, type, shape, address, buffer, isImage)
+CLYDE_FIELDS(Condition, location, arms)
+CLYDE_FIELDS(ItemTrace, stops, frames, declarations, privateWrites, isCut)
+CLYDE_FIELDS(GroupTrace, launch, group, groupsRunBefore, scopes, places, variables, regions, conditions, items,
+             accesses, decisions, intervalStarts, data)
+CLYDE_FIELDS(TraceObservation, launch, item)
+CLYDE_FIELDS(WriterObservation, launch, buffer, offset, expected, onlyLikelyGroups, endGroup)
+CLYDE_FIELDS(FoundWriter, item, location, groupsRun, writes, isExhaustive, mayRead, mayWrite)
 
 CLYDE_FIELDS(WarmUp, device)
 CLYDE_FIELDS(BuildRequest, device, program)

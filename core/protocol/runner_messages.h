@@ -112,7 +112,7 @@ struct BadAccess {
 };
 
 using RunnerMessage = std::variant<DeviceAnswer, BuildAnswer, BinaryAnswer, ExecuteAnswer, Refusal, Progress, Printed,
-                                   BadAccess, FoundFaults>;
+                                   BadAccess, FoundFaults, GroupTrace, FoundWriter>;
 
 std::string encode(const RunnerRequest& request);
 std::string encode(const RunnerMessage& message);

@@ -1,6 +1,6 @@
 #pragma once
 
-// The two things that Clyde needs of Oclgrind and that its plugin interface does not offer.
+// The things that Clyde needs of Oclgrind and that its plugin interface does not offer.
 
 #include "tracing/oclgrind.h"
 
@@ -9,7 +9,11 @@ namespace clyde {
 /// Removes the plugins that every context starts with. They format a long message for each repeat of a fault.
 void removeBuiltinPlugins(oclgrind::Context& context);
 
-/// The work-groups that a launch will run, in order. Change them only during kernelBegin().
+/// The work-groups that a launch will run, in order. Those not yet begun may be changed in kernelBegin(), or
+/// between groups where they run on one thread.
 std::vector<oclgrind::Size3>& groupsToRun(const oclgrind::KernelInvocation& invocation);
+
+/// Ends a work-item that is ready to go on, from within instructionExecuted().
+void haltWorkItem(const oclgrind::WorkItem& item);
 
 } // namespace clyde

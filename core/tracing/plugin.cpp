@@ -3,6 +3,7 @@
 #include "base/overloaded.h"
 #include "tracing/checks/checker.h"
 #include "tracing/internals.h"
+#include "tracing/recording/observers.h"
 
 namespace {
 
@@ -14,6 +15,8 @@ std::unique_ptr<clyde::RunObserver> observeRun(const clyde::ObservedRun& run)
     using Made = std::unique_ptr<RunObserver>;
     const auto make = Overloaded{
         [&run](const CheckObservation& check) -> Made { return makeChecker(*theContext, run, check); },
+        [&run](const TraceObservation& wanted) -> Made { return makeGroupRecorder(*theContext, run, wanted); },
+        [&run](const WriterObservation& wanted) -> Made { return makeWriterSearch(*theContext, run, wanted); },
     };
     return std::visit(make, *run.request.observation);
 }

@@ -11,6 +11,9 @@ Result<TracedLaunch> tracedLaunch(const Plan& plan, std::uint64_t number);
 /// The number of the first launch of a step, an index into Plan::steps, with this `iteration`.
 Result<std::uint64_t> findLaunch(const Plan& plan, std::size_t step, std::uint64_t iteration);
 
+/// As above, for a step as users name it: by its number from 1, or by its kernel.
+Result<std::uint64_t> findNamedLaunch(const Plan& plan, std::string_view step, std::uint64_t iteration);
+
 struct ItemQuery {
     Id3 item{};                          ///< a global id
     std::optional<std::uint64_t> launch; ///< its number; if absent, the next two choose
@@ -25,8 +28,17 @@ struct ElementQuery {
     std::optional<std::uint64_t> launches; ///< asks about the value after this many launches; all if absent
 };
 
+/// The number of the launch that a query means. Fails unless that launch has the work-item.
+Result<std::uint64_t> findLaunchOfItem(const Plan& plan, const ItemQuery& query);
+
+/// The index of a buffer or image in Plan::buffers.
+Result<std::size_t> findTracedBuffer(const Plan& plan, std::string_view name);
+
 /// Reads "y[5]", "image[3, 7]" or "points[2].x".
 Result<ElementQuery> readElementQuery(const Plan& plan, std::string_view text);
+
+/// Asks about the value that launch `number` left, taking the buffer's name as it stood during that launch.
+ElementQuery asLeftByLaunch(const Plan& plan, ElementQuery query, std::uint64_t number);
 
 /// The report's diagnostics include notes on what the trace cost, and warnings where it was cut short or differs from
 /// the device's own result. Its status is Ok if there is an answer.

@@ -8,3 +8,6 @@ clyde_add_program(window_benchmark window PRIVATE clyde_gui_window clyde_test_su
 add_dependencies(window_benchmark clyde-gui clyde-runner clyde_typist)
 clyde_add_program(statistics_benchmark statistics PRIVATE clyde_formats clyde_test_support)
 clyde_add_program(data_views_benchmark data_views PRIVATE clyde_gui_views clyde_test_support)
+
+clyde_add_program(trace_benchmark trace PRIVATE clyde_test_support)
+add_dependencies(trace_benchmark clyde)
