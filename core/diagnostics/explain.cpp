@@ -46,10 +46,14 @@ void quietenNotes(Diagnostic& diagnostic, ProgramFacts& facts)
 Diagnostics explainDiagnostics(Diagnostics diagnostics, const ProgramSource& program)
 {
     ProgramFacts facts(program);
+    const bool failed = hasErrors(diagnostics);
     int explained = 0;
     for (Diagnostic& diagnostic : diagnostics) {
         if (diagnostic.isNoise || diagnostic.severity == Severity::Note)
             continue;
+        // NVIDIA only warns of this, and then fails on what follows from it.
+        if (failed && diagnostic.message.starts_with("implicit declaration of function"))
+            diagnostic.severity = Severity::Error;
         const bool searches = explained++ < maxSearches;
         // A compiler's fix-it only lets it parse on, so for a known mistake the catalogue decides what is safe.
         std::vector<Fix> fixIts = std::exchange(diagnostic.fixes, {});
