@@ -156,6 +156,8 @@ int traceCommand(const Options& options)
         addOrigin(output, traced, OriginWriter(session, request, limit), wanted.depth);
     else if (traced.trace)
         addHistory(output, traced, limit);
+    if (traced.trace && !traced.report.output.empty())
+        output.text += fmt::format("\nPrinted in the simulator:\n{}\n", trimmed(traced.report.output));
     if (traced.trace)
         addLineCounts(output, traced, wanted.counts);
     if ((traced.trace || traced.provenance) && !(options.printed.empty() && options.saved.empty()))

@@ -151,16 +151,21 @@ void ItemRecorder::addAccess(const oclgrind::Memory& memory, std::uint64_t addre
         return;
     if (access.region != noIndex)
         access.offset = static_cast<std::int64_t>(address - m_trace.regions[access.region].address);
-    access.data = access.isValid ? keep(bytes != nullptr ? bytes : memory.getPointer(address), size) : keep(nullptr, 0);
+    if (access.isValid && bytes == nullptr && m_trace.regions[access.region].isImage && !widenToNewPixel(access))
+        return;
+    const void* source = bytes != nullptr || !access.isValid ? bytes : memory.getPointer(m_trace.regions[access.region].address + access.offset);
+    access.data = keep(source, access.isValid ? access.size : 0);
+    m_trace.accesses.push_back(access);
+    ++m_accessesOfInstruction;
+}
 
-    // The simulator takes a pixel channel by channel.
-    MemoryAccess* last = m_accessesOfInstruction++ > 0 && !isCopy ? &m_trace.accesses.back() : nullptr;
-    if (last != nullptr && access.isValid && last->isValid && last->region == access.region &&
-        last->kind == access.kind && last->offset + last->size == access.offset &&
-        last->data + last->size == access.data)
-        last->size += access.size;
-    else
-        m_trace.accesses.push_back(access);
+/// The simulator reads an image channel by channel, and a pixel at its edge more than once.
+bool ItemRecorder::widenToNewPixel(MemoryAccess& read) const
+{
+    read.size = static_cast<std::uint32_t>(m_trace.regions[read.region].type.size);
+    read.offset -= read.offset % read.size;
+    return std::ranges::none_of(std::span(m_trace.accesses).last(m_accessesOfInstruction),
+                                [&read](const MemoryAccess& earlier) { return earlier.offset == read.offset; });
 }
 
 void ItemRecorder::makeAtomic(const oclgrind::Memory& memory, std::uint64_t address)

@@ -44,6 +44,7 @@ private:
     void leaveFunction();
     void addStop(const llvm::DILocation& location, bool resumes);
     void declare(const llvm::DbgDeclareInst& declaration, const oclgrind::WorkItem& item);
+    bool widenToNewPixel(MemoryAccess& read) const;
     std::uint32_t keep(const void* bytes, std::size_t size);
     std::uint32_t lastStop() const
     {

@@ -2,6 +2,8 @@
 #include "trace/values.h"
 #include "tracing_fixture.h"
 
+#include <set>
+
 using namespace clyde;
 using namespace clyde::test;
 
@@ -134,6 +136,22 @@ private slots:
         QCOMPARE(originOf(copy),
                  "near[2] = 6 was written by an asynchronous copy in group 1 of kernel 'k' (step 1) at k.cl:4");
         QCOMPARE(originOf(m_tracing.follow(copy)), "x[6] = 6 is as declared: no launch had written it");
+    }
+
+    void aFilteredReadIsOfWholePixels()
+    {
+        m_tracing.useText(R"(kernel void k(read_only image2d_t picture, global float4* y) {
+            const sampler_t linear = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+            y[0] = read_imagef(picture, linear, (float2)(1, 0.5f));
+        })", R"(images.picture = { order = "rgba", channel = "float", shape = [1, 2], values = [1, 2, 3, 4, 3, 4, 5, 6] }
+                buffers.y = { type = "float4", shape = [1] }
+                steps = [{ kernel = "k", global = [1] }])");
+        const TraceReport mixed = m_tracing.element("y", 0);
+        QCOMPARE(mixed.provenance->value, "(2, 3, 4, 5)");
+        std::set<std::string> read;
+        for (const std::uint32_t index : mixed.provenance->reads)
+            QVERIFY(read.insert(describeValue(*mixed.trace, mixed.trace->accesses[index])).second);
+        QCOMPARE(read, std::set<std::string>({"(1, 2, 3, 4)", "(3, 4, 5, 6)"}));
     }
 };
 
