@@ -14,12 +14,8 @@ int explainCommand(const Options& options);
 /// `build --emit`
 int emitCommand(const Options& options);
 int runCommand(const Options& options);
+int checkCommand(const Options& options);
 int traceCommand(const Options& options);
-
-struct CommandOutput;
-
-/// Runs the experiment for the buffers that `--print` and `--save` name, on behalf of another command.
-void addBuffersOfRun(CommandOutput& output, Report& report, Session& session, const Options& options);
 
 /// Adds to the help of each failed check the command that traces its first mismatch.
 void suggestTraces(Report& report, const Request& request);

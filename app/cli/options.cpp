@@ -14,11 +14,12 @@ namespace clyde {
 namespace {
 
 constexpr double defaultTimeoutSeconds = 30;
+constexpr double checkTimeoutSeconds = 300;
 constexpr const char* jsonHelp = "Print one JSON object and nothing else, whatever the outcome";
 
 constexpr const char* exitCodesHelp = R"(Exit codes:
   0  all is well
-  1  the kernel is wrong: it did not build, failed a check, or wrote out of bounds
+  1  the kernel is wrong: it did not build, failed a check, or has a fault
   2  the request is wrong: options, experiment, data file, launch sizes, no device
   3  the run did not finish: it crashed, timed out, or the driver failed
 
@@ -77,6 +78,18 @@ public:
         addRunOptions(run);
         addBuildOptions(run);
         addExperimentOptions(run);
+
+        CLI::App& check =
+            addCommand("check", "Find races, bad accesses, divergent barriers and uninitialised reads", checkCommand);
+        addRunOptions(check);
+        check
+            .add_option_function<std::uint64_t>(
+                "--groups", [&options](std::uint64_t groups) { options.groups = groups; },
+                "Run only this many work-groups of each launch: the first and the last ones")
+            ->type_name("COUNT")
+            ->check(CLI::Range(1, std::numeric_limits<int>::max()).description(""));
+        addBuildOptions(check, checkTimeoutSeconds);
+        addExperimentOptions(check);
 
         CLI::App& trace =
             addCommand("trace", "Show one work-item's history, or where one element's value came from", traceCommand);
@@ -148,8 +161,9 @@ private:
         });
     }
 
-    void addBuildOptions(CLI::App& app)
+    void addBuildOptions(CLI::App& app, double timeoutSeconds = defaultTimeoutSeconds)
     {
+        app.preparse_callback([this, timeoutSeconds](std::size_t) { setTimeout(timeoutSeconds); });
         Overrides& overrides = m_request.overrides;
         app.add_option("--device", m_request.device,
                        "An index, P:D, cpu, gpu, accelerator or part of a name (default: a GPU, else the CPU)")
@@ -158,8 +172,7 @@ private:
         app.add_option("--options", overrides.options, "Further build options, as one string")->type_name("TEXT");
         app.add_option_function<double>(
                "--timeout", [this](double seconds) { setTimeout(seconds); },
-               fmt::format("Stop a build or a run after this long; 0 for no limit (default: {})",
-                           defaultTimeoutSeconds))
+               fmt::format("Stop a build or a run after this long; 0 for no limit (default: {})", timeoutSeconds))
             ->type_name("SECONDS");
     }
 

@@ -35,6 +35,7 @@ struct Options {
     bool allDevices = false;
     std::string log; ///< the path of one to explain, or "-"
     std::optional<Product> emitted;
+    std::optional<std::uint64_t> groups; ///< to check of each launch
     std::string output;
     std::vector<std::string> printed;
     std::vector<SaveRequest> saved;

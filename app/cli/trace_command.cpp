@@ -2,6 +2,7 @@
 #include "base/units.h"
 #include "cli/buffer_output.h"
 #include "cli/commands.h"
+#include "cli/run_output.h"
 #include "cli/trace_output.h"
 #include "trace/values.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-// The things that Clyde needs of Oclgrind and that its plugin interface does not offer.
+// What Clyde needs of Oclgrind and its plugin interface does not offer.
 
 #include "tracing/oclgrind.h"
 
@@ -15,5 +15,9 @@ std::vector<oclgrind::Size3>& groupsToRun(const oclgrind::KernelInvocation& invo
 
 /// Ends a work-item that is ready to go on, from within instructionExecuted().
 void haltWorkItem(const oclgrind::WorkItem& item);
+
+/// Oclgrind keeps the result of every instruction until a work-group ends, so an endless loop would fill the memory.
+/// This frees all but the newest result of each. Call it only when told that a branch has been executed.
+void releaseOldResults(const oclgrind::WorkItem& item);
 
 } // namespace clyde

@@ -2,7 +2,7 @@
 
 #include "plan/launches.h"
 #include "workflows/findings.h"
-#include "workflows/preparation.h"
+#include "workflows/run_plan.h"
 
 #include <fmt/ranges.h>
 
@@ -64,35 +64,6 @@ void addFindings(Report& report, Status status, const Diagnostics& findings)
         report.status = status;
 }
 
-Preparation::Step<> runPlan(Session& session, const Request& request, Preparation& preparation)
-{
-    CLYDE_TRY(preparation.plan());
-    Report& report = preparation.report();
-    const Plan& plan = *report.plan;
-    const Result<std::vector<bool>> wanted = wantedBuffers(plan, request);
-    if (!wanted)
-        return preparation.refuse(Status::Invalid, wanted.error(), Origin::Run);
-
-    const std::uint64_t launches = launchCount(plan.sequence);
-    ExecuteRequest execution{
-        .plan = plan, .wantedData = *wanted, .endLaunch = std::min(request.stopAfter.value_or(launches), launches)};
-    const bool resumes = request.resumeFrom && canResume(*request.resumeFrom, report, execution.endLaunch);
-    if (resumes)
-        resume(execution, *request.resumeFrom->run);
-
-    auto [answer, printed] = session.execute(*report.device, std::move(execution), request.timeout);
-    report.output = std::move(printed.text);
-    report.outputBytesCut = printed.bytesCut;
-    if (!answer)
-        return preparation.refuse(answer.error().status, answer.error().error, Origin::Run);
-    addFindings(report, Status::FaultsFound, describeFaults(plan, *answer));
-    addFindings(report, Status::CheckFailed, describeFailedChecks(plan, answer->run));
-    report.run = std::move(answer->run);
-    if (resumes)
-        addEarlierTimes(*report.run, *request.resumeFrom->run);
-    return {};
-}
-
 /// A step that fails has already said so in the report.
 template <typename Work>
 Report reportOf(Session& session, const Request& request, Work work)
@@ -103,6 +74,41 @@ Report reportOf(Session& session, const Request& request, Work work)
 }
 
 } // namespace
+
+Preparation::Step<> runPlan(Session& session, const Request& request, Preparation& preparation,
+                            const std::optional<Observation>& observation,
+                            const std::function<void(const RunnerMessage&)>& observed)
+{
+    Report& report = preparation.report();
+    const Plan& plan = *report.plan;
+    const Result<std::vector<bool>> wanted = wantedBuffers(plan, request);
+    if (!wanted)
+        return preparation.refuse(Status::Invalid, wanted.error(), Origin::Run);
+
+    const std::uint64_t launches = launchCount(plan.sequence);
+    ExecuteRequest execution{
+        .plan = plan, .wantedData = *wanted, .endLaunch = std::min(request.stopAfter.value_or(launches), launches)};
+    execution.observation = observation;
+    if (const auto* check = observation ? std::get_if<CheckObservation>(&*observation) : nullptr;
+        check && check->groups)
+        execution.plan.checks.clear();
+    const bool resumes = request.resumeFrom && canResume(*request.resumeFrom, report, execution.endLaunch);
+    if (resumes)
+        resume(execution, *request.resumeFrom->run);
+
+    auto [answer, printed] = session.execute(*report.device, std::move(execution), request.timeout, observed);
+    report.output = std::move(printed.text);
+    report.outputBytesCut = printed.bytesCut;
+    if (!answer)
+        return preparation.refuse(answer.error().status, answer.error().error, Origin::Run);
+    if (!observation)
+        addFindings(report, Status::FaultsFound, describeFaults(plan, *answer));
+    addFindings(report, Status::CheckFailed, describeFailedChecks(plan, answer->run));
+    report.run = std::move(answer->run);
+    if (resumes)
+        addEarlierTimes(*report.run, *request.resumeFrom->run);
+    return {};
+}
 
 bool isExperimentFile(std::string_view path)
 {
@@ -126,7 +132,9 @@ Report prepareExperiment(Session& session, const Request& request)
 
 Report runExperiment(Session& session, const Request& request)
 {
-    return reportOf(session, request, [&](Preparation& preparation) { return runPlan(session, request, preparation); });
+    return reportOf(session, request, [&](Preparation& preparation) {
+        return preparation.plan().and_then([&] { return runPlan(session, request, preparation); });
+    });
 }
 
 } // namespace clyde

@@ -12,6 +12,16 @@ std::filesystem::file_time_type lastWritten(const std::string& path)
     return std::filesystem::last_write_time(path, missing);
 }
 
+Report checkWith(Session& session, Request request, const CheckSize& size, CheckSummary& summary)
+{
+    request.wantedData.emplace();
+    if (size.setting)
+        request.overrides.settings.push_back(*size.setting);
+    CheckReport checked = checkExperiment(session, request, size.groups);
+    summary = checked.summary;
+    return std::move(checked.report);
+}
+
 } // namespace
 
 std::vector<const SourceFile*> JobAnswer::sourceFiles() const
@@ -37,7 +47,9 @@ JobAnswerPointer performJob(Session& session, const Job& job, JobInput input)
         answer->dataFiles[file] = lastWritten(file);
 
     input.request.adoptSignatures = input.mayAdoptSignatures && job.isCommand;
-    Report report = (job.kind == Job::Kind::Run ? runExperiment : prepareExperiment)(session, input.request);
+    Report report = job.kind == Job::Kind::Check
+                        ? checkWith(session, input.request, job.checkSize, answer->check)
+                        : (job.kind == Job::Kind::Run ? runExperiment : prepareExperiment)(session, input.request);
     if (report.experimentText.empty())
         report.experimentText = input.experimentText;
     answer->awaitsAdoption = input.mayAdoptSignatures && !job.isCommand && report.program && !report.plan &&

@@ -1,21 +1,30 @@
 #pragma once
 
-#include "workflows/run.h"
+#include "workflows/check.h"
 
 #include <filesystem>
 #include <map>
 
 namespace clyde {
 
+/// A smaller size to check than the experiment's own.
+struct CheckSize {
+    std::optional<Define> setting;
+    std::optional<std::uint64_t> groups;
+
+    bool operator==(const CheckSize&) const = default;
+};
+
 /// Work on an experiment that the window wants done.
 struct Job {
-    enum class Kind { Prepare, Build, Run };
+    enum class Kind { Prepare, Build, Run, Check };
 
     Kind kind = Kind::Prepare;
-    /// The user asked for this very job with Run or Build, as opposed to typing, Live or the scrubber.
+    /// The user asked for this very job with Run, Build or Check, as opposed to typing, Live or the scrubber.
     bool isCommand = false;
     std::string experiment;
     std::optional<std::uint64_t> stopAfter;
+    CheckSize checkSize;
 };
 
 /// What a job starts from.
@@ -32,6 +41,7 @@ struct JobAnswer {
     Job job;
     JobInput input; ///< without the unsaved text and the run to resume
     ReportPointer report;
+    CheckSummary check; ///< for a Check
     /// The report's errors come from changed signatures, which Run or Build would adopt.
     bool awaitsAdoption = false;
     std::map<std::string, std::filesystem::file_time_type> dataFiles; ///< and when each was last written

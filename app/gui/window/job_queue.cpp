@@ -47,14 +47,16 @@ void JobQueue::limitWait(const Job& next, const JobInput& input)
 {
     const Job& present = m_started->job;
     const bool isOutdated = present.experiment != next.experiment || m_started->revision != input.revision;
-    if (!isOutdated) {
+    const bool displacesCheck = present.kind == Job::Kind::Check && next.isCommand &&
+                                (next.kind != present.kind || next.checkSize != present.checkSize);
+    if (!isOutdated && !displacesCheck) {
         if (present.kind == next.kind && present.stopAfter == next.stopAfter && present.isCommand >= next.isCommand)
             m_waiting.reset();
         return;
     }
     if (next.kind == Job::Kind::Prepare && present.kind != Job::Kind::Prepare)
         return;
-    const bool buildsTheSame = present.kind != Job::Kind::Run && present.experiment == next.experiment &&
+    const bool buildsTheSame = present.kind < Job::Kind::Run && present.experiment == next.experiment &&
                                m_started->sourceRevision == input.sourceRevision;
     const auto patience = next.isCommand && !buildsTheSame ? patienceOfCommand : patienceOtherwise;
     m_patience.start(std::max(0ms, patience - std::chrono::milliseconds(m_started->age.elapsed())));

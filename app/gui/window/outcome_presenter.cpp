@@ -30,7 +30,8 @@ const Diagnostic* mainFindingOf(const Report& report)
 
 OutcomePresenter::OutcomePresenter(WorkbenchContext& context, EditorArea& editors, NoticeBar& banner,
                                    const Panels& panels, DockLayout& docks)
-    : m_context(context), m_editors(editors), m_banner(banner), m_panels(panels), m_docks(docks)
+    : m_context(context), m_editors(editors), m_banner(banner), m_panels(panels), m_docks(docks),
+      m_checkNotices(context, banner)
 {
     connect(&context, &WorkbenchContext::activeChanged, this, &OutcomePresenter::showActive);
     connect(&context, &WorkbenchContext::answered, this, &OutcomePresenter::showAnswer);
@@ -108,6 +109,8 @@ void OutcomePresenter::showBanner(const JobAnswer& answer)
 {
     const Report& report = *answer.report;
     const bool hasAdopted = std::exchange(m_hasAdopted, false);
+    if (answer.check.hasBegun && m_checkNotices.tellOutcome(answer))
+        return;
     const bool isMarkedInText =
         report.status == Status::BuildFailed || (report.status == Status::Invalid && !answer.job.isCommand);
     if (report.status == Status::Ok && hasAdopted)
@@ -134,6 +137,8 @@ void OutcomePresenter::bringForward(const JobAnswer& answer)
     const bool wasOnEmptyProblems = m_panels.problems->problemCount() == 0 && m_docks.isInFront(m_panels.problems);
     if (hasErrors(report.diagnostics) || (answer.job.kind == Job::Kind::Build && m_panels.problems->problemCount() > 0))
         m_docks.reveal(m_panels.problems);
+    else if (answer.job.kind == Job::Kind::Check)
+        return;
     else if (!report.output.empty())
         m_docks.reveal(m_panels.output);
     else if (report.run && wasOnEmptyProblems)

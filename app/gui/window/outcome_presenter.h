@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/window/job.h"
+#include "gui/window/check_notices.h"
 
 #include <QObject>
 
@@ -8,12 +8,11 @@ namespace clyde {
 
 class DockLayout;
 class EditorArea;
-class NoticeBar;
 class WorkbenchContext;
 struct Panels;
 
 /// Passes each answer to the panels that show it, and says plainly when a run went wrong.
-/// Only Run and Build bring a panel to the front.
+/// Only Run, Build and Check bring a panel to the front.
 class OutcomePresenter : public QObject {
     Q_OBJECT
 
@@ -38,6 +37,7 @@ private:
     NoticeBar& m_banner;
     const Panels& m_panels;
     DockLayout& m_docks;
+    CheckNotices m_checkNotices;
     std::uint64_t m_liveRevision = 0;
     bool m_hasAdopted = false;
 };

@@ -35,10 +35,11 @@ RunToolBar::RunToolBar(WorkbenchContext& context, DeviceSelection& devices, QWid
     setIconSize({16, 16});
     toggleViewAction()->setVisible(false);
 
-    m_run =
-        addCommand("run", tr("&Run"), tr("Build, run and check the experiment"), {Qt::Key_F5, Qt::CTRL | Qt::Key_R});
+    m_run = addCommand("run", tr("&Run"), tr("Build and run the experiment"), {Qt::Key_F5, Qt::CTRL | Qt::Key_R});
     m_build = addCommand("build", tr("&Build"), tr("Build without running"), {Qt::CTRL | Qt::Key_B});
-    m_stop = addCommand("stop", tr("&Stop"), tr("End the build or the run"), {Qt::SHIFT | Qt::Key_F5});
+    m_check = addCommand("check", tr("&Check"), tr("Find races, bad accesses and uninitialised reads on a simulator"),
+                         {Qt::Key_F7});
+    m_stop = addCommand("stop", tr("&Stop"), tr("End the build, the run or the check"), {Qt::SHIFT | Qt::Key_F5});
     m_live = addCommand("live", tr("&Live"), tr("Run again after each change"), {Qt::CTRL | Qt::Key_F5});
     m_live->setCheckable(true);
     addSeparator();
@@ -51,6 +52,10 @@ RunToolBar::RunToolBar(WorkbenchContext& context, DeviceSelection& devices, QWid
         context.run();
     });
     connect(m_build, &QAction::triggered, &context, &WorkbenchContext::build);
+    connect(m_check, &QAction::triggered, &context, [&context] {
+        finishCellEdit();
+        context.check();
+    });
     connect(m_stop, &QAction::triggered, &context, &WorkbenchContext::stop);
     connect(m_live, &QAction::toggled, &context, &WorkbenchContext::setLive);
     connect(m_showSheet, &QAction::triggered, this, &RunToolBar::showDeviceSheet);
@@ -75,7 +80,7 @@ QAction* RunToolBar::addCommand(const QString& iconName, const QString& text, co
 
 void RunToolBar::fillRunMenu(QMenu* menu) const
 {
-    menu->addActions({m_run, m_build, m_stop, m_live});
+    menu->addActions({m_run, m_build, m_check, m_stop, m_live});
     menu->addSeparator();
     menu->addAction(m_showSheet);
 }
@@ -106,6 +111,7 @@ void RunToolBar::enableCommands()
 {
     m_run->setEnabled(!m_context.experimentPath().empty());
     m_build->setEnabled(m_run->isEnabled());
+    m_check->setEnabled(m_run->isEnabled());
     m_stop->setEnabled(m_context.isWorking());
 }
 

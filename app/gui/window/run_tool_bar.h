@@ -31,6 +31,7 @@ private:
     DeviceSheet* m_sheet = nullptr;
     QAction* m_run;
     QAction* m_build;
+    QAction* m_check;
     QAction* m_stop;
     QAction* m_live;
     QAction* m_showSheet;

@@ -91,7 +91,9 @@ void StatusLine::showOutcome()
     const ReportPointer run = m_context.lastRun();
     const bool failed = answer && answer->report->status != Status::Ok && !answer->awaitsAdoption;
     QStringList parts;
-    if (failed && answer->report->status != Status::CheckFailed)
+    if (answer && answer->check.hasBegun)
+        parts << QString::fromStdString(answer->check.verdict());
+    else if (failed && answer->report->status != Status::CheckFailed)
         parts << describeStatus(answer->report->status);
     else if (answer && answer->report->build)
         parts << describeBuildTime(*answer->report->build);
@@ -114,7 +116,10 @@ void StatusLine::showWork()
     if (std::exchange(m_wasWorking, m_context.isWorking()) == m_context.isWorking())
         return;
     if (m_wasWorking) {
-        showProgress(m_context.isRunning() ? tr("Running") : tr("Building"), -1);
+        showProgress(m_context.isChecking()  ? tr("Checking")
+                     : m_context.isRunning() ? tr("Running")
+                                             : tr("Building"),
+                     -1);
         m_delay.start(delayOfProgress);
         return;
     }

@@ -107,6 +107,14 @@ void WorkbenchContext::build()
     submit(Job::Kind::Build, true);
 }
 
+void WorkbenchContext::check(const CheckSize& size)
+{
+    m_experiments.followTabs();
+    if (!experimentPath().empty())
+        m_queue.submit(
+            {.kind = Job::Kind::Check, .isCommand = true, .experiment = experimentPath(), .checkSize = size});
+}
+
 void WorkbenchContext::stop()
 {
     m_owesLiveRun = false;
@@ -230,8 +238,15 @@ void WorkbenchContext::takeAnswer(const JobAnswerPointer& answer)
     if (report.plan && report.experimentText == m_experiments.textOf(answer->job.experiment))
         state.fittedKernels = report.program->kernels;
     // What a run found stays on show until something changes.
-    if (answer->job.kind == Job::Kind::Prepare && state.newest && isCurrent(*state.newest))
+    if (answer->job.kind == Job::Kind::Prepare && state.newest && isCurrent(*state.newest)) {
+        if (state.newest->job.kind == Job::Kind::Check && report.program) {
+            state.prepared = answer->report;
+            emit preparedChanged();
+        }
         return;
+    }
+    if (answer->job.kind == Job::Kind::Check)
+        return takeCheck(state, answer);
 
     state.newest = answer;
     if (report.program)
@@ -256,6 +271,19 @@ void WorkbenchContext::takeAnswer(const JobAnswerPointer& answer)
     emit answered(answer);
     if (answer->input.revision != m_revision && !m_pause.isActive())
         schedule(noPause, false);
+}
+
+/// Its plan, limits and times are the simulator's, so the panels get theirs from the device.
+void WorkbenchContext::takeCheck(State& state, const JobAnswerPointer& answer)
+{
+    state.newest = answer;
+    if (answer->job.experiment != experimentPath())
+        return;
+    watchFiles();
+    updateStale();
+    emit answered(answer);
+    if (!m_devices.currentId().empty())
+        m_queue.submit({.experiment = experimentPath()});
 }
 
 void WorkbenchContext::takeText(const JobAnswer& answer)

@@ -34,8 +34,10 @@ public:
     bool isRunning() const override { return m_isRunning; }
 
     void build();
+    void check(const CheckSize& size = {});
+    bool isChecking() const { return isWorking() && m_queue.visibleJob()->kind == Job::Kind::Check; }
     void stop();
-    /// Whether a build or a run is under way. Preparing in the background does not count.
+    /// Whether a build, a run or a check is under way. Preparing in the background does not count.
     bool isWorking() const { return m_queue.visibleJob().has_value(); }
     /// While live, each change is followed by a run.
     void setLive(bool live);
@@ -78,6 +80,7 @@ private:
     void catchUp();
     void showActive();
     void takeAnswer(const JobAnswerPointer& answer);
+    void takeCheck(State& state, const JobAnswerPointer& answer);
     void takeText(const JobAnswer& answer);
     void watchFiles();
     void updateStale();

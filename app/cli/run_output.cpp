@@ -1,0 +1,160 @@
+#include "cli/run_output.h"
+
+#include "base/units.h"
+#include "cli/buffer_output.h"
+#include "data/formats/data_file.h"
+
+namespace clyde {
+namespace {
+
+constexpr std::uint64_t mostPrintedScalars = 1 << 24;
+
+std::string durationText(std::uint64_t nanoseconds)
+{
+    return formatDuration(static_cast<double>(nanoseconds));
+}
+
+void addKernelOutput(CommandOutput& output, const Report& report)
+{
+    output.text += report.output;
+    if (!report.output.empty() && !report.output.ends_with('\n'))
+        output.text += '\n';
+    if (report.outputBytesCut > 0) {
+        const std::string note =
+            fmt::format("[output cut here: at least {} more]\n", formatBytes(report.outputBytesCut));
+        output.text += note;
+        output.json["output"] = report.output + '\n' + note;
+    }
+    output.json["output_bytes_cut"] = report.outputBytesCut;
+}
+
+void addSteps(CommandOutput& output, const Report& report)
+{
+    output.text += fmt::format("Device   {}\nBuild    {}{}\n", report.device->name, durationText(report.build->timeNs),
+                               report.build->cached ? " (cached)" : "");
+    output.json["steps"] = JsonValue::array();
+    for (std::size_t index = 0; index < report.run->steps.size(); ++index) {
+        const KernelStep& step = report.plan->steps[index];
+        const StepTiming& timing = report.run->steps[index];
+        if (!step.timed || timing.launches == 0)
+            continue;
+        output.json["steps"].push_back({{"kernel", step.kernel},
+                                        {"time_ns", timing.totalNs},
+                                        {"launches", timing.launches},
+                                        {"min_ns", timing.minNs},
+                                        {"max_ns", timing.maxNs},
+                                        {"first_launch_cost_ns", timing.firstLaunchCostNs}});
+        output.text += fmt::format("Kernel   {:<12} {}", step.kernel, durationText(timing.totalNs));
+        if (timing.launches > 1)
+            output.text += fmt::format(" in {} launches of {} to {}", formatCount(timing.launches),
+                                       durationText(timing.minNs), durationText(timing.maxNs));
+        if (timing.firstLaunchCostNs > 1'000'000)
+            output.text += fmt::format("  (the first launch cost {} more)", durationText(timing.firstLaunchCostNs));
+        output.text += '\n';
+    }
+}
+
+void addCommands(CommandOutput& output, const RunResult& run, bool verbose)
+{
+    output.json["commands"] = JsonValue::array();
+    for (const CommandTiming& command : run.commands) {
+        const char* kind = std::array{"upload", "kernel", "download"}.at(static_cast<std::size_t>(command.kind));
+        output.json["commands"].push_back({{"kind", kind},
+                                           {"name", command.name},
+                                           {"bytes", command.bytes},
+                                           {"queued_ns", command.queued},
+                                           {"submitted_ns", command.submitted},
+                                           {"start_ns", command.start},
+                                           {"end_ns", command.end}});
+        if (verbose)
+            output.text += fmt::format("  {:<8} {:<12} queued {:>8}  submitted {:>8}  start {:>8}  end {:>8}\n", kind,
+                                       command.name, durationText(command.queued), durationText(command.submitted),
+                                       durationText(command.start), durationText(command.end));
+    }
+}
+
+void addBuffers(CommandOutput& output, Report& report, const Options& options)
+{
+    std::string values;
+    for (std::size_t index = 0; index < report.run->buffers.size(); ++index) {
+        const BufferPlan& buffer = report.plan->buffers[index];
+        const BufferResult& result = report.run->buffers[index];
+        JsonValue& json = output.json["buffers"][buffer.name] = summaryToJson(buffer.contents, result.statistics);
+        output.text += fmt::format("{:<8} {:<12} {}\n", buffer.image ? "Image" : "Buffer", buffer.name,
+                                   summaryToText(buffer.contents, result.statistics));
+        if (std::ranges::find(options.printed, buffer.name) == options.printed.end())
+            continue;
+        if (result.statistics.count > mostPrintedScalars)
+            refuse(report, {.message = fmt::format("'{}' has too many values to print; the limit is {}", buffer.name,
+                                                   formatCount(mostPrintedScalars)),
+                            .help = "Use --save."});
+        else if (options.json)
+            json["values"] = valuesToJson(*result.after);
+        else
+            values += valuesToText(buffer.name, *result.after);
+    }
+    output.text += values;
+}
+
+void addChecks(CommandOutput& output, const Report& report)
+{
+    const std::vector<CheckResult>& checks = report.run->checks;
+    output.json["checks"] = JsonValue::array();
+    for (std::size_t index = 0; index < checks.size(); ++index)
+        output.json["checks"].push_back({{"buffer", report.plan->buffers[report.plan->checks[index].buffer].name},
+                                         {"passed", checks[index].passed},
+                                         {"mismatches", checks[index].comparison.mismatchedElements}});
+    if (!checks.empty())
+        output.text += fmt::format("Checks   {} of {} passed\n", std::ranges::count_if(checks, &CheckResult::passed),
+                                   checks.size());
+}
+
+void saveBuffers(Report& report, const Options& options)
+{
+    const std::vector<BufferPlan>& buffers = report.plan->buffers;
+    for (const SaveRequest& save : options.saved) {
+        const std::size_t index = std::ranges::find(buffers, save.buffer, &BufferPlan::name) - buffers.begin();
+        if (const Result<> written = writeDataFile(save.path, *report.run->buffers[index].after); !written)
+            refuse(report, written.error());
+    }
+}
+
+} // namespace
+
+Request requestToRun(const Options& options)
+{
+    Request request = withExperimentBeside(options.request);
+    request.wantedData = options.printed;
+    for (const SaveRequest& save : options.saved)
+        request.wantedData->push_back(save.buffer);
+    return request;
+}
+
+CommandOutput describeRun(Report& report, const Options& options)
+{
+    CommandOutput output;
+    addKernelOutput(output, report);
+    if (report.run) {
+        addSteps(output, report);
+        addCommands(output, *report.run, options.verbose);
+        addBuffers(output, report, options);
+        addChecks(output, report);
+        saveBuffers(report, options);
+    }
+    return output;
+}
+
+void addBuffersOfRun(CommandOutput& output, Report& report, Session& session, const Options& options)
+{
+    Report ran = runExperiment(session, requestToRun(options));
+    if (!ran.run) {
+        report.status = ran.status;
+        report.diagnostics.push_back(ran.diagnostics.back());
+        return;
+    }
+    report.run = std::move(ran.run);
+    addBuffers(output, report, options);
+    saveBuffers(report, options);
+}
+
+} // namespace clyde

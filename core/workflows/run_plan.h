@@ -1,0 +1,14 @@
+#pragma once
+
+#include "workflows/preparation.h"
+
+namespace clyde {
+
+/// Runs a plan that `preparation` has made, and adds the results and failed checks to its report.
+/// With an observation, `observed` gets its notices.
+Preparation::Step<> runPlan(
+    Session& session, const Request& request, Preparation& preparation,
+    const std::optional<Observation>& observation = {},
+    const std::function<void(const RunnerMessage&)>& observed = [](const RunnerMessage&) {});
+
+} // namespace clyde
