@@ -11,6 +11,10 @@ if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release)
 endif()
 
+# Compiling several files as one makes a cold build much shorter. File-local names must differ within a folder.
+option(CMAKE_UNITY_BUILD "Compile several source files at a time" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 7)
+
 # -fPIC everywhere lets libraries and programs share precompiled headers.
 # Without contraction, random fills give the same bytes on every processor.
 add_compile_options(-fPIC -ffp-contract=off -Wall -Wextra -Wpedantic -Wno-missing-field-initializers)

@@ -43,7 +43,7 @@ Report combined(const std::vector<Report>& reports)
 
 } // namespace
 
-int buildOnAllDevicesCommand(const Options& options)
+int buildOnAllDevices(const Options& options)
 {
     Session session;
     const std::vector<Report> reports = buildEverywhere(session, withExperimentBeside(options.request));

@@ -3,13 +3,26 @@
 #include "cli/output.h"
 
 namespace clyde {
+namespace {
 
-int buildCommand(const Options& options)
+struct BuildWish {
+    bool allDevices = false;
+    std::optional<Product> emitted;
+};
+
+Result<Product> productNamed(const std::string& name)
 {
-    if (options.allDevices)
-        return buildOnAllDevicesCommand(options);
-    if (options.emitted)
-        return emitCommand(options);
+    static const std::map<std::string, Product> products{{"preprocessed", Product::Preprocessed},
+                                                         {"ir", Product::Ir},
+                                                         {"asm", Product::Assembly},
+                                                         {"binary", Product::Binary}};
+    if (!products.contains(name))
+        return fail("'{}' is not binary, ir, asm or preprocessed", name);
+    return products.at(name);
+}
+
+int buildOnce(const Options& options)
+{
     Session session;
     const Report report = buildProgram(session, withExperimentBeside(options.request));
     CommandOutput output;
@@ -26,6 +39,31 @@ int buildCommand(const Options& options)
         }
     }
     return finish(options, report, output);
+}
+
+} // namespace
+
+Action buildCommand(Syntax& syntax, Options& options)
+{
+    const auto wanted = std::make_shared<BuildWish>();
+    syntax.positionals("FILE", "Source files, joined in order, or one experiment", options.request.files);
+    syntax.flag("-v,--verbose", "Also print the driver's log as it came", options.verbose);
+    syntax.value("--emit", "binary|ir|asm|preprocessed", "Show what the compiler made, and each kernel's resources",
+                 [wanted](const std::string& name) {
+                     return productNamed(name).map([&](Product product) { wanted->emitted = product; });
+                 });
+    syntax.text("-o,--output", "FILE", "Write that to a file", options.output);
+    syntax.need("--output", "--emit");
+    addBuildOptions(syntax, options);
+    addExperimentOptions(syntax, options);
+    syntax.flag("--all-devices", "Show which devices accept the program, and why not", wanted->allDevices);
+    syntax.exclude("--all-devices", "--device");
+    syntax.exclude("--all-devices", "--emit");
+    return [&options, wanted] {
+        if (wanted->allDevices)
+            return buildOnAllDevices(options);
+        return wanted->emitted ? emitProduct(options, *wanted->emitted) : buildOnce(options);
+    };
 }
 
 } // namespace clyde

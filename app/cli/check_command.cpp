@@ -1,36 +1,12 @@
 #include "cli/commands.h"
+#include "cli/long_work.h"
 #include "cli/run_output.h"
 #include "workflows/check.h"
-
-#include <unistd.h>
-
-#include <csignal>
-#include <cstdio>
 
 namespace clyde {
 namespace {
 
-std::atomic<bool>* stopFlag = nullptr;
-
-/// The first Ctrl+C ends the check with what it has found. The second ends the process.
-void stopOnInterrupt(JobControl& control)
-{
-    stopFlag = &control.stopRequested;
-    struct sigaction action {};
-    action.sa_handler = [](int) { *stopFlag = true; };
-    action.sa_flags = int(SA_RESETHAND);
-    sigaction(SIGINT, &action, nullptr);
-}
-
-void showProgressOnTerminal(JobControl& control)
-{
-    const auto shownFrom = std::chrono::steady_clock::now() + std::chrono::seconds(1);
-    control.progressed = [shownFrom](const std::string& activity, double fraction) {
-        if (std::chrono::steady_clock::now() >= shownFrom)
-            fmt::print(stderr, "\r\033[K{}{}  (Ctrl+C stops; --groups {} checks a sample)", activity,
-                       fraction < 0 ? "" : fmt::format(" {:.0f}%", fraction * 100), suggestedGroups);
-    };
-}
+constexpr double checkTimeoutSeconds = 300;
 
 void offerSmallerSize(Report& report)
 {
@@ -44,19 +20,13 @@ void offerSmallerSize(Report& report)
                              suggestedGroups)});
 }
 
-} // namespace
-
-int checkCommand(const Options& options)
+int checkOnSimulator(const Options& options, std::optional<std::uint64_t> groups)
 {
     Session session;
-    const bool showsProgress = isatty(STDERR_FILENO) != 0;
-    if (showsProgress)
-        showProgressOnTerminal(session.control());
-    stopOnInterrupt(session.control());
-    auto [report, summary] = checkExperiment(session, requestToRun(options), options.groups);
-    std::signal(SIGINT, SIG_DFL);
-    if (showsProgress)
-        std::fputs("\r\033[K", stderr);
+    auto [report, summary] = [&] {
+        const LongWork work(session, fmt::format("Ctrl+C stops; --groups {} checks a sample", suggestedGroups));
+        return checkExperiment(session, requestToRun(options), groups);
+    }();
 
     if (summary.hasBegun && (report.status == Status::TimedOut || report.status == Status::Stopped))
         offerSmallerSize(report);
@@ -66,6 +36,17 @@ int checkCommand(const Options& options)
     if (summary.hasBegun)
         output.text += summary.verdict() + '\n';
     return finish(options, report, output);
+}
+
+} // namespace
+
+Action checkCommand(Syntax& syntax, Options& options)
+{
+    const auto groups = std::make_shared<std::optional<std::uint64_t>>();
+    addRunOptions(syntax, options, checkTimeoutSeconds);
+    syntax.count("--groups", "COUNT", "Run only this many work-groups of each launch: the first and the last ones", 1,
+                 INT32_MAX, [groups](std::uint64_t count) { *groups = count; });
+    return [&options, groups] { return checkOnSimulator(options, *groups); };
 }
 
 } // namespace clyde

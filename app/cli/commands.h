@@ -1,21 +1,29 @@
 #pragma once
 
 #include "cli/options.h"
+#include "workflows/emit.h"
 
 namespace clyde {
 
-// Each returns the process's exit code.
+// Each is a Command::declare.
 
-int devicesCommand(const Options& options);
-int newCommand(const Options& options);
-int buildCommand(const Options& options);
-int buildOnAllDevicesCommand(const Options& options);
-int explainCommand(const Options& options);
+Action devicesCommand(Syntax& syntax, Options& options);
+Action newCommand(Syntax& syntax, Options& options);
+Action buildCommand(Syntax& syntax, Options& options);
+Action explainCommand(Syntax& syntax, Options& options);
+Action runCommand(Syntax& syntax, Options& options);
+Action checkCommand(Syntax& syntax, Options& options);
+Action traceCommand(Syntax& syntax, Options& options);
+Action benchCommand(Syntax& syntax, Options& options);
+Action tuneCommand(Syntax& syntax, Options& options);
+Action gradeCommand(Syntax& syntax, Options& options);
+Action exportCommand(Syntax& syntax, Options& options);
+Action captureCommand(Syntax& syntax, Options& options);
+
+/// `build --all-devices`
+int buildOnAllDevices(const Options& options);
 /// `build --emit`
-int emitCommand(const Options& options);
-int runCommand(const Options& options);
-int checkCommand(const Options& options);
-int traceCommand(const Options& options);
+int emitProduct(const Options& options, Product wanted);
 
 /// Adds to the help of each failed check the command that traces its first mismatch.
 void suggestTraces(Report& report, const Request& request);

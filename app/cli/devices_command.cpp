@@ -43,9 +43,7 @@ std::string deviceToText(const DeviceInfo& device, std::size_t index, bool isDef
     return text;
 }
 
-} // namespace
-
-int devicesCommand(const Options& options)
+int listDevices(const Options& options)
 {
     Session session;
     const DeviceList& list = session.devices();
@@ -70,6 +68,14 @@ int devicesCommand(const Options& options)
         output.json["devices"].push_back(deviceToJson(device, index, device.id == preferred->id));
     }
     return finish(options, report, output);
+}
+
+} // namespace
+
+Action devicesCommand(Syntax& syntax, Options& options)
+{
+    syntax.flag("-v,--verbose", "Show every property and limit", options.verbose);
+    return [&options] { return listDevices(options); };
 }
 
 } // namespace clyde

@@ -61,15 +61,15 @@ Result<> writeProduct(const std::string& path, std::string_view bytes, const Rep
 
 } // namespace
 
-int emitCommand(const Options& options)
+int emitProduct(const Options& options, Product wanted)
 {
-    if (options.emitted == Product::Binary && options.output.empty()) {
+    if (wanted == Product::Binary && options.output.empty()) {
         Report report;
         refuse(report, {"--emit binary needs -o FILE, since a binary is not text"});
         return finish(options, report);
     }
     Session session;
-    Emission emission = emitProgram(session, withExperimentBeside(options.request), *options.emitted);
+    Emission emission = emitProgram(session, withExperimentBeside(options.request), wanted);
     if (!emission.listing && emission.binary.empty())
         return finish(options, emission.report);
 

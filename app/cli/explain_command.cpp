@@ -19,11 +19,9 @@ Result<std::string> readStandardInput()
     return text;
 }
 
-} // namespace
-
-int explainCommand(const Options& options)
+int explainLogAt(const Options& options, const std::string& path)
 {
-    const Result<std::string> log = options.log == "-" ? readStandardInput() : readFile(options.log);
+    const Result<std::string> log = path == "-" ? readStandardInput() : readFile(path);
     if (!log) {
         Report report;
         refuse(report, log.error());
@@ -32,6 +30,21 @@ int explainCommand(const Options& options)
     const Report report = explainLog(*log, options.request);
     const bool isQuiet = std::ranges::all_of(report.diagnostics, &Diagnostic::isNoise);
     return finish(options, report, {.text = isQuiet ? "The log holds no problems.\n" : ""});
+}
+
+} // namespace
+
+Action explainCommand(Syntax& syntax, Options& options)
+{
+    const auto log = std::make_shared<std::string>();
+    syntax.positional("LOG", "The log, or - for standard input", *log);
+    syntax.repeated("--source", "FILE", "A source that was built, or its experiment, to mark and suggest fixes for",
+                    [&options](const std::string& path) {
+                        options.request.files.push_back(path);
+                        return Result<>();
+                    });
+    addPreprocessorOptions(syntax, options);
+    return [&options, log] { return explainLogAt(options, *log); };
 }
 
 } // namespace clyde

@@ -1,16 +1,39 @@
+#include "cli/commands.h"
 #include "cli/output.h"
 
 #include <QCoreApplication>
 
+namespace clyde {
+namespace {
+
+const std::vector<Command> allCommands{
+    {"devices", "List platforms and devices; with none, say why", devicesCommand},
+    {"new", "Write a first experiment from a kernel's signature; never overwrites", newCommand},
+    {"build", "Build source files or an experiment's program", buildCommand},
+    {"explain", "Explain a build log from any vendor's driver", explainCommand},
+    {"run", "Run an experiment once and apply its checks", runCommand},
+    {"check", "Find races, bad accesses, divergent barriers and uninitialised reads", checkCommand},
+    {"trace", "Show one work-item's history, or where one element's value came from", traceCommand},
+    {"bench", "Time an experiment, its variants or several devices, repeatedly", benchCommand},
+    {"tune", "Search for the fastest local size, defines and params", tuneCommand},
+    {"grade", "Run each submission against one experiment", gradeCommand},
+    {"export", "Write a stand-alone host program in C++ or Python", exportCommand},
+    {"capture", "Record a program's launches as experiments", captureCommand},
+};
+
+} // namespace
+} // namespace clyde
+
 int main(int argc, char** argv)
 {
     clyde::Options options;
-    if (const clyde::Result<> parsed = clyde::parseCommandLine(argc, argv, options); !parsed) {
+    const clyde::Result<clyde::Action> action = clyde::parseCommandLine(argc, argv, clyde::allCommands, options);
+    if (!action) {
         clyde::Report report;
-        clyde::refuse(report, parsed.error());
+        clyde::refuse(report, action.error());
         return clyde::finish(options, report);
     }
     int ownArguments = 1; // Qt would act on some of ours
     const QCoreApplication application(ownArguments, argv);
-    return options.command == nullptr ? 0 : options.command(options);
+    return (*action)();
 }

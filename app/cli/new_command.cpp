@@ -5,8 +5,9 @@
 #include <filesystem>
 
 namespace clyde {
+namespace {
 
-int newCommand(const Options& options)
+int writeFirstExperiment(const Options& options)
 {
     const std::string source = absolutePath(options.request.files.front());
     const std::string path = isExperimentFile(source) ? source : experimentPathFor(source);
@@ -26,6 +27,16 @@ int newCommand(const Options& options)
     if (report.status != Status::Ok)
         return finish(options, report);
     return finish(options, report, {fmt::format("Wrote {}\n", displayPath(path)), {{"experiment", displayPath(path)}}});
+}
+
+} // namespace
+
+Action newCommand(Syntax& syntax, Options& options)
+{
+    syntax.positionals("KERNEL.cl", "The source files", options.request.files);
+    syntax.text("--kernel", "NAME", "The kernel to launch, where there are several", options.request.kernel);
+    addBuildOptions(syntax, options);
+    return [&options] { return writeFirstExperiment(options); };
 }
 
 } // namespace clyde

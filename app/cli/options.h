@@ -1,51 +1,41 @@
 #pragma once
 
-#include "workflows/emit.h"
-
-#include <string>
-#include <vector>
+#include "cli/syntax.h"
+#include "workflows/run.h"
 
 namespace clyde {
-
-struct Options;
-using Command = int (*)(const Options&);
 
 struct SaveRequest {
     std::string buffer;
     std::string path;
 };
 
-struct TraceOptions {
-    std::optional<std::string> item;
-    std::optional<std::string> element;
-    std::string step;
-    std::optional<std::uint64_t> iteration;
-    std::optional<std::uint64_t> launch; ///< from 0
-    std::uint64_t depth = 2;
-    std::uint64_t limit = 1000;
-    bool counts = false;
-};
-
-/// The command line, parsed.
+/// The options that several commands share.
 struct Options {
-    Command command = nullptr; ///< null where help or the version was printed
     Request request;
     bool json = false;
     bool verbose = false;
-    bool allDevices = false;
-    std::string log; ///< the path of one to explain, or "-"
-    std::optional<Product> emitted;
-    std::optional<std::uint64_t> groups; ///< to check of each launch
     std::string output;
     std::vector<std::string> printed;
     std::vector<SaveRequest> saved;
-    TraceOptions trace;
 };
 
-/// Even after an error, `options.json` says how the user wants to hear of it.
-Result<> parseCommandLine(int argc, char** argv, Options& options);
+constexpr double defaultTimeoutSeconds = 30;
 
-/// The request, with NAME.clyde.toml in place of a lone NAME.cl that has one beside it.
+/// `-D`, `-I`
+void addPreprocessorOptions(Syntax& syntax, Options& options);
+/// Those, and `--device`, `--options`, `--timeout`. It takes Syntax::onChosen() for the default timeout.
+void addBuildOptions(Syntax& syntax, Options& options, double timeoutSeconds = defaultTimeoutSeconds);
+/// `--set`, `--variant`
+void addExperimentOptions(Syntax& syntax, Options& options);
+/// `FILE`, `--kernel`
+void addFileOptions(Syntax& syntax, Options& options);
+/// `--print`, `--save`
+void addBufferOptions(Syntax& syntax, Options& options);
+/// All of the above, and `--stop-after`, `--verbose`
+void addRunOptions(Syntax& syntax, Options& options, double timeoutSeconds = defaultTimeoutSeconds);
+
+/// A lone kernel stands for the experiment beside it, if there is one and no `--kernel` was given.
 Request withExperimentBeside(Request request);
 
 } // namespace clyde

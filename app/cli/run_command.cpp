@@ -2,8 +2,9 @@
 #include "cli/run_output.h"
 
 namespace clyde {
+namespace {
 
-int runCommand(const Options& options)
+int runOnce(const Options& options)
 {
     Session session;
     Report report = runExperiment(session, requestToRun(options));
@@ -11,6 +12,14 @@ int runCommand(const Options& options)
     if (report.run)
         suggestTraces(report, options.request);
     return finish(options, report, output);
+}
+
+} // namespace
+
+Action runCommand(Syntax& syntax, Options& options)
+{
+    addRunOptions(syntax, options);
+    return [&options] { return runOnce(options); };
 }
 
 } // namespace clyde

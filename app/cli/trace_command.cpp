@@ -9,6 +9,17 @@
 namespace clyde {
 namespace {
 
+struct TraceOptions {
+    std::optional<std::string> item;
+    std::optional<std::string> element;
+    std::string step;
+    std::optional<std::uint64_t> iteration;
+    std::optional<std::uint64_t> launch; ///< from 0
+    std::uint64_t depth = 2;
+    std::uint64_t limit = 1000;
+    bool counts = false;
+};
+
 constexpr std::size_t mostReadsFollowed = 8; ///< of one write
 constexpr std::size_t mostFollowedInAll = 200;
 constexpr std::size_t mostReadsInText = 16;
@@ -137,11 +148,8 @@ std::string shellWord(const std::string& word)
     return isPlain ? word : '\'' + replaceAll(word, "'", "'\\''") + '\'';
 }
 
-} // namespace
-
-int traceCommand(const Options& options)
+int traceWanted(const Options& options, const TraceOptions& wanted)
 {
-    const TraceOptions& wanted = options.trace;
     const Request request = withExperimentBeside(options.request);
     Session session;
     Result<TraceReport> answer = wanted.item      ? traceWantedItem(session, request, wanted)
@@ -164,6 +172,44 @@ int traceCommand(const Options& options)
     if ((traced.trace || traced.provenance) && !(options.printed.empty() && options.saved.empty()))
         addBuffersOfRun(output, traced.report, session, options);
     return finish(options, traced.report, output);
+}
+
+} // namespace
+
+Action traceCommand(Syntax& syntax, Options& options)
+{
+    const auto wanted = std::make_shared<TraceOptions>();
+    const auto keepIn = [](std::optional<std::string>& target) {
+        return [&target](const std::string& text) {
+            target = text;
+            return Result<>();
+        };
+    };
+    addFileOptions(syntax, options);
+    addBufferOptions(syntax, options);
+    syntax.value("--item", "X[,Y,Z]", "The global id of a work-item", keepIn(wanted->item));
+    syntax.value("--element", "ELEMENT", "An element, such as 'y[5]' or 'image[3, 7].x'", keepIn(wanted->element));
+    syntax.exclude("--element", "--item");
+    syntax.text("--step", "STEP",
+                "A step's number from 1, or its kernel (default: the first that has the work-item; for an element, the "
+                "end of the run)",
+                wanted->step);
+    syntax.count("--iteration", "NUMBER", "The pass of a repeated step, from 0", 0, UINT64_MAX,
+                 [wanted](std::uint64_t pass) { wanted->iteration = pass; });
+    syntax.count("--launch", "NUMBER", "In place of those two: a launch's number in the whole run, from 1", 1,
+                 UINT64_MAX, [wanted](std::uint64_t number) { wanted->launch = number - 1; });
+    syntax.exclude("--launch", "--step");
+    syntax.exclude("--launch", "--iteration");
+    syntax.count("--depth", "COUNT", "Follow an element back through this many writes (default: 2)", 1, 64,
+                 [wanted](std::uint64_t depth) { wanted->depth = depth; });
+    syntax.need("--depth", "--element");
+    syntax.count("--limit", "COUNT", "List at most this many lines or reads; 0 for all (default: 1000)", 0, UINT64_MAX,
+                 [wanted](std::uint64_t limit) { wanted->limit = limit; });
+    syntax.flag("--counts", "Also show each line's executions, accesses, coalescing and bank conflicts",
+                wanted->counts);
+    addBuildOptions(syntax, options);
+    addExperimentOptions(syntax, options);
+    return [&options, wanted] { return traceWanted(options, *wanted); };
 }
 
 void suggestTraces(Report& report, const Request& request)

@@ -26,6 +26,21 @@ clyde_add_library(clyde_gui_forms forms ${widgets} PUBLIC clyde_gui_models)
 
 clyde_add_library(clyde_gui_panels panels ${widgets} PUBLIC clyde_gui_editor clyde_gui_models clyde_gui_views)
 
-clyde_add_library(clyde_gui_window window ${widgets} PUBLIC clyde_gui_assist clyde_gui_forms clyde_gui_panels)
+clyde_add_library(clyde_gui_debugger debugger ${widgets} PUBLIC clyde_gui_editor clyde_gui_models)
 
-clyde_add_program(clyde-gui main PCH clyde_pch_widgets PRIVATE clyde_gui_window)
+clyde_add_library(clyde_gui_window window ${widgets} PUBLIC clyde_gui_forms clyde_gui_panels)
+
+clyde_add_library(clyde_gui_bench bench ${widgets} PUBLIC clyde_gui_window)
+
+clyde_add_library(clyde_gui_tune tune ${widgets} PUBLIC clyde_gui_window)
+
+clyde_add_library(clyde_gui_host_code host_code ${widgets} PUBLIC clyde_gui_window)
+
+clyde_add_library(clyde_gui_course course ${widgets} PUBLIC clyde_gui_window)
+
+clyde_add_library(clyde_gui_welcome welcome ${widgets} PUBLIC clyde_gui_course)
+
+clyde_add_library(clyde_gui_workbench workbench ${widgets}
+    PUBLIC clyde_gui_assist clyde_gui_bench clyde_gui_debugger clyde_gui_host_code clyde_gui_tune clyde_gui_welcome)
+
+clyde_add_program(clyde-gui main PCH clyde_pch_widgets PRIVATE clyde_gui_workbench)

@@ -13,9 +13,14 @@ struct PrivateMembers {
     friend oclgrind::PluginList& pluginsOf(oclgrind::Context& context) { return context.*plugins; }
     friend std::vector<oclgrind::Size3>& groupsOf(oclgrind::KernelInvocation& invocation) { return invocation.*groups; }
     friend oclgrind::WorkItem::State& stateOf(oclgrind::WorkItem& item) { return item.*state; }
-    friend std::pair<oclgrind::MemoryPool&, std::vector<oclgrind::TypedValue>&> resultsOf(oclgrind::WorkItem& item) { return {item.*pool, item.*values}; }
+    friend std::pair<oclgrind::MemoryPool&, std::vector<oclgrind::TypedValue>&> resultsOf(oclgrind::WorkItem& item)
+    {
+        return {item.*pool, item.*values};
+    }
 };
-template struct PrivateMembers<&oclgrind::Context::m_plugins, &oclgrind::KernelInvocation::m_workGroups, &oclgrind::WorkItem::m_state, &oclgrind::WorkItem::m_pool, &oclgrind::WorkItem::m_values>;
+template struct PrivateMembers<&oclgrind::Context::m_plugins, &oclgrind::KernelInvocation::m_workGroups,
+                               &oclgrind::WorkItem::m_state, &oclgrind::WorkItem::m_pool,
+                               &oclgrind::WorkItem::m_values>;
 
 void removeBuiltinPlugins(oclgrind::Context& context)
 {

@@ -41,7 +41,9 @@ Diagnostic describeFault(const Fault& fault, const Plan& plan, bool isComplete)
 Diagnostics describeFound(FoundFaults found, const Plan& plan, bool isComplete)
 {
     // Within a step, the kinds stand in the order in which one tends to cause another.
-    std::ranges::stable_sort(found.faults, {}, [](const Fault& fault) { return std::tie(fault.step, fault.kind, fault.place.file, fault.place.line); });
+    std::ranges::stable_sort(found.faults, {}, [](const Fault& fault) {
+        return std::tie(fault.step, fault.kind, fault.place.file, fault.place.line);
+    });
     Diagnostics diagnostics;
     for (const Fault& fault : found.faults)
         if (!followsFromRace(fault, found.faults))

@@ -3,6 +3,7 @@
 #include "base/source_location.h"
 #include "gui/editor/text_edit.h"
 
+#include <QPainter>
 #include <Qsci/qsciscintillabase.h>
 
 #include <string>
@@ -105,6 +106,8 @@ signals:
     void editedChanged();
     void contextMenuRequested(const QPoint& globalPosition);
     void zoomRequested(int steps);
+    /// The text has been drawn, and `painter` may add to it.
+    void painted(QPainter& painter);
 
 protected:
     bool viewportEvent(QEvent* event) override;

@@ -69,6 +69,7 @@ void CodeEditor::setUpView()
 
     send(SCI_SETMARGINTYPEN, IconMargin, SC_MARGIN_BACK);
     send(SCI_SETMARGINTYPEN, NumberMargin, SC_MARGIN_NUMBER);
+    send(SCI_SETMARGINTYPEN, HeatMargin, SC_MARGIN_BACK);
     send(SCI_SETMARGINMASKN, FoldMargin, static_cast<long>(SC_MASK_FOLDERS));
     send(SCI_SETMARGINSENSITIVEN, FoldMargin, 1);
     for (unsigned marker = SC_MARKNUM_FOLDEREND; marker <= SC_MARKNUM_FOLDEROPEN; ++marker)
@@ -139,7 +140,7 @@ void CodeEditor::fitMargins()
 int CodeEditor::gutterWidth() const
 {
     return static_cast<int>(send(SCI_GETMARGINWIDTHN, IconMargin) + send(SCI_GETMARGINWIDTHN, NumberMargin) +
-                            send(SCI_GETMARGINWIDTHN, FoldMargin));
+                            send(SCI_GETMARGINWIDTHN, HeatMargin) + send(SCI_GETMARGINWIDTHN, FoldMargin));
 }
 
 int CodeEditor::lineHeight() const
@@ -220,6 +221,7 @@ void CodeEditor::paintEvent(QPaintEvent* event)
     QPainter painter(viewport());
     paintFoldMarks(*this, painter);
     m_markers->paint(painter);
+    emit painted(painter);
 }
 
 void CodeEditor::wheelEvent(QWheelEvent* event)

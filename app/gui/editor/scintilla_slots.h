@@ -2,7 +2,9 @@
 
 namespace clyde {
 
-enum EditorMargin { IconMargin, NumberMargin, FoldMargin };
+enum EditorMargin { IconMargin, NumberMargin, HeatMargin, FoldMargin };
+
+enum EditorMarker { BreakpointMarker };
 
 /// Scintilla keeps those below 8 for lexers.
 enum EditorIndicator { DimIndicator = 8, MatchIndicator, BraceIndicator };

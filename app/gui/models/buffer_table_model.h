@@ -46,6 +46,7 @@ public:
     /// The model's column for the last side of an element's column, or the nearest that is shown.
     int sectionOf(std::size_t column) const;
     int firstSectionOf(std::size_t column) const;
+    /// The element's column that a column of the model shows.
     std::size_t columnAt(int section) const;
     /// The characters that values in this column usually need.
     int usualLength(int section) const;

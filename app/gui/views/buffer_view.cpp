@@ -1,7 +1,10 @@
 #include "gui/views/buffer_view.h"
 
 #include "gui/theme/icons.h"
+#include "gui/views/buffer_table.h"
+#include "gui/views/image_canvas.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QToolButton>
@@ -13,6 +16,8 @@ namespace {
 
 constexpr std::uint64_t quickLookElements = 2 << 20;
 constexpr std::size_t maxListedColumns = 512;
+constexpr Qt::Key originKey = Qt::Key_F4;
+constexpr auto originCommand = "&Where Did This Value Come From?";
 
 bool haveOneType(const ElementType& a, const ElementType& b)
 {
@@ -161,6 +166,37 @@ QToolButton* BufferView::addSwitch(const QString& text, const QString& tip, cons
     button->setCheckable(true);
     button->setToolTip(tip);
     return button;
+}
+
+void BufferView::offerOrigins(BufferTable& table)
+{
+    table.addCommand("trace", tr(originCommand), {originKey}, [this, &table] {
+        askOrigin(table.currentElement(), table.elements().columnAt(std::max(0, table.currentIndex().column())));
+    });
+}
+
+void BufferView::offerOrigins(ImageCanvas& canvas)
+{
+    auto* action = new QAction(icon("trace"), tr(originCommand), &canvas);
+    action->setShortcut(originKey);
+    action->setShortcutContext(Qt::WidgetShortcut);
+    canvas.addAction(action);
+    connect(action, &QAction::triggered, this, [this, &canvas] {
+        const std::optional<std::uint64_t> first = canvas.pointedElement();
+        const std::optional<ColumnRange> shown = columns();
+        askOrigin(first ? std::optional(elementShownOf(*first)) : std::nullopt,
+                  shown && shown->count == 1 ? std::optional(shown->first) : std::nullopt);
+    });
+}
+
+void BufferView::askOrigin(std::optional<std::uint64_t> index, std::optional<std::size_t> column)
+{
+    if (!m_buffer.output)
+        emit said(tr("There is no output yet. Press Run (F5), then ask again."));
+    else if (!index)
+        emit said(tr("Point at a value first."));
+    else
+        emit originAsked(*index, column);
 }
 
 void BufferView::reduce(std::uint64_t elements, const Reduction& reduction)

@@ -12,6 +12,9 @@ class QToolButton;
 
 namespace clyde {
 
+class BufferTable;
+class ImageCanvas;
+
 /// One way to look at a buffer: a row of controls above a body.
 class BufferView : public QWidget {
     Q_OBJECT
@@ -39,6 +42,8 @@ signals:
     /// A line for the foot of the panel; empty to clear it.
     void said(const QString& message, bool isError = false);
     void elementActivated(std::uint64_t index);
+    /// About the output; `column` indexes columnsOf().
+    void originAsked(std::uint64_t index, std::optional<std::size_t> column);
 
 protected:
     enum class Sides { Input, Output, Both };
@@ -59,6 +64,11 @@ protected:
     void addColumnChoice();
     QToolButton* addButton(const QString& iconName, const QString& text, const std::function<void()>& work);
     QToolButton* addSwitch(const QString& text, const QString& tip, const std::function<void()>& work);
+    /// Adds "Where Did This Value Come From?" to the menu and the keys.
+    void offerOrigins(BufferTable& table);
+    void offerOrigins(ImageCanvas& canvas);
+    /// The element that a picture shows of a pixel whose channels are elements; `first` is the pixel's first.
+    virtual std::uint64_t elementShownOf(std::uint64_t first) const { return first; }
 
     /// Runs `reduction` off the GUI thread once the view is visible: on a sample first, if `elements` are many.
     void reduce(std::uint64_t elements, const Reduction& reduction);
@@ -66,6 +76,7 @@ protected:
 
 private:
     void listColumns();
+    void askOrigin(std::optional<std::uint64_t> index, std::optional<std::size_t> column);
 
     BufferData m_buffer;
     QBoxLayout* m_controls;

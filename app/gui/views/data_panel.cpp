@@ -320,6 +320,9 @@ BufferView& DataPanel::viewOf(View view)
         made = makeView(view, m_context, m_buffers);
         m_viewPages->addWidget(made);
         connect(made, &BufferView::choiceChanged, this, &DataPanel::updateFooter);
+        connect(made, &BufferView::originAsked, this, [this](std::uint64_t index, std::optional<std::size_t> column) {
+            emit originAsked(m_shown, index, column);
+        });
         connect(made, &BufferView::said, m_footer, &DataFooter::say);
         connect(
             made, &BufferView::elementActivated, this,

@@ -43,6 +43,10 @@ public:
 
     QSize sizeHint() const override { return {620, 300}; }
 
+signals:
+    /// About the output; `column` indexes columnsOf().
+    void originAsked(const std::string& buffer, std::uint64_t index, std::optional<std::size_t> column);
+
 private:
     static constexpr int viewCount = 7;
 

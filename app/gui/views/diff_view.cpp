@@ -49,6 +49,8 @@ DiffView::DiffView() : m_summary(new StatusLabel), m_map(new ImageCanvas)
     connect(m_map, &ImageCanvas::hovered, this, [this](std::optional<std::uint64_t> element) {
         emit said(element ? describeElement(buffer().name, *m_map->scene().array, *element) : QString());
     });
+    offerOrigins(*m_table);
+    offerOrigins(*m_map);
     setFocusProxy(m_table);
 }
 

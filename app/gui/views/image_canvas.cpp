@@ -4,6 +4,7 @@
 #include "gui/theme/colours.h"
 #include "gui/views/image_legend.h"
 
+#include <QMenu>
 #include <QMouseEvent>
 #include <QPainter>
 
@@ -302,7 +303,8 @@ void ImageCanvas::mouseMoveEvent(QMouseEvent* event)
 {
     if (event->buttons() != Qt::NoButton)
         pan(std::exchange(m_grabbed, event->position()) - event->position());
-    emit hovered(elementAt(event->position()));
+    m_pointer = event->position();
+    emit hovered(pointedElement());
 }
 
 void ImageCanvas::mouseDoubleClickEvent(QMouseEvent* event)
@@ -311,8 +313,27 @@ void ImageCanvas::mouseDoubleClickEvent(QMouseEvent* event)
         emit activated(*element);
 }
 
+void ImageCanvas::contextMenuEvent(QContextMenuEvent* event)
+{
+    const QPointF position = event->reason() == QContextMenuEvent::Mouse ? event->pos() : area().center();
+    if (!elementAt(position))
+        return;
+    auto* menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (QAction* action : actions()) {
+        // The mouse will have left the pixel by the time that it chooses.
+        QAction* entry = menu->addAction(action->icon(), action->text() + '\t' + action->shortcut().toString());
+        connect(entry, &QAction::triggered, this, [this, action, position] {
+            m_pointer = position;
+            action->trigger();
+        });
+    }
+    menu->popup(event->globalPos());
+}
+
 void ImageCanvas::leaveEvent(QEvent*)
 {
+    m_pointer.reset();
     emit hovered(std::nullopt);
 }
 
@@ -355,7 +376,8 @@ void ImageCanvas::keyPressEvent(QKeyEvent* event)
         QWidget::keyPressEvent(event);
         return;
     }
-    emit hovered(elementAt(area().center()));
+    m_pointer.reset();
+    emit hovered(pointedElement());
 }
 
 } // namespace clyde

@@ -44,6 +44,8 @@ public:
     bool hasPicture() const { return !m_tile.isNull(); }
     /// Where a point of the raster is in the widget.
     QPointF toWidget(QPointF point) const;
+    /// What the widget's actions are about: the pixel under the mouse, or the middle one after a key.
+    std::optional<std::uint64_t> pointedElement() const { return elementAt(m_pointer.value_or(area().center())); }
 
 signals:
     void moved();
@@ -58,6 +60,7 @@ protected:
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
+    void contextMenuEvent(QContextMenuEvent* event) override;
     void leaveEvent(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
@@ -79,6 +82,7 @@ private:
     RasterWindow m_tileWindow;
     QImage m_tile;
     QPointF m_grabbed;
+    std::optional<QPointF> m_pointer;
     BackgroundJob m_quick;
     BackgroundJob m_thorough{BackgroundJob::Length::Long};
     unsigned m_requests = 0;

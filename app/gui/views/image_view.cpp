@@ -137,6 +137,7 @@ void ImageView::addCanvas(std::size_t index)
         canvas->hide();
     connect(canvas, &ImageCanvas::moved, this,
             [this, canvas, index] { m_canvases[1 - index]->setCamera(canvas->camera()); });
+    offerOrigins(*canvas);
     connect(canvas, &ImageCanvas::activated, this, &BufferView::elementActivated);
     connect(canvas, &ImageCanvas::hovered, this,
             [this, canvas](std::optional<std::uint64_t> element) { describePixel(*canvas, element); });
@@ -206,6 +207,11 @@ std::optional<ColumnRange> ImageView::columns() const
     if (m_channelsAlongAxis > 1 || chosen == packedBytes || (chosen == 0 && m_channel->count() == 1))
         return std::nullopt;
     return chosen == threeChannels ? ColumnRange{0, 3} : ColumnRange{static_cast<std::size_t>(chosen), 1};
+}
+
+std::uint64_t ImageView::elementShownOf(std::uint64_t first) const
+{
+    return first + (m_channelsAlongAxis > 1 ? std::max(0, m_channel->currentData().toInt()) : 0);
 }
 
 bool ImageView::isBusy() const

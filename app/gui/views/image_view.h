@@ -22,6 +22,7 @@ public:
 
 protected:
     void present(bool isNew) override;
+    std::uint64_t elementShownOf(std::uint64_t first) const override;
 
 private:
     QSpinBox* addNumber(const QString& name);

@@ -46,6 +46,7 @@ TableView::TableView(ExperimentContext& context, BufferList& buffers)
         m_index->selectAll();
         m_index->setFocus();
     });
+    offerOrigins(*m_table);
     setFocusProxy(m_table);
 }
 

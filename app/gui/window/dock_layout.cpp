@@ -62,7 +62,8 @@ QDockWidget* DockLayout::add(const QString& name, const QString& title, QWidget*
     connect(dock->toggleViewAction(), &QAction::toggled, this, &DockLayout::fitTitleBars, Qt::QueuedConnection);
 
     auto* action = new QAction(title, this);
-    action->setShortcut(QKeySequence(QString("Alt+%1").arg(m_entries.size())));
+    if (m_entries.size() < 10)
+        action->setShortcut(QKeySequence(QString("Alt+%1").arg(m_entries.size())));
     connect(action, &QAction::triggered, this, [this, panel] {
         reveal(panel);
         focusFirstControl(panel->parentWidget());
@@ -100,6 +101,19 @@ void DockLayout::reveal(const QWidget* panel)
     panel->parentWidget()->raise();
 }
 
+void DockLayout::openBehind(const QWidget* panel)
+{
+    const std::set<const QWidget*> inFront = m_inFront;
+    panel->parentWidget()->show();
+    for (const QWidget* front : inFront)
+        front->parentWidget()->raise();
+}
+
+void DockLayout::conceal(const QWidget* panel)
+{
+    panel->parentWidget()->hide();
+}
+
 void DockLayout::restore()
 {
     const QSettings settings;
@@ -111,6 +125,9 @@ void DockLayout::restore()
     }
     reset();
     m_window.restoreState(settings.value(layoutKey).toByteArray());
+    for (const Entry& entry : m_entries)
+        if (!entry.shown)
+            entry.dock->hide();
     fitTitleBars();
 }
 

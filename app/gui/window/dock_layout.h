@@ -22,10 +22,15 @@ public:
 
     explicit DockLayout(QMainWindow& window);
 
-    /// `name` identifies the panel in the saved layout. A panel that is not `shown` waits for reveal().
+    /// `name` identifies the panel in the saved layout. A panel that is not `shown` waits for reveal(),
+    /// at every start.
     QDockWidget* add(const QString& name, const QString& title, QWidget* panel, Place place, bool shown = true);
     /// Shows a panel and brings its tab to the front. The keyboard focus stays where it is.
     void reveal(const QWidget* panel);
+    /// Opens a panel, and leaves the tab that is in front there.
+    void openBehind(const QWidget* panel);
+    /// Closes a panel that waits for reveal().
+    void conceal(const QWidget* panel);
     /// Whether a panel is open, and not behind another's tab.
     bool isInFront(const QWidget* panel) const { return m_inFront.contains(panel); }
     /// A command for each panel, which shows it and gives it the keyboard, then those for the layout.

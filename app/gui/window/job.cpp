@@ -24,6 +24,14 @@ Report checkWith(Session& session, Request request, const CheckSize& size, Check
 
 } // namespace
 
+DataFileTimes dataFilesOf(const std::string& experiment, const std::string& text)
+{
+    DataFileTimes times;
+    for (const std::string& file : filesNamedBy(experiment, text).data)
+        times[file] = lastWritten(file);
+    return times;
+}
+
 std::vector<const SourceFile*> JobAnswer::sourceFiles() const
 {
     std::vector<const SourceFile*> files;
@@ -43,8 +51,7 @@ JobAnswerPointer performJob(Session& session, const Job& job, JobInput input)
 {
     auto answer = std::make_shared<JobAnswer>();
     answer->job = job;
-    for (const std::string& file : filesNamedBy(job.experiment, input.experimentText).data)
-        answer->dataFiles[file] = lastWritten(file);
+    answer->dataFiles = dataFilesOf(job.experiment, input.experimentText);
 
     input.request.adoptSignatures = input.mayAdoptSignatures && job.isCommand;
     Report report = job.kind == Job::Kind::Check

@@ -37,6 +37,11 @@ struct JobInput {
     std::uint64_t sourceRevision = 0; ///< the same, but for edits to the experiment's own text
 };
 
+/// Data files, and when each was last written.
+using DataFileTimes = std::map<std::string, std::filesystem::file_time_type>;
+
+DataFileTimes dataFilesOf(const std::string& experiment, const std::string& text);
+
 struct JobAnswer {
     Job job;
     JobInput input; ///< without the unsaved text and the run to resume
@@ -44,7 +49,7 @@ struct JobAnswer {
     CheckSummary check; ///< for a Check
     /// The report's errors come from changed signatures, which Run or Build would adopt.
     bool awaitsAdoption = false;
-    std::map<std::string, std::filesystem::file_time_type> dataFiles; ///< and when each was last written
+    DataFileTimes dataFiles;
 
     /// The sources and headers that the report was made from.
     std::vector<const SourceFile*> sourceFiles() const;

@@ -2,7 +2,6 @@
 
 #include "gui/editor/editor_area.h"
 #include "gui/theme/theme.h"
-#include "gui/window/dock_layout.h"
 #include "gui/window/examples.h"
 #include "gui/window/open_files.h"
 
@@ -55,20 +54,20 @@ void showAbout(QWidget* parent)
 
 } // namespace
 
-Menus::Menus(QMainWindow& window, EditorArea& editors, DockLayout& docks)
+Menus::Menus(QMainWindow& window, EditorArea& editors)
 {
     QMenuBar* bar = window.menuBar();
-    QMenu* file = bar->addMenu(QMenu::tr("&File"));
+    file = bar->addMenu(QMenu::tr("&File"));
     editors.commands().fillFileMenu(file);
     file->addSeparator();
     examples = addExamplesMenu(file, editors);
-    file->addSeparator();
+    fileEnd = file->addSeparator();
     file->addAction(QMenu::tr("&Quit"), &window, &QWidget::close)->setShortcut(Qt::CTRL | Qt::Key_Q);
 
     edit = bar->addMenu(QMenu::tr("&Edit"));
     editors.commands().fillEditMenu(edit);
 
-    QMenu* view = bar->addMenu(QMenu::tr("&View"));
+    view = bar->addMenu(QMenu::tr("&View"));
     view->addAction(QMenu::tr("&Editor"), &editors,
                     [&editors] {
                         editors.activateWindow();
@@ -76,7 +75,7 @@ Menus::Menus(QMainWindow& window, EditorArea& editors, DockLayout& docks)
                             editors.setCurrent(editors.current());
                     })
         ->setShortcut(Qt::ALT | Qt::Key_0);
-    docks.fillMenu(view);
+    panels = view->addMenu(QMenu::tr("&Panels"));
     view->addSeparator();
     addThemeMenu(view);
     view->addSeparator();
@@ -84,7 +83,9 @@ Menus::Menus(QMainWindow& window, EditorArea& editors, DockLayout& docks)
 
     code = bar->addMenu(QMenu::tr("&Code"));
     run = bar->addMenu(QMenu::tr("&Run"));
-    bar->addMenu(QMenu::tr("&Help"))->addAction(QMenu::tr("&About Clyde"), &window, [&window] { showAbout(&window); });
+    trace = bar->addMenu(QMenu::tr("&Trace"));
+    help = bar->addMenu(QMenu::tr("&Help"));
+    help->addAction(QMenu::tr("&About Clyde"), &window, [&window] { showAbout(&window); });
 }
 
 } // namespace clyde

@@ -1,21 +1,27 @@
 #pragma once
 
+class QAction;
 class QMainWindow;
 class QMenu;
 
 namespace clyde {
 
-class DockLayout;
 class EditorArea;
 
-/// The window's menu bar. The parts of the window add their commands to `edit` and `run`.
+/// The window's menu bar. The parts of the window add their commands to it.
 struct Menus {
-    Menus(QMainWindow& window, EditorArea& editors, DockLayout& docks);
+    Menus(QMainWindow& window, EditorArea& editors);
 
+    QMenu* file;
     QMenu* examples;
+    QAction* fileEnd; ///< the separator above Quit, to insert before
     QMenu* edit;
+    QMenu* view;
+    QMenu* panels; ///< in `view`
     QMenu* code;
     QMenu* run;
+    QMenu* trace;
+    QMenu* help;
 };
 
 } // namespace clyde

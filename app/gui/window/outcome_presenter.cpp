@@ -126,9 +126,25 @@ void OutcomePresenter::showBanner(const JobAnswer& answer)
         if (finding->location.line > 0)
             choices.push_back({tr("Show"), [this, place = finding->location] { m_editors.showDiagnosed(place); }});
     }
+    offerOrigin(report, choices);
     if (text.size() > longestBanner)
         text = text.left(longestBanner) + "…";
     m_banner.tell(report.status == Status::Stopped ? Severity::Note : Severity::Error, text, choices);
+}
+
+void OutcomePresenter::offerOrigin(const Report& report, std::vector<NoticeBar::Choice>& choices)
+{
+    for (std::size_t index = 0; report.run && index < report.run->checks.size(); ++index) {
+        const CheckPlan& check = report.plan->checks[index];
+        const CheckResult& result = report.run->checks[index];
+        if (result.passed || std::holds_alternative<ExpectedSum>(check.expected))
+            continue;
+        choices.push_back({tr("Where Did It Come From?"), [this, buffer = report.plan->buffers[check.buffer].name,
+                                                           wrong = result.comparison.first.front()] {
+                               emit originAsked(buffer, wrong.index, wrong.column);
+                           }});
+        return;
+    }
 }
 
 void OutcomePresenter::bringForward(const JobAnswer& answer)

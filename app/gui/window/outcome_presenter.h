@@ -1,6 +1,8 @@
 #pragma once
 
+#include "gui/editor/notice_bar.h"
 #include "gui/window/check_notices.h"
+#include "gui/window/job.h"
 
 #include <QObject>
 
@@ -23,11 +25,16 @@ public:
     /// Clang's findings in the present text, which stand until the driver has built that text.
     void showLiveDiagnostics(const Diagnostics& diagnostics);
 
+signals:
+    /// About the first value that failed a check.
+    void originAsked(const std::string& buffer, std::uint64_t index, std::optional<std::size_t> column);
+
 private:
     void showActive();
     void showAnswer(const JobAnswerPointer& answer);
     void showDiagnostics(const JobAnswer& answer);
     void showBanner(const JobAnswer& answer);
+    void offerOrigin(const Report& report, std::vector<NoticeBar::Choice>& choices);
     void bringForward(const JobAnswer& answer);
     void showRun();
     void showStale();

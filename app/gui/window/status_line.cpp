@@ -116,9 +116,10 @@ void StatusLine::showWork()
     if (std::exchange(m_wasWorking, m_context.isWorking()) == m_context.isWorking())
         return;
     if (m_wasWorking) {
-        showProgress(m_context.isChecking()  ? tr("Checking")
-                     : m_context.isRunning() ? tr("Running")
-                                             : tr("Building"),
+        showProgress(m_context.isTracing()    ? tr("Tracing")
+                     : m_context.isChecking() ? tr("Checking")
+                     : m_context.isRunning()  ? tr("Running")
+                                              : tr("Building"),
                      -1);
         m_delay.start(delayOfProgress);
         return;

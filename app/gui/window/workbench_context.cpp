@@ -118,7 +118,14 @@ void WorkbenchContext::check(const CheckSize& size)
 void WorkbenchContext::stop()
 {
     m_owesLiveRun = false;
+    emit stopAsked();
     m_queue.stop();
+}
+
+void WorkbenchContext::setTracing(bool tracing)
+{
+    if (std::exchange(m_isTracing, tracing) != tracing)
+        emit workingChanged();
 }
 
 void WorkbenchContext::setLive(bool live)

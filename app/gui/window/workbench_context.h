@@ -35,10 +35,13 @@ public:
 
     void build();
     void check(const CheckSize& size = {});
-    bool isChecking() const { return isWorking() && m_queue.visibleJob()->kind == Job::Kind::Check; }
+    bool isChecking() const { return m_queue.visibleJob() && m_queue.visibleJob()->kind == Job::Kind::Check; }
     void stop();
-    /// Whether a build, a run or a check is under way. Preparing in the background does not count.
-    bool isWorking() const { return m_queue.visibleJob().has_value(); }
+    /// Whether a build, a run, a check or a trace is under way. Preparing in the background does not count.
+    bool isWorking() const { return m_queue.visibleJob().has_value() || m_isTracing; }
+    /// The debugger does its own work on the engine, and ends it on stopAsked().
+    void setTracing(bool tracing);
+    bool isTracing() const { return m_isTracing; }
     /// While live, each change is followed by a run.
     void setLive(bool live);
 
@@ -57,6 +60,7 @@ signals:
     /// Run or Build has edited the experiment to fit changed signatures.
     void signaturesAdopted();
     void workingChanged();
+    void stopAsked();
     /// request() may give something else.
     void requestChanged();
 
@@ -99,6 +103,7 @@ private:
     bool m_owesLiveRun = false;
     bool m_isStale = false;
     bool m_isRunning = false;
+    bool m_isTracing = false;
 };
 
 } // namespace clyde

@@ -11,7 +11,7 @@ std::size_t shelfOf(MarkKind kind)
     return std::size_t(std::min(kind, MarkKind::Read));
 }
 
-MarkKind kindOf(const MemoryAccess& access)
+MarkKind kindOf(const CheckedAccess& access)
 {
     if (access.writes)
         return access.isAtomic ? MarkKind::Atomic : MarkKind::Write;
@@ -41,7 +41,7 @@ bool happensBefore(const Mark& earlier, const Mark& present, const GroupClock& c
 
 AccessHistory::AccessHistory(std::uint64_t size) : m_pages((size + pageSize - 1) / pageSize) {}
 
-AccessHistory::Rivals AccessHistory::add(const MemoryAccess& access, const GroupClock& clock)
+AccessHistory::Rivals AccessHistory::add(const CheckedAccess& access, const GroupClock& clock)
 {
     Rivals rivals;
     Mark mark{access.actor, clock.barriers, access.site.number, kindOf(access)};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tracing/checks/memory_access.h"
+#include "tracing/checks/checked_access.h"
 
 #include <mutex>
 
@@ -31,7 +31,7 @@ public:
 
     explicit AccessHistory(std::uint64_t size);
 
-    Rivals add(const MemoryAccess& access, const GroupClock& clock);
+    Rivals add(const CheckedAccess& access, const GroupClock& clock);
 
 private:
     static constexpr std::uint64_t pageSize = 1024;

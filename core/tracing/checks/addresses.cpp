@@ -13,12 +13,12 @@ std::int64_t valueOf(const Site::Subscript& subscript, const oclgrind::WorkItem&
     return constant ? constant->getSExtValue() : item.getOperand(subscript.index).getSInt();
 }
 
-std::string whoDoes(const MemoryAccess& access, const Ledger& ledger)
+std::string whoDoes(const CheckedAccess& access, const Ledger& ledger)
 {
     return fmt::format("{} {}", nameActor(access.actor, ledger.observer()), access.verb());
 }
 
-const char* boundsAdvice(const MemoryAccess& access, bool isBelow)
+const char* boundsAdvice(const CheckedAccess& access, bool isBelow)
 {
     if (access.item == nullptr)
         return "Check the copy's count, which is in elements and not in bytes, and its stride.";
@@ -32,14 +32,14 @@ const char* boundsAdvice(const MemoryAccess& access, bool isBelow)
                : "Check the index, and the array's size.";
 }
 
-void addBoundsFault(const MemoryAccess& access, bool isBelow, Ledger& ledger, Ledger::Describe describe)
+void addBoundsFault(const CheckedAccess& access, bool isBelow, Ledger& ledger, Ledger::Describe describe)
 {
     const int variant = int(isBelow) * 2 + int(access.writes);
     ledger.add({.kind = Fault::Kind::Bounds, .variant = variant, .site = &access.site, .actor = access.actor}, &access,
                describe);
 }
 
-void reportStray(MemoryAccess access, Ledger& ledger)
+void reportStray(CheckedAccess access, Ledger& ledger)
 {
     const bool isBelow = access.offset() < 0;
     // Of an access that straddles the end, name the first element outside.
@@ -58,7 +58,7 @@ void reportStray(MemoryAccess access, Ledger& ledger)
     });
 }
 
-void reportSubscript(const MemoryAccess& access, const Site::Subscript& faulty, Ledger& ledger)
+void reportSubscript(const CheckedAccess& access, const Site::Subscript& faulty, Ledger& ledger)
 {
     const std::int64_t index = valueOf(faulty, *access.item);
     addBoundsFault(access, index < 0, ledger, [&](const NamedObject& object) -> Ledger::Words {
@@ -79,7 +79,7 @@ void reportSubscript(const MemoryAccess& access, const Site::Subscript& faulty, 
 
 } // namespace
 
-bool checkBounds(const MemoryAccess& access, Ledger& ledger)
+bool checkBounds(const CheckedAccess& access, Ledger& ledger)
 {
     const bool isInside = access.memory.isAddressValid(access.address, access.size);
     // One row's overrun lands in the next row, and so in the allocation.
@@ -95,7 +95,7 @@ bool checkBounds(const MemoryAccess& access, Ledger& ledger)
     return isInside;
 }
 
-void checkAlignment(const MemoryAccess& access, Ledger& ledger)
+void checkAlignment(const CheckedAccess& access, Ledger& ledger)
 {
     const std::uint64_t alignment = access.isAtomic ? access.size : access.site.alignment;
     if ((access.address & (alignment - 1)) == 0)
@@ -111,7 +111,7 @@ void checkAlignment(const MemoryAccess& access, Ledger& ledger)
                &access, describe);
 }
 
-void checkPermission(const MemoryAccess& access, Ledger& ledger)
+void checkPermission(const CheckedAccess& access, Ledger& ledger)
 {
     const Access allowed = ledger.observer().plan().buffers[access.buffer->name].access;
     if (!(allowed == Access::ReadOnly && access.writes) && !(allowed == Access::WriteOnly && access.reads))

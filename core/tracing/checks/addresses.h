@@ -7,10 +7,10 @@
 namespace clyde {
 
 /// Whether the access lies inside an allocation, so that the simulator carries it out.
-bool checkBounds(const MemoryAccess& access, Ledger& ledger);
-void checkAlignment(const MemoryAccess& access, Ledger& ledger);
+bool checkBounds(const CheckedAccess& access, Ledger& ledger);
+void checkAlignment(const CheckedAccess& access, Ledger& ledger);
 /// Against the `access` that the experiment gives a buffer.
-void checkPermission(const MemoryAccess& access, Ledger& ledger);
+void checkPermission(const CheckedAccess& access, Ledger& ledger);
 /// For a call whose site has `needsPixelInside`.
 void checkPixel(const Site& site, const oclgrind::WorkItem& item, Actor actor, Ledger& ledger);
 

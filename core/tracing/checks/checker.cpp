@@ -27,14 +27,14 @@ struct RunningGroup {
     oclgrind::Size3 size;
     std::vector<std::vector<PrivateVariable>> variables; ///< by work-item and allocation
     std::vector<AsyncCopy> copies;                       ///< the latest last
-    std::vector<std::uint32_t> branches; ///< that each work-item has taken
+    std::vector<std::uint32_t> branches;                 ///< that each work-item has taken
     RaceCheck::Group races;
     UnwrittenCheck::Group unwritten;
 };
 
 thread_local RunningGroup runningGroup;
 
-/// Turns Oclgrind's callbacks into MemoryAccess, and hands each to the checks.
+/// Turns Oclgrind's callbacks into CheckedAccess, and hands each to the checks.
 class Checker : public Observer {
 public:
     Checker(oclgrind::Context& context, const ObservedRun& run, const CheckObservation& wanted)
@@ -82,7 +82,8 @@ public:
             declare(*item, *variable, result.getPointer(), oclgrind::getTypeSize(variable->getAllocatedType()));
         else if (const auto* call = llvm::dyn_cast<llvm::CallInst>(instruction))
             noteCall(*item, *call);
-        else if (llvm::isa<llvm::BranchInst>(instruction) && ++runningGroup.branches[actorOf(item).item] % branchesBetweenReleases == 0)
+        else if (llvm::isa<llvm::BranchInst>(instruction) &&
+                 ++runningGroup.branches[actorOf(item).item] % branchesBetweenReleases == 0)
             releaseOldResults(*item);
     }
 
@@ -190,7 +191,7 @@ private:
         return *(found == copies.rend() ? copies.back() : *found).site;
     }
 
-    void check(MemoryAccess access)
+    void check(CheckedAccess access)
     {
         access.space = access.memory.getAddressSpace();
         access.base = allocationNear(access.memory, access.address);
@@ -212,7 +213,7 @@ private:
             const int first = std::countr_zero(lanes);
             const int count = std::countr_one(lanes >> first);
             lanes &= ~0U << (first + count);
-            MemoryAccess part = access;
+            CheckedAccess part = access;
             part.address += first * site.laneSize;
             part.size = count * site.laneSize;
             part.stored = access.stored ? access.stored + first * site.laneSize : nullptr;
@@ -220,7 +221,7 @@ private:
         }
     }
 
-    static UnwrittenCheck::Flags* findPrivateVariable(MemoryAccess& access)
+    static UnwrittenCheck::Flags* findPrivateVariable(CheckedAccess& access)
     {
         // Private allocations lie close together, so a wild index can land in another.
         if (access.site.variable != nullptr && !access.site.subscripts.empty())
@@ -232,7 +233,7 @@ private:
         return isDeclared ? &variables[number].written : nullptr;
     }
 
-    void checkContents(const MemoryAccess& access, UnwrittenCheck::Flags* privateFlags)
+    void checkContents(const CheckedAccess& access, UnwrittenCheck::Flags* privateFlags)
     {
         if (access.buffer != nullptr)
             checkPermission(access, m_ledger);

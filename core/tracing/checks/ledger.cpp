@@ -8,7 +8,7 @@ namespace {
 constexpr std::size_t mostFaults = 200;
 
 /// Stays the same from launch to launch, and is 0 for all addresses that belong to nothing.
-std::size_t identityOf(const MemoryAccess& access)
+std::size_t identityOf(const CheckedAccess& access)
 {
     if (access.buffer != nullptr)
         return access.buffer->name + 1;
@@ -17,7 +17,7 @@ std::size_t identityOf(const MemoryAccess& access)
 
 } // namespace
 
-void Ledger::add(const Occurrence& occurrence, const MemoryAccess* access, Describe describe)
+void Ledger::add(const Occurrence& occurrence, const CheckedAccess* access, Describe describe)
 {
     const std::uint32_t line = occurrence.site->line;
     const std::uint32_t otherLine = occurrence.otherSite ? occurrence.otherSite->line : line;

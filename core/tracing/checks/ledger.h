@@ -33,7 +33,7 @@ public:
     explicit Ledger(const Observer& observer) : m_observer(observer) {}
 
     /// `access` is null for a fault that touches no memory.
-    void add(const Occurrence& occurrence, const MemoryAccess* access, Describe describe);
+    void add(const Occurrence& occurrence, const CheckedAccess* access, Describe describe);
     /// Sends the faults if they have changed.
     void publish();
 

@@ -68,7 +68,7 @@ NamedObject nameBuffer(const BoundBuffer& bound, const Observer& observer)
 }
 
 /// A local array or parameter, or a constant of the program.
-const llvm::Value* sharedVariableAt(const MemoryAccess& access, const oclgrind::KernelInvocation& invocation)
+const llvm::Value* sharedVariableAt(const CheckedAccess& access, const oclgrind::KernelInvocation& invocation)
 {
     const oclgrind::Kernel& kernel = *invocation.getKernel();
     for (auto entry = kernel.values_begin(); entry != kernel.values_end(); ++entry) {
@@ -118,7 +118,7 @@ std::string NamedObject::extent() const
     return shape.size() > 1 ? formatSizes(shape) + " elements" : formatCount(shape.empty() ? 1 : shape[0], "element");
 }
 
-NamedObject nameObject(const MemoryAccess& access, const Observer& observer)
+NamedObject nameObject(const CheckedAccess& access, const Observer& observer)
 {
     if (access.buffer != nullptr)
         return nameBuffer(*access.buffer, observer);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tracing/checks/memory_access.h"
+#include "tracing/checks/checked_access.h"
 
 namespace clyde {
 
@@ -18,7 +18,7 @@ struct NamedObject {
     std::string extent() const;
 };
 
-NamedObject nameObject(const MemoryAccess& access, const Observer& observer);
+NamedObject nameObject(const CheckedAccess& access, const Observer& observer);
 
 /// "work-item 100", "work-item (3, 7)", "the async copy of work-group 2"
 std::string nameActor(const Actor& actor, const Observer& observer);

@@ -57,7 +57,7 @@ void RaceCheck::beginLaunch()
         m_buffers.try_emplace(&buffer, observer.plan().buffers[buffer.memory].contents.byteSize(), buffer.mayWrite);
 }
 
-void RaceCheck::check(const MemoryAccess& access, Group& group)
+void RaceCheck::check(const CheckedAccess& access, Group& group)
 {
     AccessHistory* history = nullptr;
     if (access.space == oclgrind::AddrSpaceLocal) {
@@ -75,7 +75,7 @@ void RaceCheck::check(const MemoryAccess& access, Group& group)
         report(access, rival, clock);
 }
 
-void RaceCheck::report(const MemoryAccess& access, const AccessHistory::Mark& rival, const GroupClock& clock)
+void RaceCheck::report(const CheckedAccess& access, const AccessHistory::Mark& rival, const GroupClock& clock)
 {
     using Kind = AccessHistory::Kind;
     Side one{access.actor, &access.site, access.writes && !access.isAtomic, access.isAtomic};

@@ -21,7 +21,7 @@ public:
 
     void beginLaunch();
     /// For an access inside global or local memory.
-    void check(const MemoryAccess& access, Group& group);
+    void check(const CheckedAccess& access, Group& group);
 
 private:
     struct Shared {
@@ -31,7 +31,7 @@ private:
         std::atomic<bool> isWritten; ///< reads of what nothing writes need no history
     };
 
-    void report(const MemoryAccess& access, const AccessHistory::Mark& rival, const GroupClock& clock);
+    void report(const CheckedAccess& access, const AccessHistory::Mark& rival, const GroupClock& clock);
 
     const Sites& m_sites;
     Ledger& m_ledger;

@@ -45,14 +45,14 @@ UnwrittenCheck::UnwrittenCheck(Ledger& ledger, bool watchesBuffers) : m_ledger(l
         m_buffers.emplace_back(watchesBuffers && buffer.uninitialized ? buffer.contents.byteSize() : 0, 0);
 }
 
-UnwrittenCheck::Flags* UnwrittenCheck::flagsOf(const MemoryAccess& access, Group& group)
+UnwrittenCheck::Flags* UnwrittenCheck::flagsOf(const CheckedAccess& access, Group& group)
 {
     if (access.space == oclgrind::AddrSpaceLocal)
         return &group.local.try_emplace(access.base, access.memory.getBuffer(access.base)->size, 0).first->second;
     return access.buffer != nullptr ? &m_buffers[access.buffer->memory] : nullptr;
 }
 
-void UnwrittenCheck::check(const MemoryAccess& access, Group& group, Flags* privateFlags)
+void UnwrittenCheck::check(const CheckedAccess& access, Group& group, Flags* privateFlags)
 {
     Flags* all = access.space == oclgrind::AddrSpacePrivate ? privateFlags : flagsOf(access, group);
     std::span<std::uint8_t> flags;
@@ -70,7 +70,7 @@ void UnwrittenCheck::check(const MemoryAccess& access, Group& group, Flags* priv
             setFlag(flag, 1);
 }
 
-void UnwrittenCheck::copy(const MemoryAccess& access, std::span<std::uint8_t> flags, Flags& copied)
+void UnwrittenCheck::copy(const CheckedAccess& access, std::span<std::uint8_t> flags, Flags& copied)
 {
     if (access.reads) {
         copied.clear();
@@ -99,7 +99,7 @@ void UnwrittenCheck::copy(const MemoryAccess& access, std::span<std::uint8_t> fl
     copied.clear();
 }
 
-void UnwrittenCheck::report(MemoryAccess access, std::size_t byte)
+void UnwrittenCheck::report(CheckedAccess access, std::size_t byte)
 {
     access.address += byte;
     const auto describe = [&](const NamedObject& object) -> Ledger::Words {

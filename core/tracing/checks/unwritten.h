@@ -19,12 +19,12 @@ public:
     UnwrittenCheck(Ledger& ledger, bool watchesBuffers);
 
     /// For an access inside an allocation. `privateFlags` are those of a private one; null if it came filled.
-    void check(const MemoryAccess& access, Group& group, Flags* privateFlags);
+    void check(const CheckedAccess& access, Group& group, Flags* privateFlags);
 
 private:
-    Flags* flagsOf(const MemoryAccess& access, Group& group);
-    void copy(const MemoryAccess& access, std::span<std::uint8_t> flags, Flags& copied);
-    void report(MemoryAccess access, std::size_t byte);
+    Flags* flagsOf(const CheckedAccess& access, Group& group);
+    void copy(const CheckedAccess& access, std::span<std::uint8_t> flags, Flags& copied);
+    void report(CheckedAccess access, std::size_t byte);
 
     Ledger& m_ledger;
     std::vector<Flags> m_buffers; ///< by memory; empty for those with declared contents

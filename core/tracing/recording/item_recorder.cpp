@@ -153,7 +153,9 @@ void ItemRecorder::addAccess(const oclgrind::Memory& memory, std::uint64_t addre
         access.offset = static_cast<std::int64_t>(address - m_trace.regions[access.region].address);
     if (access.isValid && bytes == nullptr && m_trace.regions[access.region].isImage && !widenToNewPixel(access))
         return;
-    const void* source = bytes != nullptr || !access.isValid ? bytes : memory.getPointer(m_trace.regions[access.region].address + access.offset);
+    const void* source = bytes != nullptr || !access.isValid
+                             ? bytes
+                             : memory.getPointer(m_trace.regions[access.region].address + access.offset);
     access.data = keep(source, access.isValid ? access.size : 0);
     m_trace.accesses.push_back(access);
     ++m_accessesOfInstruction;

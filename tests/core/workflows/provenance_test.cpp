@@ -140,10 +140,12 @@ private slots:
 
     void aFilteredReadIsOfWholePixels()
     {
-        m_tracing.useText(R"(kernel void k(read_only image2d_t picture, global float4* y) {
+        m_tracing.useText(
+            R"(kernel void k(read_only image2d_t picture, global float4* y) {
             const sampler_t linear = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
             y[0] = read_imagef(picture, linear, (float2)(1, 0.5f));
-        })", R"(images.picture = { order = "rgba", channel = "float", shape = [1, 2], values = [1, 2, 3, 4, 3, 4, 5, 6] }
+        })",
+            R"(images.picture = { order = "rgba", channel = "float", shape = [1, 2], values = [1, 2, 3, 4, 3, 4, 5, 6] }
                 buffers.y = { type = "float4", shape = [1] }
                 steps = [{ kernel = "k", global = [1] }])");
         const TraceReport mixed = m_tracing.element("y", 0);

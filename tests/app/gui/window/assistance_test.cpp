@@ -1,7 +1,7 @@
-#include "app/gui/window/workbench.h"
 #include "gui/assist/outline_popup.h"
 #include "gui/editor/marker_layer.h"
 #include "gui/editor/popups.h"
+#include "support/window/workbench.h"
 
 #include <QLineEdit>
 #include <QToolTip>

@@ -1,5 +1,5 @@
 #include "gui/panels/problems_panel.h"
-#include "workbench.h"
+#include "support/window/workbench.h"
 
 #include <QPushButton>
 

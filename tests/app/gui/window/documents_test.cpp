@@ -1,4 +1,4 @@
-#include "workbench.h"
+#include "support/window/workbench.h"
 
 #include <QDir>
 

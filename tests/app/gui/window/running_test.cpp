@@ -1,5 +1,5 @@
 #include "gui/forms/scrubber.h"
-#include "workbench.h"
+#include "support/window/workbench.h"
 
 #include <QLabel>
 #include <QPlainTextEdit>

@@ -1,6 +1,6 @@
 #include "gui/panels/device_picker.h"
 #include "gui/panels/device_sheet.h"
-#include "workbench.h"
+#include "support/window/workbench.h"
 
 #include <QDirIterator>
 #include <QLineEdit>

@@ -1,16 +1,21 @@
-#include "gui/window/main_window.h"
+#include "gui/workbench/main_window.h"
 
+#include "gui/bench/benching.h"
+#include "gui/course/teaching.h"
 #include "gui/editor/editor_area.h"
 #include "gui/editor/notice_bar.h"
+#include "gui/host_code/host_code.h"
 #include "gui/panels/problems_panel.h"
 #include "gui/theme/empty_state.h"
 #include "gui/theme/icons.h"
-#include "gui/window/assistance.h"
+#include "gui/tune/tuning.h"
+#include "gui/welcome/first_minutes.h"
 #include "gui/window/build_log_commands.h"
-#include "gui/window/menus.h"
 #include "gui/window/open_files.h"
 #include "gui/window/run_tool_bar.h"
 #include "gui/window/status_line.h"
+#include "gui/workbench/assistance.h"
+#include "gui/workbench/debugging.h"
 
 #include <QBoxLayout>
 #include <QCloseEvent>
@@ -23,7 +28,8 @@ namespace clyde {
 MainWindow::MainWindow(const QStringList& files)
     : m_editors(new EditorArea), m_deviceNotice(new NoticeBar), m_banner(new NoticeBar), m_devices(m_engine),
       m_context(*m_editors, m_engine, m_devices), m_docks(*this), m_panels(m_docks, *m_editors, m_context),
-      m_presenter(m_context, *m_editors, *m_banner, m_panels, m_docks), m_toolBar(new RunToolBar(m_context, m_devices))
+      m_presenter(m_context, *m_editors, *m_banner, m_panels, m_docks), m_toolBar(new RunToolBar(m_context, m_devices)),
+      m_menus(*this, *m_editors)
 {
     setWindowIcon(icon("logo"));
     addEditors();
@@ -61,14 +67,18 @@ void MainWindow::addEditors()
 void MainWindow::addCommands()
 {
     addToolBar(m_toolBar);
-    const QList<QAction*> lookups = addAssistance(*this, m_devices, m_presenter, m_docks);
-    const Menus menus(*this, *m_editors, m_docks);
-    menus.code->addActions(lookups);
-    m_toolBar->fillRunMenu(menus.run);
-    addBuildLogCommands(*menus.run, m_context, m_engine, *m_editors, [this] { m_docks.reveal(m_panels.problems); });
-    menus.run->addSeparator();
-    menus.run->addActions({m_panels.problems->nextAction(), m_panels.problems->previousAction()});
-    m_editors->emptyState()->addButton(tr("Examples"))->setMenu(menus.examples);
+    m_toolBar->fillRunMenu(m_menus.run);
+    addBuildLogCommands(*m_menus.run, m_context, m_engine, *m_editors, [this] { m_docks.reveal(m_panels.problems); });
+    m_menus.run->addSeparator();
+    m_menus.run->addActions({m_panels.problems->nextAction(), m_panels.problems->previousAction()});
+    m_editors->emptyState()->addButton(tr("Examples"))->setMenu(m_menus.examples);
+
+    const WindowParts parts{*this,   *m_editors, m_engine,    m_devices,  m_context,
+                            m_docks, m_panels,   m_presenter, *m_toolBar, m_menus};
+    for (const auto addFeature :
+         {addAssistance, addDebugger, addBench, addTune, addHostCode, addCourse, addFirstMinutes})
+        addFeature(parts);
+    m_docks.fillMenu(m_menus.panels);
 }
 
 void MainWindow::followDevices()

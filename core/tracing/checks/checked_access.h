@@ -15,7 +15,7 @@ struct Actor {
     auto operator<=>(const Actor&) const = default;
 };
 
-struct MemoryAccess {
+struct CheckedAccess {
     const oclgrind::Memory& memory;
     const Site& site;
     const oclgrind::WorkItem* item; ///< null in an async copy

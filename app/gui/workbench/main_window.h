@@ -3,6 +3,7 @@
 #include "engine/engine.h"
 #include "gui/window/device_selection.h"
 #include "gui/window/dock_layout.h"
+#include "gui/window/menus.h"
 #include "gui/window/outcome_presenter.h"
 #include "gui/window/panels.h"
 #include "gui/window/workbench_context.h"
@@ -46,6 +47,7 @@ private:
     Panels m_panels;
     OutcomePresenter m_presenter;
     RunToolBar* m_toolBar;
+    Menus m_menus;
 };
 
 } // namespace clyde

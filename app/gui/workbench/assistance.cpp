@@ -1,16 +1,23 @@
-#include "gui/window/assistance.h"
+#include "gui/workbench/assistance.h"
 
 #include "gui/assist/code_assistant.h"
 #include "gui/assist/compiler_pane.h"
 #include "gui/assist/live_analysis.h"
-#include "gui/window/main_window.h"
+#include "gui/window/device_selection.h"
+#include "gui/window/dock_layout.h"
+#include "gui/window/menus.h"
+#include "gui/window/outcome_presenter.h"
+#include "gui/window/workbench_context.h"
+
+#include <QMainWindow>
+#include <QMenu>
 
 namespace clyde {
 
-QList<QAction*> addAssistance(MainWindow& window, const DeviceSelection& devices, OutcomePresenter& presenter,
-                              DockLayout& docks)
+void addAssistance(const WindowParts& parts)
 {
-    WorkbenchContext& context = window.context();
+    WorkbenchContext& context = parts.context;
+    const DeviceSelection& devices = parts.devices;
     const SubjectSource subject = [&context, &devices]() -> std::optional<Subject> {
         std::optional<Request> request = context.request();
         if (!request)
@@ -20,16 +27,16 @@ QList<QAction*> addAssistance(MainWindow& window, const DeviceSelection& devices
         return Subject{std::move(*request), device == list.devices.end() ? plainDevice() : std::move(*device)};
     };
 
-    auto* live = new LiveAnalysis(window.editors(), subject, &window);
+    auto* live = new LiveAnalysis(parts.editors, subject, &parts.window);
     QObject::connect(&context, &WorkbenchContext::requestChanged, live, &LiveAnalysis::refresh);
-    QObject::connect(live, &LiveAnalysis::diagnosed, &presenter, &OutcomePresenter::showLiveDiagnostics);
+    QObject::connect(live, &LiveAnalysis::diagnosed, &parts.presenter, &OutcomePresenter::showLiveDiagnostics);
 
-    auto* pane = new CompilerPane(window.editors(), subject);
-    docks.add("compiler", QObject::tr("Compiler"), pane, DockLayout::Place::Bottom);
+    auto* pane = new CompilerPane(parts.editors, subject);
+    parts.docks.add("compiler", QObject::tr("Compiler"), pane, DockLayout::Place::Bottom, false);
     QObject::connect(&context, &WorkbenchContext::activeChanged, pane, &CompilerPane::refresh);
     QObject::connect(&context, &WorkbenchContext::answered, pane,
                      [pane](const JobAnswerPointer& answer) { pane->follow(answer->report); });
-    return (new CodeAssistant(window.editors(), subject, &window))->actions();
+    parts.menus.code->addActions((new CodeAssistant(parts.editors, subject, &parts.window))->actions());
 }
 
 } // namespace clyde

@@ -1,0 +1,7 @@
+#include "gui/bench/benching.h"
+
+namespace clyde {
+
+void addBench(const WindowParts&) {}
+
+} // namespace clyde

@@ -1,0 +1,7 @@
+#include "gui/course/teaching.h"
+
+namespace clyde {
+
+void addCourse(const WindowParts&) {}
+
+} // namespace clyde

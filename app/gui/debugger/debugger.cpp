@@ -1,0 +1,320 @@
+#include "gui/debugger/debugger.h"
+
+#include "engine/engine.h"
+#include "gui/debugger/breakpoints.h"
+#include "gui/editor/editor_area.h"
+#include "gui/models/experiment_context.h"
+#include "plan/launches.h"
+
+#include <QApplication>
+
+#include <algorithm>
+
+namespace clyde {
+namespace {
+
+constexpr auto traceJobKind = "trace";
+/// Each link may hold a trace of its own.
+constexpr std::size_t mostLinks = 16;
+
+/// Falls back on the first launch and its first work-item, since an edit may have taken the others away.
+TraceReport traceItemOrFirst(Session& session, const Request& request, std::uint64_t number, const Id3& item)
+{
+    Report prepared = prepareExperiment(session, request);
+    if (!prepared.plan)
+        return {std::move(prepared)};
+    if (number >= launchCount(prepared.plan->sequence))
+        number = 0;
+    const Result<TracedLaunch> launch = tracedLaunch(*prepared.plan, number);
+    return traceItem(session, request, {launch && !launch->contains(item) ? launch->offset : item, number});
+}
+
+} // namespace
+
+const LineProfile* Recording::find(const std::string& file, int line) const
+{
+    const auto found = std::ranges::find_if(
+        lines, [&](const LineProfile& one) { return one.location.line == line && one.location.file == file; });
+    return found == lines.end() || found->executions == 0 ? nullptr : &*found;
+}
+
+Debugger::Debugger(ExperimentContext& context, EditorArea& editors, Engine& engine, SubjectSource subject,
+                   QObject* parent)
+    : QObject(parent), m_context(context), m_editors(editors), m_engine(engine), m_subject(std::move(subject))
+{
+}
+
+void Debugger::start()
+{
+    askForItem();
+    emit traceAsked();
+}
+
+void Debugger::pick(std::uint64_t launch, const Id3& item)
+{
+    const GroupTrace* trace = canStep() ? m_recording->trace.get() : nullptr;
+    const auto index = trace && trace->launch.number == launch ? trace->itemOf(item) : std::nullopt;
+    if (index && !trace->items[*index].isCut) {
+        abandonWork();
+        return moveTo(matchingStop(*trace, m_cursor, *index).value_or(Cursor{*index}));
+    }
+    m_launch = launch;
+    m_item = item;
+    emit moved();
+    askForItem();
+}
+
+void Debugger::askForItem()
+{
+    ask([launch = m_launch, item = m_item](
+            Session& session, const Request& request) { return traceItemOrFirst(session, request, launch, item); },
+        [this](const Answer& answer) { show(answer.recording, startOf(answer)); });
+}
+
+/// The place on show if the new work-item has it, else its first breakpoint, else its first line.
+Cursor Debugger::startOf(const Answer& answer) const
+{
+    const GroupTrace& trace = *answer.recording->trace;
+    const Cursor first = answer.traced.cursor;
+    const auto findStop = [&](const auto& isWanted) -> std::optional<Cursor> {
+        for (Cursor cursor = first; cursor.stop < trace.items[first.item].stops.size(); ++cursor.stop)
+            if (isWanted(cursor))
+                return cursor;
+        return std::nullopt;
+    };
+    if (m_recording && m_cursor.stop > 0) {
+        const GroupTrace& old = *m_recording->trace;
+        if (const auto same = findStop([&](Cursor cursor) {
+                return trace.stopAt(cursor).moment == old.stopAt(m_cursor).moment &&
+                       trace.locationAt(cursor) == old.locationAt(m_cursor);
+            }))
+            return *same;
+    }
+    const std::vector<SourceLocation> breakpoints = breakpointsIn(m_editors);
+    return findStop([&](Cursor cursor) {
+               const SourceLocation& place = trace.locationAt(cursor);
+               return std::ranges::any_of(breakpoints, [&place](const SourceLocation& breakpoint) {
+                   return breakpoint.line == place.line && breakpoint.file == place.file;
+               });
+           })
+        .value_or(first);
+}
+
+void Debugger::askOrigin(ElementQuery query)
+{
+    const ReportPointer run = m_context.lastRun();
+    if (run && run->run->launchesDone < launchCount(run->plan->sequence))
+        query.launches = run->run->launchesDone;
+    m_chain.clear();
+    emit chainChanged();
+    ask([query](Session& session, const Request& request) { return traceElement(session, request, query); },
+        [this, wasStale = m_context.isStale()](const Answer& answer) {
+            if (wasStale)
+                m_notes.push_back({.severity = Severity::Warning,
+                                   .message = "the output was stale; this is the value that the present text gives"});
+            addLink({*answer.traced.provenance, answer.recording}, 0);
+        });
+    emit originAsked();
+}
+
+void Debugger::askOriginOfRead(std::uint32_t read)
+{
+    follow(m_recording, read, 0);
+    emit originAsked();
+}
+
+void Debugger::followRead(std::uint32_t read)
+{
+    follow(m_chain[m_link].recording, read, m_link + 1);
+}
+
+void Debugger::follow(const RecordingPointer& recording, std::uint32_t read, std::size_t linksKept)
+{
+    abandonWork();
+    const TracePointer trace = recording->trace;
+    m_following.start([=, this](const std::stop_token&) {
+        return [=, this, found = provenanceWithinGroup(trace, read)] {
+            if (found)
+                return addLink({*found, found->trace ? recording : nullptr}, linksKept);
+            ask([=](Session& session, const Request& request) { return traceRead(session, request, trace, read); },
+                [=, this](const Answer& answer) {
+                    addLink({*answer.traced.provenance, answer.recording}, linksKept);
+                });
+        };
+    });
+}
+
+void Debugger::addLink(OriginLink link, std::size_t linksKept)
+{
+    m_chain.resize(std::min(linksKept, m_chain.size()));
+    // The question that began the chain stays.
+    if (m_chain.size() == mostLinks)
+        m_chain.erase(m_chain.begin() + 1);
+    m_chain.push_back(std::move(link));
+    chooseLink(m_chain.size() - 1);
+}
+
+void Debugger::chooseLink(std::size_t index)
+{
+    m_link = index;
+    if (const OriginLink& link = m_chain[index]; link.recording)
+        show(link.recording, link.provenance.cursor());
+    emit chainChanged();
+}
+
+void Debugger::ask(const Question& question, const std::function<void(const Answer&)>& take)
+{
+    const std::optional<TraceSubject> subject = m_subject();
+    abandonWork();
+    m_isOpen = true;
+    m_isBusy = subject.has_value();
+    m_experiment = m_context.experimentPath();
+    m_notes.clear();
+    if (!subject) {
+        m_notes.push_back({.message = "there is no device to trace on yet"});
+        emit stateChanged();
+        return;
+    }
+    const auto work = [question, request = subject->request](Session& session) {
+        Answer answer{question(session, request)};
+        if (const TracePointer& trace = answer.traced.trace)
+            answer.recording = std::make_shared<const Recording>(Recording{trace, profileLines(*trace)});
+        return answer;
+    };
+    m_engine.submit(traceJobKind, work, this, [this, take, isCurrent = subject->isCurrent](const Answer& answer) {
+        const Report& report = answer.traced.report;
+        m_isBusy = false;
+        // The compiler's warnings are in Problems already.
+        std::ranges::copy_if(report.diagnostics, std::back_inserter(m_notes), [](const Diagnostic& found) {
+            return found.origin == Origin::Run || found.severity == Severity::Error;
+        });
+        if (report.status == Status::Ok) {
+            if (m_isStale)
+                forget();
+            m_report = std::make_shared<const Report>(report);
+            m_isCurrent = isCurrent;
+            m_isStale = !isCurrent(m_report);
+            take(answer);
+        }
+        emit stateChanged();
+    });
+    emit stateChanged();
+}
+
+void Debugger::abandonWork()
+{
+    m_following.cancel();
+    if (!std::exchange(m_isBusy, false))
+        return;
+    m_engine.cancel(traceJobKind);
+    emit stateChanged();
+}
+
+void Debugger::stop()
+{
+    if (m_isBusy)
+        m_notes = {{.severity = Severity::Note, .message = "the trace was stopped"}};
+    abandonWork();
+}
+
+void Debugger::forget()
+{
+    m_chain.clear();
+    m_report.reset();
+    m_isStale = false;
+    show(nullptr, {});
+    emit chainChanged();
+}
+
+void Debugger::end()
+{
+    m_isOpen = false;
+    m_notes.clear();
+    abandonWork();
+    forget();
+    emit stateChanged();
+}
+
+void Debugger::checkStale()
+{
+    if (m_experiment != m_context.experimentPath()) {
+        m_experiment = m_context.experimentPath();
+        m_launch = 0;
+        m_item = {};
+        m_watched.clear();
+        if (m_isOpen)
+            end();
+    } else if (m_report && m_isStale == m_isCurrent(m_report)) {
+        m_isStale = !m_isStale;
+        emit stateChanged();
+    }
+}
+
+void Debugger::show(const RecordingPointer& recording, Cursor cursor)
+{
+    m_cursor = cursor;
+    if (recording != m_recording) {
+        m_recording = recording;
+        m_reading.cancel();
+        m_moment.reset();
+        emit recordingChanged();
+        emit momentChanged();
+    }
+    if (recording)
+        moveTo(cursor);
+}
+
+void Debugger::moveTo(Cursor cursor)
+{
+    m_cursor = cursor;
+    m_launch = m_recording->trace->launch.number;
+    m_item = m_recording->trace->globalIdOf(cursor.item);
+    chooseFrame(0);
+    emit moved();
+}
+
+void Debugger::chooseFrame(std::size_t frame)
+{
+    m_reading.start([this, trace = m_recording->trace, cursor = m_cursor, frame](const std::stop_token&) {
+        const std::size_t depth = callStackAt(*trace, cursor).size();
+        return [this, moment = readMoment(trace, cursor, std::min(frame, depth - 1))] {
+            m_moment = moment;
+            if (!m_isStale)
+                showInEditor(moment->location());
+            emit momentChanged();
+        };
+    });
+}
+
+void Debugger::step(Stride stride, Direction direction)
+{
+    moveTo(stepFrom(*m_recording->trace, m_cursor, stride, direction));
+}
+
+void Debugger::runToBreakpoint(Direction direction)
+{
+    moveTo(clyde::runToBreakpoint(*m_recording->trace, m_cursor, breakpointsIn(m_editors), direction));
+}
+
+void Debugger::moveToInterval(std::uint32_t interval)
+{
+    const std::vector<Stop>& stops = m_recording->trace->items[m_cursor.item].stops;
+    const auto first = std::ranges::lower_bound(stops, interval, {}, &Stop::interval);
+    moveTo({m_cursor.item, static_cast<std::uint32_t>(std::min(first, stops.end() - 1) - stops.begin())});
+}
+
+void Debugger::watch(const std::string& path)
+{
+    if (std::exchange(m_watched, path) != path)
+        emit watchedChanged();
+}
+
+void Debugger::showInEditor(const SourceLocation& location) const
+{
+    const QPointer<QWidget> focus = QApplication::focusWidget();
+    m_editors.showLocation(location);
+    if (focus && focus->isVisible())
+        focus->setFocus();
+}
+
+} // namespace clyde

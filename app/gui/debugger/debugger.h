@@ -1,0 +1,149 @@
+#pragma once
+
+#include "gui/debugger/moment.h"
+#include "gui/models/background_job.h"
+#include "trace/traffic.h"
+#include "workflows/trace.h"
+
+#include <QObject>
+
+namespace clyde {
+
+class EditorArea;
+class Engine;
+class ExperimentContext;
+
+/// The active experiment as it is now, and a way to tell later whether a report made from it still holds.
+struct TraceSubject {
+    Request request;
+    std::function<bool(const ReportPointer&)> isCurrent;
+};
+
+/// A trace with its figures for each line.
+struct Recording {
+    TracePointer trace;
+    std::vector<LineProfile> lines;
+
+    /// Null for a line that the group never ran.
+    const LineProfile* find(const std::string& file, int line) const;
+};
+
+using RecordingPointer = std::shared_ptr<const Recording>;
+
+/// One answer to "where did this value come from?"
+struct OriginLink {
+    Provenance provenance;
+    RecordingPointer recording; ///< null for a value that no work-item wrote
+};
+
+/// The trace on show, the place in it, and the chain of origins. The debugger's widgets show this and call it.
+class Debugger : public QObject {
+    Q_OBJECT
+
+public:
+    using SubjectSource = std::function<std::optional<TraceSubject>()>;
+
+    Debugger(ExperimentContext& context, EditorArea& editors, Engine& engine, SubjectSource subject, QObject* parent);
+
+    ExperimentContext& context() const { return m_context; }
+    EditorArea& editors() const { return m_editors; }
+
+    /// Traces the work-item that was picked last, or else the first.
+    void start();
+    /// Keeps to the same line and loop pass where that work-item has them.
+    void pick(std::uint64_t launch, const Id3& item);
+    void askOrigin(ElementQuery query);
+    /// Follows a read of the trace on show, as the start of a new chain.
+    void askOriginOfRead(std::uint32_t read);
+    /// Follows a read of the chosen link, in place of the links after it.
+    void followRead(std::uint32_t read);
+    void chooseLink(std::size_t index);
+    /// Ends the work under way, and keeps what is on show.
+    void stop();
+    void end();
+    /// To be called when the experiment may have changed.
+    void checkStale();
+
+    void moveTo(Cursor cursor);
+    void step(Stride stride, Direction direction);
+    void runToBreakpoint(Direction direction);
+    /// To the work-item's first stop after that many barriers.
+    void moveToInterval(std::uint32_t interval);
+    void chooseFrame(std::size_t frame);
+    /// Chooses the variable to show across the group; "" for the branches.
+    void watch(const std::string& path);
+    /// Scrolls the editor to a place, and leaves the keyboard where it is.
+    void showInEditor(const SourceLocation& location) const;
+
+    /// From the first question until end().
+    bool isOpen() const { return m_isOpen; }
+    bool isBusy() const { return m_isBusy; }
+    bool isStale() const { return m_isStale; }
+    bool canStep() const { return m_recording && !m_isStale; }
+    /// Those of the last question: why it failed, what it cost, or what to doubt in its answer.
+    const Diagnostics& notes() const { return m_notes; }
+    /// The report that the trace and the chain belong to, or null.
+    const ReportPointer& report() const { return m_report; }
+    /// Null until there is a trace.
+    const RecordingPointer& recording() const { return m_recording; }
+    Cursor cursor() const { return m_cursor; }
+    /// Follows cursor() a little later; null until then for a new trace.
+    const MomentPointer& moment() const { return m_moment; }
+    std::uint64_t pickedLaunch() const { return m_launch; }
+    const Id3& pickedItem() const { return m_item; }
+    const std::string& watched() const { return m_watched; }
+    const std::vector<OriginLink>& chain() const { return m_chain; }
+    std::size_t chosenLink() const { return m_link; }
+
+signals:
+    /// isOpen(), isBusy(), isStale() or notes().
+    void stateChanged();
+    void recordingChanged();
+    /// The picked work-item, or the cursor.
+    void moved();
+    void momentChanged();
+    void watchedChanged();
+    void chainChanged();
+    void traceAsked();
+    void originAsked();
+
+private:
+    struct Answer {
+        TraceReport traced;
+        RecordingPointer recording;
+    };
+    using Question = std::function<TraceReport(Session&, const Request&)>;
+
+    void ask(const Question& question, const std::function<void(const Answer&)>& take);
+    void askForItem();
+    Cursor startOf(const Answer& answer) const;
+    void follow(const RecordingPointer& recording, std::uint32_t read, std::size_t linksKept);
+    void addLink(OriginLink link, std::size_t linksKept);
+    void show(const RecordingPointer& recording, Cursor cursor);
+    void forget();
+    void abandonWork();
+
+    ExperimentContext& m_context;
+    EditorArea& m_editors;
+    Engine& m_engine;
+    SubjectSource m_subject;
+    std::function<bool(const ReportPointer&)> m_isCurrent;
+    std::string m_experiment;
+    ReportPointer m_report;
+    Diagnostics m_notes;
+    RecordingPointer m_recording;
+    Cursor m_cursor;
+    MomentPointer m_moment;
+    std::uint64_t m_launch = 0;
+    Id3 m_item{};
+    std::string m_watched;
+    std::vector<OriginLink> m_chain;
+    std::size_t m_link = 0;
+    BackgroundJob m_reading;
+    BackgroundJob m_following;
+    bool m_isOpen = false;
+    bool m_isBusy = false;
+    bool m_isStale = false;
+};
+
+} // namespace clyde

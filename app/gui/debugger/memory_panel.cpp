@@ -1,0 +1,242 @@
+#include "gui/debugger/memory_panel.h"
+
+#include "base/units.h"
+#include "gui/debugger/access_map.h"
+#include "gui/debugger/debugger.h"
+#include "gui/debugger/local_view.h"
+#include "gui/debugger/rows_table.h"
+#include "gui/debugger/wording.h"
+#include "gui/theme/theme.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QLabel>
+#include <QStackedWidget>
+#include <QTabBar>
+#include <QToolButton>
+
+namespace clyde {
+namespace {
+
+constexpr std::chrono::milliseconds phaseDuration{900};
+
+enum LineChoice { AllLines, PresentLine, FirstListedLine };
+
+QWidget* makeColumnOf(QLayout* controls, QWidget* body, QLabel* foot)
+{
+    auto* page = new QWidget;
+    auto* layout = new QVBoxLayout(page);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    if (controls)
+        layout->addLayout(controls);
+    layout->addWidget(body, 1);
+    layout->addWidget(foot);
+    foot->setWordWrap(true);
+    foot->setContentsMargins(8, 3, 8, 3);
+    return page;
+}
+
+RowsTable::Cell figureOf(const LineProfile& line, int column)
+{
+    const auto counts = [](const Traffic& traffic) {
+        return traffic.reads + traffic.writes == 0
+                   ? QString()
+                   : toQt(formatCount(traffic.reads) + " / " + formatCount(traffic.writes));
+    };
+    const auto inkOf = [](const Traffic& traffic) { return traffic.excess() > 0 ? Colour::Warning : Colour::Text; };
+    switch (column) {
+    case 0:
+        return {describePlace(line.location)};
+    case 1:
+        return {toQt(formatCount(line.executions))};
+    case 2:
+        return {counts(line.global)};
+    case 3:
+        return {describeCoalescing(line.global).section(' ', 0, 0), inkOf(line.global)};
+    case 4:
+        return {counts(line.local)};
+    default:
+        return {line.local.requests == 0 ? QString() : toQt(formatCount(line.local.excess())), inkOf(line.local)};
+    }
+}
+
+} // namespace
+
+MemoryPanel::MemoryPanel(Debugger& debugger)
+    : m_debugger(debugger), m_tabs(new QTabBar), m_previous(makeButton("first", tr("Previous barrier"))),
+      m_play(makeButton("play", tr("Play from barrier to barrier"))), m_next(makeButton("last", tr("Next barrier"))),
+      m_phase(new QLabel), m_line(new QComboBox), m_thisPhase(new QCheckBox(tr("This phase only"))),
+      m_map(new AccessMap), m_cost(new QLabel), m_local(new LocalView(debugger)),
+      m_lines(new RowsTable(
+          tr("Figures for each line"),
+          {tr("Line"), tr("Runs"), tr("Global r / w"), tr("Coalesced"), tr("Local r / w"), tr("Bank conflicts")}, 0))
+{
+    auto* pages = new QStackedWidget;
+    for (const auto& [title, page] :
+         {std::pair(tr("Accesses"), makeMapPage()), std::pair<QString, QWidget*>(tr("Local memory"), m_local),
+          std::pair(tr("Lines"), makeLinesPage())}) {
+        m_tabs->addTab(title);
+        pages->addWidget(page);
+    }
+    m_tabs->setObjectName("memoryTabs");
+    m_tabs->setAccessibleName(tr("View of memory"));
+    m_tabs->setExpanding(false);
+    m_tabs->setDrawBase(false);
+    m_phase->setObjectName("memoryPhase");
+    m_phase->setToolTip(tr("A phase is what the group does between two barriers."));
+    m_phase->setContentsMargins(0, 0, 6, 0);
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(0, 0, 6, 0);
+    row->addWidget(m_tabs, 1);
+    for (QWidget* widget : std::initializer_list<QWidget*>{m_phase, m_previous, m_play, m_next})
+        row->addWidget(widget);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addLayout(row);
+    layout->addWidget(pages, 1);
+
+    m_playback.setInterval(phaseDuration);
+    connect(m_tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
+    connect(m_previous, &QToolButton::clicked, this, [this] { skipBarriers(-1); });
+    connect(m_next, &QToolButton::clicked, this, [this] { skipBarriers(1); });
+    connect(m_play, &QToolButton::clicked, this, [this] { setPlaying(!m_playback.isActive()); });
+    connect(&m_playback, &QTimer::timeout, this,
+            [this] { m_debugger.canStep() && interval() < lastInterval() ? skipBarriers(1) : setPlaying(false); });
+    connect(&debugger, &Debugger::recordingChanged, this, &MemoryPanel::listLines);
+    connect(&debugger, &Debugger::moved, this, &MemoryPanel::refresh);
+    listLines();
+}
+
+QToolButton* MemoryPanel::makeButton(const char* iconName, const QString& text)
+{
+    auto* button = new QToolButton;
+    button->setObjectName(QString(iconName) + "Barrier");
+    button->setAutoRaise(true);
+    button->setIcon(icon(iconName));
+    button->setToolTip(text);
+    button->setAccessibleName(text);
+    return button;
+}
+
+QWidget* MemoryPanel::makeMapPage()
+{
+    m_line->setObjectName("memoryLine");
+    m_line->setAccessibleName(tr("Line"));
+    m_line->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    m_cost->setObjectName("memoryCost");
+    m_cost->setToolTip("<p>" + toQt(describeMemoryModel()));
+    auto* row = new QHBoxLayout;
+    row->setContentsMargins(6, 4, 6, 4);
+    row->setSpacing(8);
+    row->addWidget(m_line, 1);
+    row->addWidget(m_thisPhase);
+    connect(m_line, &QComboBox::activated, this, &MemoryPanel::refresh);
+    connect(m_thisPhase, &QCheckBox::toggled, this, &MemoryPanel::refresh);
+    connect(m_map, &AccessMap::picked, &m_debugger, &Debugger::moveTo);
+    return makeColumnOf(row, m_map, m_cost);
+}
+
+QWidget* MemoryPanel::makeLinesPage()
+{
+    auto* model = new QLabel(toQt(describeMemoryModel()));
+    setTextColour(model, Colour::Muted);
+    m_lines->setObjectName("lineFigures");
+    connect(m_lines, &RowsTable::activated, this, [this](const QModelIndex& index) {
+        m_debugger.showInEditor(m_debugger.recording()->lines[index.row()].location);
+        if (const int choice = m_line->findData(index.row()); choice >= 0) {
+            m_line->setCurrentIndex(choice);
+            m_thisPhase->setChecked(false);
+            m_tabs->setCurrentIndex(0);
+            refresh();
+        }
+    });
+    return makeColumnOf(nullptr, m_lines, model);
+}
+
+void MemoryPanel::hideEvent(QHideEvent*)
+{
+    setPlaying(false);
+}
+
+void MemoryPanel::listLines()
+{
+    const RecordingPointer recording = m_debugger.recording();
+    const QString chosen = m_line->currentText();
+    setPlaying(false);
+    m_line->clear();
+    m_line->addItems({tr("All lines"), tr("The present line")});
+    if (!recording) {
+        m_lines->setRows(0, {});
+        return m_map->select({}, 0);
+    }
+    for (std::size_t index = 0; index < recording->lines.size(); ++index)
+        if (const LineProfile& line = recording->lines[index]; !describeTraffic(line).isEmpty())
+            m_line->addItem(describePlace(line.location) + "    " + textOfLine(*m_debugger.report(), line.location),
+                            static_cast<int>(index));
+    m_line->setCurrentIndex(std::max<int>(AllLines, m_line->findText(chosen)));
+    m_lines->setRows(recording->lines.size(),
+                     [recording](int row, int column) { return figureOf(recording->lines[row], column); });
+    refresh();
+}
+
+std::optional<SourceLocation> MemoryPanel::chosenLine() const
+{
+    const Recording& recording = *m_debugger.recording();
+    if (m_line->currentIndex() >= FirstListedLine)
+        return recording.lines[m_line->currentData().toInt()].location;
+    if (m_line->currentIndex() == PresentLine)
+        return recording.trace->locationAt(m_debugger.cursor());
+    return std::nullopt;
+}
+
+std::uint32_t MemoryPanel::interval() const
+{
+    return m_debugger.recording()->trace->stopAt(m_debugger.cursor()).interval;
+}
+
+std::uint32_t MemoryPanel::lastInterval() const
+{
+    return m_debugger.recording()->trace->items[m_debugger.cursor().item].stops.back().interval;
+}
+
+void MemoryPanel::refresh()
+{
+    const RecordingPointer& recording = m_debugger.recording();
+    if (!recording)
+        return;
+    const bool hasBarriers = lastInterval() > 0;
+    m_phase->setText(hasBarriers ? tr("Phase %1 of %2").arg(interval() + 1).arg(lastInterval() + 1)
+                                 : tr("No barriers"));
+    m_previous->setEnabled(interval() > 0);
+    m_next->setEnabled(interval() < lastInterval());
+    m_play->setEnabled(hasBarriers);
+    m_thisPhase->setEnabled(hasBarriers);
+
+    const std::optional<SourceLocation> line = chosenLine();
+    m_map->select({recording->trace, line, m_thisPhase->isChecked() ? std::optional(interval()) : std::nullopt},
+                  m_debugger.cursor().item);
+    const LineProfile* profile = line ? recording->find(line->file, line->line) : nullptr;
+    m_cost->setText(profile ? describeTraffic(*profile).join('\n') : QString());
+    m_cost->setVisible(!m_cost->text().isEmpty());
+}
+
+void MemoryPanel::skipBarriers(int count)
+{
+    m_thisPhase->setChecked(true);
+    m_local->showAtBarriers();
+    m_debugger.moveToInterval(interval() + count);
+}
+
+void MemoryPanel::setPlaying(bool playing)
+{
+    m_play->setIcon(icon(playing ? "pause" : "play"));
+    if (!playing)
+        return m_playback.stop();
+    skipBarriers(interval() == lastInterval() ? -static_cast<int>(interval()) : 0);
+    m_playback.start();
+}
+
+} // namespace clyde

@@ -1,0 +1,125 @@
+#include "gui/debugger/origin_panel.h"
+
+#include "gui/debugger/debugger.h"
+#include "gui/debugger/rows_table.h"
+#include "gui/debugger/wording.h"
+#include "gui/theme/theme.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QTabBar>
+
+namespace clyde {
+namespace {
+
+enum ReadColumn { TargetColumn, ValueColumn, LineColumn, FollowColumn };
+
+QLabel* makeWrappedLabel(const char* name)
+{
+    auto* label = new QLabel;
+    label->setObjectName(name);
+    label->setTextFormat(Qt::PlainText);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setMinimumWidth(60);
+    return label;
+}
+
+} // namespace
+
+OriginPanel::OriginPanel(Debugger& debugger)
+    : m_debugger(debugger), m_chain(new QTabBar), m_answer(makeWrappedLabel("originAnswer")),
+      m_code(makeWrappedLabel("originCode")), m_show(new QPushButton),
+      m_reads(new RowsTable(tr("What it read before, newest first"), {tr("It had read"), tr("Value"), tr("Line"), {}},
+                            ValueColumn))
+{
+    m_chain->setObjectName("originChain");
+    m_chain->setAccessibleName(tr("Values followed so far"));
+    m_chain->setExpanding(false);
+    m_chain->setDrawBase(false);
+    m_chain->setElideMode(Qt::ElideNone);
+    m_reads->setObjectName("originReads");
+    m_code->setFont(monospaceFont());
+    setTextColour(m_code, Colour::Note);
+
+    auto* answer = new QVBoxLayout;
+    answer->setContentsMargins(10, 0, 10, 6);
+    answer->setSpacing(6);
+    answer->addWidget(m_answer);
+    answer->addWidget(m_code);
+    answer->addStretch();
+    answer->addWidget(m_show, 0, Qt::AlignLeft);
+    auto* body = new QHBoxLayout;
+    body->addLayout(answer, 1);
+    body->addWidget(m_reads, 1);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(4);
+    layout->addWidget(m_chain);
+    layout->addLayout(body, 1);
+
+    connect(m_chain, &QTabBar::currentChanged, this, [this](int index) { m_debugger.chooseLink(index); });
+    connect(m_show, &QPushButton::clicked, this, [this] {
+        const OriginLink& link = m_debugger.chain()[m_debugger.chosenLink()];
+        link.recording ? m_debugger.chooseLink(m_debugger.chosenLink())
+                       : m_debugger.showInEditor(link.provenance.location);
+    });
+    connect(m_reads, &RowsTable::activated, this, &OriginPanel::follow);
+    connect(m_reads, &RowsTable::clicked, this, [this](const QModelIndex& index) {
+        if (index.column() == FollowColumn)
+            follow(index);
+    });
+    connect(&debugger, &Debugger::chainChanged, this, &OriginPanel::refresh);
+    refresh();
+}
+
+void OriginPanel::follow(const QModelIndex& read)
+{
+    m_debugger.followRead(m_debugger.chain()[m_debugger.chosenLink()].provenance.reads[read.row()]);
+}
+
+void OriginPanel::refresh()
+{
+    const std::vector<OriginLink>& chain = m_debugger.chain();
+    if (chain.empty())
+        return m_reads->setRows(0, {});
+    const QSignalBlocker blocker(m_chain);
+    const auto count = static_cast<int>(chain.size());
+    while (m_chain->count() > count)
+        m_chain->removeTab(count);
+    for (int index = 0; index < count; ++index) {
+        const QString name = (index > 0 ? "←  " : "") + toQt(chain[index].provenance.target);
+        index < m_chain->count() ? m_chain->setTabText(index, name) : void(m_chain->addTab(name));
+    }
+    m_chain->setCurrentIndex(static_cast<int>(m_debugger.chosenLink()));
+
+    const Provenance& provenance = chain[m_debugger.chosenLink()].provenance;
+    m_answer->setText(toQt(describeProvenance(provenance, *m_debugger.report()->plan) + '.'));
+    m_code->setText(textOfLine(*m_debugger.report(), provenance.location));
+    m_show->setText(tr("Go to %1").arg(describePlace(provenance.location).replace('&', "&&")));
+    m_show->setVisible(provenance.location.line > 0);
+    showReads();
+}
+
+void OriginPanel::showReads()
+{
+    const Provenance& provenance = m_debugger.chain()[m_debugger.chosenLink()].provenance;
+    m_reads->setRows(
+        provenance.reads.size(), [trace = provenance.trace, reads = provenance.reads](int row, int column) {
+            const MemoryAccess& read = trace->accesses[reads[row]];
+            switch (column) {
+            case TargetColumn:
+                return RowsTable::Cell{toQt(describeTarget(*trace, read))};
+            case ValueColumn:
+                return RowsTable::Cell{toQt(describeValue(*trace, read)), read.isValid ? Colour::Text : Colour::Error};
+            case LineColumn:
+                return RowsTable::Cell{QString::number(trace->locationOf(read).line), Colour::Muted};
+            default:
+                return RowsTable::Cell{tr("Follow back"), Colour::Accent};
+            }
+        });
+    m_reads->setCurrentIndex(m_reads->model()->index(0, 0));
+}
+
+} // namespace clyde

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <QKeySequence>
+#include <QObject>
+
+#include <functional>
+
+class QAction;
+class QMenu;
+
+namespace clyde {
+
+class Debugger;
+
+/// The debugger's actions. It also gives each document its TraceLayer.
+class TraceCommands : public QObject {
+    Q_OBJECT
+
+public:
+    /// Fills `menu`.
+    TraceCommands(Debugger& debugger, QMenu& menu);
+
+    QAction* trace() const { return m_trace; }
+    QAction* end() const { return m_end; }
+    /// From the furthest backwards to the furthest forwards.
+    const QList<QAction*>& moves() const { return m_moves; }
+
+private:
+    QAction* add(const QString& name, const QString& iconName, const QString& text, const QKeySequence& keys,
+                 const std::function<void()>& work);
+    void addMoves();
+    void addBreakpointsAndHeat();
+    void enable();
+
+    Debugger& m_debugger;
+    QMenu& m_menu;
+    QAction* m_trace;
+    QAction* m_end;
+    QList<QAction*> m_moves;
+};
+
+} // namespace clyde

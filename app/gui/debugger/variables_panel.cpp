@@ -1,0 +1,196 @@
+#include "gui/debugger/variables_panel.h"
+
+#include "gui/debugger/debugger.h"
+#include "gui/debugger/wording.h"
+#include "gui/theme/theme.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QScrollBar>
+#include <QSplitter>
+#include <QTreeWidget>
+
+#include <algorithm>
+
+namespace clyde {
+namespace {
+
+enum VariableRole { PathRole = Qt::UserRole, ReadRole };
+
+QTreeWidget* makeTree(const char* name, const QString& accessibleName, const QStringList& headings)
+{
+    auto* tree = new QTreeWidget;
+    tree->setObjectName(name);
+    tree->setAccessibleName(accessibleName);
+    tree->setFrameShape(QFrame::NoFrame);
+    tree->setUniformRowHeights(true);
+    tree->setHeaderLabels(headings);
+    return tree;
+}
+
+bool isSameCall(const Moment& first, const Moment& second)
+{
+    return first.trace == second.trace && first.cursor().item == second.cursor().item &&
+           first.trace->stopAt(first.cursor()).frame == second.trace->stopAt(second.cursor()).frame;
+}
+
+bool hasChanged(const TracedValue& now, const TracedValue& before)
+{
+    return now.text != before.text ||
+           !std::ranges::equal(now.parts, before.parts, [](const auto& a, const auto& b) { return !hasChanged(a, b); });
+}
+
+const TracedValue* findEarlier(const std::vector<TracedValue>& before, std::size_t index, const TracedValue& value)
+{
+    const auto isSame = [&value](const TracedValue& other) {
+        return other.name == value.name && other.line == value.line;
+    };
+    if (index < before.size() && isSame(before[index]))
+        return &before[index];
+    const auto found = std::ranges::find_if(before, isSame);
+    return found == before.end() ? nullptr : &*found;
+}
+
+void markChanged(QTreeWidgetItem& item, const TracedValue& value, const TracedValue* earlier)
+{
+    QFont bold = item.treeWidget()->font();
+    bold.setBold(true);
+    for (int column = 0; column < item.columnCount(); ++column)
+        item.setBackground(column, colour(Colour::ChangedCell));
+    item.setFont(0, bold);
+    item.setFont(1, bold);
+    if (earlier && earlier->text != "?" && value.parts.empty())
+        item.setText(2, QObject::tr("%1, was %2").arg(toQt(value.type), toQt(earlier->text)));
+}
+
+} // namespace
+
+VariablesPanel::VariablesPanel(Debugger& debugger)
+    : m_debugger(debugger), m_variables(makeTree("variables", tr("Variables"), {tr("Name"), tr("Value"), tr("Type")})),
+      m_stack(makeTree("callStack", tr("Call stack"), {tr("Call stack")}))
+{
+    m_stack->setRootIsDecorated(false);
+    m_variables->setIndentation(14);
+    m_variables->setColumnWidth(0, fontMetrics().averageCharWidth() * 18);
+    m_variables->setColumnWidth(1, fontMetrics().averageCharWidth() * 24);
+    auto* splitter = new QSplitter;
+    splitter->addWidget(m_variables);
+    splitter->addWidget(m_stack);
+    splitter->setSizes({3000, 900});
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(splitter);
+
+    connect(m_variables, &QTreeWidget::itemExpanded, this, [this](QTreeWidgetItem* item) { setExpanded(item, true); });
+    connect(m_variables, &QTreeWidget::itemCollapsed, this,
+            [this](QTreeWidgetItem* item) { setExpanded(item, false); });
+    connect(m_variables, &QTreeWidget::itemSelectionChanged, this, [this] {
+        const QList<QTreeWidgetItem*> chosen = m_variables->selectedItems();
+        m_currentPath = chosen.isEmpty() ? QString() : chosen.front()->data(0, PathRole).toString();
+        if (!m_currentPath.isEmpty())
+            m_debugger.watch(m_currentPath.toStdString());
+    });
+    connect(m_variables, &QTreeWidget::itemActivated, this, [this](const QTreeWidgetItem* item) {
+        if (const QVariant read = item->data(0, ReadRole); read.isValid())
+            m_debugger.askOriginOfRead(read.toUInt());
+    });
+    connect(m_stack, &QTreeWidget::currentItemChanged, this,
+            [this](QTreeWidgetItem* item) { m_debugger.chooseFrame(m_stack->indexOfTopLevelItem(item)); });
+    connect(&debugger, &Debugger::momentChanged, this, &VariablesPanel::takeMoment);
+    connect(&Theme::instance(), &Theme::changed, this, &VariablesPanel::showVariables);
+    takeMoment();
+}
+
+void VariablesPanel::takeMoment()
+{
+    const MomentPointer last = std::exchange(m_moment, m_debugger.moment());
+    if (!last || !m_moment || !isSameCall(*last, *m_moment))
+        m_before.reset();
+    else if (last->cursor() != m_moment->cursor())
+        m_before = last;
+    showVariables();
+    showStack();
+}
+
+/// Parts get rows only while they are open, since an array may have thousands.
+void VariablesPanel::setExpanded(const QTreeWidgetItem* item, bool expanded)
+{
+    const QString path = item->data(0, PathRole).toString();
+    if (expanded)
+        m_expanded.insert(path);
+    else
+        m_expanded.erase(path);
+    QMetaObject::invokeMethod(this, &VariablesPanel::showVariables, Qt::QueuedConnection);
+}
+
+void VariablesPanel::showVariables()
+{
+    const QSignalBlocker blocker(m_variables);
+    const int scrolled = m_variables->verticalScrollBar()->value();
+    m_variables->clear();
+    if (!m_moment)
+        return;
+    addAccesses();
+    // The newest declarations come first, so that they are in view.
+    const std::vector newestFirst(m_moment->variables.rbegin(), m_moment->variables.rend());
+    addValues(*m_variables->invisibleRootItem(), {}, newestFirst, m_before ? &m_before->variables : nullptr);
+    m_variables->doItemsLayout();
+    m_variables->verticalScrollBar()->setValue(scrolled);
+}
+
+void VariablesPanel::addValues(QTreeWidgetItem& parent, const std::string& path, const std::vector<TracedValue>& values,
+                               const std::vector<TracedValue>* before)
+{
+    for (std::size_t index = 0; index < values.size(); ++index) {
+        const TracedValue& value = values[index];
+        const TracedValue* earlier = before ? findEarlier(*before, index, value) : nullptr;
+        const std::string part = pathOfPart(path, value);
+        auto* item = new QTreeWidgetItem(&parent, {toQt(value.name), toQt(value.text), toQt(value.type)});
+        item->setData(0, PathRole, toQt(part));
+        item->setToolTip(1, "<p>" + toQt(value.text).toHtmlEscaped());
+        item->setForeground(2, colour(Colour::Muted));
+        if (before && (earlier ? hasChanged(value, *earlier) : value.text != "?"))
+            markChanged(*item, value, earlier);
+        if (!value.parts.empty())
+            item->setChildIndicatorPolicy(QTreeWidgetItem::ShowIndicator);
+        if (m_expanded.contains(toQt(part))) {
+            addValues(*item, part, value.parts, earlier ? &earlier->parts : nullptr);
+            item->setExpanded(true);
+        }
+        if (toQt(part) == m_currentPath)
+            m_variables->setCurrentItem(item);
+    }
+}
+
+void VariablesPanel::addAccesses()
+{
+    const GroupTrace& trace = *m_moment->trace;
+    for (const std::uint32_t index : m_moment->accesses) {
+        const MemoryAccess& access = trace.accesses[index];
+        auto* item =
+            new QTreeWidgetItem(m_variables, {toQt(describeTarget(trace, access)), toQt(describeValue(trace, access)),
+                                              access.writes() ? tr("about to be written") : tr("about to be read")});
+        for (int column = 0; column < item->columnCount(); ++column)
+            item->setForeground(column, colour(access.isValid ? Colour::Note : Colour::Error));
+        if (access.reads()) {
+            item->setData(0, ReadRole, index);
+            item->setToolTip(0, tr("Double-click to see where this value came from"));
+        }
+    }
+}
+
+void VariablesPanel::showStack()
+{
+    const QSignalBlocker blocker(m_stack);
+    m_stack->clear();
+    if (!m_moment)
+        return;
+    for (const CallFrame& call : m_moment->stack) {
+        const SourceLocation& location = m_moment->trace->locationAt(call.cursor);
+        auto* item = new QTreeWidgetItem(m_stack, {tr("%1, line %2").arg(toQt(call.function)).arg(location.line)});
+        item->setToolTip(0, "<p>" + describePlace(location).toHtmlEscaped());
+    }
+    m_stack->setCurrentItem(m_stack->topLevelItem(static_cast<int>(m_moment->frame)));
+}
+
+} // namespace clyde

@@ -1,0 +1,7 @@
+#include "gui/host_code/host_code.h"
+
+namespace clyde {
+
+void addHostCode(const WindowParts&) {}
+
+} // namespace clyde

@@ -1,0 +1,7 @@
+#include "gui/tune/tuning.h"
+
+namespace clyde {
+
+void addTune(const WindowParts&) {}
+
+} // namespace clyde
