@@ -50,8 +50,13 @@ HelperProcess::~HelperProcess()
 
 bool HelperProcess::isAlive()
 {
+    return !m_isKilled && !isGone();
+}
+
+bool HelperProcess::isGone()
+{
     m_process.waitForFinished(0);
-    return m_process.state() == QProcess::Running;
+    return m_process.state() == QProcess::NotRunning;
 }
 
 void HelperProcess::send(std::string_view payload)
@@ -75,7 +80,6 @@ tl::expected<std::string, HelperEnd> HelperProcess::receive(QDeadlineTimer deadl
         // First, so that a helper that never stops talking can still be stopped.
         if (m_control.stopRequested || deadline.hasExpired()) {
             kill();
-            m_process.waitForFinished(-1);
             return tl::unexpected(HelperEnd{m_control.stopRequested ? Cause::Stopped : Cause::TimedOut});
         }
         collect();
@@ -97,6 +101,7 @@ std::string HelperProcess::errorOutput()
 
 void HelperProcess::kill()
 {
+    m_isKilled = true;
     if (const auto id = static_cast<pid_t>(m_process.processId()); id > 0) {
         ::kill(-id, SIGKILL);
         ::kill(id, SIGKILL);

@@ -12,7 +12,7 @@
 
 namespace clyde {
 
-/// Why a helper gave no answer. It is dead by then.
+/// Why a helper gave no answer. It is dead or dying by then.
 struct HelperEnd {
     enum class Cause { NotStarted, Signalled, Exited, TimedOut, Stopped };
 
@@ -34,6 +34,8 @@ public:
 
     /// Finds out without waiting, so a helper that was killed while idle is noticed before it is used.
     bool isAlive();
+    /// Whether the system has finished with it, so that destroying this object will not wait.
+    bool isGone();
     void send(std::string_view payload);
     /// Waits for the next payload. A stop request or the deadline kills the helper.
     tl::expected<std::string, HelperEnd> receive(QDeadlineTimer deadline);
@@ -49,6 +51,7 @@ private:
     QProcess m_process;
     FrameReader m_frames;
     QByteArray m_errorOutput;
+    bool m_isKilled = false;
 };
 
 } // namespace clyde

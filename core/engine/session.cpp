@@ -46,6 +46,11 @@ void addDevices(DeviceList& list, DeviceAnswer answer, const std::string& librar
     }
 }
 
+void forgetTheDead(std::vector<std::unique_ptr<Runner>>& dying)
+{
+    std::erase_if(dying, [](const std::unique_ptr<Runner>& runner) { return runner->process().isGone(); });
+}
+
 } // namespace
 
 Session::Session() = default;
@@ -156,7 +161,7 @@ Execution Session::execute(const DeviceInfo& device, ExecuteRequest request, Tim
         answer.error().error.location = request.plan.steps[last.progress.steps.front()].location;
     // A kernel that wrote where it should not may have damaged the driver too.
     if (answer && !answer->overruns.empty())
-        m_runners.erase(device.driverLibrary);
+        retire(m_runners[device.driverLibrary]);
     return {std::move(answer), std::move(printed)};
 }
 
@@ -169,6 +174,7 @@ HelperProcess& Session::language()
 
 void Session::prepareSpare()
 {
+    forgetTheDead(m_dying);
     if (!m_lastDevice)
         return;
     runnerFor(m_lastDevice->driverLibrary);
@@ -189,6 +195,13 @@ Runner& Session::runnerFor(const std::string& driverLibrary)
     return *runner;
 }
 
+void Session::retire(std::unique_ptr<Runner>& runner)
+{
+    forgetTheDead(m_dying);
+    if (runner)
+        m_dying.emplace_back(std::move(runner))->process().kill();
+}
+
 template <typename Answer, typename Explain>
 Outcome<Answer> Session::ask(const DeviceInfo& device, const RunnerRequest& request, Timeout timeout, Explain explain,
                              const std::function<void(const RunnerMessage&)>& listener)
@@ -196,7 +209,7 @@ Outcome<Answer> Session::ask(const DeviceInfo& device, const RunnerRequest& requ
     if (m_control.stopRequested)
         return tl::unexpected(explain(HelperEnd{HelperEnd::Cause::Stopped}));
     if (!isSimulator(device) && (!m_lastDevice || m_lastDevice->id != device.id)) {
-        m_spare.reset();
+        retire(m_spare);
         m_lastDevice = device;
     }
     Runner& runner = runnerFor(device.driverLibrary);
@@ -207,7 +220,7 @@ Outcome<Answer> Session::ask(const DeviceInfo& device, const RunnerRequest& requ
         return std::get<Answer>(std::move(*message));
     Refusal refusal = message ? std::get<Refusal>(std::move(*message)) : explain(message.error());
     if (refusal.status != Status::Invalid)
-        m_runners.erase(device.driverLibrary);
+        retire(m_runners[device.driverLibrary]);
     return tl::unexpected(std::move(refusal));
 }
 

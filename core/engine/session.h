@@ -55,6 +55,8 @@ public:
 
 private:
     Runner& runnerFor(const std::string& driverLibrary);
+    /// Kills it and does not wait: a driver's process can take long to give back its memory and its device.
+    void retire(std::unique_ptr<Runner>& runner);
     template <typename Answer, typename Explain>
     Outcome<Answer> ask(const DeviceInfo& device, const RunnerRequest& request, Timeout timeout, Explain explain,
                         const std::function<void(const RunnerMessage&)>& listener = {});
@@ -66,6 +68,7 @@ private:
     std::map<std::string, std::unique_ptr<Runner>> m_runners; ///< by driver library
     std::optional<DeviceInfo> m_lastDevice;
     std::unique_ptr<Runner> m_spare; ///< for m_lastDevice's driver
+    std::vector<std::unique_ptr<Runner>> m_dying;
     std::unique_ptr<HelperProcess> m_language;
 };
 
