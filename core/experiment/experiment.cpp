@@ -27,12 +27,6 @@ Result<> checkFormat(const Value& top)
     return {};
 }
 
-Word besideFile(Word path)
-{
-    path.text = resolvePath(folderOf(path.location.file), path.text);
-    return path;
-}
-
 std::vector<Word> readPaths(const TableReader& reader, std::string_view key)
 {
     std::vector<Word> paths = reader.words(key);
@@ -158,8 +152,9 @@ TuneSpec readTune(const TableReader& reader)
 
 Experiment readExperiment(const std::string& path, const TableReader& top)
 {
-    top.allowKeys({"format", "sources", "include", "options", "link", "binary", "spirv", "builtin", "queue", "params",
-                   "defines", "sliders", "buffers", "images", "steps", "checks", "variants", "metrics", "tune"});
+    top.allowKeys({"format",  "sources", "include",  "options", "link",    "binary",  "spirv",
+                   "builtin", "queue",   "params",   "defines", "sliders", "buffers", "images",
+                   "steps",   "checks",  "variants", "metrics", "tune",    "goals"});
     Experiment experiment{path};
     readProgram(top, experiment);
     experiment.params = readParams(top);
@@ -174,10 +169,18 @@ Experiment readExperiment(const std::string& path, const TableReader& top)
         readMetrics(top.nested(*metrics, "[metrics]"), experiment);
     if (const Value* tune = top.table().find("tune"))
         experiment.tune = readTune(top.nested(*tune, "[tune]"));
+    if (const Value* goals = top.table().find("goals"))
+        experiment.goals = readGoals(top.nested(*goals, "[goals]"), experiment);
     return experiment;
 }
 
 } // namespace
+
+Word besideFile(Word path)
+{
+    path.text = resolvePath(folderOf(path.location.file), path.text);
+    return path;
+}
 
 Result<Quantity> toQuantity(const Value& value)
 {

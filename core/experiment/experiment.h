@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/program_source.h"
 #include "diagnostics/diagnostic.h"
 #include "experiment/expression.h"
 #include "experiment/value.h"
@@ -120,6 +121,35 @@ struct TuneSpec {
     std::vector<Quantity> constraints;
 };
 
+/// The most that any work-item, or any work-group, may do in one launch.
+struct BudgetSpec {
+    enum class Measure {
+        GlobalReads,
+        GlobalWrites,
+        GlobalAtomics,
+        LocalReads,
+        LocalWrites,
+        Barriers,
+        GlobalSectors,
+        BankConflicts
+    };
+
+    Measure measure = Measure::GlobalReads;
+    Quantity most;
+    bool isPerGroup = false;
+    Word kernel; ///< empty for that of every timed step
+};
+
+/// `[goals]`: what an answer to an exercise must do beyond passing the checks once. Paths are absolute.
+struct GoalsSpec {
+    std::optional<Word> source; ///< the one of `sources` that an answer replaces, if not the first
+    std::optional<Word> solution;
+    std::vector<std::vector<Define>> cases; ///< each as `--set` would give it
+    std::uint64_t seeds = 1;
+    bool isClean = false;
+    std::vector<BudgetSpec> budgets;
+};
+
 /// An experiment file as written: checked for form, with nothing evaluated. Lists keep the file's order.
 struct Experiment {
     std::string path; ///< absolute
@@ -144,6 +174,7 @@ struct Experiment {
     std::optional<Quantity> flops;
     std::optional<Quantity> bytes;
     TuneSpec tune;
+    GoalsSpec goals;
 };
 
 /// Reads the TOML, reporting every mistake that it can find.

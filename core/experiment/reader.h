@@ -60,8 +60,12 @@ private:
     mutable bool m_isSuspect = false; ///< a mistake is known that may explain a missing key
 };
 
+/// A path from the file, made absolute.
+Word besideFile(Word path);
+
 std::vector<BufferSpec> readBuffers(const TableReader& top);
 std::vector<StepSpec> readSteps(const TableReader& owner);
 std::vector<CheckSpec> readChecks(const TableReader& top);
+GoalsSpec readGoals(const TableReader& reader, const Experiment& experiment);
 
 } // namespace clyde

@@ -88,6 +88,21 @@ Result<> applySetting(Experiment& experiment, const Define& setting)
     return {};
 }
 
+void shiftSeed(std::optional<Quantity>& seed, std::uint64_t shift)
+{
+    const Quantity own = seed.value_or(Quantity());
+    seed = {Expression::parse(fmt::format("({}) + {}", own.expression.text(), shift)).value_or(own.expression),
+            own.location};
+}
+
+void shiftSeeds(BufferSpec& buffer, std::uint64_t shift)
+{
+    shiftSeed(buffer.contents.seed, shift);
+    for (FieldSpec& field : buffer.fields)
+        if (field.contents.seed)
+            shiftSeed(field.contents.seed, shift);
+}
+
 } // namespace
 
 Result<Experiment> applyOverrides(Experiment experiment, const Overrides& overrides)
@@ -110,6 +125,9 @@ Result<Experiment> applyOverrides(Experiment experiment, const Overrides& overri
         CLYDE_TRY(applySetting(experiment, setting));
     for (const std::string& folder : overrides.includeFolders)
         experiment.include.push_back({folder});
+    if (overrides.seed != 0)
+        for (BufferSpec& buffer : experiment.buffers)
+            shiftSeeds(buffer, overrides.seed);
     return experiment;
 }
 

@@ -18,6 +18,7 @@ struct Overrides {
     std::vector<Define> defines;             ///< `-D`: adds or replaces a define, as typed
     std::vector<std::string> includeFolders; ///< `-I`; absolute
     std::string options;                     ///< appended to the experiment's
+    std::uint64_t seed = 0;                  ///< `--seed`: added to the seed of all random contents
 };
 
 /// The experiment with its variant and the other overrides folded in.

@@ -56,8 +56,12 @@ void addWarning(Report& report, std::string message, std::string help)
     report.diagnostics.push_back({Severity::Warning, Origin::Run, {}, std::move(message), std::move(help)});
 }
 
-void runChecked(Session& session, const Request& request, Preparation& preparation, CheckSummary& summary)
+} // namespace
+
+CheckSummary checkPlan(Session& session, const Request& request, Preparation& preparation,
+                       std::optional<std::uint64_t> groups)
 {
+    CheckSummary summary{.hasBegun = true, .groups = groups};
     Report& report = preparation.report();
     const Plan& plan = *report.plan;
     const auto beforeRun = std::ssize(report.diagnostics);
@@ -87,9 +91,8 @@ void runChecked(Session& session, const Request& request, Preparation& preparati
                    summary.groups ? "Faults in other work-groups go unseen, as do reads of uninitialized buffers, and "
                                     "values are not checked."
                                   : "Faults in later launches go unseen.");
+    return summary;
 }
-
-} // namespace
 
 std::string CheckSummary::verdict() const
 {
@@ -105,9 +108,8 @@ std::string CheckSummary::verdict() const
 CheckReport checkExperiment(Session& session, const Request& request, std::optional<std::uint64_t> groups)
 {
     Preparation preparation(session, request, Preparation::Target::Simulator);
-    CheckSummary summary{.hasBegun = preparation.plan().has_value(), .groups = groups};
-    if (summary.hasBegun)
-        runChecked(session, request, preparation, summary);
+    const CheckSummary summary =
+        preparation.plan() ? checkPlan(session, request, preparation, groups) : CheckSummary{.groups = groups};
     return {std::move(preparation.report()), summary};
 }
 

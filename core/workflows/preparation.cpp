@@ -171,6 +171,7 @@ Preparation::Step<> Preparation::useExperimentText(std::string text)
         return tl::unexpected(m_report.status = Status::Invalid);
     }
     m_experiment = CLYDE_TRY(orInvalid(applyOverrides(std::move(*parsed), m_request.overrides)));
+    m_adjust(m_experiment);
     return {};
 }
 

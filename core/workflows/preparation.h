@@ -18,6 +18,9 @@ public:
     {
     }
 
+    /// Has `adjust` change an experiment file's contents once they are read and overridden.
+    void adjustExperiment(std::function<void(Experiment&)> adjust) { m_adjust = std::move(adjust); }
+
     /// What would be built for `device`. No driver is involved.
     Step<ProgramPlan> readProgram(const DeviceInfo& device);
     Step<> build();
@@ -43,6 +46,7 @@ private:
     Session& m_session;
     const Request& m_request;
     Target m_target;
+    std::function<void(Experiment&)> m_adjust = [](Experiment&) {};
     Report m_report;
     Experiment m_experiment;
     std::shared_ptr<BuiltProgram> m_program;

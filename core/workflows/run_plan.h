@@ -1,5 +1,6 @@
 #pragma once
 
+#include "workflows/check.h"
 #include "workflows/preparation.h"
 
 namespace clyde {
@@ -10,5 +11,9 @@ Preparation::Step<> runPlan(
     Session& session, const Request& request, Preparation& preparation,
     const std::optional<Observation>& observation = {},
     const std::function<void(const RunnerMessage&)>& observed = [](const RunnerMessage&) {});
+
+/// As above for a plan made for the simulator, with the faults that it finds first.
+CheckSummary checkPlan(Session& session, const Request& request, Preparation& preparation,
+                       std::optional<std::uint64_t> groups = {});
 
 } // namespace clyde

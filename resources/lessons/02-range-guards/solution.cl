@@ -1,0 +1,8 @@
+kernel void add(global const int *a, global const int *b,
+                global int *sum, int n)
+{
+    int i = get_global_id(0);
+
+    if (i < n)
+        sum[i] = a[i] + b[i];
+}
