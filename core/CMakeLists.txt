@@ -53,3 +53,6 @@ clyde_add_library(clyde_engine engine MOC PCH clyde_pch_qt PUBLIC clyde_protocol
 set_property(SOURCE engine/simulator.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_OCLGRIND_DRIVER="${Oclgrind_DRIVER}")
 
 clyde_add_library(clyde_workflows workflows PCH clyde_pch_qt PUBLIC clyde_engine clyde_formats)
+
+clyde_add_library(clyde_html_report workflows/html_report PCH clyde_pch_qt PUBLIC clyde_workflows)
+clyde_embed_texts(clyde_html_report report_style.inc ${PROJECT_SOURCE_DIR}/resources/report/*.css)

@@ -1,14 +1,31 @@
 #include "cli/commands.h"
 #include "cli/run_output.h"
+#include "workflows/html_report/html_report.h"
 
 namespace clyde {
 namespace {
 
-int runOnce(const Options& options)
+/// A request that names a missing buffer is passed on as it is, to be refused.
+Report runKeepingEveryBuffer(Session& session, const Request& request)
+{
+    Request everything = request;
+    everything.wantedData.reset();
+    Report report = runExperiment(session, everything);
+    const auto isMissing = [&plan = report.plan](const std::string& name) {
+        return plan && std::ranges::count(plan->buffers, name, &BufferPlan::name) == 0;
+    };
+    return std::ranges::any_of(*request.wantedData, isMissing) ? runExperiment(session, request) : report;
+}
+
+int runOnce(const Options& options, const std::string& reportPath)
 {
     Session session;
-    Report report = runExperiment(session, requestToRun(options));
+    const Request request = requestToRun(options);
+    Report report = reportPath.empty() ? runExperiment(session, request) : runKeepingEveryBuffer(session, request);
     const CommandOutput output = describeRun(report, options);
+    if (!reportPath.empty())
+        if (const Result<> written = writeHtmlReport(reportPath, report); !written)
+            refuse(report, written.error());
     if (report.run)
         suggestTraces(report, options.request);
     return finish(options, report, output);
@@ -19,7 +36,10 @@ int runOnce(const Options& options)
 Action runCommand(Syntax& syntax, Options& options)
 {
     addRunOptions(syntax, options);
-    return [&options] { return runOnce(options); };
+    const auto reportPath = std::make_shared<std::string>();
+    syntax.value("--report", "FILE.html", "Write the source, problems, pictures and timings as one web page",
+                 [reportPath](const std::string& path) { return checkReportPath(*reportPath = path); });
+    return [&options, reportPath] { return runOnce(options, *reportPath); };
 }
 
 } // namespace clyde

@@ -1,16 +1,12 @@
 #pragma once
 
+#include "gui/theme/filter_popup.h"
 #include "protocol/language_messages.h"
-
-#include <QFrame>
-
-class QLineEdit;
-class QTreeWidget;
 
 namespace clyde {
 
-/// A file's kernels, functions, types and macros, to search and jump to. It deletes itself on closing.
-class OutlinePopup : public QFrame {
+/// A file's kernels, functions, types and macros, to search and jump to.
+class OutlinePopup : public FilterPopup {
     Q_OBJECT
 
 public:
@@ -20,17 +16,12 @@ public:
 signals:
     void chosen(const clyde::SourceLocation& location);
 
-protected:
-    bool eventFilter(QObject* watched, QEvent* event) override;
-
 private:
-    void fill(const QString& filter);
-    void choose();
+    void fill(const QString& filter) override;
+    void pick(const QTreeWidgetItem& row) override;
 
     std::vector<Symbol> m_symbols;
     int m_line;
-    QLineEdit* m_filter;
-    QTreeWidget* m_list;
 };
 
 } // namespace clyde

@@ -10,11 +10,14 @@
 #include <QToolTip>
 #include <QWidget>
 
+#include <cmath>
+
 namespace clyde {
 namespace {
 
 const char* const modeKey = "theme/mode";
 const char* const desktopKey = "theme/desktopIsDark";
+constexpr double largeTypeScale = 1.45;
 
 /// Holds some palette roles of its parent widget at a named colour.
 class RoleColour : public QObject {
@@ -77,6 +80,18 @@ void Theme::setMode(Mode mode)
     apply();
 }
 
+void Theme::setLargeType(bool large)
+{
+    if (large == hasLargeType())
+        return;
+    QFont font = m_ordinaryFont.value_or(QApplication::font());
+    m_ordinaryFont = large ? std::optional(font) : std::nullopt;
+    if (large)
+        font.setPointSizeF(std::round(font.pointSizeF() * largeTypeScale));
+    QApplication::setFont(font);
+    emit changed();
+}
+
 void Theme::apply()
 {
     QApplication::setPalette(themePalette());
@@ -86,9 +101,9 @@ void Theme::apply()
 
 QFont monospaceFont()
 {
-    QFont font = QFontDatabase::systemFont(QFontDatabase::FixedFont);
+    QFont font;
+    font.setFamily(QFontDatabase::systemFont(QFontDatabase::FixedFont).family());
     font.setStyleHint(QFont::Monospace);
-    font.setPointSizeF(QApplication::font().pointSizeF());
     return font;
 }
 

@@ -6,6 +6,8 @@
 #include <QFont>
 #include <QObject>
 
+#include <optional>
+
 namespace clyde {
 
 /// The application's light or dark look.
@@ -23,9 +25,13 @@ public:
     /// Takes effect at once, and is remembered.
     void setMode(Mode mode);
     bool isDark() const { return m_mode == Mode::System ? m_systemIsDark : m_mode == Mode::Dark; }
+    /// For a projector. It is not remembered.
+    void setLargeType(bool large);
+    bool hasLargeType() const { return m_ordinaryFont.has_value(); }
 
 signals:
-    /// Colours have changed. Widgets repaint by themselves, and icons follow; only stored colours need this.
+    /// Colours or the size of type have changed. Widgets repaint by themselves, and icons follow; only stored colours
+    /// need this.
     void changed();
 
 private:
@@ -34,8 +40,10 @@ private:
 
     Mode m_mode = Mode::System;
     bool m_systemIsDark = false;
+    std::optional<QFont> m_ordinaryFont; ///< while the type is large
 };
 
+/// It leaves the size to the widget.
 QFont monospaceFont();
 
 /// Keeps a widget's text, or its background, in a named colour through changes of theme.

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "data/formats/data_file.h"
+#include "data/natural_look.h"
 #include "gui/theme/empty_state.h"
 #include "gui/theme/theme.h"
 #include "gui/views/data_footer.h"
@@ -51,10 +52,7 @@ QList<ViewTabs::Tab> tabsFor(const BufferData& buffer)
 
 View naturalViewOf(const BufferData& buffer)
 {
-    const Shape& shape = buffer.input->shape;
-    const bool isPicture =
-        shape.size() > 1 && !buffer.input->type.isStruct() && shape[shape.size() - 2] > 1 && shape.back() > 1;
-    return isPicture ? View::Image : View::Table;
+    return looksLikePicture(*buffer.input) ? View::Image : View::Table;
 }
 
 BufferView* makeView(View view, ExperimentContext& context, BufferList& buffers)

@@ -1,6 +1,6 @@
 #include "gui/views/image_view.h"
 
-#include "data/tally.h"
+#include "data/natural_look.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -29,26 +29,6 @@ std::optional<double> limitIn(const QLineEdit& field)
 {
     const auto number = Number::parse(field.text().trimmed().toStdString());
     return number && std::isfinite(number->toDouble()) ? std::optional(number->toDouble()) : std::nullopt;
-}
-
-/// Colour pictures keep the range that pictures have, where they fit it; heat maps use all of their colours.
-std::pair<double, double> naturalRange(const Shading& shading, const Tally& tally)
-{
-    const auto low = tally.hasFinite() ? static_cast<double>(tally.min) : 0;
-    const auto high = tally.hasFinite() ? static_cast<double>(tally.max) : 1;
-    const Scalar scalar = shading.channels[0].scalar;
-    if (shading.channels.size() > 1) {
-        if (scalar == Scalar::UChar)
-            return {0, 255};
-        if (isFloating(scalar) && low > -0.25 && high < 1.25)
-            return {0, 1};
-    } else if (shading.map == ColourMap::Diverging) {
-        const double reach = std::max(-low, high);
-        return reach > 0 ? std::pair(-reach, reach) : std::pair(-1.0, 1.0);
-    }
-    if (low < high)
-        return {low, high};
-    return low == 0 ? std::pair(0.0, 1.0) : std::pair(std::min(low, 0.0), std::max(high, 0.0));
 }
 
 /// Gives all scenes one range, so that their colours can be compared.
@@ -163,7 +143,7 @@ void ImageView::listChannels(const Raster& raster)
     const ElementType& type = buffer().input->type;
     const QSignalBlocker blocker(m_channel);
     m_channel->clear();
-    if (!type.isStruct() && (raster.channels.size() == 3 || raster.channels.size() == 4))
+    if (hasColourChannels(type, raster))
         m_channel->addItem(tr("RGB"), threeChannels);
     for (std::size_t i = 0; i < std::min<std::size_t>(raster.channels.size(), 512); ++i)
         m_channel->addItem(
@@ -174,7 +154,7 @@ void ImageView::listChannels(const Raster& raster)
     m_channelsAlongAxis = raster.elementsPerPixel;
     if (!m_mapChosen) {
         const QSignalBlocker mapBlocker(m_map);
-        m_map->setCurrentIndex(int(raster.channels[0].scalar == Scalar::UChar ? ColourMap::Grey : ColourMap::Viridis));
+        m_map->setCurrentIndex(int(naturalColourMap(raster)));
     }
 }
 

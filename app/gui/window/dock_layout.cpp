@@ -25,6 +25,13 @@ QWidget* makeBlankTitleBar()
     return blank;
 }
 
+Qt::DockWidgetArea areaOf(DockLayout::Place place)
+{
+    if (place == DockLayout::Place::Left)
+        return Qt::LeftDockWidgetArea;
+    return place == DockLayout::Place::Bottom ? Qt::BottomDockWidgetArea : Qt::RightDockWidgetArea;
+}
+
 void focusFirstControl(QWidget* panel)
 {
     for (QWidget* widget : panel->findChildren<QWidget*>())
@@ -43,6 +50,7 @@ DockLayout::DockLayout(QMainWindow& window) : m_window(window), m_rearrange(new 
     connect(m_rearrange, &QAction::toggled, this, &DockLayout::fitTitleBars);
     window.setDockOptions(QMainWindow::AllowNestedDocks | QMainWindow::AllowTabbedDocks);
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
+    window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
 }
 
@@ -143,7 +151,7 @@ void DockLayout::reset()
     std::map<Place, QDockWidget*> first;
     for (const auto& [dock, place, shown] : m_entries) {
         dock->setFloating(false);
-        m_window.addDockWidget(place == Place::Bottom ? Qt::BottomDockWidgetArea : Qt::RightDockWidgetArea, dock);
+        m_window.addDockWidget(areaOf(place), dock);
         if (QDockWidget* front = first.emplace(place, dock).first->second; front != dock)
             m_window.tabifyDockWidget(front, dock);
         dock->setVisible(shown);

@@ -18,7 +18,7 @@ class DockLayout : public QObject {
 
 public:
     /// Panels in one place share it as tabs.
-    enum class Place { UpperRight, LowerRight, Bottom };
+    enum class Place { UpperRight, LowerRight, Bottom, Left };
 
     explicit DockLayout(QMainWindow& window);
 

@@ -5,29 +5,41 @@
 #include <QCoreApplication>
 #include <QDir>
 #include <QDirIterator>
+#include <QJsonArray>
+#include <QJsonDocument>
 #include <QStandardPaths>
 
 namespace clyde {
 namespace {
 
-QDir bundledExamples()
+QDir originalExamples()
 {
     return {QCoreApplication::applicationDirPath() + "/../share/clyde/examples"};
 }
 
 } // namespace
 
-QStringList exampleNames()
+QList<Example> bundledExamples()
 {
-    return bundledExamples().entryList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name);
+    const std::string text = readFile(originalExamples().filePath("examples.json").toStdString()).value_or("");
+    const QJsonArray listed = QJsonDocument::fromJson(text.c_str()).array();
+    QList<Example> examples;
+    for (const QJsonValue example : listed)
+        examples.append({example["name"].toString(), example["title"].toString(), example["summary"].toString()});
+    return examples;
+}
+
+QString exampleCopiesFolder()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/clyde/examples/";
 }
 
 Result<QString> installExample(const QString& name)
 {
-    const QDir from(bundledExamples().filePath(name));
-    const QDir to(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/clyde/examples/" + name);
+    const QDir from(originalExamples().filePath(name));
+    const QDir to(exampleCopiesFolder() + name);
     if (!from.exists())
-        return fail("the example {} is missing from {}", name.toStdString(), bundledExamples().path().toStdString());
+        return fail("the example {} is missing from {}", name.toStdString(), originalExamples().path().toStdString());
     for (QDirIterator files(from.path(), QDir::Files, QDirIterator::Subdirectories); files.hasNext();) {
         const QString original = files.next();
         const QFileInfo copy(to.filePath(from.relativeFilePath(original)));

@@ -13,19 +13,12 @@
 namespace clyde {
 namespace {
 
-/// "game_of_life" gives "Game of life".
-QString titleOfExample(QString name)
-{
-    name.replace('_', ' ');
-    return name.left(1).toUpper() + name.mid(1);
-}
-
 QMenu* addExamplesMenu(QMenu* parent, EditorArea& editors)
 {
     QMenu* menu = parent->addMenu(QMenu::tr("&Examples"));
-    for (const QString& name : exampleNames())
-        menu->addAction(titleOfExample(name), &editors, [&editors, name] { openExample(editors, name); })
-            ->setObjectName(name);
+    for (const Example& example : bundledExamples())
+        menu->addAction(example.title, &editors, [&editors, name = example.name] { openExample(editors, name); })
+            ->setObjectName(example.name);
     return menu;
 }
 

@@ -1,0 +1,19 @@
+#pragma once
+
+// How an array is shown until someone chooses otherwise.
+
+#include "data/raster.h"
+#include "data/tally.h"
+
+namespace clyde {
+
+/// Whether it has rows and columns of plain values.
+bool looksLikePicture(const Array& array);
+
+bool hasColourChannels(const ElementType& type, const Raster& raster);
+ColourMap naturalColourMap(const Raster& raster);
+
+/// Colour pictures keep the range that pictures have, where they fit it; heat maps use all of their colours.
+std::pair<double, double> naturalRange(const Shading& shading, const Tally& tally);
+
+} // namespace clyde

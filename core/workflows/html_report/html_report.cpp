@@ -1,0 +1,163 @@
+#include "workflows/html_report/html_report.h"
+
+#include "base/text.h"
+#include "base/units.h"
+#include "diagnostics/render.h"
+#include "plan/launches.h"
+#include "workflows/html_report/html.h"
+#include "workflows/html_report/marked_source.h"
+#include "workflows/html_report/run_sections.h"
+
+#include <QDateTime>
+
+#include <cctype>
+#include <filesystem>
+
+namespace clyde {
+namespace {
+
+using html::escaped;
+
+constexpr std::string_view styleSheets[] = {
+#include "report_style.inc"
+};
+
+std::vector<SourceFile> filesOf(const Report& report)
+{
+    std::vector<SourceFile> files;
+    if (report.source)
+        for (const auto* list : {&report.source->source.sources, &report.source->source.headers})
+            files.insert(files.end(), list->begin(), list->end());
+    if (!report.experimentText.empty())
+        files.push_back({report.experimentPath, std::string(withoutBom(report.experimentText))});
+    return files;
+}
+
+std::string verdictOf(const Report& report)
+{
+    if (report.status != Status::Ok || !report.run) {
+        std::string words = replaceAll(nameOf(report.status), "-", " ");
+        words[0] = static_cast<char>(std::toupper(words[0]));
+        return words;
+    }
+    if (const std::uint64_t all = launchCount(report.plan->sequence); report.run->launchesDone < all)
+        return fmt::format("Stopped after launch {} of {}", formatCount(report.run->launchesDone), formatCount(all));
+    const std::size_t checks = report.run->checks.size();
+    return checks == 0 ? "Ran, with no checks" : formatCount(checks, "check") + (checks == 1 ? " passes" : " pass");
+}
+
+class ReportPage {
+public:
+    explicit ReportPage(const Report& report)
+        : m_report(report), m_files(filesOf(report)), m_diagnostics(flattened(report.diagnostics)),
+          m_folder(folderOf(m_files.empty() ? absolutePath("report") : m_files.back().path))
+    {
+        std::erase_if(m_diagnostics, [](const Diagnostic* found) { return found->isNoise; });
+    }
+
+    std::string render() const
+    {
+        const std::string title = m_files.empty() ? "Run" : escaped(fileNameOf(m_files.front().path));
+        std::string page = fmt::format(
+            "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+            "<meta http-equiv=\"Content-Security-Policy\" "
+            "content=\"default-src 'none'; img-src data:; style-src 'unsafe-inline'\">\n"
+            "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+            "<title>{0} – Clyde report</title>\n<style>\n{1}</style>\n</head>\n<body>\n"
+            "<header><h1>{0}</h1><span class=\"verdict {2}\">{3}</span></header>\n<p class=\"facts\">{4}</p>\n",
+            title, styleSheets[0], m_report.status == Status::Ok ? "good" : "bad", verdictOf(m_report), facts());
+        const auto addSection = [&page](std::string_view heading, const std::string& contents) {
+            if (!contents.empty())
+                page += fmt::format("<section>\n<h2>{}</h2>\n{}</section>\n", heading, contents);
+        };
+        addSection("Problems", problems());
+        if (m_report.run) {
+            addSection("Checks", html::checksOf(m_report));
+            addSection("Timings", html::timingsOf(m_report));
+            addSection("Data", html::buffersOf(m_report));
+        }
+        addSection("Output", output());
+        addSection("Source", sources());
+        return page + "</body>\n</html>\n";
+    }
+
+private:
+    std::string shortPath(const std::string& path) const
+    {
+        return std::filesystem::path(path).lexically_proximate(m_folder).string();
+    }
+
+    std::string facts() const
+    {
+        std::string text;
+        if (const auto& device = m_report.device)
+            text = fmt::format("{} · {} {} · ", device->name, device->platform, device->driverVersion);
+        return escaped(text + QDateTime::currentDateTime().toString("yyyy-MM-dd HH:mm t").toStdString());
+    }
+
+    std::string linkTo(const SourceLocation& at) const
+    {
+        if (at.file.empty())
+            return {};
+        const std::string place = escaped(shortPath(at.file)) + (at.line > 0 ? fmt::format(":{}", at.line) : "");
+        const auto file = std::ranges::find(m_files, at.file, &SourceFile::path);
+        return file == m_files.end() || at.line == 0
+                   ? place
+                   : fmt::format("<a href=\"#file{}-{}\">{}</a>", file - m_files.begin(), at.line, place);
+    }
+
+    std::string problems() const
+    {
+        std::string markup;
+        for (const Diagnostic* found : m_diagnostics)
+            markup +=
+                fmt::format("<div class=\"problem {0}\"><b>{0}:</b> {1} {2}<p>{3}</p></div>\n", nameOf(found->severity),
+                            escaped(found->message), linkTo(found->location), escaped(found->help));
+        return markup;
+    }
+
+    std::string output() const
+    {
+        std::string markup = m_report.output.empty() ? "" : "<pre>\n" + escaped(m_report.output) + "</pre>\n";
+        if (m_report.outputBytesCut > 0)
+            markup +=
+                fmt::format("<p>Cut here: there was at least {} more.</p>\n", formatBytes(m_report.outputBytesCut));
+        return markup;
+    }
+
+    std::string sources() const
+    {
+        std::string markup;
+        for (std::size_t index = 0; index < m_files.size(); ++index)
+            markup += fmt::format("<h3>{}</h3>\n{}", escaped(shortPath(m_files[index].path)),
+                                  html::markedSource(m_files[index], m_diagnostics, fmt::format("file{}", index)));
+        return markup;
+    }
+
+    const Report& m_report;
+    std::vector<SourceFile> m_files; ///< the experiment comes last
+    std::vector<const Diagnostic*> m_diagnostics;
+    std::string m_folder;
+};
+
+} // namespace
+
+std::string renderHtmlReport(const Report& report)
+{
+    return ReportPage(report).render();
+}
+
+Result<> checkReportPath(const std::string& path)
+{
+    if (const std::string extension = extensionOf(path); extension != ".html" && extension != ".htm")
+        return fail("a report is a web page, so '{}' must end in .html", path);
+    return {};
+}
+
+Result<> writeHtmlReport(const std::string& path, const Report& report)
+{
+    CLYDE_TRY(checkReportPath(path));
+    return writeFile(path, renderHtmlReport(report));
+}
+
+} // namespace clyde
