@@ -1,6 +1,7 @@
 #pragma once
 
 #include "plan/report.h"
+#include "plan/samples.h"
 #include "protocol/observation.h"
 
 #include <string>
@@ -38,6 +39,13 @@ struct ExecuteRequest {
     std::vector<std::optional<Array>> resumedContents;
     /// For the simulator alone. Buffers then have no guard zones, and none stays on the device afterwards.
     std::optional<Observation> observation;
+    /// Launches the timed span again and again, each time from the contents that it first started from. Results and
+    /// checks are those of the last repeat. A first pass that overruns is not repeated.
+    std::optional<RepeatRule> repeats;
+    bool timesOnly = false;              ///< the answer has no buffers and no checks
+    std::optional<std::size_t> lookedAt; ///< the buffer to read back first; see Progress::early
+    /// Launches nothing. The driver generates the code of the launches meanwhile, and the answer is empty.
+    bool onlyPrepares = false;
 };
 
 using RunnerRequest = std::variant<ListDevices, WarmUp, BuildRequest, BinaryRequest, ExecuteRequest>;
@@ -80,6 +88,7 @@ struct Overrun {
 struct ExecuteAnswer {
     RunResult run;
     std::vector<Overrun> overruns;
+    Samples samples; ///< for a request with `repeats`
 };
 
 struct Refusal {
@@ -88,6 +97,12 @@ struct Refusal {
 };
 
 // Notices, which may come before an answer.
+
+/// The buffer that is looked at, sent ahead of an answer that will take a while longer.
+struct EarlyResult {
+    std::size_t buffer = 0;
+    BufferResult result;
+};
 
 /// What the runner is about to do, so that a crash can be put down to it.
 struct Progress {
@@ -98,6 +113,8 @@ struct Progress {
     std::vector<std::size_t> steps; ///< those that may be on the device
     std::uint64_t launchesDone = 0;
     std::optional<double> partOfLaunch; ///< how much of the next is done, which only the simulator knows
+    std::uint64_t repeatsDone = 0;      ///< passes over the timed span, where the request has `repeats`
+    std::optional<EarlyResult> early;
 };
 
 struct Printed {

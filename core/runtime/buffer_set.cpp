@@ -19,6 +19,12 @@ Result<Bytes> sharedCopyOf(const Bytes& bytes)
     return copy;
 }
 
+void clearBytes(const Bytes& bytes)
+{
+    forEachChunk(bytes.size(), 8 << 20,
+                 [&](std::uint64_t first, std::uint64_t count) { std::memset(bytes.data() + first, 0, count); });
+}
+
 Bytes::Sharing sharingIf(bool wanted)
 {
     return wanted ? Bytes::Sharing::BetweenProcesses : Bytes::Sharing::Private;
@@ -52,7 +58,7 @@ Result<> BufferSet::fill()
             m_buffers[index] = std::move(kept->second);
     m_resident.clear();
     for (const std::size_t index : m_fillOrder)
-        if (!m_buffers[index].memory)
+        if (!m_buffers[index].memory || m_buffers[index].isSpoilt)
             CLYDE_TRY(fillOne(index));
     return {};
 }
@@ -70,11 +76,11 @@ Result<> BufferSet::planRecipe(std::size_t index, std::vector<std::size_t>& path
 
     const BufferUse& use = m_uses[index];
     const bool wanted = m_run.request.wantedData[index];
-    recipe.layout = {.reach = use.mostWorkItems * buffer.contents.type.size,
+    recipe.layout = {.excess = DeviceMemory::excessFor(buffer.contents, use.mostWorkItems),
                      .sharing = sharingIf(wanted && use.mayBeWritten),
                      .access = use.isSwapped ? Access::ReadWrite : buffer.access,
                      .isGuarded = !m_run.request.observation};
-    std::string essence = fmt::format("{} {} {} {} {}", checksum(buffer.contents.stored.span()), recipe.layout.reach,
+    std::string essence = fmt::format("{} {} {} {} {}", checksum(buffer.contents.stored.span()), recipe.layout.excess,
                                       wanted, use.isSwapped, fingerprint(buffer));
     path.push_back(index);
     for (const Formula& formula : buffer.formulas) {
@@ -101,7 +107,11 @@ Result<> BufferSet::fillOne(std::size_t index)
     const BufferPlan& buffer = m_run.plan.buffers[index];
     const Recipe& recipe = m_recipes[index];
     FilledMemory& filled = m_buffers[index];
-    filled.memory = CLYDE_TRY(DeviceMemory::create(m_run.device, buffer, recipe.layout));
+    if (filled.memory)
+        clearBytes(filled.memory->contents());
+    else
+        filled.memory = CLYDE_TRY(DeviceMemory::create(m_run.device, buffer, recipe.layout));
+    filled.isOnDevice = filled.isSpoilt = false;
     filled.declared = buffer.contents;
     const Bytes& host = filled.memory->contents();
     buffer.contents.writeTo(host.span());
@@ -146,7 +156,7 @@ void BufferSet::upload()
     for (std::size_t name = 0; name < names.size(); ++name) {
         FilledMemory& filled = m_buffers[names[name]];
         if (name < request.resumedContents.size() && request.resumedContents[name]) {
-            std::ranges::fill(filled.memory->contents().span(), std::byte(0));
+            clearBytes(filled.memory->contents());
             request.resumedContents[name]->writeTo(filled.memory->contents().span());
         } else if (filled.isOnDevice || m_run.plan.buffers[name].uninitialized) {
             continue;
@@ -163,46 +173,97 @@ void BufferSet::watchGuards(std::size_t index, std::size_t step)
         m_overrunBy[index] = step;
 }
 
+bool BufferSet::hasOverrun() const
+{
+    return std::ranges::any_of(m_overrunBy, [](const auto& step) { return step.has_value(); });
+}
+
+void BufferSet::save(const std::vector<bool>& chosen)
+{
+    std::uint64_t needed = 0;
+    for (std::size_t index = 0; index < chosen.size(); ++index) {
+        needed += memory(index).contents().size() * (chosen[index] ? 2 : 1);
+        if (chosen[index])
+            m_saved.push_back(index);
+    }
+    // The driver and other programs need some of the device's memory too.
+    for (const std::size_t index : m_saved)
+        memory(index).save(needed <= m_run.device.info.globalMemSize / 2);
+}
+
+void BufferSet::restore()
+{
+    for (const std::size_t index : m_saved)
+        memory(index).restore();
+}
+
+void BufferSet::forgetSaved()
+{
+    for (const std::size_t index : std::exchange(m_saved, {}))
+        memory(index).forgetSaved();
+}
+
 Result<std::vector<Array>> BufferSet::collect(ExecuteAnswer& answer)
 {
     const std::vector<std::size_t> names = namesAfter(m_run.plan, answer.run.launchesDone);
-    // A kernel can cast const away, so every buffer is read back. The timeline shows those that a host would fetch.
-    for (std::size_t name = 0; name < names.size(); ++name) {
-        DeviceMemory& held = memory(names[name]);
-        const cl::Event event = held.download();
-        if (m_uses[name].mayBeWritten)
-            m_timeline.addTransfer(CommandTiming::Kind::Download, m_run.plan.buffers[name].name, held.transferSize(),
-                                   event);
+    const std::optional<std::size_t> first = m_run.request.lookedAt;
+    std::vector<BufferResult> results(names.size());
+    if (first) {
+        results.at(*first) = CLYDE_TRY(readBack(*first, names.at(*first)));
+        if (isWorthSendingEarly(*first))
+            m_run.notify(Progress{.phase = Progress::Phase::Collecting,
+                                  .launchesDone = answer.run.launchesDone,
+                                  .early = EarlyResult{*first, results[*first]}});
     }
-
     std::vector<Array> finalContents;
-    std::vector<std::size_t> unchanged;
     for (std::size_t name = 0; name < names.size(); ++name) {
         const std::size_t index = names[name];
+        if (name != first)
+            results[name] = CLYDE_TRY(readBack(name, index));
+        finalContents.push_back(contentsOf(name, index));
         for (Overrun overrun : memory(index).findOverruns()) {
             overrun.step = m_overrunBy[index];
             overrun.buffer = overrun.step ? index : name;
             answer.overruns.push_back(overrun);
         }
-        const Array& declared = m_buffers[name].declared;
-        finalContents.push_back({declared.type, declared.shape, memory(index).contents()});
-        const std::uint64_t sum = checksum(memory(index).contents().span());
-        BufferResult result = CLYDE_TRY(describe(name, finalContents.back(), sum));
-        // Memory that the report shares must never be written again.
-        if (index == name && !result.changed && m_buffers[index].isOnDevice)
-            unchanged.push_back(index);
-        answer.run.buffers.push_back(std::move(result));
     }
     if (answer.overruns.empty())
-        for (const std::size_t index : unchanged)
-            m_resident[m_recipes[index].key] = std::move(m_buffers[index]);
+        keepResident(names, results);
+    if (!m_run.request.timesOnly)
+        answer.run.buffers = std::move(results);
     return finalContents;
 }
 
-Result<BufferResult> BufferSet::describe(std::size_t name, const Array& contents, std::uint64_t checksum)
+bool BufferSet::isWorthSendingEarly(std::size_t name) const
 {
+    constexpr std::uint64_t noticeableSize = 32 << 20;
+    std::uint64_t rest = 0;
+    for (std::size_t other = 0; other < m_buffers.size(); ++other)
+        rest += other == name ? 0 : m_run.plan.buffers[other].contents.byteSize();
+    return rest >= noticeableSize;
+}
+
+Array BufferSet::contentsOf(std::size_t name, std::size_t index)
+{
+    const Array& declared = m_buffers[name].declared;
+    return {declared.type, declared.shape, memory(index).contents()};
+}
+
+/// A kernel can cast const away, so inputs are read back too. The timeline shows what a host would fetch.
+Result<BufferResult> BufferSet::readBack(std::size_t name, std::size_t index)
+{
+    if (m_run.request.timesOnly && m_uses[name].mayBeWritten)
+        return BufferResult{.changed = true};
+    const Transfer transfer = memory(index).download();
+    if (m_uses[name].mayBeWritten)
+        m_timeline.addTransfer(CommandTiming::Kind::Download, m_run.plan.buffers[name].name,
+                               memory(index).transferSize(), transfer);
+
     FilledMemory& filled = m_buffers[name];
-    BufferResult result{.changed = checksum != filled.declaredChecksum};
+    const Array contents = contentsOf(name, index);
+    BufferResult result{.changed = checksum(contents.stored.span()) != filled.declaredChecksum};
+    if (m_run.request.timesOnly)
+        return result;
     if (!result.changed && !filled.declaredStatistics)
         filled.declaredStatistics = computeStatistics(contents);
     result.statistics = result.changed ? computeStatistics(contents) : *filled.declaredStatistics;
@@ -213,6 +274,19 @@ Result<BufferResult> BufferSet::describe(std::size_t name, const Array& contents
     if (result.changed && !contents.stored.sharedHandle())
         result.after->stored = CLYDE_TRY(sharedCopyOf(contents.stored));
     return result;
+}
+
+void BufferSet::keepResident(const std::vector<std::size_t>& names, const std::vector<BufferResult>& results)
+{
+    for (std::size_t name = 0; name < names.size(); ++name) {
+        const std::size_t index = names[name];
+        FilledMemory& filled = m_buffers[index];
+        filled.isSpoilt = index != name || results[name].changed;
+        // Memory that the report shares must never be written again, and unwritten memory must not hold old results.
+        const bool canRefill = !filled.memory->contents().sharedHandle() && !m_run.plan.buffers[index].uninitialized;
+        if (filled.isOnDevice && (!filled.isSpoilt || canRefill))
+            m_resident[m_recipes[index].key] = std::move(filled);
+    }
 }
 
 } // namespace clyde

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runtime/buffer_use.h"
+#include "plan/buffer_use.h"
+#include "plan/formula_source.h"
 #include "runtime/device_memory.h"
-#include "runtime/formula_source.h"
 #include "runtime/run_context.h"
 #include "runtime/timeline.h"
 
@@ -17,9 +17,10 @@ struct FilledMemory {
     std::uint64_t declaredChecksum = 0;
     std::optional<Statistics> declaredStatistics;
     bool isOnDevice = false;
+    bool isSpoilt = false; ///< a run has written it since, so only the allocation is of use
 };
 
-/// Memory that the last run left as declared, by key. The next run neither fills nor uploads it again.
+/// The last run's memory, by key. The next run neither fills nor uploads what is still as declared.
 using ResidentMemory = std::map<std::string, FilledMemory>;
 
 /// The buffers and images of one run. Memory is indexed like Plan::buffers, as the names stood before any swap.
@@ -37,6 +38,12 @@ public:
     DeviceMemory& memory(std::size_t index) { return *m_buffers[index].memory; }
     /// Looks for overruns of a memory that `step` has just had the chance to write.
     void watchGuards(std::size_t index, std::size_t step);
+    bool hasOverrun() const;
+
+    /// Remembers what the device now holds in the chosen memories, for restore() to bring back.
+    void save(const std::vector<bool>& chosen);
+    void restore();
+    void forgetSaved();
 
     /// Downloads everything, and keeps what is unchanged resident. Returns each name's final contents, which last
     /// as long as this object.
@@ -52,7 +59,10 @@ private:
     Result<> planRecipe(std::size_t index, std::vector<std::size_t>& path);
     Result<> fillOne(std::size_t index);
     std::vector<Bytes> hostCopies() const;
-    Result<BufferResult> describe(std::size_t name, const Array& contents, std::uint64_t checksum);
+    Result<BufferResult> readBack(std::size_t name, std::size_t index);
+    Array contentsOf(std::size_t name, std::size_t index);
+    bool isWorthSendingEarly(std::size_t name) const;
+    void keepResident(const std::vector<std::size_t>& names, const std::vector<BufferResult>& results);
 
     const RunContext& m_run;
     ResidentMemory& m_resident;
@@ -61,7 +71,7 @@ private:
     std::vector<Recipe> m_recipes;
     std::vector<std::size_t> m_fillOrder; ///< a formula's inputs before its buffer
     std::vector<FilledMemory> m_buffers;
-
+    std::vector<std::size_t> m_saved;
     std::vector<std::optional<std::size_t>> m_overrunBy;
 };
 

@@ -6,6 +6,7 @@
 #include "runtime/quirks.h"
 
 #include <algorithm>
+#include <chrono>
 
 namespace clyde {
 namespace {
@@ -13,6 +14,7 @@ namespace {
 constexpr std::uint64_t leastGuardSize = 64 << 10;
 constexpr std::uint64_t greatestGuardSize = 1 << 20;
 constexpr std::uint64_t pageSize = 4096;
+constexpr std::uint64_t leastPinnedSize = 4 * PinnedStaging::pieceSize; ///< below it, starting threads costs more
 
 cl_mem_flags flagsOf(Access access)
 {
@@ -54,6 +56,12 @@ DeviceMemory::DeviceMemory(const OpenDevice& device, std::uint64_t elementSize)
 {
 }
 
+std::uint64_t DeviceMemory::excessFor(const Array& contents, std::uint64_t workItems)
+{
+    const std::uint64_t beyond = std::min(std::max(workItems, contents.count()) - contents.count(), greatestGuardSize);
+    return std::min(beyond * contents.type.size, greatestGuardSize);
+}
+
 Result<std::unique_ptr<DeviceMemory>> DeviceMemory::create(const OpenDevice& device, const BufferPlan& buffer,
                                                            const Layout& layout)
 {
@@ -62,8 +70,7 @@ Result<std::unique_ptr<DeviceMemory>> DeviceMemory::create(const OpenDevice& dev
 
     const std::uint64_t size = buffer.contents.byteSize();
     std::uint64_t before = roundUp(leastGuardSize, std::max<std::uint64_t>(device.info.baseAddressAlignment, 1));
-    const std::uint64_t excess = std::min(std::max(layout.reach, size) - size, greatestGuardSize);
-    std::uint64_t total = roundUp(before + size + excess + leastGuardSize, pageSize);
+    std::uint64_t total = roundUp(before + size + layout.excess + leastGuardSize, pageSize);
     if (buffer.image || !layout.isGuarded || total > device.info.maxAllocSize) {
         before = 0;
         total = size;
@@ -103,7 +110,7 @@ Result<> DeviceMemory::createImage(const BufferPlan& buffer, cl_mem_flags flags)
 
 void DeviceMemory::createBuffer(const std::string& name, cl_mem_flags flags)
 {
-    const cl_buffer_region region{std::size_t(m_contents.data() - m_host.data()), m_contents.size()};
+    const cl_buffer_region region{contentsOffset(), m_contents.size()};
     m_before = GuardZone(m_host.span().first(region.origin), hash64(name, 0));
     m_after = GuardZone(m_host.span().subspan(region.origin + region.size), hash64(name, 1));
     m_whole = cl::Buffer(m_device.context, CL_MEM_READ_WRITE | (m_inPlace ? CL_MEM_USE_HOST_PTR : 0), m_host.size(),
@@ -113,14 +120,34 @@ void DeviceMemory::createBuffer(const std::string& name, cl_mem_flags flags)
     transfer(Direction::ToDevice, m_after.memory());
 }
 
-cl::Event DeviceMemory::upload()
+Transfer DeviceMemory::upload()
 {
     return transferContents(Direction::ToDevice);
 }
 
-cl::Event DeviceMemory::download()
+Transfer DeviceMemory::download()
 {
     return transferContents(Direction::ToHost);
+}
+
+void DeviceMemory::save(bool hasRoom)
+{
+    if (m_imageRegion || !(hasRoom || m_inPlace)) {
+        download();
+        return;
+    }
+    m_saved = cl::Buffer(m_device.context, CL_MEM_READ_WRITE, m_contents.size());
+    m_device.queue.enqueueCopyBuffer(m_whole, m_saved, contentsOffset(), 0, m_contents.size());
+    m_device.queue.finish();
+}
+
+void DeviceMemory::restore()
+{
+    if (m_saved() == nullptr)
+        upload();
+    else
+        m_device.queue.enqueueCopyBuffer(m_saved, m_whole, 0, contentsOffset(), m_contents.size());
+    m_device.queue.finish();
 }
 
 std::vector<Overrun> DeviceMemory::findOverruns()
@@ -143,10 +170,21 @@ std::vector<Overrun> DeviceMemory::findOverruns()
     return overruns;
 }
 
-cl::Event DeviceMemory::transferContents(Direction direction)
+Transfer DeviceMemory::transferPinned(Direction direction)
 {
+    if (!m_device.staging)
+        m_device.staging = std::make_unique<PinnedStaging>(m_device.context, m_device.queue);
+    const auto start = std::chrono::steady_clock::now();
+    const cl::Event last = m_device.staging->transfer(direction, m_whole, contentsOffset(), m_contents.span());
+    return {last, std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count()};
+}
+
+Transfer DeviceMemory::transferContents(Direction direction)
+{
+    if (!m_imageRegion && quirks::gainsFromPinning(m_device.info) && m_contents.size() >= leastPinnedSize)
+        return transferPinned(direction);
     if (!m_imageRegion)
-        return transfer(direction, m_contents.span());
+        return {transfer(direction, m_contents.span())};
     const cl::Image3D image(m_handle(), true); // any kind of image takes a region in three dimensions
     cl::Event event;
     if (direction == Direction::ToDevice)
@@ -154,7 +192,7 @@ cl::Event DeviceMemory::transferContents(Direction direction)
     else
         m_device.queue.enqueueReadImage(image, CL_TRUE, {}, *m_imageRegion, 0, 0, m_contents.data(), nullptr, &event);
     event.wait();
-    return event;
+    return {event};
 }
 
 cl::Event DeviceMemory::transfer(Direction direction, std::span<std::byte> part)

@@ -3,6 +3,7 @@
 #include "protocol/runner_messages.h"
 #include "runtime/devices.h"
 #include "runtime/guard_zone.h"
+#include "runtime/timeline.h"
 
 #include <memory>
 
@@ -15,11 +16,14 @@ constexpr std::uint64_t fenceSize = std::uint64_t(16) << 30;
 class DeviceMemory {
 public:
     struct Layout {
-        std::uint64_t reach = 0; ///< bytes that a launch would touch if each work-item took one element
+        std::uint64_t excess = 0; ///< bytes by which the guard zone after it is longer; see excessFor()
         Bytes::Sharing sharing = Bytes::Sharing::Private;
         Access access = Access::ReadWrite;
         bool isGuarded = true; ///< guard zones would hide overruns from the simulator
     };
+
+    /// Room for a launch that takes one element for each of its work-items, within a limit.
+    static std::uint64_t excessFor(const Array& contents, std::uint64_t workItems);
 
     /// The host copy starts as zeros.
     static Result<std::unique_ptr<DeviceMemory>> create(const OpenDevice& device, const BufferPlan& buffer,
@@ -31,19 +35,23 @@ public:
     std::uint64_t transferSize() const { return m_inPlace ? 0 : m_contents.size(); }
 
     /// Both wait until the transfer is done.
-    cl::Event upload();
-    cl::Event download();
+    Transfer upload();
+    Transfer download();
+    /// Remembers what the device holds now, for restore(): in device memory if there is room, else in the host copy.
+    void save(bool hasRoom);
+    void restore();
+    void forgetSaved() { m_saved = cl::Buffer(); }
     /// What has been written into the guard zones. `buffer` and `step` are left for the caller.
     std::vector<Overrun> findOverruns();
 
 private:
-    enum class Direction { ToDevice, ToHost };
-
     DeviceMemory(const OpenDevice& device, std::uint64_t elementSize);
     Result<> createImage(const BufferPlan& buffer, cl_mem_flags flags);
     void createBuffer(const std::string& name, cl_mem_flags flags);
-    cl::Event transferContents(Direction direction);
+    Transfer transferContents(Direction direction);
     cl::Event transfer(Direction direction, std::span<std::byte> part);
+    Transfer transferPinned(Direction direction);
+    std::size_t contentsOffset() const { return m_contents.data() - m_host.data(); }
 
     const OpenDevice& m_device;
     std::uint64_t m_elementSize;
@@ -54,6 +62,7 @@ private:
     GuardZone m_after;
     cl::Buffer m_whole;
     cl::Memory m_handle;
+    cl::Buffer m_saved;
     std::optional<std::array<std::size_t, 3>> m_imageRegion;
 };
 

@@ -1,8 +1,9 @@
 #pragma once
 
 #include "plan/device_info.h"
-#include "runtime/opencl.h"
+#include "runtime/pinned_staging.h"
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,7 @@ struct OpenDevice {
     DeviceInfo info;
     cl::Context context;
     cl::CommandQueue queue;
+    mutable std::unique_ptr<PinnedStaging> staging; ///< made by the first transfer that uses it
 };
 
 /// The non-empty parts of a list that a driver joined with `separator`.

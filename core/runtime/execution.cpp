@@ -2,7 +2,7 @@
 
 #include "runtime/checks.h"
 #include "runtime/fault_watch.h"
-#include "runtime/launcher.h"
+#include "runtime/repeater.h"
 
 namespace clyde {
 
@@ -17,7 +17,7 @@ Result<ExecuteAnswer> execute(const RunContext& run, ResidentMemory& resident)
 
     // Formulas see the declared contents, so computing them now saves keeping a copy of those.
     const bool reachesEnd = run.request.endLaunch == launchCount(plan.sequence);
-    std::vector<std::optional<Array>> fromFormulas(reachesEnd ? plan.checks.size() : 0);
+    std::vector<std::optional<Array>> fromFormulas(reachesEnd && !run.request.timesOnly ? plan.checks.size() : 0);
     for (std::size_t index = 0; index < fromFormulas.size(); ++index)
         if (const auto* formula = std::get_if<Formula>(&plan.checks[index].expected))
             fromFormulas[index] = CLYDE_TRY(buffers.evaluate(*formula, plan.checks[index].buffer));
@@ -26,7 +26,10 @@ Result<ExecuteAnswer> execute(const RunContext& run, ResidentMemory& resident)
     {
         Launcher launcher(run, buffers, timeline, answer.run);
         const FaultWatch watch(run, buffers);
-        CLYDE_TRY(launcher.launchAll());
+        if (run.request.repeats)
+            answer.samples = CLYDE_TRY(launchRepeatedly(run, launcher, buffers, answer.run));
+        else
+            CLYDE_TRY(launcher.launch(run.request.firstLaunch, run.request.endLaunch));
     }
 
     run.notify(Progress{.phase = Progress::Phase::Collecting, .launchesDone = answer.run.launchesDone});

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/formula_source.h"
+#include "plan/formula_source.h"
 #include "runtime/run_context.h"
 
 namespace clyde {

@@ -38,26 +38,35 @@ void forEachMemory(const Launch& launch, const std::vector<std::size_t>& names, 
 
 Launcher::Launcher(const RunContext& run, BufferSet& buffers, Timeline& timeline, RunResult& result)
     : m_run(run), m_buffers(buffers), m_timeline(timeline), m_result(result),
-      m_program(run.programs.get(run.plan.program)), m_queue(run.device.queue), m_launches(run.plan.steps.size()),
-      m_hazards(run.plan.buffers.size())
+      m_program(run.programs.get(run.plan.program, ProgramStore::Keeping::InMemory)), m_queue(run.device.queue),
+      m_launches(run.plan.steps.size()), m_hazards(run.plan.buffers.size())
 {
     if (run.plan.outOfOrder)
         m_queue = cl::CommandQueue(run.device.context, run.device.handle,
                                    CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     m_result.steps.resize(run.plan.steps.size());
-    m_result.launchesDone = run.request.firstLaunch;
 }
 
-Result<> Launcher::launchAll()
+Result<> Launcher::launchAgain(std::uint64_t first, std::uint64_t end)
 {
+    ++m_repeatsDone;
+    m_isRepeating = true;
+    Result<> done = launch(first, end);
+    m_isRepeating = false;
+    return done;
+}
+
+Result<> Launcher::launch(std::uint64_t first, std::uint64_t end)
+{
+    m_result.launchesDone = first;
     const std::unique_ptr<RunObserver> observer = startObserver(m_run);
-    for (std::uint64_t number = m_run.request.firstLaunch; number < m_run.request.endLaunch; ++number) {
+    for (std::uint64_t number = first; number < end; ++number) {
         const LaunchPosition position = positionOf(m_run.plan, number);
         const Launch& launch = *CLYDE_TRY(launchAt(position));
         const std::vector<std::size_t> names = namesAfter(m_run.plan, number);
         if (observer)
             launchObserved(*observer, {number, position, launch, names});
-        else if (position.isFirstPass && !m_run.plan.outOfOrder)
+        else if (position.isFirstPass && !m_isRepeating && !m_run.plan.outOfOrder)
             launchAlone(position.step, launch, names);
         else
             enqueue(position.step, launch, names);
@@ -173,8 +182,10 @@ void Launcher::noteHazards(const Launch& launch, const std::vector<std::size_t>&
 
 void Launcher::announce()
 {
-    m_run.notify(Progress{
-        .phase = Progress::Phase::Launching, .steps = m_announcedSteps, .launchesDone = m_result.launchesDone});
+    m_run.notify(Progress{.phase = Progress::Phase::Launching,
+                          .steps = m_announcedSteps,
+                          .launchesDone = m_result.launchesDone,
+                          .repeatsDone = m_repeatsDone});
     m_announcedAt = Clock::now();
 }
 

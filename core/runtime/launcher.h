@@ -13,7 +13,10 @@ class Launcher {
 public:
     Launcher(const RunContext& run, BufferSet& buffers, Timeline& timeline, RunResult& result);
 
-    Result<> launchAll();
+    /// Does launches [first, end), and waits for them.
+    Result<> launch(std::uint64_t first, std::uint64_t end);
+    /// The same for launches that have been done before, which need no watching one by one.
+    Result<> launchAgain(std::uint64_t first, std::uint64_t end);
 
 private:
     /// The launches that a later use of one memory must wait for, on an out-of-order queue.
@@ -46,6 +49,8 @@ private:
     std::map<std::tuple<bool, std::uint32_t, std::uint32_t>, cl::Sampler> m_samplers;
     std::vector<std::size_t> m_announcedSteps;
     std::chrono::steady_clock::time_point m_announcedAt;
+    std::uint64_t m_repeatsDone = 0;
+    bool m_isRepeating = false;
 };
 
 } // namespace clyde

@@ -19,7 +19,7 @@ ProgramStore::ProgramStore(const OpenDevice& device, const std::string& cacheFol
 {
 }
 
-std::shared_ptr<CompiledProgram> ProgramStore::get(const ProgramPlan& plan)
+std::shared_ptr<CompiledProgram> ProgramStore::get(const ProgramPlan& plan, Keeping keeping)
 {
     const auto start = std::chrono::steady_clock::now();
     const DeviceInfo& device = m_device.info;
@@ -31,7 +31,7 @@ std::shared_ptr<CompiledProgram> ProgramStore::get(const ProgramPlan& plan)
         m_recent.splice(m_recent.begin(), m_recent, found);
         return found->second;
     }
-    auto program = std::make_shared<CompiledProgram>(loadOrCompile(plan, key));
+    auto program = std::make_shared<CompiledProgram>(loadOrCompile(plan, key, keeping));
     program->answer.timeNs = std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count();
     m_recent.emplace_front(key, program);
     if (m_recent.size() > programsInMemory)
@@ -56,7 +56,7 @@ std::optional<CompiledProgram> ProgramStore::restore(const std::string& entry) c
     return program;
 }
 
-CompiledProgram ProgramStore::loadOrCompile(const ProgramPlan& plan, const std::string& key) const
+CompiledProgram ProgramStore::loadOrCompile(const ProgramPlan& plan, const std::string& key, Keeping keeping) const
 {
     if (plan.source.sources.empty())
         return compileProgram(m_device, plan);
@@ -65,7 +65,7 @@ CompiledProgram ProgramStore::loadOrCompile(const ProgramPlan& plan, const std::
         return std::move(*restored);
 
     CompiledProgram program = compileProgram(m_device, plan);
-    if (program.answer.failed() || program.kernels.empty())
+    if (program.answer.failed() || program.kernels.empty() || keeping == Keeping::InMemory)
         return program;
     // Most texts are built once and then edited. Where a binary is costly, an empty entry notes the first build,
     // and only a text that comes back pays for one.

@@ -13,11 +13,14 @@ class ProgramStore {
 public:
     ProgramStore(const OpenDevice& device, const std::string& cacheFolder);
 
-    std::shared_ptr<CompiledProgram> get(const ProgramPlan& plan);
+    /// InMemory still loads from the disk, but spends no time on a binary to store there.
+    enum class Keeping { OnDisk, InMemory };
+
+    std::shared_ptr<CompiledProgram> get(const ProgramPlan& plan, Keeping keeping = Keeping::OnDisk);
 
 private:
     std::optional<CompiledProgram> restore(const std::string& entry) const;
-    CompiledProgram loadOrCompile(const ProgramPlan& plan, const std::string& key) const;
+    CompiledProgram loadOrCompile(const ProgramPlan& plan, const std::string& key, Keeping keeping) const;
 
     const OpenDevice& m_device;
     DiskCache m_disk;

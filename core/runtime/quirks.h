@@ -47,4 +47,16 @@ inline bool worksInPlace(const DeviceInfo& device)
     return device.type == DeviceType::Cpu;
 }
 
+/// Transfers are several times faster from pinned memory than from ordinary memory.
+inline bool gainsFromPinning(const DeviceInfo& device)
+{
+    return device.type == DeviceType::Gpu;
+}
+
+/// It generates machine code at a kernel's first launch with each local size, and keeps that on disk.
+inline bool generatesCodeAtLaunch(const DeviceInfo& device)
+{
+    return isPocl(device) && device.type == DeviceType::Cpu;
+}
+
 } // namespace clyde::quirks

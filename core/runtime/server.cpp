@@ -1,6 +1,7 @@
 #include "runtime/server.h"
 
 #include "diagnostics/opencl_errors.h"
+#include "runtime/code_ahead.h"
 #include "runtime/execution.h"
 #include "runtime/printf_capture.h"
 #include "runtime/simulation.h"
@@ -81,6 +82,7 @@ private:
     BuildAnswer handle(const BuildRequest& request)
     {
         const auto program = stateOf(request.device).programs.get(request.program);
+        m_codeAhead.keepOnly(program);
         BuildAnswer answer = program->answer;
         program->answer.cached = true;
         return answer;
@@ -94,6 +96,14 @@ private:
     RunnerMessage handle(const ExecuteRequest& request)
     {
         DeviceState& state = stateOf(request.device);
+        const auto program = state.programs.get(request.plan.program, ProgramStore::Keeping::InMemory);
+        if (program->answer.failed())
+            return Refusal{Status::BuildFailed, {"the program does not build", {}, program->answer.logs.back().text}};
+        if (request.onlyPrepares) {
+            m_codeAhead.start(program, request.plan, state.device.info);
+            return ExecuteAnswer{};
+        }
+        m_codeAhead.finish(program, request.plan, state.device.info);
         const RunContext run{state.device, state.programs, request, request.plan,
                              [this](const RunnerMessage& notice) { send(notice); }};
         Result<ExecuteAnswer> answer = execute(run, state.resident);
@@ -109,6 +119,7 @@ private:
     PrintfCapture m_printf;
     std::optional<FoundDevices> m_found;
     std::map<int, DeviceState> m_states;
+    CodeAhead m_codeAhead;
     std::optional<RunnerMessage> m_lastAnswer; ///< keeps its shared memory until the parent has mapped it
 };
 

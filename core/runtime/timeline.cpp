@@ -3,9 +3,19 @@
 namespace clyde {
 
 void Timeline::addTransfer(CommandTiming::Kind kind, const std::string& buffer, std::uint64_t bytes,
-                           const cl::Event& event)
+                           const Transfer& transfer)
 {
-    add({kind, buffer, bytes}, event);
+    const std::uint64_t previousEnd = m_result.commands.empty() ? 0 : m_result.commands.back().end;
+    const bool isFirst = !m_origin;
+    add({kind, buffer, bytes}, transfer.event);
+    if (!transfer.wholeNs)
+        return;
+    CommandTiming& command = m_result.commands.back();
+    const std::uint64_t start = std::max(command.end, previousEnd + *transfer.wholeNs) - *transfer.wholeNs;
+    if (isFirst)
+        *m_origin -= start + *transfer.wholeNs - command.end;
+    command.queued = command.submitted = command.start = start;
+    command.end = start + *transfer.wholeNs;
 }
 
 std::uint64_t Timeline::addLaunch(std::size_t step, const std::string& kernel, const cl::Event& event)

@@ -34,16 +34,6 @@ bool canResume(const Report& earlier, const Report& present, std::uint64_t endLa
                                [](const BufferResult& buffer) { return buffer.after.has_value(); });
 }
 
-void resume(ExecuteRequest& request, const RunResult& earlier)
-{
-    request.firstLaunch = earlier.launchesDone;
-    const std::vector<std::size_t> names = namesAfter(request.plan, request.firstLaunch);
-    for (std::size_t name = 0; name < names.size(); ++name) {
-        const BufferResult& buffer = earlier.buffers[name];
-        request.resumedContents.push_back(buffer.changed || names[name] != name ? buffer.after : std::nullopt);
-    }
-}
-
 void addEarlierTimes(RunResult& run, const RunResult& earlier)
 {
     for (std::size_t step = 0; step < run.steps.size(); ++step) {
@@ -75,6 +65,16 @@ Report reportOf(Session& session, const Request& request, Work work)
 
 } // namespace
 
+void resume(ExecuteRequest& request, const RunResult& earlier)
+{
+    request.firstLaunch = earlier.launchesDone;
+    const std::vector<std::size_t> names = namesAfter(request.plan, request.firstLaunch);
+    for (std::size_t name = 0; name < names.size(); ++name) {
+        const BufferResult& buffer = earlier.buffers[name];
+        request.resumedContents.push_back(buffer.changed || names[name] != name ? buffer.after : std::nullopt);
+    }
+}
+
 Preparation::Step<> runPlan(Session& session, const Request& request, Preparation& preparation,
                             const std::optional<Observation>& observation,
                             const std::function<void(const RunnerMessage&)>& observed)
@@ -96,7 +96,16 @@ Preparation::Step<> runPlan(Session& session, const Request& request, Preparatio
     if (resumes)
         resume(execution, *request.resumeFrom->run);
 
-    auto [answer, printed] = session.execute(*report.device, std::move(execution), request.timeout, observed);
+    if (const auto shown = std::ranges::find(plan.buffers, request.lookedAt, &BufferPlan::name);
+        shown != plan.buffers.end())
+        execution.lookedAt = shown - plan.buffers.begin();
+
+    const auto listen = [&](const RunnerMessage& notice) {
+        if (const auto* progress = std::get_if<Progress>(&notice); progress && progress->early && request.showEarly)
+            request.showEarly(report.plan, *progress->early);
+        observed(notice);
+    };
+    auto [answer, printed] = session.execute(*report.device, std::move(execution), request.timeout, listen);
     report.output = std::move(printed.text);
     report.outputBytesCut = printed.bytesCut;
     if (!answer)
@@ -128,6 +137,17 @@ Report draftExperimentFor(Session& session, const Request& request)
 Report prepareExperiment(Session& session, const Request& request)
 {
     return reportOf(session, request, &Preparation::plan);
+}
+
+void generateCodeAhead(Session& session, const Report& prepared)
+{
+    if (!prepared.plan)
+        return;
+    // Only the launches matter, and data may have a long way to travel.
+    ExecuteRequest request{.plan = *prepared.plan, .onlyPrepares = true};
+    request.plan.buffers.clear();
+    request.plan.checks.clear();
+    session.execute(*prepared.device, std::move(request));
 }
 
 Report runExperiment(Session& session, const Request& request)

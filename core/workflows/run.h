@@ -27,6 +27,9 @@ struct Request {
     std::optional<std::uint64_t> stopAfter; ///< launches to run; all of them if absent
     /// A run of the same plan that stopped no later than `stopAfter`, to go on from.
     ReportPointer resumeFrom;
+    std::string lookedAt; ///< the buffer to read back first
+    /// Called on the session's thread with that buffer's result, where the rest of the report takes a while longer.
+    std::function<void(const std::shared_ptr<const Plan>&, const EarlyResult&)> showEarly;
 };
 
 /// Builds the program. Launches nothing.
@@ -37,6 +40,10 @@ Report draftExperimentFor(Session& session, const Request& request);
 
 /// Builds and plans, so that the report has signatures, buffers and launch errors. Launches nothing.
 Report prepareExperiment(Session& session, const Request& request);
+
+/// Has the driver do ahead, in the background, what it would do at the first launches of a prepared plan.
+/// Launches nothing.
+void generateCodeAhead(Session& session, const Report& prepared);
 
 /// Builds, plans, runs from the declared contents, and applies the checks.
 Report runExperiment(Session& session, const Request& request);

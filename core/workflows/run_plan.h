@@ -5,6 +5,9 @@
 
 namespace clyde {
 
+/// Makes `request` go on from where an earlier run of its plan stopped. That run has the data of all it changed.
+void resume(ExecuteRequest& request, const RunResult& earlier);
+
 /// Runs a plan that `preparation` has made, and adds the results and failed checks to its report.
 /// With an observation, `observed` gets its notices.
 Preparation::Step<> runPlan(

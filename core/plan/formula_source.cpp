@@ -1,4 +1,4 @@
-#include "runtime/formula_source.h"
+#include "plan/formula_source.h"
 
 #include "base/c_tokens.h"
 #include "base/text.h"

@@ -15,4 +15,13 @@ struct BufferUse {
 
 std::vector<BufferUse> findBufferUses(const Plan& plan);
 
+/// The launches from a plan's first timed one to its last, with any untimed ones between them.
+struct TimedSpan {
+    std::uint64_t first = 0;
+    std::uint64_t end = 0;      ///< equals `first` where nothing is timed
+    std::vector<bool> mayWrite; ///< for each buffer
+};
+
+TimedSpan findTimedSpan(const Plan& plan);
+
 } // namespace clyde

@@ -1,0 +1,88 @@
+#include "plan/buffer_use.h"
+
+#include "base/checked.h"
+#include "plan/launches.h"
+
+#include <map>
+
+namespace clyde {
+namespace {
+
+void markSwaps(const Sequence& sequence, std::vector<BufferUse>& uses)
+{
+    for (const std::size_t buffer : sequence.swap)
+        uses[buffer].isSwapped = uses[buffer].mayBeWritten = true;
+    for (const Sequence& inner : sequence.group)
+        markSwaps(inner, uses);
+}
+
+std::uint64_t workItemsOf(const Plan& plan, std::size_t step)
+{
+    Result<Launch> launch = evaluateLaunch(plan, step, 0);
+    if (!launch)
+        return 0;
+    for (std::size_t axis = 0; axis < launch->offset.size(); ++axis)
+        launch->global[axis] += launch->offset[axis];
+    return checkedProduct(launch->global).value_or(0);
+}
+
+/// The first and the last launch of one step.
+using LaunchExtent = std::pair<std::uint64_t, std::uint64_t>;
+
+/// `start` is where `sequence` first begins, and `lastStart` where it begins for the last time.
+void findExtents(const Sequence& sequence, std::uint64_t start, std::uint64_t lastStart,
+                 std::map<std::size_t, LaunchExtent>& extents)
+{
+    const std::uint64_t count = launchCount(sequence);
+    if (count == 0)
+        return;
+    lastStart += count - count / sequence.repeat;
+    if (sequence.step)
+        extents[*sequence.step] = {start, lastStart};
+    for (const Sequence& part : sequence.group) {
+        findExtents(part, start, lastStart, extents);
+        start += launchCount(part);
+        lastStart += launchCount(part);
+    }
+}
+
+} // namespace
+
+TimedSpan findTimedSpan(const Plan& plan)
+{
+    std::map<std::size_t, LaunchExtent> extents;
+    findExtents(plan.sequence, 0, 0, extents);
+    TimedSpan span;
+    for (const auto& [step, extent] : extents) {
+        if (plan.steps[step].timed) {
+            span.first = span.end == 0 ? extent.first : std::min(span.first, extent.first);
+            span.end = std::max(span.end, extent.second + 1);
+        }
+    }
+    for (const BufferUse& use : findBufferUses(plan))
+        span.mayWrite.push_back(use.isSwapped);
+    for (const auto& [step, extent] : extents)
+        for (const Argument& argument : plan.steps[step].arguments)
+            if (const auto* bound = std::get_if<BufferArgument>(&argument);
+                bound != nullptr && bound->mayWrite && extent.first < span.end && extent.second >= span.first)
+                span.mayWrite[bound->buffer] = true;
+    return span;
+}
+
+std::vector<BufferUse> findBufferUses(const Plan& plan)
+{
+    std::vector<BufferUse> uses(plan.buffers.size());
+    for (std::size_t step = 0; step < plan.steps.size(); ++step) {
+        const std::uint64_t workItems = workItemsOf(plan, step);
+        for (const Argument& argument : plan.steps[step].arguments) {
+            if (const auto* bound = std::get_if<BufferArgument>(&argument); bound != nullptr && bound->mayWrite) {
+                uses[bound->buffer].mayBeWritten = true;
+                uses[bound->buffer].mostWorkItems = std::max(uses[bound->buffer].mostWorkItems, workItems);
+            }
+        }
+    }
+    markSwaps(plan.sequence, uses);
+    return uses;
+}
+
+} // namespace clyde

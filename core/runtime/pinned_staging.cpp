@@ -1,0 +1,69 @@
+#include "runtime/pinned_staging.h"
+
+#include "base/checked.h"
+#include "base/parallel.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstring>
+#include <exception>
+#include <thread>
+
+namespace clyde {
+
+PinnedStaging::PinnedStaging(const cl::Context& context, cl::CommandQueue queue)
+    : m_queue(std::move(queue)), m_lanes(std::clamp(std::thread::hardware_concurrency(), 1U, 8U)),
+      m_pinned(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, m_lanes * pieceSize),
+      m_mapped(static_cast<std::byte*>(
+          m_queue.enqueueMapBuffer(m_pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, m_lanes * pieceSize)))
+{
+}
+
+PinnedStaging::~PinnedStaging()
+{
+    clEnqueueUnmapMemObject(m_queue(), m_pinned(), m_mapped, 0, nullptr, nullptr);
+    clFinish(m_queue());
+}
+
+cl::Event PinnedStaging::transfer(Direction direction, const cl::Buffer& buffer, std::size_t offset,
+                                  std::span<std::byte> host)
+{
+    const std::size_t lanes = std::min<std::size_t>(m_lanes, divideUp(host.size(), pieceSize));
+    std::atomic<std::size_t> next = 0;
+    std::vector<std::exception_ptr> failures(lanes);
+    cl::Event last;
+    forEachChunk(lanes, 1, [&](std::uint64_t lane, std::uint64_t /*count*/) {
+        try {
+            for (std::size_t first = 0; (first = next.fetch_add(pieceSize)) < host.size();) {
+                const auto piece = host.subspan(first, std::min(pieceSize, host.size() - first));
+                cl::Event event = movePiece(direction, buffer, offset + first, piece, m_mapped + lane * pieceSize);
+                if (first + piece.size() == host.size())
+                    last = std::move(event);
+            }
+        } catch (const cl::Error&) {
+            failures[lane] = std::current_exception();
+        }
+    });
+    for (const std::exception_ptr& failure : failures)
+        if (failure)
+            std::rethrow_exception(failure);
+    return last;
+}
+
+cl::Event PinnedStaging::movePiece(Direction direction, const cl::Buffer& buffer, std::size_t offset,
+                                   std::span<std::byte> host, std::byte* pinned) const
+{
+    cl::Event event;
+    if (direction == Direction::ToDevice) {
+        std::memcpy(pinned, host.data(), host.size());
+        m_queue.enqueueWriteBuffer(buffer, CL_FALSE, offset, host.size(), pinned, nullptr, &event);
+        event.wait();
+    } else {
+        m_queue.enqueueReadBuffer(buffer, CL_FALSE, offset, host.size(), pinned, nullptr, &event);
+        event.wait();
+        std::memcpy(host.data(), pinned, host.size());
+    }
+    return event;
+}
+
+} // namespace clyde
