@@ -11,3 +11,6 @@ clyde_add_program(data_views_benchmark data_views PRIVATE clyde_gui_views clyde_
 
 clyde_add_program(trace_benchmark trace PRIVATE clyde_test_support)
 add_dependencies(trace_benchmark clyde)
+
+clyde_add_program(wide_benchmark wide PRIVATE clyde_gui_workbench clyde_test_support)
+add_dependencies(wide_benchmark clyde)

@@ -25,6 +25,7 @@ public:
 
     EditorArea& editors() const { return *m_editors; }
     WorkbenchContext& context() { return m_context; }
+    DeviceSelection& devices() { return m_devices; }
     Engine& engine() { return m_engine; }
 
 protected:

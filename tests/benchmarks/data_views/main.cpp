@@ -1,6 +1,7 @@
 // Opens, scrolls, zooms and plots 256 Mi floats in the data panel.
 
 #include "app/gui/views/scripted_context.h"
+#include "benchmarks/support/timed_application.h"
 #include "gui/theme/theme.h"
 #include "gui/views/buffer_table.h"
 #include "gui/views/chart.h"
@@ -13,49 +14,14 @@
 #include <QFile>
 #include <QKeyEvent>
 #include <QScrollBar>
-#include <QThread>
 #include <QTimer>
 
 #include <algorithm>
-#include <ctime>
 
 using namespace clyde;
+using namespace clyde::test;
 
 namespace {
-
-double processorMs()
-{
-    timespec now{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return double(now.tv_sec) * 1e3 + double(now.tv_nsec) / 1e6;
-}
-
-/// Times each event that the GUI thread handles, since input waits for no more than one.
-class TimedApplication : public QApplication {
-public:
-    using QApplication::QApplication;
-
-    bool notify(QObject* receiver, QEvent* event) override
-    {
-        if (QThread::currentThread() != thread() || m_inEvent)
-            return QApplication::notify(receiver, event);
-        QElapsedTimer clock;
-        clock.start();
-        const double processorStart = processorMs();
-        m_inEvent = true;
-        const bool handled = QApplication::notify(receiver, event);
-        m_inEvent = false;
-        longestMs = std::max(longestMs, double(clock.nsecsElapsed()) / 1e6);
-        longestProcessorMs = std::max(longestProcessorMs, processorMs() - processorStart);
-        return handled;
-    }
-
-    double longestMs = 0;
-    double longestProcessorMs = 0;
-
-private:
-    bool m_inEvent = false;
-};
 
 /// The memory of this process that is not shared, in MiB.
 double privateMemory()
@@ -63,18 +29,6 @@ double privateMemory()
     QFile status("/proc/self/status");
     status.open(QIODevice::ReadOnly);
     return QString(status.readAll()).section("RssAnon:", 1).section("kB", 0, 0).toDouble() / 1024;
-}
-
-void runUntil(const std::function<bool()>& done)
-{
-    QEventLoop loop;
-    QTimer poll;
-    QObject::connect(&poll, &QTimer::timeout, [&] {
-        if (done())
-            loop.quit();
-    });
-    poll.start(1);
-    loop.exec();
 }
 
 /// Does `work` as the handler of an event, and then lets a frame's time pass.
