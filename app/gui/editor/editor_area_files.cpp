@@ -12,6 +12,7 @@
 #include <QPushButton>
 
 #include <algorithm>
+#include <filesystem>
 
 namespace clyde {
 namespace {
@@ -87,10 +88,16 @@ Document* EditorArea::newKernel()
 
 Document* EditorArea::openForUser(const std::string& path)
 {
+    // Two tabs on one file, through a link, would each undo the other's saves.
+    const std::vector<Document*> all = documents();
+    const auto same = std::ranges::find_if(all, [&path](const Document* document) {
+        std::error_code missing;
+        return std::filesystem::equivalent(document->path(), path, missing);
+    });
     const Result<Document*> opened =
         isBinaryData(path)
             ? fail("'{}' is not text. To use it as data, drop it on one of the kernel's arguments.", fileNameOf(path))
-            : open(path);
+            : open(same == all.end() ? path : (*same)->path());
     if (!succeeded(opened.map([](Document*) {})))
         return nullptr;
     rememberRecentFile(QString::fromStdString(absolutePath(path)));

@@ -114,6 +114,7 @@ public:
             live->trigger();
         m_window.context().stop();
         write(kernelWith(" + 1"));
+        m_window.context().build();
         m_window.settle();
         return m_window.run();
     }

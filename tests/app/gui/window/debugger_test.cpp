@@ -335,8 +335,11 @@ private slots:
 
         find<QTabBar>("memoryTabs").setCurrentIndex(0);
         auto& map = find<AccessMap>();
-        QTRY_VERIFY(
-            (QTest::keyClick(&map, Qt::Key_Up), map.accessibleDescription().contains("(15, 15) writes out[15, 15]")));
+        const auto reachesLastWrite = [&map] {
+            QTest::keyClick(&map, Qt::Key_Up);
+            return map.accessibleDescription().contains("(15, 15) writes out[15, 15]");
+        };
+        QVERIFY(QTest::qWaitFor(reachesLastWrite, patienceMs));
         QTest::keyClick(&map, Qt::Key_Return);
         QCOMPARE(line(), 17);
         QVERIFY(m_window->labelText("tracePosition").starts_with("work-item (15, 15)"));
