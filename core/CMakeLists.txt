@@ -57,3 +57,5 @@ clyde_add_library(clyde_workflows workflows PCH clyde_pch_qt PUBLIC clyde_engine
 
 clyde_add_library(clyde_html_report workflows/html_report PCH clyde_pch_qt PUBLIC clyde_workflows)
 clyde_embed_texts(clyde_html_report report_style.inc ${PROJECT_SOURCE_DIR}/resources/report/*.css)
+
+clyde_add_library(clyde_teaching teaching PCH clyde_pch_qt PUBLIC clyde_workflows)

@@ -1,6 +1,6 @@
 #include "runtime/execution.h"
 
-#include "runtime/checks.h"
+#include "plan/apply_check.h"
 #include "runtime/fault_watch.h"
 #include "runtime/repeater.h"
 

@@ -4,7 +4,7 @@
 
 namespace clyde {
 
-/// For each build and each run, where a request names no limit of its own.
+/// A limit for each build and each run that suits exercises of the usual size.
 constexpr std::chrono::seconds defaultGoalTimeout{10};
 
 /// One run that goals are judged on.
@@ -16,6 +16,8 @@ struct Trial {
     std::string describe() const;
     /// `request`, changed so that Run, Check and Trace repeat this trial.
     Request appliedTo(Request request) const;
+    /// The same as an edit to an experiment's text.
+    Result<std::string> writtenInto(std::string experimentText) const;
 };
 
 /// Why a goal failed, and where to look next.
@@ -50,6 +52,8 @@ struct Verdict {
     std::size_t goalsHeld() const;
     /// "3 of 5 goals hold"
     std::string summary() const;
+    /// The note of the first goal that fails, or the first problem; empty if there is neither.
+    std::string reason() const;
 };
 
 /// An experiment's goals, none of them tried. One without [goals] still has to build and pass its checks.

@@ -39,10 +39,13 @@ public:
     /// Counts one more hint as shown, if there is one.
     Result<> showNextHint() const;
 
+    /// The text of a fresh copy of the experiment, set up so that Run, Check and Trace repeat a trial.
+    Result<std::string> experimentTextFor(const Trial& trial) const;
+
     /// The lesson's goals, none of them tried.
     std::vector<Goal> goals() const;
     /// Judges the kernel against the lesson's own experiment, whatever became of the copy's, and notes a pass.
-    /// Of `request`, it takes the device, the unsaved text and the timeout. Blocks.
+    /// Of `request`, it takes the device, the unsaved text and any timeout. Blocks.
     Verdict judge(Session& session, Request request) const;
 
 private:

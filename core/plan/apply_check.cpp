@@ -1,4 +1,4 @@
-#include "runtime/checks.h"
+#include "plan/apply_check.h"
 
 namespace clyde {
 namespace {

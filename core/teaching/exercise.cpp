@@ -1,0 +1,187 @@
+#include "teaching/exercise.h"
+
+#include "teaching/budgets.h"
+#include "workflows/run_plan.h"
+
+namespace clyde {
+namespace {
+
+std::set<std::size_t> comparedBuffers(const Plan& plan)
+{
+    std::set<std::size_t> compared;
+    for (const CheckPlan& check : plan.checks)
+        if (const auto* other = std::get_if<EqualsBuffer>(&check.expected))
+            compared.insert(other->buffer);
+    return compared;
+}
+
+/// Those that checks compare with, and that no timed step is given.
+std::set<std::size_t> answerBuffers(const Plan& plan)
+{
+    std::set<std::size_t> answers = comparedBuffers(plan);
+    for (const CheckPlan& check : plan.checks)
+        answers.erase(check.buffer);
+    for (const KernelStep& step : plan.steps)
+        for (const std::size_t buffer : step.timed ? buffersOf(step) : std::set<std::size_t>())
+            answers.erase(buffer);
+    return answers;
+}
+
+void findJudgedSteps(Exercise& exercise, const Plan& plan)
+{
+    const std::set<std::size_t> answers = answerBuffers(plan);
+    for (std::size_t index = 0; index < plan.steps.size(); ++index) {
+        if (std::ranges::any_of(buffersOf(plan.steps[index]), [&](std::size_t used) { return answers.contains(used); }))
+            exercise.referenceKernels.insert(plan.steps[index].kernel);
+        else
+            exercise.judgedSteps.push_back(index);
+    }
+    for (const std::size_t index : exercise.judgedSteps)
+        exercise.referenceKernels.erase(plan.steps[index].kernel);
+}
+
+/// The headers are those that the starter reaches, not the solution.
+Result<> takeOtherFiles(Exercise& exercise, ProgramSource program)
+{
+    const std::string solution = exercise.experiment.goals.solution.value_or(Word()).text;
+    const std::string starter = CLYDE_TRY(readText(exercise.source, exercise.request.unsaved));
+    for (SourceFile& file : program.sources)
+        if (file.path == solution)
+            file = {exercise.source, starter};
+    collectHeaders(program, exercise.request.unsaved);
+    std::ranges::copy_if(program.sources, std::back_inserter(exercise.otherFiles),
+                         [&](const SourceFile& file) { return file.path != exercise.source; });
+    for (const SourceFile& header : program.headers) {
+        if (header.path == exercise.source || header.path == solution)
+            continue;
+        exercise.otherFiles.push_back(header);
+        for (const std::string& folder : program.includeFolders)
+            exercise.headerNames.push_back(std::filesystem::path(header.path).lexically_relative(folder).string());
+    }
+    return {};
+}
+
+/// The plan with what its formulas and its reference steps gave in place of them.
+Plan withPlainData(Plan plan, const RunResult& run)
+{
+    for (std::size_t index = 0; index < plan.buffers.size(); ++index)
+        if (!std::exchange(plan.buffers[index].formulas, {}).empty())
+            plan.buffers[index].contents = *run.buffers[index].before;
+    for (const std::size_t answer : answerBuffers(plan)) {
+        Array& contents = plan.buffers[answer].contents;
+        contents = {contents.type, contents.shape};
+    }
+    for (std::size_t index = 0; index < plan.checks.size(); ++index)
+        if (run.checks[index].expected)
+            plan.checks[index].expected = *run.checks[index].expected;
+    return plan;
+}
+
+tl::unexpected<Report> refusal(Preparation& preparation, Error error)
+{
+    preparation.refuse(Status::Invalid, std::move(error), Origin::Experiment);
+    return tl::unexpected(std::move(preparation.report()));
+}
+
+tl::expected<ModelRun, Report> runModel(Session& session, Exercise& exercise, const Trial& trial)
+{
+    const GoalsSpec& goals = exercise.experiment.goals;
+    const Request request = trial.appliedTo(exercise.request);
+    Preparation preparation(session, request, exercise.target());
+    preparation.adjustExperiment([&](Experiment& experiment) {
+        for (Word& source : experiment.sources)
+            if (goals.solution && source.text == exercise.source)
+                source = *goals.solution;
+        experiment.include.push_back({folderOf(exercise.source)});
+    });
+    Report& report = preparation.report();
+    if (!preparation.plan())
+        return tl::unexpected(std::move(report));
+    const Plan plan = *report.plan;
+    if (exercise.cases.front().empty()) {
+        findJudgedSteps(exercise, plan);
+        if (const Result<> taken = takeOtherFiles(exercise, plan.program.source); !taken)
+            return refusal(preparation, taken.error());
+    }
+    Result<std::vector<std::uint64_t>> limits = evaluateBudgets(goals.budgets, plan);
+    if (!limits)
+        return refusal(preparation, limits.error());
+
+    if (comparedBuffers(plan).empty()) {
+        // Then nothing that is expected depends on a kernel, and an unfinished one cannot get in the way.
+        auto idle = std::make_shared<Plan>(plan);
+        idle->steps.clear();
+        idle->sequence = {};
+        report.plan = std::move(idle);
+    }
+    const auto observation = goals.isClean ? std::optional<Observation>(CheckObservation{}) : std::nullopt;
+    if (!runPlan(session, request, preparation, observation))
+        return tl::unexpected(std::move(report));
+    return ModelRun{trial, withPlainData(plan, *report.run), std::move(*limits)};
+}
+
+tl::expected<Exercise, Diagnostics> readExercise(const Request& request)
+{
+    const auto asList = [](Error error) { return Diagnostics{toDiagnostic(std::move(error))}; };
+    if (request.files.size() != 1 || !isExperimentFile(request.files.front()))
+        return tl::unexpected(asList({.message = "goals need an experiment, a .toml file, to say what is right",
+                                      .help = "'clyde new' writes a first one. Give it [[checks]] and [goals]."}));
+    const std::string path = absolutePath(request.files.front());
+    const std::string text = CLYDE_TRY(readText(path, request.unsaved).map_error(asList));
+    Experiment written = CLYDE_TRY(parseExperiment(path, text));
+    Exercise exercise{request};
+    exercise.experiment = CLYDE_TRY(applyOverrides(std::move(written), request.overrides).map_error(asList));
+    exercise.source = CLYDE_TRY(exerciseSourceOf(exercise.experiment).map_error(asList));
+    return exercise;
+}
+
+} // namespace
+
+Preparation::Target Exercise::target() const
+{
+    return experiment.goals.isClean ? Preparation::Target::Simulator : Preparation::Target::Device;
+}
+
+Result<std::string> exerciseSourceOf(const Experiment& experiment)
+{
+    if (experiment.sources.empty())
+        return failAt({experiment.path}, "an exercise needs 'sources', one of which the student writes");
+    const std::string source = experiment.goals.source.value_or(experiment.sources.front()).text;
+    if (std::ranges::find(experiment.sources, source, &Word::text) == experiment.sources.end())
+        return failAt(experiment.goals.source->location, "'source' must be one of the experiment's 'sources'");
+    return source;
+}
+
+std::set<std::size_t> buffersOf(const KernelStep& step)
+{
+    std::set<std::size_t> buffers;
+    for (const Argument& argument : step.arguments)
+        if (const auto* bound = std::get_if<BufferArgument>(&argument))
+            buffers.insert(bound->buffer);
+    return buffers;
+}
+
+tl::expected<Exercise, Report> prepareExercise(Session& session, Request request)
+{
+    request.adoptSignatures = false;
+    request.wantedData.reset();
+    request.stopAfter.reset();
+    request.resumeFrom.reset();
+    request.showEarly = nullptr;
+    Exercise exercise = CLYDE_TRY(readExercise(request).map_error([](Diagnostics mistakes) {
+        return Report{Status::Invalid, std::move(mistakes)};
+    }));
+    const GoalsSpec& goals = exercise.experiment.goals;
+    for (std::size_t index = 0; index <= goals.cases.size(); ++index) {
+        exercise.cases.emplace_back();
+        for (std::uint64_t seed = 0; seed < goals.seeds; ++seed) {
+            const Trial trial{index == 0 ? std::vector<Define>() : goals.cases[index - 1],
+                              request.overrides.seed + seed};
+            ModelRun run = CLYDE_TRY(runModel(session, exercise, trial));
+            exercise.cases.back().push_back(std::move(run));
+        }
+    }
+    return exercise;
+}
+
+} // namespace clyde

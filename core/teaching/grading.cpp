@@ -1,0 +1,149 @@
+#include "teaching/grading.h"
+
+#include "base/units.h"
+#include "teaching/judge.h"
+
+#include <QDirIterator>
+#include <QThread>
+
+namespace clyde {
+namespace {
+
+constexpr std::chrono::milliseconds watchInterval{20};
+
+/// Threads that take submissions in turn. Each submission gets a new Session, and so new processes.
+class GradingPool {
+public:
+    GradingPool(const Exercise& exercise, const std::vector<std::string>& paths)
+        : m_exercise(exercise), m_paths(paths), m_verdicts(paths.size())
+    {
+    }
+
+    std::vector<Verdict> run(JobControl& control, std::size_t jobs)
+    {
+        std::vector<std::unique_ptr<QThread>> threads;
+        while (threads.size() < std::min(jobs, m_paths.size()))
+            threads.emplace_back(QThread::create([this] { work(); }))->start();
+        std::optional<std::size_t> reported;
+        for (const std::unique_ptr<QThread>& thread : threads) {
+            while (!thread->wait(QDeadlineTimer(watchInterval))) {
+                if (control.stopRequested)
+                    stop();
+                if (const std::size_t done = m_done; std::exchange(reported, done) != done)
+                    control.progressed(fmt::format("Graded {} of {}", done, m_paths.size()),
+                                       double(done) / double(m_paths.size()));
+            }
+        }
+        return std::move(m_verdicts);
+    }
+
+private:
+    void work()
+    {
+        for (std::size_t index = m_next++; index < m_paths.size(); index = m_next++) {
+            m_verdicts[index] = judge(m_paths[index]);
+            ++m_done;
+        }
+    }
+
+    Verdict judge(const std::string& path)
+    {
+        if (QFileInfo(QString::fromStdString(path)).isSymLink())
+            return rejectSubmission(m_exercise, path, {"this is a symbolic link, which could lead to another's work", {path}});
+        Session session;
+        {
+            const std::scoped_lock lock(m_mutex);
+            if (m_isStopped)
+                return {.path = path, .status = Status::Stopped, .goals = listGoals(m_exercise.experiment)};
+            m_running.insert(&session.control());
+        }
+        Verdict verdict = judgeSubmission(session, m_exercise, path);
+        const std::scoped_lock lock(m_mutex);
+        m_running.erase(&session.control());
+        return verdict;
+    }
+
+    void stop()
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_isStopped = true;
+        for (JobControl* control : m_running)
+            control->stopRequested = true;
+    }
+
+    const Exercise& m_exercise;
+    const std::vector<std::string>& m_paths;
+    std::vector<Verdict> m_verdicts;
+    std::atomic<std::size_t> m_next = 0;
+    std::atomic<std::size_t> m_done = 0;
+    std::mutex m_mutex; ///< for the two below
+    std::set<JobControl*> m_running;
+    bool m_isStopped = false;
+};
+
+} // namespace
+
+std::size_t Grades::passed() const
+{
+    return std::ranges::count(verdicts, Status::Ok, &Verdict::status);
+}
+
+std::string Grades::summary() const
+{
+    std::string text = fmt::format("{} of {} pass{}", formatCount(passed()), formatCount(verdicts.size(), "submission"),
+                                   passed() == 1 ? "es" : "");
+    if (const auto left = std::ranges::count(verdicts, Status::Stopped, &Verdict::status))
+        text += fmt::format("; stopped with {} to go", formatCount(left));
+    return text;
+}
+
+std::string Grades::nameOf(const Verdict& verdict) const
+{
+    std::size_t shared = verdict.path.size();
+    for (const Verdict& other : verdicts)
+        shared = std::min<std::size_t>(shared, std::ranges::mismatch(verdict.path, other.path).in1 - verdict.path.begin());
+    return verdict.path.substr(std::string_view(verdict.path).substr(0, shared).rfind('/') + 1);
+}
+
+Result<std::vector<std::string>> findSubmissions(const std::vector<std::string>& paths)
+{
+    std::vector<std::string> files;
+    for (const std::string& path : paths) {
+        const QString given = QString::fromStdString(absolutePath(path));
+        if (!QFileInfo(given).isDir()) {
+            files.push_back(absolutePath(path));
+            continue;
+        }
+        std::set<std::string> below;
+        for (QDirIterator found(given, {"*.cl"}, QDir::Files, QDirIterator::Subdirectories); found.hasNext();)
+            below.insert(absolutePath(found.next().toStdString()));
+        if (below.empty())
+            return fail("there is no .cl file in '{}'", path);
+        files.insert(files.end(), below.begin(), below.end());
+    }
+    return files;
+}
+
+Grades gradeSubmissions(Session& session, const Request& request, const std::vector<std::string>& submissions,
+                        unsigned jobs)
+{
+    const tl::expected<Exercise, Report> exercise = prepareExercise(session, request);
+    if (!exercise)
+        return {exercise.error().status == Status::Stopped ? Status::Stopped : Status::Invalid,
+                problemsOfExercise(exercise.error())};
+
+    Grades grades{.experimentPath = exercise->experiment.path};
+    if (exercise->experiment.checks.empty())
+        grades.problems.push_back({.severity = Severity::Warning,
+                                   .location = {grades.experimentPath},
+                                   .message = "the experiment has no [[checks]], so no submission's values are judged"});
+    grades.verdicts =
+        GradingPool(*exercise, submissions).run(session.control(), jobs > 0 ? jobs : QThread::idealThreadCount());
+    if (std::ranges::count(grades.verdicts, Status::Stopped, &Verdict::status) > 0)
+        grades.status = Status::Stopped;
+    else if (grades.passed() < grades.verdicts.size())
+        grades.status = Status::CheckFailed;
+    return grades;
+}
+
+} // namespace clyde

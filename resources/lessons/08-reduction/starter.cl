@@ -1,0 +1,19 @@
+// GROUP, the size of a work-group, is a power of two.
+kernel void group_sums(global const int *in,
+                       global int *sums, int n)
+{
+    local int part[GROUP];
+    int i = get_global_id(0);
+    int me = get_local_id(0);
+
+    part[me] = i < n ? in[i] : 0;
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    // TODO: fold part in half again and again instead.
+    if (me == 0)
+        for (int k = 1; k < GROUP; ++k)
+            part[0] += part[k];
+
+    if (me == 0)
+        sums[get_group_id(0)] = part[0];
+}
