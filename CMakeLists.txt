@@ -11,6 +11,7 @@ include(cmake/Targets.cmake)
 add_subdirectory(core)
 add_subdirectory(resources)
 add_subdirectory(app)
+include(cmake/RemoteRunner.cmake)
 
 if(CLYDE_BUILD_TESTS)
     enable_testing()

@@ -15,6 +15,7 @@ JsonValue deviceToJson(const DeviceInfo& device, std::size_t index, bool isDefau
     return {{"index", index},
             {"id", fmt::format("{}:{}", device.platformIndex, device.deviceIndex)},
             {"name", device.name},
+            {"host", hostOf(device.id).empty() ? JsonValue() : JsonValue(hostOf(device.id))},
             {"type", nameOf(device.type)},
             {"default", isDefault},
             {"platform", device.platform},
@@ -43,29 +44,43 @@ std::string deviceToText(const DeviceInfo& device, std::size_t index, bool isDef
     return text;
 }
 
+/// Indices count within one machine, as `--device` takes them.
+void addList(CommandOutput& output, const char* key, const DeviceList& list, bool verbose)
+{
+    const Result<DeviceInfo> preferred = chooseDevice(list, "");
+    output.json[key] = JsonValue::array();
+    for (std::size_t index = 0; index < list.devices.size(); ++index) {
+        const DeviceInfo& device = list.devices[index];
+        if (device.deviceIndex == 0)
+            output.text += fmt::format("{} (driver {})\n", device.platform, device.driverVersion);
+        output.text += deviceToText(device, index, device.id == preferred->id, verbose);
+        output.json[key].push_back(deviceToJson(device, index, device.id == preferred->id));
+    }
+}
+
 int listDevices(const Options& options)
 {
     Session session;
-    const DeviceList& list = session.devices();
+    const std::string& host = options.request.host;
+    const DeviceList& list = session.devicesOf(host);
     Report report;
     for (const Error& problem : list.problems) {
         report.diagnostics.push_back(toDiagnostic(problem, Origin::Run));
         report.diagnostics.back().severity = Severity::Warning;
     }
-    const Result<DeviceInfo> preferred = chooseDevice(list, "");
-    if (!preferred) {
+    if (list.devices.empty()) {
         report.status = Status::Invalid;
         report.diagnostics.front().severity = Severity::Error;
     }
 
     CommandOutput output;
-    output.json["devices"] = JsonValue::array();
-    for (std::size_t index = 0; index < list.devices.size(); ++index) {
-        const DeviceInfo& device = list.devices[index];
-        if (device.deviceIndex == 0)
-            output.text += fmt::format("{} (driver {})\n", device.platform, device.driverVersion);
-        output.text += deviceToText(device, index, device.id == preferred->id, options.verbose);
-        output.json["devices"].push_back(deviceToJson(device, index, device.id == preferred->id));
+    const bool listsBoth = !host.empty() && !list.devices.empty();
+    if (listsBoth)
+        output.text = fmt::format("With --host {}:\n", host);
+    addList(output, "devices", list, options.verbose);
+    if (listsBoth) {
+        output.text += session.devices().devices.empty() ? "" : "\nOn this machine:\n";
+        addList(output, "local_devices", session.devices(), options.verbose);
     }
     return finish(options, report, output);
 }
@@ -75,6 +90,7 @@ int listDevices(const Options& options)
 Action devicesCommand(Syntax& syntax, Options& options)
 {
     syntax.flag("-v,--verbose", "Show every property and limit", options.verbose);
+    addHostOption(syntax, options);
     return [&options] { return listDevices(options); };
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "plan/draft.h"
+#include "remote/ssh_command.h"
 
 #include <filesystem>
 
@@ -32,6 +33,13 @@ void addPreprocessorOptions(Syntax& syntax, Options& options)
     });
 }
 
+void addHostOption(Syntax& syntax, Options& options)
+{
+    syntax.value("--host", "HOST", "Use the devices of this ssh destination", [&options](const std::string& host) {
+        return checkHost(host).map([&] { options.request.host = host; });
+    });
+}
+
 void addBuildOptions(Syntax& syntax, Options& options, double timeoutSeconds)
 {
     Request& request = options.request;
@@ -42,6 +50,7 @@ void addBuildOptions(Syntax& syntax, Options& options, double timeoutSeconds)
     syntax.text("--device", "DEVICE",
                 "An index, P:D, cpu, gpu, accelerator or part of a name (default: a GPU, else the CPU)",
                 request.device);
+    addHostOption(syntax, options);
     addPreprocessorOptions(syntax, options);
     syntax.text("--options", "TEXT", "Further build options, as one string", request.overrides.options);
     syntax.seconds("--timeout",

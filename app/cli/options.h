@@ -24,6 +24,8 @@ constexpr double defaultTimeoutSeconds = 30;
 
 /// `-D`, `-I`
 void addPreprocessorOptions(Syntax& syntax, Options& options);
+/// `--host`
+void addHostOption(Syntax& syntax, Options& options);
 /// Those, and `--device`, `--options`, `--timeout`. It takes Syntax::onChosen() for the default timeout.
 void addBuildOptions(Syntax& syntax, Options& options, double timeoutSeconds = defaultTimeoutSeconds);
 /// `--set`, `--variant`

@@ -223,6 +223,7 @@ void suggestTraces(Report& report, const Request& request)
         add("", displayPath(absolutePath(file)));
     add(" --kernel", request.kernel);
     add(" --device", request.device);
+    add(" --host", request.host);
     add(" --variant", request.overrides.variant);
     for (const Define& setting : request.overrides.settings)
         add(" --set", setting.name + '=' + setting.value);

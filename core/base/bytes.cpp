@@ -19,6 +19,7 @@ struct Bytes::Block {
     std::uint64_t mappedSize = 0;
     int descriptor = -1;
     std::byte* fileStart = nullptr;
+    std::shared_ptr<ByteSource> source;
 
     ~Block()
     {
@@ -100,6 +101,13 @@ Result<Bytes> Bytes::attach(const SharedHandle& handle)
     return Bytes(block, block->fileStart + handle.offset, handle.size);
 }
 
+Bytes Bytes::of(std::shared_ptr<ByteSource> source)
+{
+    auto block = std::make_shared<Block>();
+    block->source = std::move(source);
+    return {block, block->source->span().data(), block->source->span().size()};
+}
+
 Bytes Bytes::slice(std::uint64_t offset, std::uint64_t size) const
 {
     return {m_block, m_data + offset, size};
@@ -110,6 +118,26 @@ std::optional<SharedHandle> Bytes::sharedHandle() const
     if (!m_block || m_block->descriptor < 0)
         return std::nullopt;
     return SharedHandle{getpid(), m_block->descriptor, static_cast<std::uint64_t>(m_data - m_block->fileStart), m_size};
+}
+
+ByteSource* Bytes::source() const
+{
+    return m_block ? m_block->source.get() : nullptr;
+}
+
+bool Bytes::isHere() const
+{
+    return source() == nullptr || source()->has(m_data - source()->span().data(), m_size);
+}
+
+bool Bytes::isLost() const
+{
+    return !isHere() && source()->isCutOff();
+}
+
+Result<> Bytes::fetch(const FetchWatcher& goesOn) const
+{
+    return source() == nullptr ? Result<>() : source()->fetch(m_data - source()->span().data(), m_size, goesOn);
 }
 
 } // namespace clyde

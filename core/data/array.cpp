@@ -79,6 +79,8 @@ std::uint64_t Array::count() const
 
 std::span<const std::byte> Array::read(std::uint64_t first, std::uint64_t count, std::vector<std::byte>& scratch) const
 {
+    if (stored.source() != nullptr)
+        std::ignore = stored.slice(first * type.size, count * type.size).fetch();
     if (!stored.empty() && fills.empty() && editsIn(*this, first, count).empty())
         return stored.span().subspan(first * type.size, count * type.size);
     scratch.assign(count * type.size, std::byte());
@@ -95,6 +97,7 @@ Number Array::valueAt(std::uint64_t index, const Column& column) const
 
 void Array::writeTo(std::span<std::byte> zeroed) const
 {
+    std::ignore = stored.fetch();
     // A task is a huge page, which no two cores then fault in; a block stays in the cache while its columns are made.
     const std::uint64_t block = divideUp(128 << 10, type.size);
     const std::vector<Column> columns = columnsOf(type);

@@ -39,6 +39,7 @@ struct CellEdit {
 
 /// The contents of a buffer or image: `stored` (or zeros), then `fills`, then `edits`.
 /// Cheap to copy and safe to read from any thread. Fills are recipes, so they take no memory.
+/// Reading waits for stored bytes that are still on another machine; fetch them first to hear of a failure.
 struct Array {
     ElementType type;
     Shape shape;

@@ -36,6 +36,8 @@ Refusal explainEnd(const HelperEnd& end, const std::string& subject, const Sourc
         refusal.error.message = fmt::format("{} did not finish within {:g} s, and was stopped", subject,
                                             std::chrono::duration<double>(*timeout).count());
         refusal.error.help = fmt::format("Likely causes: {} If it only needs longer, raise --timeout.", causes.ofHang);
+    } else if (end.cause == Cause::CutOff) {
+        return {Status::DriverError, end.linkFailure};
     } else if (end.cause == Cause::NotStarted) {
         refusal.error = {"the process that hosts the driver could not be started", {}, end.lastWords};
         return refusal;

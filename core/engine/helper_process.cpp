@@ -28,17 +28,24 @@ std::string HelperEnd::description() const
         return fmt::format("ended early (exit code {})", code);
     case Cause::TimedOut:
         return "ran out of time";
+    case Cause::CutOff:
+        return "was cut off";
     case Cause::Stopped:
         break;
     }
     return "was stopped";
 }
 
+QString helperPath(const QString& name)
+{
+    return QCoreApplication::applicationDirPath() + "/../bin/" + name;
+}
+
 HelperProcess::HelperProcess(const QString& program, const JobControl& control, const QProcessEnvironment& environment)
     : m_control(control)
 {
     m_process.setProcessEnvironment(environment);
-    m_process.start(QCoreApplication::applicationDirPath() + "/../bin/" + program, QStringList());
+    m_process.start(helperPath(program), QStringList());
     m_process.waitForStarted(-1);
 }
 

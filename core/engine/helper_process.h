@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/result.h"
 #include "engine/control.h"
 #include "protocol/frames.h"
 
@@ -14,20 +15,24 @@ namespace clyde {
 
 /// Why a helper gave no answer. It is dead or dying by then.
 struct HelperEnd {
-    enum class Cause { NotStarted, Signalled, Exited, TimedOut, Stopped };
+    enum class Cause { NotStarted, Signalled, Exited, TimedOut, Stopped, CutOff };
 
     Cause cause = Cause::Exited;
     int code = 0;          ///< the signal or exit code
     std::string lastWords; ///< the end of its standard error, or why it did not start
+    Error linkFailure;     ///< why a helper on another machine is cut off
 
     /// "crashed (Segmentation fault)"
     std::string description() const;
 };
 
+/// The path of the program or plugin of this name that lies in Clyde's bin folder.
+QString helperPath(const QString& name);
+
 /// A child process that speaks in frames. It is used by one thread, and ends with this object.
 class HelperProcess {
 public:
-    /// Starts the program of this name that lies in Clyde's bin folder.
+    /// Starts helperPath(program).
     HelperProcess(const QString& program, const JobControl& control,
                   const QProcessEnvironment& environment = QProcessEnvironment::systemEnvironment());
     ~HelperProcess();

@@ -1,29 +1,28 @@
 #include "engine/runner.h"
 
-#include "base/files.h"
 #include "engine/simulator.h"
 #include "protocol/simulator_plugin.h"
+#include "remote/drivers.h"
 
 #include <QDir>
-#include <QStandardPaths>
+#include <QTemporaryDir>
 
 namespace clyde {
 namespace {
 
-/// A folder with a single .icd file is the one way to pick a driver that every ICD loader understands.
 QProcessEnvironment environmentFor(const std::string& driverLibrary, const QTemporaryDir& folder)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     const bool simulates = driverLibrary == simulatorDriver;
     if (simulates)
         addSimulatorSettings(environment);
-    const std::string library = simulates ? simulatorLibrary() : driverLibrary;
-    if (folder.isValid() && writeFile(folder.filePath("driver.icd").toStdString(), library + '\n'))
-        environment.insert("CLYDE_RUNNER_FOLDER", folder.path());
-    environment.insert("OCL_ICD_VENDORS", folder.path() + '/');
-    environment.remove("OCL_ICD_FILENAMES");
-    environment.insert("CLYDE_BUILD_CACHE",
-                       QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/clyde/builds");
+    for (const auto& [name, value] :
+         prepareRunnerFolder(folder.path().toStdString(), simulates ? simulatorLibrary() : driverLibrary)) {
+        if (value.empty())
+            environment.remove(name.c_str());
+        else
+            environment.insert(name.c_str(), value.c_str());
+    }
     return environment;
 }
 
@@ -34,25 +33,52 @@ bool isNotice(const RunnerMessage& message)
            std::holds_alternative<GroupTrace>(message) || std::holds_alternative<FoundWriter>(message);
 }
 
+class LocalRunner : public Runner {
+public:
+    LocalRunner(const std::string& driverLibrary, const JobControl& control)
+        : m_folder(QDir::temp().absoluteFilePath("clyde-runner-XXXXXX")),
+          m_process("clyde-runner", control, environmentFor(driverLibrary, m_folder))
+    {
+    }
+
+    void send(const RunnerRequest& request) override { m_process.send(encode(request)); }
+    bool isAlive() override { return m_process.isAlive(); }
+    bool isGone() override { return m_process.isGone(); }
+    std::string errorOutput() override { return m_process.errorOutput(); }
+    void kill() override { m_process.kill(); }
+
+private:
+    tl::expected<RunnerMessage, HelperEnd> receive(QDeadlineTimer deadline) override
+    {
+        return m_process.receive(deadline).map(decode);
+    }
+
+    QTemporaryDir m_folder;
+    HelperProcess m_process;
+};
+
 } // namespace
 
-Runner::Runner(const std::string& driverLibrary, const JobControl& control)
-    : m_folder(QDir::temp().absoluteFilePath("clyde-runner-XXXXXX")),
-      m_process("clyde-runner", control, environmentFor(driverLibrary, m_folder))
+RunnerMessage Runner::decode(std::string_view payload)
 {
+    Result<RunnerMessage> message = decodeRunnerMessage(payload);
+    return message ? std::move(*message) : Refusal{Status::Crashed, message.error()};
 }
 
 tl::expected<RunnerMessage, HelperEnd> Runner::awaitAnswer(QDeadlineTimer deadline, const Listener& listener)
 {
     for (;;) {
-        Result<RunnerMessage> message = decodeRunnerMessage(CLYDE_TRY(m_process.receive(deadline)));
-        if (!message)
-            return Refusal{Status::Crashed, message.error()};
-        if (!isNotice(*message))
-            return std::move(*message);
+        RunnerMessage message = CLYDE_TRY(receive(deadline));
+        if (!isNotice(message))
+            return message;
         if (listener)
-            listener(*message);
+            listener(message);
     }
+}
+
+std::unique_ptr<Runner> startRunner(const std::string& driverLibrary, const JobControl& control)
+{
+    return std::make_unique<LocalRunner>(driverLibrary, control);
 }
 
 } // namespace clyde

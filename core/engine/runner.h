@@ -3,8 +3,6 @@
 #include "engine/helper_process.h"
 #include "protocol/runner_messages.h"
 
-#include <QTemporaryDir>
-
 #include <functional>
 
 namespace clyde {
@@ -14,16 +12,25 @@ class Runner {
 public:
     using Listener = std::function<void(const RunnerMessage& notice)>;
 
-    Runner(const std::string& driverLibrary, const JobControl& control);
+    virtual ~Runner() = default;
 
-    HelperProcess& process() { return m_process; }
-    void send(const RunnerRequest& request) { m_process.send(encode(request)); }
+    virtual void send(const RunnerRequest& request) = 0;
     /// Waits for the answer to the last request, passing notices to `listener`.
     tl::expected<RunnerMessage, HelperEnd> awaitAnswer(QDeadlineTimer deadline, const Listener& listener = {});
 
-private:
-    QTemporaryDir m_folder;
-    HelperProcess m_process;
+    // As in HelperProcess.
+    virtual bool isAlive() = 0;
+    virtual bool isGone() = 0;
+    virtual std::string errorOutput() = 0;
+    virtual void kill() = 0;
+
+protected:
+    virtual tl::expected<RunnerMessage, HelperEnd> receive(QDeadlineTimer deadline) = 0;
+    /// A message that cannot be read becomes a Refusal.
+    static RunnerMessage decode(std::string_view payload);
 };
+
+/// Starts a runner on this machine.
+std::unique_ptr<Runner> startRunner(const std::string& driverLibrary, const JobControl& control);
 
 } // namespace clyde

@@ -3,11 +3,12 @@
 #include "base/files.h"
 #include "base/overloaded.h"
 #include "base/units.h"
-#include "engine/drivers.h"
 #include "engine/failure_report.h"
-#include "engine/runner.h"
+#include "engine/remote_runner.h"
 #include "engine/simulator.h"
+#include "plan/device_choice.h"
 #include "protocol/simulator_plugin.h"
+#include "remote/link.h"
 
 namespace clyde {
 namespace {
@@ -46,9 +47,17 @@ void addDevices(DeviceList& list, DeviceAnswer answer, const std::string& librar
     }
 }
 
+void markAsRemote(DeviceList& list, const std::string& host)
+{
+    for (DeviceInfo& device : list.devices)
+        device.id = remoteDeviceId(host, device.id);
+    for (Error& problem : list.problems)
+        problem.message = fmt::format("on {}, {}", host, problem.message);
+}
+
 void forgetTheDead(std::vector<std::unique_ptr<Runner>>& dying)
 {
-    std::erase_if(dying, [](const std::unique_ptr<Runner>& runner) { return runner->process().isGone(); });
+    std::erase_if(dying, [](const std::unique_ptr<Runner>& runner) { return runner->isGone(); });
 }
 
 } // namespace
@@ -58,39 +67,86 @@ Session::Session() = default;
 Session::~Session()
 {
     // Killed together, they die side by side.
-    for (const auto& [library, runner] : m_runners)
+    for (const auto& [driver, runner] : m_runners)
         if (runner)
-            runner->process().kill();
+            runner->kill();
 }
 
-const DeviceList& Session::devices(bool refresh)
+const DeviceList& Session::devicesOf(const std::string& host, bool refresh)
 {
-    if (m_devices && !refresh && !m_discoveryWasStopped)
-        return *m_devices;
-    m_control.progressed("Looking for devices", -1);
-    m_runners.clear();
-    m_spare.reset();
-    m_lastDevice.reset();
+    KnownMachine& known = m_machines[host];
+    DeviceList& list = known.list;
+    if (known.isListed && !refresh)
+        return list;
+    m_control.progressed(host.empty() ? "Looking for devices" : "Connecting to " + host, -1);
+    retireRunnersOf(host);
+    known.isListed = false;
+    const Result<Machine> machine = survey(host);
+    m_hasLostLink = !machine && !m_control.stopRequested;
+    if (!machine)
+        return list = {.problems = {machine.error()}};
 
-    const InstalledDrivers drivers = findDrivers();
+    const InstalledDrivers& drivers = machine->drivers;
     for (const std::string& library : drivers.libraries)
-        runnerFor(library).send(ListDevices{});
-
-    DeviceList& list = m_devices.emplace(DeviceList{.problems = drivers.unregistered});
+        runnerFor({host, library}).send(ListDevices{});
+    list = {.problems = drivers.unregistered};
     int platformCount = 0;
     for (const std::string& library : drivers.libraries) {
-        if (auto answer = awaitDevices(*m_runners[library], library, QDeadlineTimer(discoveryTimeout))) {
+        std::unique_ptr<Runner>& runner = m_runners[{host, library}];
+        if (auto answer = awaitDevices(*runner, library, QDeadlineTimer(discoveryTimeout))) {
             addDevices(list, *answer, library, platformCount);
             platformCount += static_cast<int>(answer->platforms.size());
         } else {
             list.problems.push_back(answer.error());
-            m_runners.erase(library);
+            retire(runner);
         }
     }
     if (list.devices.empty())
         list.problems.insert(list.problems.begin(), explainNoDevice(drivers));
-    m_discoveryWasStopped = m_control.stopRequested;
+    if (known.link) {
+        m_hasLostLink = known.link->failure().has_value();
+        if (m_hasLostLink)
+            return list = {.problems = {*known.link->failure()}};
+        markAsRemote(list, host);
+    }
+    known.processors = machine->processors;
+    known.isListed = !m_control.stopRequested;
     return list;
+}
+
+Result<Machine> Session::survey(const std::string& host)
+{
+    if (host.empty())
+        return surveyThisMachine();
+    Link& link = *(m_machines[host].link = linkTo(host));
+    if (std::optional<Machine> machine = link.survey([this] { return !m_control.stopRequested; }))
+        return std::move(*machine);
+    return tl::unexpected(link.failure().value_or(Error{fmt::format("connecting to {} was stopped", host)}));
+}
+
+unsigned Session::processorsOf(const DeviceInfo& device)
+{
+    const std::string host = hostOf(device.id);
+    devicesOf(host);
+    return m_machines[host].processors;
+}
+
+void Session::forget(const std::string& host)
+{
+    retireRunnersOf(host);
+    forgetTheDead(m_dying);
+    m_machines.erase(host);
+}
+
+void Session::retireRunnersOf(const std::string& host)
+{
+    for (auto& [driver, runner] : m_runners)
+        if (driver.host == host)
+            retire(runner);
+    if (m_lastDevice && hostOf(m_lastDevice->id) == host) {
+        retire(m_spare);
+        m_lastDevice.reset();
+    }
 }
 
 Outcome<DeviceInfo> Session::simulator(const std::optional<DeviceInfo>& like)
@@ -100,7 +156,7 @@ Outcome<DeviceInfo> Session::simulator(const std::optional<DeviceInfo>& like)
             return tl::unexpected(Refusal{Status::Invalid, present.error()});
         m_control.progressed("Starting the simulator", -1);
         const std::string driver(simulatorDriver);
-        Runner& runner = runnerFor(driver);
+        Runner& runner = runnerFor({.library = driver});
         runner.send(ListDevices{});
         const Result<DeviceAnswer> answer = awaitDevices(runner, simulatorLibrary(), QDeadlineTimer(discoveryTimeout));
         if (!answer)
@@ -120,7 +176,7 @@ Outcome<BuildAnswer> Session::build(const DeviceInfo& device, const ProgramPlan&
         CLYDE_TRY(ask<BuildAnswer>(device, BuildRequest{device.indexInDriver, program}, timeout, explain));
     // Oclgrind gives the reason for a link error on standard error alone.
     if (answer.failed() && answer.logs.back().text.empty())
-        answer.logs.back().text = m_runners[device.driverLibrary]->process().errorOutput();
+        answer.logs.back().text = m_runners[driverOf(device)]->errorOutput();
     return answer;
 }
 
@@ -161,7 +217,7 @@ Execution Session::execute(const DeviceInfo& device, ExecuteRequest request, Tim
         answer.error().error.location = request.plan.steps[last.progress.steps.front()].location;
     // A kernel that wrote where it should not may have damaged the driver too.
     if (answer && !answer->overruns.empty())
-        retire(m_runners[device.driverLibrary]);
+        retire(m_runners[driverOf(device)]);
     return {std::move(answer), std::move(printed)};
 }
 
@@ -177,21 +233,37 @@ void Session::prepareSpare()
     forgetTheDead(m_dying);
     if (!m_lastDevice)
         return;
-    runnerFor(m_lastDevice->driverLibrary);
-    if (m_spare && m_spare->process().isAlive())
+    const Driver driver = driverOf(*m_lastDevice);
+    // Only a request connects again.
+    if (const std::shared_ptr<Link>& link = m_machines[driver.host].link; link && !link->isOpen())
         return;
-    m_spare = std::make_unique<Runner>(m_lastDevice->driverLibrary, m_control);
+    runnerFor(driver);
+    if (m_spare && m_spare->isAlive())
+        return;
+    m_spare = start(driver);
     m_spare->send(WarmUp{m_lastDevice->indexInDriver});
 }
 
-Runner& Session::runnerFor(const std::string& driverLibrary)
+Session::Driver Session::driverOf(const DeviceInfo& device)
 {
-    std::unique_ptr<Runner>& runner = m_runners[driverLibrary];
-    const auto isUsable = [&runner] { return runner && runner->process().isAlive(); };
-    if (!isUsable() && m_lastDevice && m_lastDevice->driverLibrary == driverLibrary)
+    return {hostOf(device.id), device.driverLibrary};
+}
+
+std::unique_ptr<Runner> Session::start(const Driver& driver)
+{
+    if (driver.host.empty())
+        return startRunner(driver.library, m_control);
+    return startRemoteRunner(m_machines[driver.host].link = linkTo(driver.host), driver.library, m_control, m_defersData);
+}
+
+Runner& Session::runnerFor(const Driver& driver)
+{
+    std::unique_ptr<Runner>& runner = m_runners[driver];
+    const auto isUsable = [&runner] { return runner && runner->isAlive(); };
+    if (!isUsable() && m_lastDevice && driverOf(*m_lastDevice) == driver)
         runner = std::move(m_spare);
     if (!isUsable())
-        runner = std::make_unique<Runner>(driverLibrary, m_control);
+        runner = start(driver);
     return *runner;
 }
 
@@ -199,7 +271,7 @@ void Session::retire(std::unique_ptr<Runner>& runner)
 {
     forgetTheDead(m_dying);
     if (runner)
-        m_dying.emplace_back(std::move(runner))->process().kill();
+        m_dying.emplace_back(std::move(runner))->kill();
 }
 
 template <typename Answer, typename Explain>
@@ -212,15 +284,16 @@ Outcome<Answer> Session::ask(const DeviceInfo& device, const RunnerRequest& requ
         retire(m_spare);
         m_lastDevice = device;
     }
-    Runner& runner = runnerFor(device.driverLibrary);
+    Runner& runner = runnerFor(driverOf(device));
     runner.send(request);
     auto message =
         runner.awaitAnswer(timeout ? QDeadlineTimer(*timeout) : QDeadlineTimer(QDeadlineTimer::Forever), listener);
+    m_hasLostLink = !message && message.error().cause == HelperEnd::Cause::CutOff;
     if (message && std::holds_alternative<Answer>(*message))
         return std::get<Answer>(std::move(*message));
     Refusal refusal = message ? std::get<Refusal>(std::move(*message)) : explain(message.error());
     if (refusal.status != Status::Invalid)
-        retire(m_runners[device.driverLibrary]);
+        retire(m_runners[driverOf(device)]);
     return tl::unexpected(std::move(refusal));
 }
 

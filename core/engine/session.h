@@ -10,7 +10,9 @@
 
 namespace clyde {
 
+class Link;
 class Runner;
+struct Machine;
 
 using Timeout = std::optional<std::chrono::milliseconds>;
 
@@ -24,7 +26,7 @@ struct Execution {
 };
 
 /// The helper processes of one thread, behind blocking calls. Each starts when it is first needed, and is replaced
-/// after any fault.
+/// after any fault. A remote device's runner is on its machine, behind a link that all sessions share.
 class Session {
 public:
     Session();
@@ -33,7 +35,17 @@ public:
     JobControl& control() { return m_control; }
 
     /// Asks each driver in a process of its own. The answer is kept until `refresh`.
-    const DeviceList& devices(bool refresh = false);
+    const DeviceList& devices(bool refresh = false) { return devicesOf({}, refresh); }
+    /// The same for an ssh destination, or with "" for this machine. One that cannot be reached is tried again.
+    const DeviceList& devicesOf(const std::string& host, bool refresh = false);
+    /// The processor cores of the machine whose list `device` is from.
+    unsigned processorsOf(const DeviceInfo& device);
+    /// Whether the last request failed for want of a link, which says nothing about its program.
+    bool hasLostLink() const { return m_hasLostLink; }
+    /// While set, a remote device's results stay on its machine until Bytes::fetch() asks for them.
+    void deferData(bool defers) { m_defersData = defers; }
+    /// Closes the link to `host`, unless another session uses it.
+    void forget(const std::string& host);
 
     /// The device that runs requests with an Observation, in a runner of its own. It has the limits of `like`.
     Outcome<DeviceInfo> simulator(const std::optional<DeviceInfo>& like);
@@ -54,7 +66,25 @@ public:
     void prepareSpare();
 
 private:
-    Runner& runnerFor(const std::string& driverLibrary);
+    struct Driver {
+        std::string host;
+        std::string library;
+
+        auto operator<=>(const Driver&) const = default;
+    };
+
+    struct KnownMachine {
+        DeviceList list;
+        bool isListed = false;
+        unsigned processors = 1;
+        std::shared_ptr<Link> link;
+    };
+
+    static Driver driverOf(const DeviceInfo& device);
+    void retireRunnersOf(const std::string& host);
+    Result<Machine> survey(const std::string& host);
+    std::unique_ptr<Runner> start(const Driver& driver);
+    Runner& runnerFor(const Driver& driver);
     /// Kills it and does not wait: a driver's process can take long to give back its memory and its device.
     void retire(std::unique_ptr<Runner>& runner);
     template <typename Answer, typename Explain>
@@ -62,10 +92,11 @@ private:
                         const std::function<void(const RunnerMessage&)>& listener = {});
 
     JobControl m_control;
-    std::optional<DeviceList> m_devices;
+    std::map<std::string, KnownMachine> m_machines; ///< by host
     std::optional<DeviceInfo> m_simulator;
-    bool m_discoveryWasStopped = false;
-    std::map<std::string, std::unique_ptr<Runner>> m_runners; ///< by driver library
+    bool m_defersData = false;
+    bool m_hasLostLink = false;
+    std::map<Driver, std::unique_ptr<Runner>> m_runners;
     std::optional<DeviceInfo> m_lastDevice;
     std::unique_ptr<Runner> m_spare; ///< for m_lastDevice's driver
     std::vector<std::unique_ptr<Runner>> m_dying;

@@ -1,19 +1,20 @@
 #include "engine/simulator.h"
 
-#include <QCoreApplication>
+#include "engine/helper_process.h"
+
 #include <QFileInfo>
 
 namespace clyde {
 
 Result<> requireSimulator()
 {
-    const QString plugin = QCoreApplication::applicationDirPath() + "/../bin/libclyde-oclgrind.so";
+    const QString plugin = helperPath("libclyde-oclgrind.so");
     if (QFileInfo::exists(QString::fromStdString(simulatorLibrary())) && QFileInfo::exists(plugin))
         return {};
     return tl::unexpected(Error{
         .message = "checking and tracing need the Oclgrind simulator, which is not installed for this build of Clyde",
-        .help = "Run scripts/run, which installs it and builds Clyde again. The packages are oclgrind, liboclgrind-dev "
-                "and the llvm-N-dev that Oclgrind was built with."});
+        .help = "Install the package oclgrind. In a checkout, run scripts/run, which also installs liboclgrind-dev and "
+                "the llvm-N-dev that Oclgrind was built with, and builds Clyde again."});
 }
 
 std::string simulatorLibrary()

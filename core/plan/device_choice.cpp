@@ -12,6 +12,27 @@ std::string_view nameOf(DeviceType type)
     return std::array{"cpu", "gpu", "accelerator", "other"}.at(static_cast<std::size_t>(type));
 }
 
+constexpr std::string_view remoteIdStart = "ssh:";
+
+std::string remoteDeviceId(std::string_view host, std::string_view id)
+{
+    return fmt::format("{}{} {}", remoteIdStart, host, id);
+}
+
+std::string hostOf(std::string_view deviceId)
+{
+    const std::size_t end = deviceId.find(' ');
+    if (!deviceId.starts_with(remoteIdStart) || end == deviceId.npos)
+        return {};
+    return std::string(deviceId.substr(remoteIdStart.size(), end - remoteIdStart.size()));
+}
+
+std::string fullNameOf(const DeviceInfo& device)
+{
+    const std::string host = hostOf(device.id);
+    return host.empty() ? device.name : fmt::format("{} on {}", device.name, host);
+}
+
 Result<DeviceInfo> chooseDevice(const DeviceList& list, std::string_view selector)
 {
     if (list.devices.empty())

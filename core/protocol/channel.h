@@ -20,10 +20,10 @@ public:
     std::string receive();
     /// Safe from any thread.
     void send(std::string_view payload);
-
-private:
+    /// As if the parent had gone.
     [[noreturn]] void end();
 
+private:
     int m_input;
     int m_output;
     std::function<void()> m_cleanUp;

@@ -1,8 +1,26 @@
 #include "protocol/codec.h"
 
+#include "protocol/bytes_carrier.h"
+
 namespace clyde {
+namespace {
+
+thread_local const BytesCarrier* presentCarrier = nullptr;
+
+} // namespace
 
 CLYDE_FIELDS(SharedHandle, process, descriptor, offset, size)
+CLYDE_FIELDS(BytesKey, checksum, size)
+
+BytesCarrier::BytesCarrier(Name name, Find find) : name(std::move(name)), find(std::move(find))
+{
+    presentCarrier = this;
+}
+
+BytesCarrier::~BytesCarrier()
+{
+    presentCarrier = nullptr;
+}
 
 std::string toCbor(const Json& json)
 {
@@ -36,7 +54,9 @@ void from_json(const Json& from, Number& number)
 
 void to_json(Json& to, const Bytes& bytes)
 {
-    if (const auto handle = bytes.sharedHandle())
+    if (const auto key = presentCarrier ? presentCarrier->name(bytes) : std::nullopt)
+        to = *key;
+    else if (const auto handle = presentCarrier ? std::nullopt : bytes.sharedHandle())
         to = *handle;
     else
         to = Json::binary({bytes.text().begin(), bytes.text().end()});
@@ -48,7 +68,7 @@ void from_json(const Json& from, Bytes& bytes)
         bytes = Bytes::copyOf(std::as_bytes(std::span(from.get_binary())));
         return;
     }
-    Result<Bytes> attached = Bytes::attach(from.get<SharedHandle>());
+    Result<Bytes> attached = presentCarrier ? presentCarrier->find(from.get<BytesKey>()) : Bytes::attach(from.get<SharedHandle>());
     if (!attached)
         throw std::runtime_error(attached.error().message);
     bytes = std::move(*attached);

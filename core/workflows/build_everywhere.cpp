@@ -1,10 +1,14 @@
 #include "workflows/build_everywhere.h"
 
+#include "plan/device_choice.h"
+
 namespace clyde {
 
 std::vector<Report> buildEverywhere(Session& session, const Request& request)
 {
-    const std::vector<DeviceInfo> devices = session.devices().devices;
+    std::vector<DeviceInfo> devices = devicesFor(session, request).devices;
+    if (!hostOf(request.device).empty())
+        std::ranges::copy(session.devices().devices, std::back_inserter(devices));
     std::vector<Report> reports;
     Request onDevice = request;
     for (std::size_t i = 0; i == 0 || (i < devices.size() && reports.back().device && !session.control().stopRequested);

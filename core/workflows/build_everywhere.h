@@ -4,7 +4,8 @@
 
 namespace clyde {
 
-/// Builds on each device in turn, whatever `request.device` says. If the request fails before it gets to a device,
+/// Builds on each device in turn, whatever `request.device` says: those of the request's machine, and with a remote
+/// device's id also the local ones. If the request fails before it gets to a device,
 /// or there is none, the one report has no device and says why. A stop ends the list early.
 std::vector<Report> buildEverywhere(Session& session, const Request& request);
 

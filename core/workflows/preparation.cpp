@@ -113,7 +113,7 @@ Preparation::Step<> Preparation::plan()
 
 Preparation::Step<> Preparation::chooseRequestedDevice()
 {
-    const DeviceList& list = m_session.devices();
+    const DeviceList& list = devicesFor(m_session, m_request);
     if (m_session.control().stopRequested)
         return refuse(Status::Stopped, {"the search for devices was stopped"}, Origin::Run);
     const Result<DeviceInfo> device = chooseDevice(list, m_request.device);
@@ -133,7 +133,7 @@ Preparation::Step<> Preparation::chooseRequestedDevice()
 
 Preparation::Step<> Preparation::chooseSimulator()
 {
-    if (!m_request.device.empty() || !m_session.devices().devices.empty())
+    if (!m_request.device.empty() || !m_request.host.empty() || !m_session.devices().devices.empty())
         CLYDE_TRY(chooseRequestedDevice());
     const Outcome<DeviceInfo> simulator = m_session.simulator(m_report.device);
     if (!simulator)

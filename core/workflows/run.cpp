@@ -1,5 +1,6 @@
 #include "workflows/run.h"
 
+#include "plan/device_choice.h"
 #include "plan/launches.h"
 #include "workflows/findings.h"
 #include "workflows/run_plan.h"
@@ -31,7 +32,7 @@ bool canResume(const Report& earlier, const Report& present, std::uint64_t endLa
            earlier.experimentText == present.experimentText && earlier.plan->scope == present.plan->scope &&
            earlier.plan->steps.size() == present.plan->steps.size() &&
            std::ranges::all_of(earlier.run->buffers,
-                               [](const BufferResult& buffer) { return buffer.after.has_value(); });
+                               [](const BufferResult& buffer) { return buffer.after && !buffer.after->stored.isLost(); });
 }
 
 void addEarlierTimes(RunResult& run, const RunResult& earlier)
@@ -122,6 +123,12 @@ Preparation::Step<> runPlan(Session& session, const Request& request, Preparatio
 bool isExperimentFile(std::string_view path)
 {
     return extensionOf(path) == ".toml";
+}
+
+const DeviceList& devicesFor(Session& session, const Request& request)
+{
+    const std::string host = hostOf(request.device);
+    return session.devicesOf(host.empty() ? request.host : host);
 }
 
 Report buildProgram(Session& session, const Request& request)

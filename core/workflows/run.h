@@ -17,6 +17,7 @@ struct Request {
     TextOverlay unsaved;
     Overrides overrides;
     std::string device; ///< a DeviceInfo::id, or what `--device` takes; empty for the default
+    std::string host;   ///< the ssh destination whose devices `device` chooses from, unless that is a remote one's id
     std::string kernel; ///< the one to draft an experiment for
     /// Fits the experiment to changed signatures instead of refusing it; see Report::experimentText.
     bool adoptSignatures = false;
@@ -31,6 +32,9 @@ struct Request {
     /// Called on the session's thread with that buffer's result, where the rest of the report takes a while longer.
     std::function<void(const std::shared_ptr<const Plan>&, const EarlyResult&)> showEarly;
 };
+
+/// The devices of the machine that `request` is for.
+const DeviceList& devicesFor(Session& session, const Request& request);
 
 /// Builds the program. Launches nothing.
 Report buildProgram(Session& session, const Request& request);

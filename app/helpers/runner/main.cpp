@@ -1,3 +1,6 @@
+#include "base/files.h"
+#include "base/hash.h"
+#include "remote/agent.h"
 #include "runtime/server.h"
 
 #include <unistd.h>
@@ -6,8 +9,14 @@
 #include <cstdlib>
 #include <filesystem>
 
-int main()
+int main(int argc, char** argv)
 {
+    // ssh uses these two on another machine.
+    if (argc == 2 && std::string_view(argv[1]) == "--digest")
+        return std::puts(clyde::hashHex(clyde::readFile("/proc/self/exe").value_or("")).c_str()) < 0 ? 1 : 0;
+    if (argc == 3 && std::string_view(argv[1]) == "--agent")
+        clyde::serveLink(std::chrono::seconds(std::strtol(argv[2], nullptr, 10)));
+
     const char* folder = std::getenv("CLYDE_RUNNER_FOLDER");
     const char* cacheFolder = std::getenv("CLYDE_BUILD_CACHE");
     if (folder == nullptr || chdir(folder) != 0) {

@@ -120,6 +120,7 @@ Result<Array> readDataFile(const std::string& path, const DataRequest& request)
 
 Result<> writeDataFile(const std::string& path, const Array& array)
 {
+    CLYDE_TRY(array.stored.fetch());
     return writeFile(path, [&](const ByteSink& sink) {
         return writeByExtension(extensionOf(path), array, sink).map_error([&path](const Error& error) {
             return Error{fmt::format("cannot write '{}': {}", path, error.message)};

@@ -2,6 +2,7 @@
 
 #include "base/result.h"
 
+#include <map>
 #include <string>
 #include <vector>
 
@@ -19,5 +20,9 @@ InstalledDrivers findDrivers();
 
 /// Why there is no device at all, and what to install.
 Error explainNoDevice(const InstalledDrivers& drivers);
+
+/// Readies `folder` for a runner that sees this driver alone, and gives the changes to that runner's environment.
+/// An empty value removes a variable.
+std::map<std::string, std::string> prepareRunnerFolder(const std::string& folder, const std::string& driverLibrary);
 
 } // namespace clyde

@@ -1,0 +1,21 @@
+# clyde-remote is the runner that goes onto other machines. It needs only the C library and an OpenCL loader there.
+# The local runner stays apart from it, since that shares the C++ library with the simulator's plugin.
+
+set(runner_folder ${PROJECT_SOURCE_DIR}/app/helpers/runner)
+
+add_library(clyde_built_in OBJECT ${runner_folder}/built_in/libraries.cpp)
+target_link_libraries(clyde_built_in PRIVATE fmt::fmt-header-only tomlplusplus::tomlplusplus)
+# Unoptimised, every function that other files expect of the libraries is emitted.
+target_compile_options(clyde_built_in PRIVATE -O0 -ffunction-sections $<$<CXX_COMPILER_ID:GNU>:-fkeep-inline-functions>)
+
+clyde_add_program(clyde-remote ${runner_folder} PRIVATE clyde_runtime clyde_remote clyde_built_in)
+target_link_options(clyde-remote PRIVATE -static-libstdc++ -static-libgcc -s LINKER:--gc-sections)
+foreach(library xxhash csv png jpeg z)
+    find_library(${library}_ARCHIVE NAMES lib${library}.a ${library} REQUIRED)
+    target_link_options(clyde-remote PRIVATE LINKER:--whole-archive,${${library}_ARCHIVE},--no-whole-archive)
+endforeach()
+add_dependencies(clyde-runner clyde-remote)
+
+clyde_add_library(clyde_remote ${PROJECT_SOURCE_DIR}/core/remote PUBLIC clyde_protocol)
+target_link_libraries(clyde_engine PUBLIC clyde_remote)
+target_link_libraries(clyde-runner PRIVATE clyde_remote)
