@@ -9,7 +9,8 @@ target_link_libraries(clyde_built_in PRIVATE fmt::fmt-header-only tomlplusplus::
 target_compile_options(clyde_built_in PRIVATE -O0 -ffunction-sections $<$<CXX_COMPILER_ID:GNU>:-fkeep-inline-functions>)
 
 clyde_add_program(clyde-remote ${runner_folder} PRIVATE clyde_runtime clyde_remote clyde_built_in)
-target_link_options(clyde-remote PRIVATE -static-libstdc++ -static-libgcc -s LINKER:--gc-sections)
+# This linker forgets what only unused code needs, which would ask for a newer C library.
+target_link_options(clyde-remote PRIVATE -fuse-ld=bfd -static-libstdc++ -static-libgcc -s LINKER:--gc-sections)
 foreach(library xxhash csv png jpeg z)
     find_library(${library}_ARCHIVE NAMES lib${library}.a ${library} REQUIRED)
     target_link_options(clyde-remote PRIVATE LINKER:--whole-archive,${${library}_ARCHIVE},--no-whole-archive)

@@ -65,6 +65,8 @@ void addExperimentOptions(Syntax& syntax, Options& options)
         return splitAssignment(text).map([&](const Define& setting) { overrides.settings.push_back(setting); });
     });
     syntax.text("--variant", "NAME", "Use this variant of the experiment", overrides.variant);
+    syntax.count("--seed", "NUMBER", "Add this to the seed of all random data", 0, UINT32_MAX,
+                 [&overrides](std::uint64_t seed) { overrides.seed = seed; });
 }
 
 void addFileOptions(Syntax& syntax, Options& options)

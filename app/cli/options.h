@@ -26,9 +26,9 @@ constexpr double defaultTimeoutSeconds = 30;
 void addPreprocessorOptions(Syntax& syntax, Options& options);
 /// `--host`
 void addHostOption(Syntax& syntax, Options& options);
-/// Those, and `--device`, `--options`, `--timeout`. It takes Syntax::onChosen() for the default timeout.
+/// All of those, and `--device`, `--options`, `--timeout`. It takes Syntax::onChosen() for the default timeout.
 void addBuildOptions(Syntax& syntax, Options& options, double timeoutSeconds = defaultTimeoutSeconds);
-/// `--set`, `--variant`
+/// `--set`, `--variant`, `--seed`
 void addExperimentOptions(Syntax& syntax, Options& options);
 /// `FILE`, `--kernel`
 void addFileOptions(Syntax& syntax, Options& options);

@@ -224,6 +224,7 @@ void suggestTraces(Report& report, const Request& request)
     add(" --kernel", request.kernel);
     add(" --device", request.device);
     add(" --host", request.host);
+    add(" --seed", request.overrides.seed == 0 ? "" : std::to_string(request.overrides.seed));
     add(" --variant", request.overrides.variant);
     for (const Define& setting : request.overrides.settings)
         add(" --set", setting.name + '=' + setting.value);

@@ -65,7 +65,7 @@ RunnerMessage Runner::decode(std::string_view payload)
     return message ? std::move(*message) : Refusal{Status::Crashed, message.error()};
 }
 
-tl::expected<RunnerMessage, HelperEnd> Runner::awaitAnswer(QDeadlineTimer deadline, const Listener& listener)
+tl::expected<RunnerMessage, HelperEnd> Runner::awaitAnswer(const QDeadlineTimer& deadline, const Listener& listener)
 {
     for (;;) {
         RunnerMessage message = CLYDE_TRY(receive(deadline));

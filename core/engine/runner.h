@@ -15,8 +15,8 @@ public:
     virtual ~Runner() = default;
 
     virtual void send(const RunnerRequest& request) = 0;
-    /// Waits for the answer to the last request, passing notices to `listener`.
-    tl::expected<RunnerMessage, HelperEnd> awaitAnswer(QDeadlineTimer deadline, const Listener& listener = {});
+    /// Waits for the answer to the last request, passing notices to `listener`, which may move `deadline`.
+    tl::expected<RunnerMessage, HelperEnd> awaitAnswer(const QDeadlineTimer& deadline, const Listener& listener = {});
 
     // As in HelperProcess.
     virtual bool isAlive() = 0;

@@ -253,7 +253,8 @@ std::unique_ptr<Runner> Session::start(const Driver& driver)
 {
     if (driver.host.empty())
         return startRunner(driver.library, m_control);
-    return startRemoteRunner(m_machines[driver.host].link = linkTo(driver.host), driver.library, m_control, m_defersData);
+    return startRemoteRunner(m_machines[driver.host].link = linkTo(driver.host), driver.library, m_control,
+                             m_defersData);
 }
 
 Runner& Session::runnerFor(const Driver& driver)
@@ -286,8 +287,18 @@ Outcome<Answer> Session::ask(const DeviceInfo& device, const RunnerRequest& requ
     }
     Runner& runner = runnerFor(driverOf(device));
     runner.send(request);
-    auto message =
-        runner.awaitAnswer(timeout ? QDeadlineTimer(*timeout) : QDeadlineTimer(QDeadlineTimer::Forever), listener);
+    QDeadlineTimer deadline = timeout ? QDeadlineTimer(*timeout) : QDeadlineTimer(QDeadlineTimer::Forever);
+    std::uint64_t repeatsDone = 0;
+    auto message = runner.awaitAnswer(deadline, [&](const RunnerMessage& notice) {
+        // Each repeat has the whole timeout.
+        const auto* progress = std::get_if<Progress>(&notice);
+        if (timeout && progress != nullptr && progress->repeatsDone > repeatsDone) {
+            repeatsDone = progress->repeatsDone;
+            deadline = QDeadlineTimer(*timeout);
+        }
+        if (listener)
+            listener(notice);
+    });
     m_hasLostLink = !message && message.error().cause == HelperEnd::Cause::CutOff;
     if (message && std::holds_alternative<Answer>(*message))
         return std::get<Answer>(std::move(*message));
