@@ -16,6 +16,8 @@ Action checkCommand(Syntax& syntax, Options& options);
 Action traceCommand(Syntax& syntax, Options& options);
 Action benchCommand(Syntax& syntax, Options& options);
 Action tuneCommand(Syntax& syntax, Options& options);
+Action courseCommand(Syntax& syntax, Options& options);
+Action goalsCommand(Syntax& syntax, Options& options);
 Action gradeCommand(Syntax& syntax, Options& options);
 Action exportCommand(Syntax& syntax, Options& options);
 Action captureCommand(Syntax& syntax, Options& options);
@@ -24,6 +26,11 @@ Action captureCommand(Syntax& syntax, Options& options);
 int buildOnAllDevices(const Options& options);
 /// `build --emit`
 int emitProduct(const Options& options, Product wanted);
+
+/// `word` as a shell reads it back.
+std::string shellWord(const std::string& word);
+/// What to type to give `request` to the command of this name.
+std::string commandLineFor(std::string_view name, const Request& request);
 
 /// Adds to the help of each failed check the command that traces its first mismatch.
 void suggestTraces(Report& report, const Request& request);

@@ -16,6 +16,8 @@ const std::vector<Command> allCommands{
     {"trace", "Show one work-item's history, or where one element's value came from", traceCommand},
     {"bench", "Time an experiment, its variants or several devices, repeatedly", benchCommand},
     {"tune", "Search for the fastest local size, defines and params", tuneCommand},
+    {"course", "List the lessons, or take one", courseCommand},
+    {"goals", "Say which of an experiment's goals its kernel meets", goalsCommand},
     {"grade", "Run each submission against one experiment", gradeCommand},
     {"export", "Write a stand-alone host program in C++ or Python", exportCommand},
     {"capture", "Record a program's launches as experiments", captureCommand},

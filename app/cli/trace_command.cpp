@@ -139,15 +139,6 @@ void addOrigin(CommandOutput& output, TraceReport& traced, OriginWriter writer, 
             diagnostics.push_back(std::move(warning));
 }
 
-/// `word` as a shell reads it back.
-std::string shellWord(const std::string& word)
-{
-    const bool isPlain = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || std::string_view("_-./=:,+").find(char(letter)) != std::string_view::npos;
-    });
-    return isPlain ? word : '\'' + replaceAll(word, "'", "'\\''") + '\'';
-}
-
 int traceWanted(const Options& options, const TraceOptions& wanted)
 {
     const Request request = withExperimentBeside(options.request);
@@ -212,9 +203,17 @@ Action traceCommand(Syntax& syntax, Options& options)
     return [&options, wanted] { return traceWanted(options, *wanted); };
 }
 
-void suggestTraces(Report& report, const Request& request)
+std::string shellWord(const std::string& word)
 {
-    std::string command = "clyde trace";
+    const bool isPlain = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
+        return std::isalnum(letter) != 0 || std::string_view("_-./=:,+").find(char(letter)) != std::string_view::npos;
+    });
+    return isPlain ? word : '\'' + replaceAll(word, "'", "'\\''") + '\'';
+}
+
+std::string commandLineFor(std::string_view name, const Request& request)
+{
+    std::string command = fmt::format("clyde {}", name);
     const auto add = [&command](std::string_view option, const std::string& value) {
         if (!value.empty())
             command += fmt::format("{} {}", option, shellWord(value));
@@ -234,7 +233,12 @@ void suggestTraces(Report& report, const Request& request)
         add(" -I", folder);
     if (!request.overrides.options.empty())
         add("", "--options=" + request.overrides.options);
+    return command;
+}
 
+void suggestTraces(Report& report, const Request& request)
+{
+    const std::string command = commandLineFor("trace", request);
     auto diagnostic = report.diagnostics.begin();
     for (std::size_t index = 0; index < report.run->checks.size(); ++index) {
         const CheckPlan& check = report.plan->checks[index];

@@ -40,7 +40,10 @@ clyde_add_library(clyde_gui_course course ${widgets} PUBLIC clyde_gui_window)
 
 clyde_add_library(clyde_gui_welcome welcome ${widgets} PUBLIC clyde_gui_course)
 
+clyde_add_library(clyde_gui_grading grading ${widgets} PUBLIC clyde_gui_window clyde_teaching)
+
 clyde_add_library(clyde_gui_workbench workbench ${widgets}
-    PUBLIC clyde_gui_assist clyde_gui_bench clyde_gui_debugger clyde_gui_host_code clyde_gui_tune clyde_gui_welcome)
+    PUBLIC clyde_gui_assist clyde_gui_bench clyde_gui_debugger clyde_gui_grading clyde_gui_host_code clyde_gui_tune
+        clyde_gui_welcome)
 
 clyde_add_program(clyde-gui main PCH clyde_pch_widgets PRIVATE clyde_gui_workbench)

@@ -30,6 +30,14 @@ Goal valuesGoal(const Experiment& experiment, const std::vector<Define>& setting
                                     (settings.empty() ? "" : " with " + Trial{settings}.describe())};
 }
 
+Verdict rejectOwnSource(const Experiment& experiment, const Report& model)
+{
+    const SourceFile* source = model.source->source.findFile(exerciseSourceOf(experiment).value_or(""));
+    Diagnostics errors = model.diagnostics;
+    std::erase_if(errors, [](const Diagnostic& found) { return found.severity != Severity::Error; });
+    return rejectSubmission(experiment, source ? *source : SourceFile(), std::move(errors));
+}
+
 } // namespace
 
 std::size_t Verdict::goalsHeld() const
@@ -39,7 +47,7 @@ std::size_t Verdict::goalsHeld() const
 
 std::string Verdict::summary() const
 {
-    if (status == Status::Invalid || status == Status::Stopped)
+    if (!isJudged())
         return "The goals were not judged";
     if (goalsHeld() == goals.size())
         return fmt::format("All {} goals hold", goals.size());
@@ -80,6 +88,8 @@ Verdict judgeGoals(Session& session, const Request& request, const std::string& 
         verdict.goals = listGoals(*experiment);
     // With no solution, the program that failed is the very one to be judged.
     const bool isOwnFault = kernel.empty() && experiment && !experiment->goals.solution;
+    if (isOwnFault && model.status == Status::BuildFailed)
+        return rejectOwnSource(*experiment, model);
     verdict.problems = isOwnFault ? model.diagnostics : problemsOfExercise(model);
     if (!isOwnFault && model.status != Status::Stopped)
         verdict.status = Status::Invalid;

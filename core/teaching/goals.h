@@ -44,11 +44,12 @@ struct Goal {
 struct Verdict {
     std::string path; ///< absolute
     std::string text; ///< as judged, which is what its diagnostics refer to
-    /// Ok if every goal holds. Invalid if the exercise itself is at fault: then no goal fails.
+    /// Ok if every goal holds. Invalid if the exercise or the machine is at fault, and not the kernel.
     Status status = Status::Ok;
     std::vector<Goal> goals;
     Diagnostics problems; ///< why the goals could not be judged
 
+    bool isJudged() const { return status != Status::Invalid && status != Status::Stopped; }
     std::size_t goalsHeld() const;
     /// "3 of 5 goals hold"
     std::string summary() const;

@@ -152,7 +152,7 @@ std::string gradesAsCsv(const Grades& grades)
 
 std::string gradesAsJUnit(const Grades& grades)
 {
-    const auto skipped = std::size_t(std::ranges::count(grades.verdicts, Status::Stopped, &Verdict::status));
+    const std::size_t skipped = grades.unjudged();
     const QString suite = tamed(fileNameOf(grades.experimentPath));
     QByteArray bytes;
     QXmlStreamWriter xml(&bytes);
@@ -170,7 +170,7 @@ std::string gradesAsJUnit(const Grades& grades)
         xml.writeStartElement("testcase");
         xml.writeAttribute("classname", suite);
         xml.writeAttribute("name", tamed(grades.nameOf(verdict)));
-        if (verdict.status == Status::Stopped) {
+        if (!verdict.isJudged()) {
             xml.writeEmptyElement("skipped");
         } else {
             xml.writeStartElement(verdict.status == Status::Ok ? "system-out" : "failure");

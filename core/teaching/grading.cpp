@@ -49,7 +49,9 @@ private:
     Verdict judge(const std::string& path)
     {
         if (QFileInfo(QString::fromStdString(path)).isSymLink())
-            return rejectSubmission(m_exercise, path, {"this is a symbolic link, which could lead to another's work", {path}});
+            return rejectSubmission(
+                m_exercise.experiment, {path},
+                {toDiagnostic({"this is a symbolic link, which could lead to another's work", {path}})});
         Session session;
         {
             const std::scoped_lock lock(m_mutex);
@@ -60,6 +62,7 @@ private:
         Verdict verdict = judgeSubmission(session, m_exercise, path);
         const std::scoped_lock lock(m_mutex);
         m_running.erase(&session.control());
+        m_isStopped |= !verdict.isJudged(); // the next would only find the same machine missing
         return verdict;
     }
 
@@ -88,12 +91,17 @@ std::size_t Grades::passed() const
     return std::ranges::count(verdicts, Status::Ok, &Verdict::status);
 }
 
+std::size_t Grades::unjudged() const
+{
+    return verdicts.size() - std::ranges::count_if(verdicts, &Verdict::isJudged);
+}
+
 std::string Grades::summary() const
 {
     std::string text = fmt::format("{} of {} pass{}", formatCount(passed()), formatCount(verdicts.size(), "submission"),
                                    passed() == 1 ? "es" : "");
-    if (const auto left = std::ranges::count(verdicts, Status::Stopped, &Verdict::status))
-        text += fmt::format("; stopped with {} to go", formatCount(left));
+    if (unjudged() > 0)
+        text += fmt::format("; stopped with {} to go", formatCount(unjudged()));
     return text;
 }
 
@@ -101,7 +109,8 @@ std::string Grades::nameOf(const Verdict& verdict) const
 {
     std::size_t shared = verdict.path.size();
     for (const Verdict& other : verdicts)
-        shared = std::min<std::size_t>(shared, std::ranges::mismatch(verdict.path, other.path).in1 - verdict.path.begin());
+        shared =
+            std::min<std::size_t>(shared, std::ranges::mismatch(verdict.path, other.path).in1 - verdict.path.begin());
     return verdict.path.substr(std::string_view(verdict.path).substr(0, shared).rfind('/') + 1);
 }
 
@@ -134,15 +143,19 @@ Grades gradeSubmissions(Session& session, const Request& request, const std::vec
 
     Grades grades{.experimentPath = exercise->experiment.path};
     if (exercise->experiment.checks.empty())
-        grades.problems.push_back({.severity = Severity::Warning,
-                                   .location = {grades.experimentPath},
-                                   .message = "the experiment has no [[checks]], so no submission's values are judged"});
+        grades.problems.push_back(
+            {.severity = Severity::Warning,
+             .location = {grades.experimentPath},
+             .message = "the experiment has no [[checks]], so no submission's values are judged"});
     grades.verdicts =
         GradingPool(*exercise, submissions).run(session.control(), jobs > 0 ? jobs : QThread::idealThreadCount());
-    if (std::ranges::count(grades.verdicts, Status::Stopped, &Verdict::status) > 0)
-        grades.status = Status::Stopped;
-    else if (grades.passed() < grades.verdicts.size())
-        grades.status = Status::CheckFailed;
+    if (const auto cut = std::ranges::find(grades.verdicts, Status::Invalid, &Verdict::status);
+        cut != grades.verdicts.end()) {
+        grades.status = Status::DriverError;
+        grades.problems = cut->problems;
+    } else if (grades.passed() < grades.verdicts.size()) {
+        grades.status = grades.unjudged() > 0 ? Status::Stopped : Status::CheckFailed;
+    }
     return grades;
 }
 

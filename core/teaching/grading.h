@@ -7,11 +7,12 @@ namespace clyde {
 struct Grades {
     /// Ok if every submission passes, and CheckFailed if not; or why they were not all judged.
     Status status = Status::Ok;
-    Diagnostics problems; ///< with the exercise
+    Diagnostics problems; ///< with the exercise, or the device
     std::string experimentPath;
     std::vector<Verdict> verdicts; ///< in the order given; none unless the exercise is sound
 
     std::size_t passed() const;
+    std::size_t unjudged() const;
     /// "18 of 20 submissions pass"
     std::string summary() const;
     /// Its path below the deepest folder that holds them all.

@@ -89,6 +89,11 @@ private:
         worsen(status == Status::Invalid ? Status::BuildFailed : status);
         if (status == Status::Stopped)
             return;
+        if (!outcome.report.device || m_session.hasLostLink()) {
+            m_verdict.status = Status::Invalid;
+            m_verdict.problems = outcome.report.diagnostics;
+            return;
+        }
         if (outcome.report.plan)
             goal(Goal::Kind::Builds).state = Goal::State::Holds;
         // What ended the run comes first.
@@ -103,7 +108,8 @@ private:
         std::vector<std::uint64_t> greatest(m_spec.budgets.size());
         for (std::size_t index = 0; index < m_simulated.size(); ++index) {
             const ModelRun& model = m_exercise.cases[index].front();
-            const auto spenders = findSpenders(m_session, m_simulated[index], m_spec.budgets, m_exercise.request.timeout);
+            const auto spenders =
+                findSpenders(m_session, m_simulated[index], m_spec.budgets, m_exercise.request.timeout);
             if (!spenders)
                 return giveUpCounting(spenders.error(), model.trial);
             for (std::size_t budget = 0; budget < greatest.size(); ++budget) {
@@ -135,7 +141,8 @@ private:
     {
         worsen(refusal.status == Status::Invalid ? Status::DriverError : refusal.status);
         if (refusal.status != Status::Stopped)
-            failGoal(goal(Goal::Kind::Budget), {trial, {m_submission.relocated(toDiagnostic(refusal.error, Origin::Run))}});
+            failGoal(goal(Goal::Kind::Budget),
+                     {trial, {m_submission.relocated(toDiagnostic(refusal.error, Origin::Run))}});
     }
 
     Session& m_session;
@@ -161,7 +168,7 @@ Verdict judgeSubmission(Session& session, const Exercise& exercise, const std::s
 {
     Result<std::string> text = readSubmission(path, exercise.request.unsaved);
     if (!text)
-        return rejectSubmission(exercise, path, text.error());
+        return rejectSubmission(exercise.experiment, {path}, {toDiagnostic(text.error())});
     Verdict verdict{.path = path, .text = std::move(*text), .goals = listGoals(exercise.experiment)};
     Judge(session, exercise, verdict).judge();
     for (Goal& goal : verdict.goals)
@@ -170,10 +177,10 @@ Verdict judgeSubmission(Session& session, const Exercise& exercise, const std::s
     return verdict;
 }
 
-Verdict rejectSubmission(const Exercise& exercise, const std::string& path, Error why)
+Verdict rejectSubmission(const Experiment& experiment, SourceFile file, Diagnostics errors)
 {
-    Verdict verdict{.path = path, .status = Status::BuildFailed, .goals = listGoals(exercise.experiment)};
-    failGoal(verdict.goals.front(), {.diagnostics = {toDiagnostic(std::move(why))}});
+    Verdict verdict{std::move(file.path), std::move(file.text), Status::BuildFailed, listGoals(experiment)};
+    failGoal(verdict.goals.front(), {.diagnostics = std::move(errors)});
     return verdict;
 }
 
@@ -181,10 +188,11 @@ Diagnostics problemsOfExercise(const Report& model)
 {
     Diagnostics problems = model.diagnostics;
     if (model.status != Status::Invalid && model.status != Status::Stopped)
-        problems.push_back({.severity = Severity::Note,
-                            .location = {model.experimentPath},
-                            .message = "the exercise's own program must build and run, since it gives the expected values",
-                            .help = "If the starter cannot, name a file that can: solution = \"solution.cl\" in [goals]."});
+        problems.push_back(
+            {.severity = Severity::Note,
+             .location = {model.experimentPath},
+             .message = "the exercise's own program must build and run, since it gives the expected values",
+             .help = "If the starter cannot, name a file that can: solution = \"solution.cl\" in [goals]."});
     return problems;
 }
 

@@ -8,7 +8,7 @@ namespace clyde {
 Verdict judgeSubmission(Session& session, const Exercise& exercise, const std::string& path);
 
 /// The verdict on a file that cannot be used at all.
-Verdict rejectSubmission(const Exercise& exercise, const std::string& path, Error why);
+Verdict rejectSubmission(const Experiment& experiment, SourceFile file, Diagnostics errors);
 
 /// Why an exercise could not be prepared, from the report that says so.
 Diagnostics problemsOfExercise(const Report& model);

@@ -4,6 +4,7 @@
 #include "gui/course/teaching.h"
 #include "gui/editor/editor_area.h"
 #include "gui/editor/notice_bar.h"
+#include "gui/grading/grading.h"
 #include "gui/host_code/host_code.h"
 #include "gui/panels/problems_panel.h"
 #include "gui/theme/empty_state.h"
@@ -76,7 +77,7 @@ void MainWindow::addCommands()
     const WindowParts parts{*this,   *m_editors, m_engine,    m_devices,  m_context,
                             m_docks, m_panels,   m_presenter, *m_toolBar, m_menus};
     for (const auto addFeature :
-         {addAssistance, addDebugger, addBench, addTune, addHostCode, addCourse, addFirstMinutes})
+         {addAssistance, addDebugger, addBench, addTune, addHostCode, addGrading, addCourse, addFirstMinutes})
         addFeature(parts);
     m_docks.fillMenu(m_menus.panels);
 }

@@ -1,0 +1,295 @@
+#include "gui/grading/grade_dialog.h"
+
+#include "gui/editor/presentation.h"
+#include "gui/theme/empty_state.h"
+#include "gui/theme/theme.h"
+#include "teaching/grade_sheets.h"
+
+#include <QDialogButtonBox>
+#include <QFileDialog>
+#include <QFormLayout>
+#include <QHeaderView>
+#include <QPlainTextEdit>
+#include <QProgressBar>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QTreeWidget>
+
+namespace clyde {
+namespace {
+
+enum GradeColumn { NameColumn, ResultColumn, GoalsColumn, WhyColumn };
+
+constexpr int longestTimeoutSeconds = 3600;
+constexpr int progressSteps = 1000;
+
+QString resultOf(Status status)
+{
+    switch (status) {
+    case Status::Ok:
+        return GradeDialog::tr("Passes");
+    case Status::BuildFailed:
+        return GradeDialog::tr("Does not build");
+    case Status::CheckFailed:
+        return GradeDialog::tr("Misses goals");
+    case Status::FaultsFound:
+        return GradeDialog::tr("Has faults");
+    case Status::TimedOut:
+        return GradeDialog::tr("Timed out");
+    case Status::Invalid:
+    case Status::Stopped:
+        return GradeDialog::tr("Not graded");
+    default:
+        return GradeDialog::tr("Crashed");
+    }
+}
+
+class GradeRow : public QTreeWidgetItem {
+public:
+    GradeRow(const Grades& grades, std::size_t index) : m_index(index), m_held(grades.verdicts[index].goalsHeld())
+    {
+        const Verdict& verdict = grades.verdicts[index];
+        const QString reason = QString::fromStdString(verdict.reason()).left(500).simplified();
+        setText(NameColumn, QString::fromStdString(grades.nameOf(verdict)));
+        setText(ResultColumn, resultOf(verdict.status));
+        setIcon(ResultColumn, verdict.status == Status::Ok ? icon("success") : iconOf(Severity::Error));
+        setText(GoalsColumn, GradeDialog::tr("%1 of %2").arg(m_held).arg(verdict.goals.size()));
+        setText(WhyColumn, reason);
+        if (!reason.isEmpty())
+            setToolTip(WhyColumn, asRichText(reason));
+    }
+
+    std::size_t index() const { return m_index; }
+
+    bool operator<(const QTreeWidgetItem& other) const override
+    {
+        return treeWidget()->sortColumn() == GoalsColumn ? m_held < static_cast<const GradeRow&>(other).m_held
+                                                         : QTreeWidgetItem::operator<(other);
+    }
+
+private:
+    std::size_t m_index;
+    std::size_t m_held;
+};
+
+QString describeProblems(const Diagnostics& problems)
+{
+    const auto first = std::ranges::find(problems, Severity::Error, &Diagnostic::severity);
+    if (first == problems.end())
+        return {};
+    const SourceLocation& at = first->location;
+    const std::string place = at.line == 0 ? "" : fmt::format("{}, line {}: ", fileNameOf(at.file), at.line);
+    return QString::fromStdString(place + first->message + '\n' + problems.back().help).trimmed();
+}
+
+} // namespace
+
+GradeDialog::GradeDialog(std::function<Request()> basis, QWidget* parent)
+    : QDialog(parent), m_basis(std::move(basis)), m_timeout(new QSpinBox), m_pages(new QStackedWidget),
+      m_empty(new EmptyState("tick", tr("No marks yet"),
+                             tr("Choose an experiment and a folder of .cl files, then press Grade. Each file takes the "
+                                "place of the experiment's first source."))),
+      m_table(new QTreeWidget), m_feedback(new QPlainTextEdit), m_status(new QLabel), m_progress(new QProgressBar)
+{
+    setWindowTitle(tr("Grade Submissions"));
+    auto* form = new QFormLayout;
+    m_exercise = addPathRow(*form, tr("&Exercise"), "gradeExercise", false);
+    m_submissions = addPathRow(*form, tr("S&ubmissions"), "gradeFolder", true);
+    m_timeout->setRange(1, longestTimeoutSeconds);
+    m_timeout->setValue(int(defaultGoalTimeout.count()));
+    m_timeout->setSuffix(tr(" s for each build and run"));
+    m_timeout->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    form->addRow(tr("&Time limit"), m_timeout);
+
+    m_pages->addWidget(m_empty);
+    m_pages->addWidget(makeResults());
+    m_status->setObjectName("gradeStatus");
+    m_status->setTextFormat(Qt::PlainText);
+    m_status->setWordWrap(true);
+    m_progress->setAccessibleName(tr("Grading progress"));
+    m_progress->setTextVisible(false);
+
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    m_open = buttons->addButton(tr("&Open in Editor"), QDialogButtonBox::ActionRole);
+    m_save = buttons->addButton(tr("&Save Marks…"), QDialogButtonBox::ActionRole);
+    m_grade = buttons->addButton({}, QDialogButtonBox::ActionRole);
+    m_grade->setObjectName("grade");
+    for (QPushButton* button : findChildren<QPushButton*>() + buttons->findChildren<QPushButton*>())
+        button->setAutoDefault(false);
+    auto* footer = new QHBoxLayout;
+    footer->addWidget(m_status, 1);
+    footer->addWidget(m_progress, 1);
+    footer->addWidget(buttons);
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(form);
+    layout->addWidget(m_pages, 1);
+    layout->addLayout(footer);
+    m_grade->setDefault(true);
+    resize(960, 620);
+    updateButtons();
+
+    connect(m_grade, &QPushButton::clicked, this, &GradeDialog::startOrStop);
+    connect(m_save, &QPushButton::clicked, this, &GradeDialog::askWhereToSave);
+    connect(m_open, &QPushButton::clicked, this, [this] { emit openAsked(currentVerdict()->path); });
+    connect(m_table, &QTreeWidget::itemDoubleClicked, m_open, &QPushButton::click);
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+    connect(this, &QDialog::rejected, &m_engine, &Engine::stop);
+    connect(&m_engine, &Engine::progressed, this, &GradeDialog::showProgress);
+}
+
+void GradeDialog::suggestExercise(const std::string& path)
+{
+    if (!m_exercise->text().isEmpty() || !QFileInfo::exists(QString::fromStdString(path)))
+        return;
+    m_exercise->setText(QString::fromStdString(path));
+    m_submissions->setFocus();
+}
+
+void GradeDialog::save(const QString& path)
+{
+    const std::string file = path.toStdString();
+    const Result<> written =
+        writeFile(file, extensionOf(file) == ".xml" ? gradesAsJUnit(m_grades) : gradesAsCsv(m_grades));
+    m_status->setText(QString::fromStdString(
+        written ? fmt::format("{}. Saved as {}", m_grades.summary(), fileNameOf(file)) : written.error().message));
+}
+
+QLineEdit* GradeDialog::addPathRow(QFormLayout& form, const QString& label, const char* name, bool isFolder)
+{
+    auto* field = new QLineEdit(this);
+    field->setObjectName(name);
+    field->setPlaceholderText(isFolder ? tr("A folder; every .cl file below it is graded")
+                                       : tr("An experiment (.toml)"));
+    auto* browse = new QPushButton(tr("Browse…"), this);
+    browse->setAccessibleName(isFolder ? tr("Browse for the submissions") : tr("Browse for the exercise"));
+    auto* title = new QLabel(label);
+    title->setBuddy(field);
+    auto* row = new QHBoxLayout;
+    row->addWidget(field, 1);
+    row->addWidget(browse);
+    form.addRow(title, row);
+
+    connect(field, &QLineEdit::textChanged, this, &GradeDialog::updateButtons);
+    connect(browse, &QPushButton::clicked, this, [this, field, isFolder] {
+        const QString start = field->text().isEmpty() ? QFileInfo(m_exercise->text()).path() : field->text();
+        const QString chosen =
+            isFolder ? QFileDialog::getExistingDirectory(this, tr("Submissions"), start)
+                     : QFileDialog::getOpenFileName(this, tr("Exercise"), start, tr("Experiments (*.toml)"));
+        if (!chosen.isEmpty())
+            field->setText(chosen);
+    });
+    return field;
+}
+
+QWidget* GradeDialog::makeResults()
+{
+    m_table->setAccessibleName(tr("Marks"));
+    m_table->setHeaderLabels({tr("Submission"), tr("Result"), tr("Goals"), tr("Why")});
+    m_table->setRootIsDecorated(false);
+    m_table->setUniformRowHeights(true);
+    m_table->setAllColumnsShowFocus(true);
+    m_table->header()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    m_table->setSortingEnabled(true);
+    m_table->sortByColumn(NameColumn, Qt::AscendingOrder);
+    m_feedback->setAccessibleName(tr("Feedback"));
+    m_feedback->setReadOnly(true);
+    m_feedback->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    m_feedback->setFont(monospaceFont());
+    connect(m_table, &QTreeWidget::currentItemChanged, this, &GradeDialog::showFeedback);
+
+    auto* splitter = new QSplitter(Qt::Vertical);
+    splitter->addWidget(m_table);
+    splitter->addWidget(m_feedback);
+    return splitter;
+}
+
+void GradeDialog::startOrStop()
+{
+    if (m_isGrading)
+        return m_engine.stop();
+    Request request = m_basis();
+    request.files = {m_exercise->text().toStdString()};
+    request.timeout = std::chrono::seconds(m_timeout->value());
+    const auto grade = [request, folder = m_submissions->text().toStdString()](Session& session) {
+        const Result<std::vector<std::string>> files = findSubmissions({folder});
+        return files ? gradeSubmissions(session, request, *files)
+                     : Grades{Status::Invalid, {toDiagnostic(files.error())}};
+    };
+    m_engine.submit("grade", grade, this, [this](Grades grades) { showGrades(std::move(grades)); });
+    m_isGrading = true;
+    m_empty->setContent("tick", tr("Grading…"), tr("You can go on working meanwhile."));
+    m_pages->setCurrentWidget(m_empty);
+    showProgress({}, -1);
+    updateButtons();
+}
+
+void GradeDialog::showGrades(Grades grades)
+{
+    m_isGrading = false;
+    m_table->clear();
+    m_grades = std::move(grades);
+    for (std::size_t index = 0; index < m_grades.verdicts.size(); ++index)
+        m_table->addTopLevelItem(new GradeRow(m_grades, index));
+    if (m_grades.verdicts.empty()) {
+        m_status->clear();
+        m_empty->setContent("error", tr("Nothing was graded"), describeProblems(m_grades.problems));
+    } else {
+        const std::string warning = m_grades.problems.empty() ? "" : ", but " + m_grades.problems.front().message;
+        m_status->setText(QString::fromStdString(m_grades.summary() + warning));
+        m_pages->setCurrentIndex(1);
+        for (const int column : {NameColumn, ResultColumn, GoalsColumn})
+            m_table->resizeColumnToContents(column);
+        m_table->setCurrentItem(m_table->topLevelItem(0));
+        m_table->setFocus();
+    }
+    updateButtons();
+}
+
+void GradeDialog::showFeedback()
+{
+    const Verdict* verdict = currentVerdict();
+    m_feedback->setPlainText(verdict ? QString::fromStdString(feedbackOf(*verdict)) : QString());
+    updateButtons();
+}
+
+void GradeDialog::showProgress(const QString& activity, double fraction)
+{
+    if (!m_isGrading)
+        return;
+    m_status->setText(activity);
+    m_progress->setRange(0, fraction < 0 ? 0 : progressSteps);
+    m_progress->setValue(int(fraction * progressSteps));
+}
+
+void GradeDialog::askWhereToSave()
+{
+    auto* dialog = new QFileDialog(this, tr("Save Marks"), QFileInfo(m_submissions->text()).path(),
+                                   tr("Spreadsheet (*.csv);;JUnit XML (*.xml)"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix("csv");
+    dialog->selectFile("marks");
+    connect(dialog, &QFileDialog::filterSelected, dialog,
+            [dialog](const QString& filter) { dialog->setDefaultSuffix(filter.contains("*.xml") ? "xml" : "csv"); });
+    connect(dialog, &QFileDialog::fileSelected, this, &GradeDialog::save);
+    dialog->open();
+}
+
+void GradeDialog::updateButtons()
+{
+    m_grade->setText(m_isGrading ? tr("Sto&p") : tr("&Grade"));
+    m_grade->setEnabled(m_isGrading || (!m_exercise->text().isEmpty() && !m_submissions->text().isEmpty()));
+    m_save->setEnabled(!m_isGrading && !m_grades.verdicts.empty());
+    m_open->setEnabled(!m_isGrading && currentVerdict());
+    m_progress->setVisible(m_isGrading);
+}
+
+const Verdict* GradeDialog::currentVerdict() const
+{
+    const auto* row = static_cast<const GradeRow*>(m_table->currentItem());
+    return row ? &m_grades.verdicts[row->index()] : nullptr;
+}
+
+} // namespace clyde

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "engine/engine.h"
+#include "teaching/grading.h"
+
+#include <QDialog>
+
+class QFormLayout;
+class QLabel;
+class QLineEdit;
+class QPlainTextEdit;
+class QProgressBar;
+class QPushButton;
+class QSpinBox;
+class QStackedWidget;
+class QTreeWidget;
+
+namespace clyde {
+
+class EmptyState;
+
+/// Grades a folder of kernels, and shows each one's marks and feedback. It has an engine of its own, so the workbench
+/// stays usable meanwhile.
+class GradeDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    /// `basis` gives the device and the unsaved text to grade with.
+    GradeDialog(std::function<Request()> basis, QWidget* parent);
+
+    /// Fills in the exercise, unless one is chosen.
+    void suggestExercise(const std::string& path);
+    /// As CSV, or as JUnit XML if the name ends in .xml.
+    void save(const QString& path);
+
+signals:
+    void openAsked(const std::string& path);
+
+private:
+    QLineEdit* addPathRow(QFormLayout& form, const QString& label, const char* name, bool isFolder);
+    QWidget* makeResults();
+    void startOrStop();
+    void showGrades(Grades grades);
+    void showFeedback();
+    void showProgress(const QString& activity, double fraction);
+    void askWhereToSave();
+    void updateButtons();
+    const Verdict* currentVerdict() const;
+
+    std::function<Request()> m_basis;
+    Engine m_engine;
+    Grades m_grades;
+    bool m_isGrading = false;
+    QLineEdit* m_exercise = nullptr;
+    QLineEdit* m_submissions = nullptr;
+    QSpinBox* m_timeout;
+    QStackedWidget* m_pages;
+    EmptyState* m_empty;
+    QTreeWidget* m_table;
+    QPlainTextEdit* m_feedback;
+    QLabel* m_status;
+    QProgressBar* m_progress;
+    QPushButton* m_grade = nullptr;
+    QPushButton* m_open = nullptr;
+    QPushButton* m_save = nullptr;
+};
+
+} // namespace clyde

@@ -1,0 +1,137 @@
+#include "app/cli/cli.h"
+#include "base/files.h"
+#include "base/text.h"
+#include "support/test.h"
+
+#include <QXmlStreamReader>
+
+#include <filesystem>
+
+using namespace clyde;
+using namespace clyde::test;
+
+namespace {
+
+std::string answerWith(std::string_view statement)
+{
+    return fmt::format("kernel void k(volatile global int* y, int n) {{ long i = get_global_id(0); {} }}\n", statement);
+}
+
+const std::string rightAnswer = answerWith("if (i < n) y[i] = 3 * i;");
+
+void writeTripling(const ScratchFolder& folder, std::string_view goals = {})
+{
+    folder.write("k.cl", answerWith(""));
+    folder.write("k.toml", "sources = ['k.cl']\nparams.n = 10\nbuffers.y = { type = 'int', shape = ['n'] }\n"
+                           "steps = [{ kernel = 'k', global = [16], local = [16] }]\n"
+                           "checks = [{ buffer = 'y', formula = '3 * i' }]\n" +
+                               std::string(goals));
+}
+
+QStringList statusesIn(const CliResult& result)
+{
+    QStringList statuses;
+    for (const auto& entry : result.json["submissions"].toArray())
+        statuses << entry.toObject()["status"].toString();
+    return statuses;
+}
+
+} // namespace
+
+class GradeTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void aCrashOnTheDeviceAffectsNoOther()
+    {
+        const ScratchFolder folder;
+        writeTripling(folder);
+        folder.write("class/1.cl", answerWith("y[i + (1L << 40)] = 1;"));
+        folder.write("class/2.cl", rightAnswer);
+        folder.write("class/3.cl", answerWith("y[i] = 3 * i;"));
+        const CliResult result =
+            runClyde(folder, {"grade", "k.toml", "class", "absent.cl", "--jobs", "1", "--timeout", "0", "--json"});
+        QCOMPARE(statusesIn(result), QStringList({"crashed", "ok", "faults-found", "build-failed"}));
+        QCOMPARE(result.exitCode, 1);
+    }
+
+    void anEndlessKernelRunsOutOfTime()
+    {
+        const ScratchFolder folder;
+        writeTripling(folder, "goals.clean = true");
+        folder.write("endless.cl", answerWith("while (y[0] == 0) {}"));
+        folder.write("right.cl", rightAnswer);
+        const CliResult result =
+            runClyde(folder, {"grade", "k.toml", "endless.cl", "right.cl", "--jobs", "1", "--timeout", "4", "--json"});
+        QCOMPARE(statusesIn(result), QStringList({"timed-out", "ok"}));
+        QCOMPARE(result.exitCode, 1);
+    }
+
+    void sheetsKeepNamesAndFeedbackAsText()
+    {
+        const ScratchFolder folder;
+        writeTripling(folder, "goals.clean = true");
+        folder.write("class/=1+\"<b>\".cl", "#error ]]> & \x01 \xff\n");
+        folder.write("class/ann/k.cl", "\xEF\xBB\xBF" + replaceAll(rightAnswer, " ", "\r\n"));
+        std::filesystem::create_symlink("ann/k.cl", folder.path("class/link.cl"));
+        const CliResult result = runClyde(folder, {"grade", "k.toml", "class", "--csv", "m.csv", "--junit", "m.xml"});
+        CLYDE_VERIFY_CONTAINS(result.out, "1 of 3 submissions passes");
+        CLYDE_VERIFY_CONTAINS(result.out, "symbolic link");
+        CLYDE_VERIFY_CONTAINS(folder.read("m.csv"),
+                              "\r\n\"'=1+\"\"<b>\"\".cl\",\"false\",\"build-failed\",\"0\",\"3\"");
+        CLYDE_VERIFY_CONTAINS(folder.read("m.csv"), "\r\n\"ann/k.cl\",\"true\",\"ok\",\"3\",\"3\",\"holds\"");
+
+        QXmlStreamReader xml(QByteArray::fromStdString(folder.read("m.xml")));
+        QStringList seen;
+        while (!xml.atEnd())
+            if (xml.readNext() == QXmlStreamReader::StartElement)
+                seen << (xml.name() == u"testcase" ? xml.attributes().value("name") : xml.name()).toString();
+        QVERIFY2(!xml.hasError(), qPrintable(xml.errorString()));
+        QCOMPARE(seen, QStringList({"testsuites", "testsuite", "=1+\"<b>\".cl", "failure", "ann/k.cl", "system-out",
+                                    "link.cl", "failure"}));
+    }
+
+    void exitsWithZeroForAllAndTwoForABadExercise()
+    {
+        const ScratchFolder folder;
+        writeTripling(folder, "goals.clean = true");
+        folder.write("right.cl", rightAnswer);
+        QCOMPARE(runClyde(folder, {"grade", "k.toml", "right.cl"}).exitCode, 0);
+        QCOMPARE(runClyde(folder, {"grade", "k.toml", "--csv", "right.cl", "k.cl"}).exitCode, 2);
+        folder.write("k.cl", "unfinished");
+        const CliResult broken = runClyde(folder, {"grade", "k.toml", "right.cl", "--json"});
+        QCOMPARE(broken.exitCode, 2);
+        CLYDE_VERIFY_CONTAINS(broken.messages(), "solution = ");
+    }
+
+    void aStudentTakesALesson()
+    {
+        const ScratchFolder folder;
+        const auto stateOfLesson = [&] {
+            return runClyde(folder, {"course", "--json"})
+                .json["lessons"]
+                .toArray()
+                .at(4)
+                .toObject()["state"]
+                .toString();
+        };
+        QCOMPARE(stateOfLesson(), "new");
+        const CliResult begun = runClyde(folder, {"course", "5", "--hint", "--json"});
+        QCOMPARE(begun.json["hints"].toArray().size(), 1);
+        const QString kernel = begun.json["kernel"].toString();
+
+        const CliResult judged = runClyde(folder, {"goals", kernel});
+        QCOMPARE(judged.exitCode, 1);
+        const QString advice = QString::fromStdString(judged.out).section("accesses: clyde ", 1).section('\n', 0, 0);
+        CLYDE_VERIFY_CONTAINS(runClyde(folder, advice.split(' ')).out, "in[0]");
+
+        QVERIFY(writeFile(kernel.toStdString(),
+                          valueOf(readFile(sourcePath("resources/lessons/05-vector-types/solution.cl")))));
+        CLYDE_VERIFY_CONTAINS(runClyde(folder, {"course", "05-vector-types", "--goals"}).out, "All 6 goals hold");
+        QCOMPARE(stateOfLesson(), "passed");
+        QCOMPARE(runClyde(folder, {"course", "15"}).exitCode, 2);
+    }
+};
+
+CLYDE_TEST(GradeTest)
+#include "grade_test.moc"
