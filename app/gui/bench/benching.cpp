@@ -1,7 +1,66 @@
 #include "gui/bench/benching.h"
 
-namespace clyde {
+#include "gui/bench/bench_panel.h"
+#include "gui/bench/history_panel.h"
+#include "gui/bench/lazy_page.h"
+#include "gui/theme/icons.h"
+#include "gui/views/data_panel.h"
+#include "gui/window/dock_layout.h"
+#include "gui/window/menus.h"
+#include "gui/window/run_tool_bar.h"
+#include "gui/window/workbench_context.h"
 
-void addBench(const WindowParts&) {}
+#include <QMainWindow>
+
+namespace clyde {
+namespace {
+
+QAction* addRunCommand(const WindowParts& parts, const QString& name, const QString& iconName, const QString& text,
+                       const QKeySequence& keys)
+{
+    auto* action = new QAction(icon(iconName), text, &parts.window);
+    action->setObjectName(name);
+    action->setShortcut(keys);
+    action->setShortcutContext(Qt::ApplicationShortcut);
+    parts.menus.run->insertAction(parts.toolBar.findChild<QAction*>("stop"), action);
+    return action;
+}
+
+} // namespace
+
+void addBench(const WindowParts& parts)
+{
+    WorkbenchContext& context = parts.context;
+    DockLayout& docks = parts.docks;
+    auto* bencher = new Bencher(context, parts.engine);
+    auto* keeper = new HistoryKeeper(context);
+    QObject::connect(bencher, &Bencher::finished, keeper, [keeper](const BenchResultPointer& result) {
+        keeper->add(result->bench.report.experimentPath, historyEntriesOf(result->bench, result->request));
+    });
+    context.setLookedAt([panel = parts.window.findChild<DataPanel*>()] { return panel->currentBuffer(); });
+
+    auto* benchPage = new LazyPage<BenchPanel>([bencher, &devices = parts.devices] { return new BenchPanel(*bencher, devices); });
+    auto* historyPage = new LazyPage<HistoryPanel>(
+        [keeper, &context, &editors = parts.editors] { return new HistoryPanel(*keeper, context, editors); });
+    docks.add("benchDock", QObject::tr("Bench"), benchPage, DockLayout::Place::LowerRight, false);
+    docks.add("historyDock", QObject::tr("History"), historyPage, DockLayout::Place::Bottom, false);
+
+    QAction* bench = addRunCommand(parts, "bench", "timing", QObject::tr("Be&nch"), Qt::CTRL | Qt::Key_M);
+    bench->setToolTip(QObject::tr("Time the experiment and its variants until the median is stable (Ctrl+M)"));
+    parts.toolBar.insertAction(parts.toolBar.findChild<QAction*>("live"), bench);
+    QObject::connect(bench, &QAction::triggered, benchPage, [benchPage, historyPage, &docks] {
+        docks.reveal(benchPage);
+        docks.openBehind(historyPage);
+        benchPage->panel().start();
+    });
+    const auto enable = [bench, bencher, &context] {
+        bench->setEnabled(!context.experimentPath().empty() && !bencher->isBusy());
+    };
+    QObject::connect(bencher, &Bencher::changed, bench, enable);
+    enable();
+
+    QAction* history = addRunCommand(parts, "history", "history", QObject::tr("&History of Runs"), Qt::CTRL | Qt::SHIFT | Qt::Key_H);
+    QObject::connect(history, &QAction::triggered, historyPage, [historyPage, &docks] { docks.reveal(historyPage); });
+}
 
 } // namespace clyde

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "workflows/bench/bench.h"
+
+#include <QWidget>
+
+#include <set>
+
+class QComboBox;
+class QLineEdit;
+class QMenu;
+
+namespace clyde {
+
+class DeviceSelection;
+class ExperimentContext;
+
+/// What to compare, what to sweep, and for how long.
+class BenchControls : public QWidget {
+    Q_OBJECT
+
+public:
+    BenchControls(ExperimentContext& context, DeviceSelection& devices);
+
+    /// All but the experiment and the chosen device.
+    Result<BenchRequest> request() const;
+
+signals:
+    void submitted();
+
+private:
+    /// Those of the experiment's text; none while that has a mistake.
+    Experiment experiment() const;
+    std::vector<std::string> variantNames() const;
+    void fillComparisons(QMenu* menu);
+    void listSweepNames();
+    void proposeSweep();
+
+    ExperimentContext& m_context;
+    DeviceSelection& m_devices;
+    QComboBox* m_sweepName;
+    QLineEdit* m_sweepValues;
+    std::set<std::string> m_variantsLeftOut;
+    std::set<std::string> m_otherDevices;
+    bool m_isThorough = false;
+};
+
+} // namespace clyde

@@ -1,0 +1,297 @@
+#include "gui/bench/bench_panel.h"
+
+#include "gui/bench/bench_controls.h"
+#include "gui/bench/bench_plots.h"
+#include "gui/debugger/rows_table.h"
+#include "gui/theme/empty_state.h"
+#include "gui/theme/theme.h"
+#include "gui/views/chart.h"
+#include "gui/views/status_label.h"
+#include "gui/window/workbench_context.h"
+#include "workflows/bench/exports.h"
+#include "workflows/bench/wording.h"
+
+#include <QClipboard>
+#include <QFileDialog>
+#include <QHeaderView>
+#include <QPushButton>
+#include <QStackedLayout>
+#include <QTextEdit>
+
+namespace clyde {
+namespace {
+
+enum BenchColumn { NameColumn, MedianColumn, GflopsColumn, GbpsColumn, VerdictColumn };
+constexpr int mostVisibleRows = 4;
+
+RowsTable::Cell benchCell(const BenchReport& bench, const BenchEntry& entry, int column)
+{
+    const std::array texts{fullNameOf(bench, entry), describeTime(entry.time), formatRate(entry.gflops()),
+                           describeBandwidth(entry), verdictOf(bench, entry)};
+    const Colour ofVerdict = entry.status != Status::Ok                       ? Colour::Error
+                             : entry.changedNothing || entry.isNearResolution ? Colour::Warning
+                             : entry.difference == Difference::Faster         ? Colour::Success
+                                                                              : Colour::Text;
+    return {QString::fromStdString(texts.at(column)), column == VerdictColumn ? ofVerdict : Colour::Text};
+}
+
+Diagnostics notesOf(const BenchReport& bench)
+{
+    Diagnostics notes = bench.report.diagnostics;
+    std::erase_if(notes, [](const Diagnostic& note) { return note.isNoise; });
+    std::ranges::stable_sort(notes, {}, &Diagnostic::severity);
+    return notes;
+}
+
+QString notesAsHtml(const Diagnostics& notes)
+{
+    const auto escaped = [](std::string_view text) { return QString::fromUtf8(text.data(), qsizetype(text.size())).toHtmlEscaped(); };
+    QString html;
+    for (const Diagnostic& note : notes) {
+        const SourceLocation& place = note.location;
+        html += QString("<p><b>%1%2:</b> %3%4</p>")
+                    .arg(place.line > 0 ? escaped(fmt::format("{}:{}: ", fileNameOf(place.file), place.line)) : "",
+                         escaped(nameOf(note.severity)), escaped(note.message),
+                         note.help.empty() ? "" : "<br>" + escaped(note.help));
+    }
+    return html;
+}
+
+} // namespace
+
+BenchPanel::BenchPanel(Bencher& bencher, DeviceSelection& devices)
+    : m_bencher(bencher), m_controls(new BenchControls(bencher.context(), devices)), m_start(new QPushButton),
+      m_message(new StatusLabel), m_pages(new QStackedLayout), m_empty(new EmptyState({}, {}, {})),
+      m_table(new RowsTable(tr("Timed entries"), {tr("Entry"), tr("Median"), "GFLOP/s", "GB/s", tr("Verdict")}, VerdictColumn)),
+      m_views(new QTabBar), m_stale(new StatusLabel(Qt::AlignRight)), m_viewPages(new QStackedLayout),
+      m_chart(new Chart(Qt::Horizontal | Qt::Vertical)), m_absence(new EmptyState({}, {}, {})), m_notes(new QTextEdit)
+{
+    setAccessibleName(tr("Bench"));
+    m_start->setObjectName("benchStart");
+    m_message->setObjectName("benchMessage");
+    m_message->setContentsMargins(8, 2, 8, 2);
+    auto* bar = new QHBoxLayout;
+    bar->setContentsMargins(6, 4, 6, 4);
+    bar->setSpacing(4);
+    bar->addWidget(m_start);
+    bar->addWidget(m_controls, 1);
+    bar->addWidget(makeMoreButton());
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addLayout(bar);
+    layout->addLayout(m_pages, 1);
+    layout->addWidget(m_message);
+    m_pages->addWidget(m_empty);
+    m_pages->addWidget(makeResults());
+
+    connect(m_start, &QPushButton::clicked, this, [this] { m_bencher.isBusy() ? m_bencher.context().stop() : start(); });
+    connect(m_controls, &BenchControls::submitted, this, [this] { start(); });
+    connect(&bencher, &Bencher::changed, this, &BenchPanel::refresh);
+    connect(&bencher.context(), &WorkbenchContext::requestChanged, this, &BenchPanel::showStale);
+    refresh();
+}
+
+QWidget* BenchPanel::makeResults()
+{
+    m_table->setObjectName("benchTable");
+    m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    m_table->horizontalHeader()->setMaximumSectionSize(260);
+    m_views->setObjectName("benchViews");
+    m_views->setAccessibleName(tr("Plot"));
+    m_views->setExpanding(false);
+    m_views->setDrawBase(false);
+    for (const QString& name : {tr("Distribution"), tr("Scaling"), tr("Roofline"), tr("Notes")})
+        m_views->addTab(name);
+    m_stale->setObjectName("benchStale");
+    m_stale->setContentsMargins(0, 0, 8, 0);
+    m_notes->setAccessibleName(tr("Notes"));
+    m_notes->setReadOnly(true);
+    m_notes->setTabChangesFocus(true);
+    m_notes->setFrameShape(QFrame::NoFrame);
+    m_notes->setPlaceholderText(tr("Nothing casts doubt on these times."));
+    connect(m_views, &QTabBar::currentChanged, this, &BenchPanel::showView);
+    connect(m_chart, &Chart::fitRequested, this, &BenchPanel::showView);
+    connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &BenchPanel::showView);
+    connect(m_absence->addButton(tr("Measure Ceilings")), &QPushButton::clicked, this,
+            [this] { start(BenchRequest::Roofline::Always); });
+
+    auto* results = new QWidget;
+    auto* tabs = new QHBoxLayout;
+    tabs->addWidget(m_views);
+    tabs->addWidget(m_stale, 1);
+    auto* layout = new QVBoxLayout(results);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_table);
+    layout->addLayout(tabs);
+    layout->addLayout(m_viewPages, 1);
+    for (QWidget* page : std::initializer_list<QWidget*>{m_chart, m_absence, m_notes})
+        m_viewPages->addWidget(page);
+    return results;
+}
+
+QToolButton* BenchPanel::makeMoreButton()
+{
+    auto* button = new QToolButton;
+    button->setAutoRaise(true);
+    button->setIcon(icon("export"));
+    button->setAccessibleName(tr("Export"));
+    button->setToolTip(tr("Export the results"));
+    button->setPopupMode(QToolButton::InstantPopup);
+    auto* menu = new QMenu(button);
+    const auto addExport = [&](const QString& text, const QString& suffix, const QString& filter, Render render) {
+        m_exports << menu->addAction(text, this, [=, this] { askWhereToSave(suffix, filter, render); });
+    };
+    addExport(tr("Export &CSV…"), "bench.csv", tr("Comma-separated values (*.csv)"), benchAsCsv);
+    addExport(tr("Export &JSON…"), "bench.json", tr("JSON (*.json)"), benchAsJson);
+    addExport(tr("Export Chrome &Trace…"), "trace.json", tr("Chrome trace (*.json)"), benchAsChromeTrace);
+    m_exports << menu->addAction(tr("Copy &Plot as Picture"), this,
+                                 [this] { QApplication::clipboard()->setPixmap(m_chart->grab()); });
+    menu->addSeparator();
+    menu->addAction(tr("&Measure Ceilings Again"), this, [this] {
+        m_bencher.forgetCeilings();
+        start(BenchRequest::Roofline::Always);
+    });
+    button->setMenu(menu);
+    return button;
+}
+
+void BenchPanel::askWhereToSave(const QString& suffix, const QString& filter, Render render)
+{
+    const QFileInfo experiment(QString::fromStdString(m_bencher.context().experimentPath()));
+    auto* dialog = new QFileDialog(this, tr("Export"), experiment.dir().filePath(experiment.baseName() + '-' + suffix), filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(QFileInfo(suffix).suffix());
+    connect(dialog, &QFileDialog::fileSelected, this, [this, render](const QString& path) { save(path, render); });
+    dialog->open();
+}
+
+void BenchPanel::save(const QString& path, Render render)
+{
+    if (!m_shown)
+        return;
+    m_saving.start([this, path, render, result = m_shown](const std::stop_token&) {
+        return [this, path, written = writeFile(path.toStdString(), render(result->bench))] {
+            m_message->setMessage(written ? tr("Saved %1.").arg(QFileInfo(path).fileName())
+                                          : QString::fromStdString(written.error().message),
+                                  written ? Colour::Muted : Colour::Error);
+        };
+    });
+}
+
+void BenchPanel::start(BenchRequest::Roofline roofline)
+{
+    Result<BenchRequest> request = m_controls->request();
+    if (!request)
+        return m_message->setMessage(QString::fromStdString(request.error().message), Colour::Error);
+    request->roofline = roofline;
+    m_message->setMessage({});
+    m_bencher.start(std::move(*request));
+}
+
+void BenchPanel::refresh()
+{
+    const bool isBusy = m_bencher.isBusy();
+    m_start->setText(isBusy ? tr("Stop") : tr("Bench"));
+    m_start->setIcon(icon(isBusy ? "stop" : "timing"));
+    m_start->setEnabled(isBusy || !m_bencher.context().experimentPath().empty());
+    m_empty->setContent("timing", isBusy ? tr("Timing…") : tr("Nothing timed yet"),
+                        isBusy ? tr("It repeats until the median is stable.")
+                               : tr("Press Bench (Ctrl+M) to time the experiment and its variants many times over."));
+    if (const BenchResultPointer result = m_bencher.result(); std::exchange(m_shown, result) != result)
+        showResult();
+    for (QAction* action : m_exports)
+        action->setEnabled(m_shown != nullptr);
+    m_pages->setCurrentIndex(m_shown ? 1 : 0);
+    showStale();
+}
+
+void BenchPanel::showResult()
+{
+    m_message->setMessage({});
+    if (!m_shown)
+        return m_table->setRows(0, {});
+    const BenchReport& bench = m_shown->bench;
+    const Diagnostics notes = notesOf(bench);
+    m_notes->setHtml(notesAsHtml(notes));
+    m_views->setTabText(int(View::Notes), notes.empty() ? tr("Notes") : tr("Notes (%1)").arg(notes.size()));
+    m_views->setTabIcon(int(View::Notes), notes.empty() ? QIcon() : icon(nameOf(notes.front().severity).data()));
+    const auto present = View(m_views->currentIndex());
+    const View view = hasErrors(notes)            ? View::Notes
+                      : present == View::Roofline ? present
+                      : bench.sweepName.empty()   ? View::Distribution
+                                                  : View::Scaling;
+    fillTable();
+    m_views->setCurrentIndex(int(view));
+    showView();
+}
+
+void BenchPanel::fillTable()
+{
+    const std::vector<BenchEntry>& entries = m_shown->bench.entries;
+    m_table->setRows(entries.size(), [result = m_shown](int row, int column) {
+        return benchCell(result->bench, result->bench.entries[row], column);
+    });
+    m_table->setColumnHidden(GflopsColumn, std::ranges::none_of(entries, [](const BenchEntry& one) { return one.flops.has_value(); }));
+    m_table->setFixedHeight(m_table->horizontalHeader()->sizeHint().height() +
+                            std::min<int>(int(entries.size()), mostVisibleRows) * m_table->verticalHeader()->defaultSectionSize());
+    m_table->selectRow(entries.size() > 1 && entries[1].difference ? 1 : 0);
+}
+
+const BenchEntry& BenchPanel::currentEntry() const
+{
+    const std::vector<BenchEntry>& entries = m_shown->bench.entries;
+    return entries[std::clamp(m_table->currentIndex().row(), 0, int(entries.size()) - 1)];
+}
+
+void BenchPanel::showView()
+{
+    if (!m_shown)
+        return;
+    const BenchReport& bench = m_shown->bench;
+    const auto view = View(m_views->currentIndex());
+    const auto say = [this](const std::string& text) { m_message->setMessage(QString::fromStdString(text)); };
+    say({});
+    if (view == View::Notes || bench.entries.empty())
+        return m_viewPages->setCurrentWidget(m_notes);
+    const BenchEntry& entry = currentEntry();
+    if (view == View::Scaling && bench.sweepName.empty())
+        return showAbsence(tr("No sweep"), tr("Choose a param in place of “No sweep”, then press Bench."));
+    if (view != View::Scaling && !entry.isTimed())
+        return showAbsence(tr("This entry was not timed"), tr("Notes says why."));
+    if (view == View::Roofline && !bench.ceilings.contains(entry.device.id)) {
+        showAbsence(tr("No ceilings yet"), tr("Give the experiment [metrics] with flops and bytes for one run."));
+        return m_absence->findChild<QPushButton*>()->show();
+    }
+    m_viewPages->setCurrentWidget(m_chart);
+    if (view == View::Roofline) {
+        plotRoofline(*m_chart, bench, entry);
+        const Ceilings& ceilings = bench.ceilings.at(entry.device.id);
+        say(fmt::format("Roof {} GB/s, {} GFLOP/s. {}", formatRate(ceilings.gbps), formatRate(ceilings.peakGflops()),
+                        entry.flops ? describePlaceOnRoofline(bench, entry)
+                                    : tr("Add flops to [metrics] to place the kernel.").toStdString()));
+        return;
+    }
+    view == View::Scaling ? plotScaling(*m_chart, bench) : plotDistribution(*m_chart, bench, entry);
+    if (entry.isTimed())
+        say(describeSamples(entry));
+    m_table->setToolTip(QString::fromStdString(describeSteps(entry)).toHtmlEscaped());
+}
+
+void BenchPanel::showAbsence(const QString& title, const QString& hint)
+{
+    m_absence->setContent("plot", title, hint);
+    m_absence->findChild<QPushButton*>()->hide();
+    m_viewPages->setCurrentWidget(m_absence);
+}
+
+void BenchPanel::showStale()
+{
+    const bool isStale = m_shown && !m_shown->isCurrent();
+    m_stale->setMessage(m_bencher.isBusy() ? tr("Timing…") : isStale ? tr("Stale: Ctrl+M times it again") : QString(),
+                        m_bencher.isBusy() ? Colour::Muted : Colour::Warning);
+}
+
+} // namespace clyde

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "gui/bench/bencher.h"
+#include "gui/models/background_job.h"
+
+#include <QWidget>
+
+class QAction;
+class QPushButton;
+class QStackedLayout;
+class QTabBar;
+class QTextEdit;
+class QToolButton;
+
+namespace clyde {
+
+class BenchControls;
+class Chart;
+class DeviceSelection;
+class EmptyState;
+class RowsTable;
+class StatusLabel;
+
+/// Starts a bench, and shows its entries, plots and notes.
+class BenchPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    enum class View { Distribution, Scaling, Roofline, Notes };
+    using Render = std::string (*)(const BenchReport&);
+
+    BenchPanel(Bencher& bencher, DeviceSelection& devices);
+
+    void start(BenchRequest::Roofline roofline = BenchRequest::Roofline::IfMetrics);
+    /// Writes the result off the GUI thread.
+    void save(const QString& path, Render render);
+
+private:
+    QWidget* makeResults();
+    QToolButton* makeMoreButton();
+    void askWhereToSave(const QString& suffix, const QString& filter, Render render);
+    void refresh();
+    void showResult();
+    void fillTable();
+    void showView();
+    void showAbsence(const QString& title, const QString& hint);
+    void showStale();
+    const BenchEntry& currentEntry() const;
+
+    Bencher& m_bencher;
+    BenchResultPointer m_shown;
+    BenchControls* m_controls;
+    QPushButton* m_start;
+    QList<QAction*> m_exports;
+    StatusLabel* m_message;
+    QStackedLayout* m_pages;
+    EmptyState* m_empty;
+    RowsTable* m_table;
+    QTabBar* m_views;
+    StatusLabel* m_stale;
+    QStackedLayout* m_viewPages;
+    Chart* m_chart;
+    EmptyState* m_absence;
+    QTextEdit* m_notes;
+    BackgroundJob m_saving;
+};
+
+} // namespace clyde

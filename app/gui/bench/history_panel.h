@@ -1,0 +1,51 @@
+#pragma once
+
+#include "gui/bench/history_keeper.h"
+
+#include <QWidget>
+
+class QComboBox;
+class QPlainTextEdit;
+class QPushButton;
+class QStackedLayout;
+
+namespace clyde {
+
+class EditorArea;
+class RowsTable;
+class StatusLabel;
+
+/// The active experiment's runs: their times, what changed between them, and a way back to each.
+class HistoryPanel : public QWidget {
+    Q_OBJECT
+
+public:
+    HistoryPanel(HistoryKeeper& keeper, WorkbenchContext& context, EditorArea& editors);
+
+private:
+    enum class Since { RunBefore, Pinned, Now };
+
+    QWidget* makeDetails();
+    void refresh();
+    void showDetails();
+    void restore();
+    const HistoryRow* currentRow() const;
+    const HistoryEntry* pinned() const;
+    /// The files of an entry as the editor, or else the disk, has them now.
+    std::vector<SourceFile> presentFiles(const HistoryEntry& entry) const;
+
+    HistoryKeeper& m_keeper;
+    WorkbenchContext& m_context;
+    EditorArea& m_editors;
+    QStackedLayout* m_pages;
+    RowsTable* m_table;
+    QComboBox* m_since;
+    QPushButton* m_pin;
+    QPushButton* m_restore;
+    QPlainTextEdit* m_diff;
+    StatusLabel* m_message;
+    std::uint64_t m_chosen = 0; ///< the number of the current row
+    std::uint64_t m_newest = 0;
+};
+
+} // namespace clyde
