@@ -100,6 +100,8 @@ int runBench(Options options, BenchOptions own)
     request.request = withExperimentBeside(options.request);
     request.roofline = own.forcesRoofline ? Roofline::Always : own.skipsRoofline ? Roofline::Never : Roofline::IfMetrics;
     Session session;
+    // A variant that is really called that is among those that a bare `bench` times.
+    std::ranges::replace(request.variants, defaultVariantName, "");
     if (own.allDevices)
         for (const DeviceInfo& device : devicesFor(session, request.request).devices)
             request.devices.push_back(device.id);

@@ -97,6 +97,11 @@ void Syntax::seconds(const std::string& name, const std::string& help, const std
     });
 }
 
+void Syntax::remove(const std::string& name)
+{
+    m_app.remove_option(m_app.get_option(name));
+}
+
 void Syntax::require(const std::string& name)
 {
     m_app.get_option(name)->required();

@@ -32,6 +32,8 @@ public:
                std::uint64_t most, const std::function<void(std::uint64_t)>& take);
     void seconds(const std::string& name, const std::string& help, const std::function<void(double)>& take);
 
+    /// Drops a shared option, so that a command can declare its own of that name.
+    void remove(const std::string& name);
     void require(const std::string& name);
     void exclude(const std::string& name, const std::string& other);
     void need(const std::string& name, const std::string& other);

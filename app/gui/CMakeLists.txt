@@ -30,7 +30,7 @@ clyde_add_library(clyde_gui_debugger debugger ${widgets} PUBLIC clyde_gui_editor
 
 clyde_add_library(clyde_gui_window window ${widgets} PUBLIC clyde_gui_forms clyde_gui_panels)
 
-clyde_add_library(clyde_gui_bench bench ${widgets} PUBLIC clyde_gui_window)
+clyde_add_library(clyde_gui_bench bench ${widgets} PUBLIC clyde_gui_window clyde_gui_debugger clyde_bench)
 
 clyde_add_library(clyde_gui_tune tune ${widgets} PUBLIC clyde_gui_window)
 

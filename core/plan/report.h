@@ -89,4 +89,7 @@ struct Report {
 
 using ReportPointer = std::shared_ptr<const Report>;
 
+/// Start to end, summed over the steps that are timed. `report` has run results.
+std::uint64_t kernelTimeOf(const Report& report);
+
 } // namespace clyde

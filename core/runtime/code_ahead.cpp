@@ -130,6 +130,7 @@ void CodeAhead::start(const std::shared_ptr<CompiledProgram>& program, const Pla
         return;
     abandon();
     m_program = program;
+    m_source = plan.program;
     m_versions = std::move(versions);
     const std::size_t lanes =
         std::min<std::size_t>(m_versions.size(), std::clamp(std::thread::hardware_concurrency(), 1U, 4U));
@@ -155,9 +156,9 @@ void CodeAhead::finish(const std::shared_ptr<CompiledProgram>& program, const Pl
         abandon();
 }
 
-void CodeAhead::keepOnly(const std::shared_ptr<CompiledProgram>& program)
+void CodeAhead::keepOnly(const ProgramPlan& program)
 {
-    if (program != m_program)
+    if (program != m_source)
         abandon();
 }
 

@@ -24,7 +24,7 @@ public:
     /// Waits for work that this plan needs and abandons any other, so that nothing compiles while kernels run.
     void finish(const std::shared_ptr<CompiledProgram>& program, const Plan& plan, const DeviceInfo& device);
     /// Abandons work unless it is for `program`.
-    void keepOnly(const std::shared_ptr<CompiledProgram>& program);
+    void keepOnly(const ProgramPlan& program);
 
     /// One kernel's code for one kind of launch.
     struct Version {
@@ -39,6 +39,7 @@ private:
     void reap();
 
     std::shared_ptr<CompiledProgram> m_program;
+    ProgramPlan m_source;
     std::vector<Version> m_versions;
     std::vector<pid_t> m_children;
 };

@@ -81,8 +81,8 @@ private:
 
     BuildAnswer handle(const BuildRequest& request)
     {
+        m_codeAhead.keepOnly(request.program);
         const auto program = stateOf(request.device).programs.get(request.program);
-        m_codeAhead.keepOnly(program);
         BuildAnswer answer = program->answer;
         program->answer.cached = true;
         return answer;

@@ -85,20 +85,21 @@ void addResults(BufferData& data, const RanBuffer& ran, const RanBuffer& previou
     data.references.push_back({{ran.before}, BufferList::tr("Input"), BufferList::tr("Input")});
 }
 
-BufferData describeBuffer(const ExperimentContext& context, const ReportPointer& planned, const BufferPlan& buffer)
+BufferData describeBuffer(const ExperimentContext& context, const ReportPointer& planned, const ReportPointer& partial, const BufferPlan& buffer)
 {
     BufferData data{
         .name = buffer.name, .input = arrayWithin(planned->plan, buffer.contents), .editable = !buffer.uninitialized};
     if (buffer.uninitialized)
         data.note = BufferList::tr("The input is left uninitialized; its values here mean nothing.");
-    const RanBuffer ran = findRanBuffer(context.lastRun(), buffer.name);
+    const RanBuffer early = findRanBuffer(partial, buffer.name);
+    const RanBuffer ran = early.after ? early : findRanBuffer(context.lastRun(), buffer.name);
     if (!ran.after) {
         if (!buffer.formulas.empty())
             data.note = BufferList::tr("Its formula is computed on the device: run to see the values.");
         return data;
     }
-    addResults(data, ran, findRanBuffer(context.previousRun(), buffer.name));
-    data.stale = context.isStale();
+    addResults(data, ran, findRanBuffer(early.after ? context.lastRun() : context.previousRun(), buffer.name));
+    data.stale = context.isStale() && !early.after;
     if (!haveOneForm(buffer.contents, *ran.after)) {
         data.input = ran.before;
         data.editable = false;
@@ -118,6 +119,15 @@ QString BufferData::describeType() const
 
 BufferList::BufferList(ExperimentContext& context, QObject* parent) : QObject(parent), m_context(context)
 {
+    connect(&context, &ExperimentContext::ranInPart, this, [this](const ReportPointer& partial) {
+        m_partial = partial;
+        update();
+    });
+    connect(&context, &ExperimentContext::runChanged, this, [this] { m_partial.reset(); });
+    connect(&context, &ExperimentContext::runningChanged, this, [this] {
+        if (std::exchange(m_partial, nullptr))
+            update();
+    });
     for (const auto signal :
          {&ExperimentContext::preparedChanged, &ExperimentContext::runChanged, &ExperimentContext::staleChanged})
         connect(&context, signal, this, &BufferList::update);
@@ -171,7 +181,7 @@ void BufferList::update()
         planned = m_context.lastRun();
     std::vector<BufferData> buffers;
     for (std::size_t i = 0; planned && planned->plan && i < planned->plan->buffers.size(); ++i) {
-        BufferData& data = buffers.emplace_back(describeBuffer(m_context, planned, planned->plan->buffers[i]));
+        BufferData& data = buffers.emplace_back(describeBuffer(m_context, planned, m_partial, planned->plan->buffers[i]));
         const auto edits = m_recentEdits.find(data.name);
         const BufferData* old = find(data.name);
         if (edits != m_recentEdits.end() && old != nullptr && haveOneForm(*old->input, *data.input))

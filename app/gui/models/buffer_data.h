@@ -63,6 +63,7 @@ private:
 
     ExperimentContext& m_context;
     std::vector<BufferData> m_buffers;
+    ReportPointer m_partial; ///< of the run under way
     /// Edits that `m_editedText` has, though the newest plan may not yet.
     std::map<std::string, std::vector<CellEdit>> m_recentEdits;
     std::string m_editedText;

@@ -46,6 +46,8 @@ signals:
     void textChanged();
     void preparedChanged();
     void runChanged();
+    /// A run under way has the results of one buffer already. They stand until runChanged(), or until it ends.
+    void ranInPart(const clyde::ReportPointer& partial);
     void staleChanged();
     void runningChanged();
 };

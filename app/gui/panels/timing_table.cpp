@@ -62,15 +62,6 @@ QString describeCommand(const CommandTiming& command)
     return kinds.at(static_cast<std::size_t>(command.kind)) + QString::fromStdString(command.name);
 }
 
-std::uint64_t kernelTimeOf(const Report& report)
-{
-    std::uint64_t total = 0;
-    for (std::size_t index = 0; index < report.run->steps.size(); ++index)
-        if (report.plan->steps[index].timed)
-            total += report.run->steps[index].totalNs;
-    return total;
-}
-
 void TimingTable::show(ReportPointer report, Rows rows)
 {
     beginResetModel();

@@ -8,8 +8,6 @@ namespace clyde {
 
 /// "Upload x", "Kernel blur"
 QString describeCommand(const CommandTiming& command);
-/// Start to end, summed over the steps that are timed. `report` has run results.
-std::uint64_t kernelTimeOf(const Report& report);
 
 /// The times of a run: a row for each command on the queue, or for each step.
 class TimingTable : public QAbstractTableModel {

@@ -15,6 +15,8 @@ namespace {
 /// The library refuses ranges beyond 1e250.
 constexpr double largestPlotted = 1e240;
 constexpr qsizetype fewPoints = 128;
+constexpr std::array pointShapes{QCPScatterStyle::ssCircle, QCPScatterStyle::ssSquare, QCPScatterStyle::ssTriangle,
+                                 QCPScatterStyle::ssDiamond, QCPScatterStyle::ssTriangleInverted};
 
 /// Steps of at least one, with every digit written.
 class WholeTicker : public QCPAxisTicker {
@@ -55,16 +57,19 @@ QCPAbstractPlottable* addGraph(QCustomPlot* plot, const Chart::Series& series, Q
     QCPGraph* graph = plot->addGraph(plot->xAxis, series.kind == Kind::NotFinite ? plot->yAxis2 : plot->yAxis);
     graph->setData(series.x, series.y, true);
     graph->setAdaptiveSampling(false);
-    const bool few = series.kind == Kind::Line && series.x.size() <= fewPoints;
+    const bool isLine = series.kind == Kind::Line || series.kind == Kind::Limit;
+    const bool few = isLine && series.x.size() <= fewPoints;
     tint.setAlpha(series.faint && !few ? 110 : 255);
     // Pens of width 0 are drawn many times faster than others.
     graph->setPen(QPen(tint, few ? 1.5 : 0, series.faint && few ? Qt::DashLine : Qt::SolidLine));
-    graph->setAntialiased(series.kind == Kind::Line);
-    if (series.kind == Kind::NotFinite || series.kind == Kind::Legend)
+    graph->setAntialiased(isLine);
+    if (series.kind == Kind::NotFinite || series.kind == Kind::Legend || series.kind == Kind::Points)
         graph->setLineStyle(QCPGraph::lsNone);
     if (series.kind == Kind::NotFinite)
         graph->setScatterStyle({QCPScatterStyle::ssCross, 8});
-    else if (few || series.kind == Kind::Legend)
+    else if (series.kind == Kind::Points)
+        graph->setScatterStyle({pointShapes.at(series.colour % pointShapes.size()), tint, tint, 9});
+    else if ((few && series.kind == Kind::Line) || series.kind == Kind::Legend)
         graph->setScatterStyle({series.faint ? QCPScatterStyle::ssCircle : QCPScatterStyle::ssDisc, 4.5});
     return graph;
 }
@@ -124,6 +129,9 @@ void Chart::applyTheme()
         axis->setTickPen(line);
         axis->setTickLabelColor(colour(Colour::Muted));
         axis->setTickLabelFont(small);
+        axis->setLabelColor(colour(Colour::Muted));
+        axis->setLabelFont(small);
+        axis->setLabelPadding(2);
         axis->grid()->setPen(QPen(colour(Colour::Grid), 0));
         axis->grid()->setZeroLinePen(QPen(colour(Colour::Border), 0));
     }
@@ -149,7 +157,7 @@ void Chart::setSeries(std::vector<Series> series)
 void Chart::addToPlot(const Series& series)
 {
     const QColor tint =
-        series.kind == Series::Kind::NotFinite ? colour(Colour::NotFinite) : seriesColour(series.colour);
+        series.kind == Series::Kind::NotFinite ? colour(Colour::NotFinite) : series.kind == Series::Kind::Limit ? colour(Colour::Muted) : seriesColour(series.colour);
     (series.kind == Series::Kind::Bars ? addBars : addGraph)(m_plot, series, tint)->setName(series.name);
 }
 
@@ -188,6 +196,20 @@ void Chart::setLogarithmic(bool logarithmic)
     m_plot->yAxis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
     m_plot->yAxis->setTicker(QSharedPointer<QCPAxisTicker>(
         logarithmic ? static_cast<QCPAxisTicker*>(new QCPAxisTickerLog) : new WholeTicker));
+}
+
+void Chart::setAxis(Qt::Orientation axis, const QString& title, bool logarithmic)
+{
+    const QScopedValueRollback setting(m_setting, true);
+    QCPAxis* chosen = axisOf(m_plot, axis);
+    chosen->setLabel(title);
+    chosen->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
+    chosen->setTicker(QSharedPointer<QCPAxisTicker>(logarithmic ? new QCPAxisTickerLog : new QCPAxisTicker));
+}
+
+void Chart::setLegendCorner(Qt::Alignment corner)
+{
+    m_plot->axisRect()->insetLayout()->setInsetAlignment(0, corner);
 }
 
 QSize Chart::plotSize() const

@@ -25,7 +25,8 @@ public:
     };
 
     struct Series {
-        enum class Kind { Line, Band, Bars, NotFinite, Legend };
+        /// A Limit is a line in the colour of text, with no marks.
+        enum class Kind { Line, Band, Bars, NotFinite, Legend, Points, Limit };
 
         Kind kind = Kind::Line;
         QString name;
@@ -47,6 +48,9 @@ public:
     void setBounds(Range bounds) { m_bounds = bounds; }
     void setWholeTicks(Qt::Orientation axis, bool whole);
     void setLogarithmic(bool logarithmic);
+    /// Gives an axis a title and a scale. Call before setRange().
+    void setAxis(Qt::Orientation axis, const QString& title, bool logarithmic);
+    void setLegendCorner(Qt::Alignment corner);
     QSize plotSize() const;
     const std::vector<Series>& series() const { return m_series; }
     void zoom(double factor);

@@ -57,6 +57,8 @@ JobAnswerPointer performJob(Session& session, const Job& job, JobInput input)
     Report report = job.kind == Job::Kind::Check
                         ? checkWith(session, input.request, job.checkSize, answer->check)
                         : (job.kind == Job::Kind::Run ? runExperiment : prepareExperiment)(session, input.request);
+    if (job.kind == Job::Kind::Prepare || job.kind == Job::Kind::Build)
+        generateCodeAhead(session, report);
     if (report.experimentText.empty())
         report.experimentText = input.experimentText;
     answer->awaitsAdoption = input.mayAdoptSignatures && !job.isCommand && report.program && !report.plan &&

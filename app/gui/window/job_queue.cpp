@@ -62,13 +62,30 @@ void JobQueue::limitWait(const Job& next, const JobInput& input)
     m_patience.start(std::max(0ms, patience - std::chrono::milliseconds(m_started->age.elapsed())));
 }
 
-void JobQueue::start(const Job& job, const JobInput& input)
+void JobQueue::passOnEarly(std::uint64_t number, const std::shared_ptr<const Plan>& plan, const EarlyResult& early)
+{
+    if (number != m_startCount || !m_started)
+        return;
+    Report partial{.plan = plan, .run = RunResult{.buffers = std::vector<BufferResult>(plan->buffers.size())}};
+    partial.run->buffers.at(early.buffer) = early.result;
+    emit answeredInPart(m_started->job, std::make_shared<const Report>(std::move(partial)));
+}
+
+void JobQueue::start(const Job& job, JobInput input)
 {
     m_patience.stop();
     m_started = Started{job, input.revision, input.sourceRevision};
     m_started->age.start();
+    const std::uint64_t number = ++m_startCount;
+    // The engine outlives its jobs; this object may not.
+    input.request.showEarly = [engine = &m_engine, queue = QPointer(this), number](const auto& plan, const auto& early) {
+        QMetaObject::invokeMethod(engine, [=] {
+            if (queue)
+                queue->passOnEarly(number, plan, early);
+        });
+    };
     const auto work = [job, input](Session& session) { return performJob(session, job, input); };
-    m_engine.submit(engineJobKind, work, this, [this, number = ++m_startCount](const JobAnswerPointer& answer) {
+    m_engine.submit(engineJobKind, work, this, [this, number](const JobAnswerPointer& answer) {
         if (number != m_startCount)
             return;
         m_started.reset();

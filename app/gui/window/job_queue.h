@@ -36,6 +36,8 @@ public:
 signals:
     void answered(const clyde::JobAnswerPointer& answer);
     void visibleJobChanged();
+    /// `partial` has the plan, and the results of the buffer that is looked at.
+    void answeredInPart(const clyde::Job& job, const clyde::ReportPointer& partial);
 
 private:
     struct Started {
@@ -45,7 +47,8 @@ private:
         QElapsedTimer age;
     };
 
-    void start(const Job& job, const JobInput& input);
+    void start(const Job& job, JobInput input);
+    void passOnEarly(std::uint64_t number, const std::shared_ptr<const Plan>& plan, const EarlyResult& early);
     void limitWait(const Job& next, const JobInput& input);
     void abandon();
 

@@ -116,7 +116,7 @@ void StatusLine::showWork()
     if (std::exchange(m_wasWorking, m_context.isWorking()) == m_context.isWorking())
         return;
     if (m_wasWorking) {
-        showProgress(m_context.isTracing()    ? tr("Tracing")
+        showProgress(!m_context.longWork().isEmpty() ? m_context.longWork()
                      : m_context.isChecking() ? tr("Checking")
                      : m_context.isRunning()  ? tr("Running")
                                               : tr("Building"),

@@ -20,6 +20,10 @@ WorkbenchContext::WorkbenchContext(EditorArea& editors, Engine& engine, DeviceSe
     connect(&m_pause, &QTimer::timeout, this, &WorkbenchContext::catchUp);
     connect(&m_queue, &JobQueue::answered, this, &WorkbenchContext::takeAnswer);
     connect(&m_queue, &JobQueue::visibleJobChanged, this, &WorkbenchContext::updateWorking);
+    connect(&m_queue, &JobQueue::answeredInPart, this, [this](const Job& job, const ReportPointer& partial) {
+        if (job.experiment == experimentPath())
+            emit ranInPart(partial);
+    });
 
     connect(&m_experiments, &OpenExperiments::activeChanged, this, &WorkbenchContext::showActive);
     connect(&m_experiments, &OpenExperiments::closed, this, [this](const std::string& path) {
@@ -122,10 +126,15 @@ void WorkbenchContext::stop()
     m_queue.stop();
 }
 
-void WorkbenchContext::setTracing(bool tracing)
+void WorkbenchContext::setLongWork(const QString& activity, bool active)
 {
-    if (std::exchange(m_isTracing, tracing) != tracing)
-        emit workingChanged();
+    if (m_longWork.contains(activity) == active)
+        return;
+    if (active)
+        m_longWork.append(activity);
+    else
+        m_longWork.removeOne(activity);
+    emit workingChanged();
 }
 
 void WorkbenchContext::setLive(bool live)
@@ -153,6 +162,18 @@ std::optional<Request> WorkbenchContext::request() const
     return input ? std::optional(input->request) : std::nullopt;
 }
 
+std::function<bool(const ReportPointer&)> WorkbenchContext::currencyTest() const
+{
+    JobAnswer basis{.job = {.experiment = experimentPath()}};
+    basis.input = inputFor(basis.job).value_or(JobInput());
+    basis.input.request.unsaved.clear();
+    basis.dataFiles = dataFilesOf(experimentPath(), experimentText());
+    return [this, basis](const ReportPointer& report) mutable {
+        basis.report = report;
+        return experimentPath() == basis.job.experiment && isCurrent(basis);
+    };
+}
+
 std::optional<JobInput> WorkbenchContext::inputFor(const Job& job) const
 {
     const auto state = m_states.find(job.experiment);
@@ -172,6 +193,8 @@ std::optional<JobInput> WorkbenchContext::inputFor(const Job& job) const
     input.request.device = m_devices.currentId();
     input.request.earlierKernels = state->second.fittedKernels;
     input.request.stopAfter = job.stopAfter;
+    if (job.kind == Job::Kind::Run)
+        input.request.lookedAt = m_lookedAt();
     const JobAnswerPointer& last = state->second.results;
     if (job.stopAfter && last && last->report->status == Status::Ok &&
         last->report->run->launchesDone <= *job.stopAfter && isCurrent(*last))

@@ -37,11 +37,14 @@ public:
     void check(const CheckSize& size = {});
     bool isChecking() const { return m_queue.visibleJob() && m_queue.visibleJob()->kind == Job::Kind::Check; }
     void stop();
-    /// Whether a build, a run, a check or a trace is under way. Preparing in the background does not count.
-    bool isWorking() const { return m_queue.visibleJob().has_value() || m_isTracing; }
-    /// The debugger does its own work on the engine, and ends it on stopAsked().
-    void setTracing(bool tracing);
-    bool isTracing() const { return m_isTracing; }
+    /// Whether a build, a run, a check or long work is under way. Preparing in the background does not count.
+    bool isWorking() const { return m_queue.visibleJob().has_value() || !m_longWork.isEmpty(); }
+    /// For a feature that does work of its own, such as "Tracing", and ends it on stopAsked().
+    void setLongWork(const QString& activity, bool active);
+    /// The newest such activity, or "".
+    QString longWork() const { return m_longWork.value(m_longWork.size() - 1); }
+    /// Names the buffer on show, which a run then reads back first.
+    void setLookedAt(std::function<std::string()> lookedAt) { m_lookedAt = std::move(lookedAt); }
     /// While live, each change is followed by a run.
     void setLive(bool live);
 
@@ -52,6 +55,8 @@ public:
     bool isCurrent(const JobAnswer& answer) const;
     /// The active experiment as it is now; nothing while there is none, or the drivers have yet to answer.
     std::optional<Request> request() const;
+    /// For work that starts from request() now: a test of whether its report is still that of the present text.
+    std::function<bool(const ReportPointer&)> currencyTest() const;
 
 signals:
     void activeChanged();
@@ -103,7 +108,8 @@ private:
     bool m_owesLiveRun = false;
     bool m_isStale = false;
     bool m_isRunning = false;
-    bool m_isTracing = false;
+    QStringList m_longWork;
+    std::function<std::string()> m_lookedAt = [] { return std::string(); };
 };
 
 } // namespace clyde

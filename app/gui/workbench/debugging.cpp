@@ -25,15 +25,7 @@ namespace {
 std::optional<TraceSubject> traceSubjectOf(WorkbenchContext& context)
 {
     const std::optional<Request> request = context.request();
-    if (!request)
-        return std::nullopt;
-    JobAnswer basis{.job = {.experiment = context.experimentPath()}, .input = {.request = *request}};
-    basis.input.request.unsaved.clear();
-    basis.dataFiles = dataFilesOf(context.experimentPath(), context.experimentText());
-    return TraceSubject{*request, [&context, basis](const ReportPointer& report) mutable {
-                            basis.report = report;
-                            return context.experimentPath() == basis.job.experiment && context.isCurrent(basis);
-                        }};
+    return request ? std::optional(TraceSubject{*request, context.currencyTest()}) : std::nullopt;
 }
 
 void addDebuggerDocks(Debugger& debugger, DockLayout& docks)
@@ -100,7 +92,7 @@ void addDebugger(const WindowParts& parts)
     QObject::connect(&context, &WorkbenchContext::requestChanged, debugger, &Debugger::checkStale);
     QObject::connect(&context, &WorkbenchContext::stopAsked, debugger, &Debugger::stop);
     QObject::connect(debugger, &Debugger::stateChanged, &context,
-                     [&context, debugger] { context.setTracing(debugger->isBusy()); });
+                     [&context, debugger] { context.setLongWork(QObject::tr("Tracing"), debugger->isBusy()); });
 
     const auto askOrigin = [debugger](const std::string& buffer, std::uint64_t index,
                                       std::optional<std::size_t> column) {

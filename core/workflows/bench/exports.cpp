@@ -1,6 +1,6 @@
 #include "workflows/bench/exports.h"
 
-#include "base/text.h"
+#include "base/tables.h"
 #include "workflows/bench/wording.h"
 
 #include <QJsonArray>
@@ -80,13 +80,6 @@ QJsonObject entryAsJson(const BenchReport& bench, const BenchEntry& entry)
         json["speedup"] = orNull(speedUpOf(bench, entry));
     }
     return json;
-}
-
-/// A spreadsheet would take text that starts with one of these for a formula.
-std::string csvCell(const std::string& text)
-{
-    const bool looksLikeFormula = text.find_first_of("=+-@\t\r") == 0;
-    return fmt::format("\"{}{}\"", looksLikeFormula ? "'" : "", replaceAll(text, "\"", "\"\""));
 }
 
 std::string csvNumber(std::optional<double> value)

@@ -13,8 +13,7 @@ struct Ceilings {
     double independentGflops = 0; ///< several such chains in each work-item, which a CPU needs to reach its peak
 
     double peakGflops() const { return std::max(gflops, independentGflops); }
-    /// The roof at this many operations for each byte.
-    double attainableGflops(double intensity) const { return std::min(peakGflops(), gbps * intensity); }
+    bool hasTwoLevels() const { return independentGflops > 1.1 * gflops; }
 };
 
 using CeilingsByDevice = std::map<std::string, Ceilings>; ///< by DeviceInfo::id

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "base/units.h"
 
+#include <fmt/ranges.h>
+
 #include <cmath>
 
 namespace clyde {
@@ -29,7 +31,7 @@ std::string describeDifference(Difference difference, const Estimate& time, cons
                        difference == Difference::Faster ? "faster" : "slower");
 }
 
-std::string verdictOf(const BenchReport& bench, const BenchEntry& entry)
+static std::string standingOf(const BenchReport& bench, const BenchEntry& entry)
 {
     if (entry.outputs == BenchEntry::Outputs::Differ)
         return "output differs";
@@ -44,6 +46,14 @@ std::string verdictOf(const BenchReport& bench, const BenchEntry& entry)
     return std::ranges::count(bench.entries, std::optional(index), &BenchEntry::baseline) > 0 ? "baseline" : "";
 }
 
+std::string verdictOf(const BenchReport& bench, const BenchEntry& entry)
+{
+    std::vector<std::string> parts{standingOf(bench, entry), entry.changedNothing ? "changed no output" : "",
+                                   entry.isNearResolution ? "too short to time well" : ""};
+    std::erase(parts, "");
+    return fmt::format("{}", fmt::join(parts, "; "));
+}
+
 std::string formatRate(std::optional<double> rate)
 {
     if (!rate)
@@ -53,10 +63,15 @@ std::string formatRate(std::optional<double> rate)
     return fmt::format("{:.{}f}", *rate, std::min(2 - static_cast<int>(std::floor(std::log10(*rate))), 9));
 }
 
+std::string describeBandwidth(const BenchEntry& entry)
+{
+    return (entry.gbps() && entry.bytesAreEstimated ? "~" : "") + formatRate(entry.gbps());
+}
+
 std::string describeCeilings(const Ceilings& ceilings)
 {
     const std::string text = fmt::format("{} GB/s, {} GFLOP/s", formatRate(ceilings.gbps), formatRate(ceilings.gflops));
-    return ceilings.independentGflops < 1.1 * ceilings.gflops
+    return !ceilings.hasTwoLevels()
                ? text
                : fmt::format("{} ({} with independent operations)", text, formatRate(ceilings.independentGflops));
 }
@@ -84,6 +99,15 @@ std::string describeSamples(const BenchEntry& entry)
                        entry.roundMedians.size() < leastSamplesForInterval ? "rough interval" : "95% interval",
                        formatDuration(entry.time.low), formatDuration(entry.time.high), formatDuration(double(fastest)),
                        formatDuration(double(slowest)));
+}
+
+std::string describeSteps(const BenchEntry& entry)
+{
+    std::vector<std::string> steps;
+    for (std::size_t step = 0; step < entry.kernels.size(); ++step)
+        if (const std::vector<std::uint64_t>& times = entry.samples.stepNs[step]; !times.empty())
+            steps.push_back(entry.kernels[step] + ' ' + formatDuration(estimateMedian(times).median));
+    return steps.size() < 2 ? "" : fmt::format("{}", fmt::join(steps, ", "));
 }
 
 } // namespace clyde
