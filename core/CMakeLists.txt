@@ -55,6 +55,9 @@ set_property(SOURCE engine/simulator.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_OCLG
 
 clyde_add_library(clyde_workflows workflows PCH clyde_pch_qt PUBLIC clyde_engine clyde_formats)
 
+clyde_add_library(clyde_bench workflows/bench PCH clyde_pch_qt PUBLIC clyde_workflows)
+target_compile_options(clyde_bench PRIVATE $<$<CONFIG:Release>:-O1>)
+
 clyde_add_library(clyde_html_report workflows/html_report PCH clyde_pch_qt PUBLIC clyde_workflows)
 clyde_embed_texts(clyde_html_report report_style.inc ${PROJECT_SOURCE_DIR}/resources/report/*.css)
 

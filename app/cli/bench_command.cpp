@@ -103,7 +103,7 @@ int runBench(Options options, BenchOptions own)
     // A variant that is really called that is among those that a bare `bench` times.
     std::ranges::replace(request.variants, defaultVariantName, "");
     if (own.allDevices)
-        for (const DeviceInfo& device : devicesFor(session, request.request).devices)
+        for (const DeviceInfo& device : session.devices().devices)
             request.devices.push_back(device.id);
     BenchReport bench = [&] {
         const LongWork work(session, "Ctrl+C stops, and shows what is measured");

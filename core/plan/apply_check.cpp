@@ -5,7 +5,8 @@ namespace {
 
 Comparison compareSum(const Array& array, ColumnRange columns, const Number& expected, const Tolerance& tolerance)
 {
-    const Number sum = computeStatistics(array, columns).sum;
+    const Statistics statistics = computeStatistics(array, columns);
+    const Number sum = statistics.nanCount > 0 ? Number(std::nan("")) : statistics.sum;
     const Scalar precision =
         columnsOf(array.type)[columns.first].scalar == Scalar::Float ? Scalar::Float : Scalar::Double;
     if (sum.isInteger() ? sum.toWhole() == expected.toWhole() : matches(precision, sum, expected, tolerance))

@@ -68,8 +68,8 @@ CompiledProgram ProgramStore::loadOrCompile(const ProgramPlan& plan, const std::
     if (program.answer.failed() || program.kernels.empty() || keeping == Keeping::InMemory)
         return program;
     // Most texts are built once and then edited. Where a binary is costly, an empty entry notes the first build,
-    // and only a text that comes back pays for one.
-    if (!entry && quirks::binaryIsCostly(m_device.info))
+    // and only a text that comes back pays for one, and only if it has few kernels.
+    if (quirks::binaryIsCostly(m_device.info) && (!entry || program.kernels.size() > 2))
         m_disk.store(key, "");
     else
         m_disk.store(key, toFrame(encode(program.answer)) + toFrame(binaryOf(program.program)));

@@ -61,7 +61,7 @@ public:
 
 private:
     std::size_t groupCount() const { return m_request.sweep ? m_request.sweep->values.size() : 1; }
-    bool hasEnded() const { return m_session.control().stopRequested || m_session.hasLostLink(); }
+    bool hasEnded() const { return m_session.control().stopRequested; }
 
     void announce(const std::string& activity, double partOfGroup) const
     {

@@ -1,4 +1,4 @@
-#include "app/cli/cli.h"
+#include "cli.h"
 #include "support/test.h"
 
 #include <QJsonDocument>
