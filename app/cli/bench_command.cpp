@@ -37,9 +37,8 @@ std::string sketchOf(const BenchEntry& entry)
 
 std::string tableOfEntries(const BenchReport& bench)
 {
-    const bool hasLabels = std::ranges::any_of(bench.entries, [](const BenchEntry& entry) {
-        return entry.label != defaultVariantName;
-    });
+    const bool hasLabels =
+        std::ranges::any_of(bench.entries, [](const BenchEntry& entry) { return entry.label != defaultVariantName; });
     std::vector<std::vector<std::string>> rows{
         {bench.sweepName, "Entry", "Median", "Distribution", "Samples", "GFLOP/s", "GB/s", "Verdict"}};
     for (const BenchEntry& entry : bench.entries)
@@ -60,7 +59,8 @@ std::string describeRooflines(const BenchReport& bench)
                 continue;
             name = entry.device.name;
             if (const std::string place = describePlaceOnRoofline(bench, entry); !place.empty())
-                places += fmt::format("  {}{}\n", bench.entries.size() > 1 ? fullNameOf(bench, entry) + ": " : "", place);
+                places +=
+                    fmt::format("  {}{}\n", bench.entries.size() > 1 ? fullNameOf(bench, entry) + ": " : "", place);
         }
         text += fmt::format("Ceilings of {}: {}\n{}", name, describeCeilings(ceilings), places);
     }
@@ -80,7 +80,8 @@ CommandOutput describeBench(const BenchReport& bench)
         output.text += fmt::format("Device: {}\n", first.device.name);
     output.text += tableOfEntries(bench);
     if (bench.entries.size() == 1)
-        output.text += describeSamples(first) + '\n' + describeSteps(first) + (describeSteps(first).empty() ? "" : "\n");
+        output.text +=
+            describeSamples(first) + '\n' + describeSteps(first) + (describeSteps(first).empty() ? "" : "\n");
     output.text += describeRooflines(bench);
     return output;
 }
@@ -98,12 +99,14 @@ int runBench(Options options, BenchOptions own)
     using Roofline = BenchRequest::Roofline;
     BenchRequest& request = own.bench;
     request.request = withExperimentBeside(options.request);
-    request.roofline = own.forcesRoofline ? Roofline::Always : own.skipsRoofline ? Roofline::Never : Roofline::IfMetrics;
+    request.roofline = own.forcesRoofline  ? Roofline::Always
+                       : own.skipsRoofline ? Roofline::Never
+                                           : Roofline::IfMetrics;
     Session session;
     // A variant that is really called that is among those that a bare `bench` times.
     std::ranges::replace(request.variants, defaultVariantName, "");
     if (own.allDevices)
-        for (const DeviceInfo& device : session.devices().devices)
+        for (const DeviceInfo& device : devicesFor(session, request.request).devices)
             request.devices.push_back(device.id);
     BenchReport bench = [&] {
         const LongWork work(session, "Ctrl+C stops, and shows what is measured");
@@ -115,7 +118,8 @@ int runBench(Options options, BenchOptions own)
         recordInHistory(bench, request.request, output);
     writeExports(bench, own);
     const bool wantsBuffers = !options.printed.empty() || !options.saved.empty();
-    if (wantsBuffers && bench.report.status != Status::Stopped && !bench.entries.empty() && bench.entries.front().isTimed()) {
+    if (wantsBuffers && bench.report.status != Status::Stopped && !bench.entries.empty() &&
+        bench.entries.front().isTimed()) {
         const BenchEntry& first = bench.entries.front();
         options.request.device = first.device.id;
         options.request.overrides.variant = first.variant;
@@ -137,7 +141,8 @@ Result<Sweep> parseSweep(const std::string& text)
 
 void addComparisonOptions(Syntax& syntax, BenchOptions& own)
 {
-    const auto addList = [&syntax](const char* name, const char* type, const char* help, std::vector<std::string>& list) {
+    const auto addList = [&syntax](const char* name, const char* type, const char* help,
+                                   std::vector<std::string>& list) {
         syntax.remove(name);
         syntax.repeated(name, type, help, [&list](const std::string& value) {
             list.push_back(value);
@@ -158,8 +163,7 @@ void addComparisonOptions(Syntax& syntax, BenchOptions& own)
 
 void addEffortOptions(Syntax& syntax, BenchEffort& effort)
 {
-    syntax.seconds("--warm-up",
-                   fmt::format("Repeat for this long before sampling (default: {})", effort.warmUpSeconds),
+    syntax.seconds("--warm-up", fmt::format("Repeat for this long before sampling (default: {})", effort.warmUpSeconds),
                    [&effort](double seconds) { effort.warmUpSeconds = seconds; });
     syntax.seconds("--budget",
                    fmt::format("Sample each entry for about this long at most (default: {})", effort.budgetSeconds),

@@ -65,6 +65,7 @@ private:
     {
         Session session;
         m_control = &session.control();
+        m_control->isInteractive = true;
         m_control->progressed = [this](const std::string& activity, double fraction) {
             emit m_engine.progressed(QString::fromStdString(activity), fraction);
         };

@@ -172,8 +172,8 @@ Outcome<BuildAnswer> Session::build(const DeviceInfo& device, const ProgramPlan&
 {
     m_control.progressed("Building", -1);
     const auto explain = [&](const HelperEnd& end) { return explainUnfinishedBuild(end, program, timeout); };
-    BuildAnswer answer =
-        CLYDE_TRY(ask<BuildAnswer>(device, BuildRequest{device.indexInDriver, program}, timeout, explain));
+    BuildAnswer answer = CLYDE_TRY(ask<BuildAnswer>(
+        device, BuildRequest{device.indexInDriver, program, m_control.isInteractive}, timeout, explain));
     // Oclgrind gives the reason for a link error on standard error alone.
     if (answer.failed() && answer.logs.back().text.empty())
         answer.logs.back().text = m_runners[driverOf(device)]->errorOutput();

@@ -92,7 +92,7 @@ CLYDE_FIELDS(WriterObservation, launch, buffer, offset, expected, onlyLikelyGrou
 CLYDE_FIELDS(FoundWriter, item, location, groupsRun, writes, isExhaustive, mayRead, mayWrite)
 
 CLYDE_FIELDS(WarmUp, device)
-CLYDE_FIELDS(BuildRequest, device, program)
+CLYDE_FIELDS(BuildRequest, device, program, isInteractive)
 CLYDE_FIELDS(BinaryRequest, device, program)
 CLYDE_FIELDS(ExecuteRequest, device, plan, wantedData, firstLaunch, endLaunch, resumedContents, observation, repeats,
              timesOnly, lookedAt, onlyPrepares)

@@ -22,6 +22,7 @@ struct WarmUp {
 struct BuildRequest {
     int device = 0;
     ProgramPlan program;
+    bool isInteractive = false; ///< from now on, spend no time on making later processes start faster
 };
 
 struct BinaryRequest {

@@ -69,7 +69,7 @@ CompiledProgram ProgramStore::loadOrCompile(const ProgramPlan& plan, const std::
         return program;
     // Most texts are built once and then edited. Where a binary is costly, an empty entry notes the first build,
     // and only a text that comes back pays for one, and only if it has few kernels.
-    if (quirks::binaryIsCostly(m_device.info) && (!entry || program.kernels.size() > 2))
+    if (quirks::binaryIsCostly(m_device.info) && (!entry || m_isInteractive || program.kernels.size() > 2))
         m_disk.store(key, "");
     else
         m_disk.store(key, toFrame(encode(program.answer)) + toFrame(binaryOf(program.program)));

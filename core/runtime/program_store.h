@@ -17,6 +17,8 @@ public:
     enum class Keeping { OnDisk, InMemory };
 
     std::shared_ptr<CompiledProgram> get(const ProgramPlan& plan, Keeping keeping = Keeping::OnDisk);
+    /// An interactive store asks for no binary that is costly to make.
+    void setInteractive(bool interactive) { m_isInteractive = interactive; }
 
 private:
     std::optional<CompiledProgram> restore(const std::string& entry) const;
@@ -24,6 +26,7 @@ private:
 
     const OpenDevice& m_device;
     DiskCache m_disk;
+    bool m_isInteractive = false;
     std::list<std::pair<std::string, std::shared_ptr<CompiledProgram>>> m_recent; ///< newest first
 };
 

@@ -82,7 +82,9 @@ private:
     BuildAnswer handle(const BuildRequest& request)
     {
         m_codeAhead.keepOnly(request.program);
-        const auto program = stateOf(request.device).programs.get(request.program);
+        ProgramStore& programs = stateOf(request.device).programs;
+        programs.setInteractive(request.isInteractive);
+        const auto program = programs.get(request.program);
         BuildAnswer answer = program->answer;
         program->answer.cached = true;
         return answer;

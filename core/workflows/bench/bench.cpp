@@ -61,7 +61,7 @@ public:
 
 private:
     std::size_t groupCount() const { return m_request.sweep ? m_request.sweep->values.size() : 1; }
-    bool hasEnded() const { return m_session.control().stopRequested; }
+    bool hasEnded() const { return m_session.control().stopRequested || m_session.hasLostLink(); }
 
     void announce(const std::string& activity, double partOfGroup) const
     {
@@ -79,7 +79,8 @@ private:
         if (m_devices.size() == 1)
             return variant;
         // Two devices may have one name.
-        const std::string name = fmt::format("{} (#{})", entry.device.name.empty() ? m_devices[device] : entry.device.name, device + 1);
+        const std::string name =
+            fmt::format("{} (#{})", entry.device.name.empty() ? m_devices[device] : entry.device.name, device + 1);
         return m_variants.size() == 1 ? name : variant + " on " + name;
     }
 
@@ -88,7 +89,8 @@ private:
         const bool compares = m_variants.size() * m_devices.size() > 1;
         std::deque<Contender> contenders;
         std::optional<std::size_t> baseline;
-        for (std::size_t index = 0; index < m_variants.size() * m_devices.size() && (index == 0 || !hasEnded()); ++index) {
+        for (std::size_t index = 0; index < m_variants.size() * m_devices.size() && (index == 0 || !hasEnded());
+             ++index) {
             const std::size_t device = index / m_variants.size();
             Request request = m_request.request;
             request.device = m_devices[device];
@@ -128,7 +130,8 @@ private:
                     isStable &= contender.isStable(effort.precision);
                 }
             }
-            const double limit = round < leastSamplesForInterval ? std::max(budget, 1.0) * budgetsForLeastRounds : budget;
+            const double limit =
+                round < leastSamplesForInterval ? std::max(budget, 1.0) * budgetsForLeastRounds : budget;
             if (isStable || spent >= limit)
                 return;
             announce("Timing", budget > 0 ? std::min(spent / budget, 1.0) : 1);
@@ -146,7 +149,8 @@ private:
         contender.judgeTime(m_request.effort);
         BenchEntry& entry = m_result.entries.emplace_back(std::move(contender.entry()));
         if (entry.baseline && entry.status == Status::Ok && entry.isTimed())
-            if (const BenchEntry& other = m_result.entries[*entry.baseline]; other.status == Status::Ok && other.isTimed())
+            if (const BenchEntry& other = m_result.entries[*entry.baseline];
+                other.status == Status::Ok && other.isTimed())
                 entry.difference =
                     std::min(entry.roundMedians.size(), other.roundMedians.size()) < leastSamplesForInterval
                         ? Difference::Unclear
@@ -154,7 +158,8 @@ private:
                                        std::max(entry.device.timerResolutionNs, other.device.timerResolutionNs));
 
         Report& own = contender.report();
-        addDiagnostics(std::exchange(own.diagnostics, {}), compares || entry.sweepValue ? fullNameOf(m_result, entry) : "");
+        addDiagnostics(std::exchange(own.diagnostics, {}),
+                       compares || entry.sweepValue ? fullNameOf(m_result, entry) : "");
         if (m_result.entries.size() == 1) {
             own.run.reset();
             own.diagnostics = std::move(m_result.report.diagnostics);
@@ -183,8 +188,8 @@ private:
         std::set<std::string> tried;
         for (const BenchEntry& entry : m_result.entries) {
             const bool isWanted = m_request.roofline == Roofline::Always ||
-                                  (m_request.roofline == Roofline::IfMetrics && entry.device.type != DeviceType::Other &&
-                                   (entry.flops || !entry.bytesAreEstimated));
+                                  (m_request.roofline == Roofline::IfMetrics &&
+                                   entry.device.type != DeviceType::Other && (entry.flops || !entry.bytesAreEstimated));
             const std::string& id = entry.device.id;
             if (const auto known = m_request.knownCeilings.find(id); known != m_request.knownCeilings.end())
                 m_result.ceilings.insert(*known);

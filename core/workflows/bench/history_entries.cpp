@@ -20,6 +20,8 @@ HistoryEntry startEntry(const Report& report, const Request& request, std::vecto
             settings.push_back(setting.name + '=' + setting.value);
     if (!request.overrides.options.empty())
         settings.push_back(request.overrides.options);
+    if (request.overrides.seed != 0)
+        settings.push_back(fmt::format("--seed {}", request.overrides.seed));
     entry.settings = fmt::format("{}", fmt::join(settings, " "));
     return entry;
 }
