@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/program_source.h"
+#include "base/option_kinds.h"
 #include "experiment/value.h"
 
 #include <string>
@@ -8,14 +8,11 @@
 
 namespace clyde {
 
-struct BuildOptions {
-    std::vector<Define> defines;
-    std::vector<std::string> includeFolders; ///< absolute
-    std::vector<std::string> others;
-};
+/// Whether an option other than -D and -I is known to load no code and write no file.
+bool isHarmlessOption(std::string_view option);
 
 /// Splits the text as a shell would. Folders are relative to its file. Opening an experiment builds it, so only
-/// options that are known to load no code and write no file are accepted.
+/// harmless options are accepted.
 Result<BuildOptions> parseBuildOptions(const Word& options);
 
 } // namespace clyde

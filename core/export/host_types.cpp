@@ -1,0 +1,119 @@
+#include "export/host_types.h"
+
+#include "base/c_tokens.h"
+#include "base/checked.h"
+
+#include <fmt/ranges.h>
+
+namespace clyde::host {
+namespace {
+
+bool isUnion(const ElementType& type)
+{
+    return type.fields.size() > 1 && type.fields.back().offset == 0;
+}
+
+void addPaths(std::vector<std::string>& paths, const Text& text, const std::string& path, const ElementType& type,
+              std::span<const std::uint64_t> extents, std::string_view rows)
+{
+    if (!extents.empty()) {
+        for (std::uint64_t i = 0; i < extents[0]; ++i)
+            addPaths(paths, text, fmt::format("{}[{}{}]", path, rows, i), type, extents.subspan(1), rows);
+    } else if (type.isStruct()) {
+        for (const Field& field : type.fields) {
+            const std::string member = text.format({".{0}", "[\"{1}\"]"}, memberName(field.name), field.name);
+            addPaths(paths, text, field.name.empty() ? path : path + member, field.type, field.extents, rows);
+        }
+    } else if (type.width == 1) {
+        paths.push_back(path);
+    } else {
+        for (int i = 0; i < type.width; ++i)
+            paths.push_back(path + text.format({".s[{1}]", "[{0}{1}]"}, rows, i));
+    }
+}
+
+} // namespace
+
+std::string Types::nameOf(Scalar scalar) const
+{
+    if (m_declarations.isCpp())
+        return scalar == Scalar::Half   ? "Half"
+               : scalar == Scalar::Bool ? "cl_uchar"
+                                        : fmt::format("cl_{}", clyde::nameOf(scalar));
+    const char* kind = isFloating(scalar) ? "float" : integerLimits(scalar).first < 0 ? "int" : "uint";
+    return fmt::format("np.{}{}", kind, 8 * sizeOf(scalar));
+}
+
+std::string Types::nameOf(const ElementType& type)
+{
+    if (!type.isStruct()) {
+        const std::uint64_t slots = type.size / sizeOf(type.scalar);
+        const std::string_view vector = type.scalar == Scalar::Half ? "Halves<{2}>" : "{0}{1}";
+        return type.width == 1 ? nameOf(type.scalar)
+                               : m_declarations.format({vector, "({0}, {2})"}, nameOf(type.scalar), type.width, slots);
+    }
+    if (const auto known = m_structs.find(type.name); known != m_structs.end() && !type.name.empty())
+        return known->second;
+    const std::string tag = type.name.substr(type.name.find(' ') + 1);
+    const std::string name = m_names.type(isIdentifier(tag) ? tag : "Unnamed");
+
+    Text text(m_declarations.isCpp() ? HostLanguage::Cpp : HostLanguage::Python);
+    if (text.isCpp()) {
+        int gaps = 0;
+        text.open({"{} {} {{", ""}, isUnion(type) ? "union" : "struct", name);
+        declareMembers(text, type, gaps);
+        text.close(";");
+        text.say({"static_assert(sizeof({}) == {});", ""}, name, type.size);
+    } else {
+        std::vector<std::string> fields;
+        listFields(fields, type, 0);
+        text.say({"", "{} = struct(\n    {},\n    {},\n)"}, name, type.size, fmt::format("{}", fmt::join(fields, ",\n    ")));
+    }
+    m_declarations.append(text);
+    return m_structs[type.name] = name;
+}
+
+void Types::declareMembers(Text& text, const ElementType& type, int& gaps)
+{
+    std::uint64_t end = 0;
+    const auto padTo = [&](std::uint64_t offset) {
+        if (offset > end)
+            text.say({"char padding_{}_[{}];", ""}, ++gaps, isUnion(type) ? offset : offset - end);
+    };
+    for (const Field& field : type.fields) {
+        padTo(field.offset);
+        if (field.name.empty()) {
+            text.open({"__extension__ {} {{", ""}, isUnion(field.type) ? "union" : "struct");
+            declareMembers(text, field.type, gaps);
+            text.close(";");
+        } else {
+            const std::string extents = field.extents.empty() ? "" : fmt::format("[{}]", fmt::join(field.extents, "]["));
+            text.say({"{} {}{};", ""}, nameOf(field.type), memberName(field.name), extents);
+        }
+        end = std::max(end, field.offset + checkedProduct(field.extents, field.type.size).value_or(0));
+    }
+    padTo(type.size);
+}
+
+void Types::listFields(std::vector<std::string>& fields, const ElementType& type, std::uint64_t offset)
+{
+    for (const Field& field : type.fields) {
+        if (field.name.empty()) {
+            listFields(fields, field.type, offset + field.offset);
+            continue;
+        }
+        std::string format = nameOf(field.type);
+        for (auto extent = field.extents.rbegin(); extent != field.extents.rend(); ++extent)
+            format = fmt::format("({}, ({},))", format, *extent);
+        fields.push_back(fmt::format("(\"{}\", {}, {})", field.name, format, offset + field.offset));
+    }
+}
+
+std::vector<std::string> Types::pathsOf(const ElementType& type, bool ofAll) const
+{
+    std::vector<std::string> paths;
+    addPaths(paths, m_declarations, "", type, {}, ofAll && !m_declarations.isCpp() ? ":, " : "");
+    return paths;
+}
+
+} // namespace clyde::host

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "export/host_expressions.h"
+#include "export/host_types.h"
+
+namespace clyde::host {
+
+/// What the parts of a host program share while they are written. The experiment gives the expressions, so that the
+/// program follows its params; the plan gives all that was decided about them.
+struct Writer {
+    Writer(const Experiment& experiment, const Plan& plan, const BuiltProgram& program, HostLanguage language);
+    Writer(const Writer&) = delete;
+    Writer& operator=(const Writer&) = delete;
+
+    /// A number for a place that holds `scalar`. With `cast`, or where C++ needs it, it has that very type.
+    std::string number(Scalar scalar, const Expression& value, bool cast = false);
+    /// A vector from its components, or a lone scalar.
+    std::string element(const ElementType& type, std::span<const Value* const> components);
+    /// The sizes of a buffer's axes.
+    std::vector<Expression> shapeOf(std::size_t buffer) const;
+    /// Adds a file under a path that no other has, and returns that as a string literal.
+    std::string addFile(const std::string& stem, std::string_view extension, Bytes contents);
+
+    const Experiment& experiment;
+    const Plan& plan;
+    const BuiltProgram& program;
+
+    Names names;
+    Types types;
+    Translator translator;
+    Text constants; ///< the params that were used, each after those that it uses
+    Text body;
+    std::vector<HostFile> files;
+
+    std::vector<std::string> onHost; ///< the variables of each buffer
+    std::vector<std::string> onDevice;
+    std::string iteration; ///< the variable of the innermost loop, if there is one
+    std::string prelude;   ///< code that puts the defines that are no options before a source, ending in " + "
+
+private:
+    std::optional<Variable> lookUp(const std::string& name);
+    std::string definitionOf(const std::string& name, const Number& value);
+
+    std::map<std::string, Variable> m_variables;
+};
+
+Expression expressionOf(const Value& value);
+
+void writeBuild(Writer& writer);
+Result<> writeContents(Writer& writer);
+void writeUploads(Writer& writer);
+void writeSteps(Writer& writer);
+void writeDownloads(Writer& writer);
+/// Returns the variable that each check compares with; none for a sum.
+std::vector<std::string> writeExpectations(Writer& writer);
+void writeChecks(Writer& writer, const std::vector<std::string>& expected);
+
+/// Declares `variable` like a buffer, with the values of a short `list`, else those of `stored`, else zeros.
+void declareArray(Writer& writer, const std::string& variable, std::size_t like, const Value* list, const Bytes& stored);
+/// Sets `variable`, which is like buffer `like`, by a formula.
+void writeFormula(Writer& writer, const std::string& variable, std::size_t like, const Formula& formula);
+
+} // namespace clyde::host
