@@ -16,24 +16,28 @@ std::string manifestLine(const std::string& path, std::string_view contents)
 
 } // namespace
 
-Result<> saveHostProgram(const std::vector<HostFile>& files, const std::string& folder, bool overwrite)
+std::string findEndangeredFile(const std::vector<HostFile>& files, const std::string& folder)
 {
-    namespace fs = std::filesystem;
+    const std::string manifest = readFile(resolvePath(folder, manifestName)).value_or("");
+    for (const HostFile& file : files) {
+        std::string path = resolvePath(folder, file.path);
+        if (std::error_code absent; !std::filesystem::exists(path, absent))
+            continue;
+        const Result<std::string> old = readFile(path, UINT64_MAX);
+        if (!old || (*old != file.contents.text() && manifest.find(manifestLine(file.path, *old)) == manifest.npos))
+            return path;
+    }
+    return {};
+}
+
+Result<> saveHostProgram(const std::vector<HostFile>& files, const std::string& folder)
+{
     const std::string manifestPath = resolvePath(folder, manifestName);
     std::string manifest = readFile(manifestPath).value_or("");
     std::error_code error;
     for (const HostFile& file : files) {
         const std::string path = resolvePath(folder, file.path);
-        if (overwrite || !fs::exists(path, error))
-            continue;
-        const std::string old = CLYDE_TRY(readFile(path, UINT64_MAX));
-        if (old != file.contents.text() && manifest.find(manifestLine(file.path, old)) == std::string::npos)
-            return tl::unexpected(Error{.message = fmt::format("'{}' holds work that the export would overwrite", path),
-                                        .help = "Choose another folder, or give --force."});
-    }
-    for (const HostFile& file : files) {
-        const std::string path = resolvePath(folder, file.path);
-        if (fs::create_directories(folderOf(path), error); error)
+        if (std::filesystem::create_directories(folderOf(path), error); error)
             return fail("cannot make the folder '{}': {}", folderOf(path), error.message());
         CLYDE_TRY(writeFile(path, file.contents.text()));
         if (const std::string line = manifestLine(file.path, file.contents.text()); manifest.find(line) == manifest.npos)

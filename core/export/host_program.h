@@ -16,8 +16,9 @@ struct HostFile {
 Result<std::vector<HostFile>> generateHostProgram(const Report& report, const Overrides& overrides,
                                                   HostLanguage language);
 
-/// Writes nothing if that would lose a file which an earlier export did not leave just so, unless `overwrite`.
-Result<> saveHostProgram(const std::vector<HostFile>& files, const std::string& folder, bool overwrite);
+/// A file that saving would replace, and that is not as an earlier export left it; else "".
+std::string findEndangeredFile(const std::vector<HostFile>& files, const std::string& folder);
+Result<> saveHostProgram(const std::vector<HostFile>& files, const std::string& folder);
 
 /// The shell command that builds and runs a saved program.
 std::string commandToRun(HostLanguage language, const std::string& folder);

@@ -6,7 +6,7 @@
 
 extern "C" {
 
-[[gnu::visibility("default")]] cl_int clGetLayerInfo(cl_layer_info name, std::size_t room, void* value, std::size_t* size)
+cl_int clGetLayerInfo(cl_layer_info name, std::size_t room, void* value, std::size_t* size)
 {
     constexpr cl_layer_api_version version = CL_LAYER_API_VERSION_100;
     if (name != CL_LAYER_API_VERSION || (value != nullptr && room < sizeof version))
@@ -18,7 +18,7 @@ extern "C" {
     return CL_SUCCESS;
 }
 
-[[gnu::visibility("default")]] cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* ownEntries,
+cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* ownEntries,
                                                   const cl_icd_dispatch** ownTable)
 {
     using namespace clyde;

@@ -1,0 +1,93 @@
+#include "gui/host_code/export_dialog.h"
+
+#include "gui/editor/notice_bar.h"
+#include "gui/host_code/folder_field.h"
+
+#include <QClipboard>
+#include <QComboBox>
+#include <QDialogButtonBox>
+#include <QFormLayout>
+#include <QPushButton>
+
+namespace clyde {
+
+ExportDialog::ExportDialog(Request request, const std::string& experimentPath, HostLanguage language, QWidget* parent)
+    : QDialog(parent), m_request(std::move(request)), m_experimentPath(experimentPath), m_language(new QComboBox),
+      m_folder(new FolderField(tr("Folder for the program"))), m_outcome(new NoticeBar)
+{
+    setWindowTitle(tr("Export Host Program"));
+    setAttribute(Qt::WA_DeleteOnClose);
+    m_request.timeout = std::chrono::minutes(2);
+    auto* introduction = new QLabel(tr("Writes a program that runs %1 on the same data, and applies its checks, without Clyde.")
+                                        .arg(QString::fromStdString(fileNameOf(experimentPath))));
+    introduction->setTextFormat(Qt::PlainText);
+    introduction->setWordWrap(true);
+    m_language->addItems({tr("C++, with OpenCL-CLHPP and CMake"), tr("Python, with PyOpenCL")});
+    m_language->setCurrentIndex(static_cast<int>(language));
+    m_language->setAccessibleName(tr("Host language"));
+    m_folder->setPath(usualFolder(language));
+    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    m_save = buttons->addButton(tr("&Export"), QDialogButtonBox::AcceptRole);
+
+    auto* form = new QFormLayout;
+    form->addRow(tr("&Language"), m_language);
+    form->addRow(tr("&Folder"), m_folder);
+    auto* rows = new QVBoxLayout(this);
+    rows->addWidget(introduction);
+    rows->addLayout(form);
+    rows->addWidget(m_outcome);
+    rows->addStretch();
+    rows->addWidget(buttons);
+    resize(640, 250);
+
+    connect(m_language, &QComboBox::currentIndexChanged, this, [this] {
+        if (m_folder->path() == usualFolder(HostLanguage::Cpp) || m_folder->path() == usualFolder(HostLanguage::Python))
+            m_folder->setPath(usualFolder(this->language()));
+    });
+    connect(buttons, &QDialogButtonBox::accepted, this, [this] { save(false); });
+    connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
+}
+
+HostLanguage ExportDialog::language() const
+{
+    return static_cast<HostLanguage>(m_language->currentIndex());
+}
+
+std::string ExportDialog::usualFolder(HostLanguage language) const
+{
+    const std::string name = fileNameOf(m_experimentPath);
+    return resolvePath(folderOf(m_experimentPath),
+                       name.substr(0, name.find('.')) + (language == HostLanguage::Cpp ? "-cpp" : "-python"));
+}
+
+void ExportDialog::save(bool overwrite)
+{
+    const std::string folder = m_folder->path();
+    if (folder.empty())
+        return m_outcome->tell(Severity::Error, tr("Give a folder."));
+    m_save->setEnabled(false);
+    m_outcome->tell(Severity::Note, tr("Exporting…"));
+    // The value is a file that stands in the way, if one does.
+    const auto job = [request = m_request, language = language(), folder, overwrite](Session& session) -> Result<std::string> {
+        const std::vector<HostFile> files = CLYDE_TRY(hostFilesFor(session, request, language));
+        std::string endangered = overwrite ? "" : findEndangeredFile(files, folder);
+        if (endangered.empty())
+            CLYDE_TRY(saveHostProgram(files, folder));
+        return endangered;
+    };
+    m_engine.submit("export", job, this, [this, command = commandToRun(language(), folder)](const Result<std::string>& endangered) {
+        m_save->setEnabled(true);
+        const QString text = QString::fromStdString(command);
+        if (!endangered)
+            m_outcome->tell(Severity::Error, tr("Not exported: %1").arg(QString::fromStdString(endangered.error().message)));
+        else if (endangered->empty())
+            m_outcome->tell(Severity::Note, tr("Exported. To run it:\n%1").arg(text),
+                            {{tr("Copy Command"), [text] { QApplication::clipboard()->setText(text); }}});
+        else
+            m_outcome->tell(Severity::Warning,
+                            tr("%1 holds work that would be lost, so nothing was written.").arg(QString::fromStdString(*endangered)),
+                            {{tr("Overwrite"), [this] { save(true); }}});
+    });
+}
+
+} // namespace clyde

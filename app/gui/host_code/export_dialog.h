@@ -1,0 +1,37 @@
+#pragma once
+
+#include "engine/engine.h"
+#include "gui/host_code/host_files.h"
+
+#include <QDialog>
+
+class QComboBox;
+class QPushButton;
+
+namespace clyde {
+
+class FolderField;
+class NoticeBar;
+
+/// Writes the active experiment, with any unsaved edits, as a stand-alone program.
+class ExportDialog : public QDialog {
+    Q_OBJECT
+
+public:
+    ExportDialog(Request request, const std::string& experimentPath, HostLanguage language, QWidget* parent);
+
+private:
+    HostLanguage language() const;
+    std::string usualFolder(HostLanguage language) const;
+    void save(bool overwrite);
+
+    Request m_request;
+    std::string m_experimentPath;
+    Engine m_engine;
+    QComboBox* m_language;
+    FolderField* m_folder;
+    NoticeBar* m_outcome;
+    QPushButton* m_save;
+};
+
+} // namespace clyde

@@ -1,0 +1,204 @@
+#include "gui/host_code/host_code_pane.h"
+
+#include "engine/engine.h"
+#include "gui/editor/code_editor.h"
+#include "gui/editor/highlighting.h"
+#include "gui/theme/empty_state.h"
+#include "gui/theme/icons.h"
+#include "gui/theme/theme.h"
+
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace clyde {
+namespace {
+
+constexpr std::chrono::milliseconds pauseBeforeGenerating{250};
+
+constexpr const char* cppKeywords =
+    "auto bool catch char class const constexpr double else explicit false float for if inline int long nullptr private "
+    "public return sizeof static static_assert struct template throw true try typename union unsigned using void while";
+constexpr const char* pythonKeywords =
+    "and as class def else except False for from if import in is lambda None not or raise return True try with";
+
+bool isHostText(const HostFile& file)
+{
+    return extensionOf(file.path) != ".bin" && extensionOf(file.path) != ".spv";
+}
+
+} // namespace
+
+HostCodePane::HostCodePane(RequestSource request) : m_request(std::move(request))
+{
+    setMinimumHeight(80);
+    m_pause.setSingleShot(true);
+    connect(&m_pause, &QTimer::timeout, this, &HostCodePane::start);
+}
+
+void HostCodePane::makeWidgets()
+{
+    m_engine = new Engine(this);
+    m_languages = new QTabBar;
+    m_languages->setAccessibleName(tr("Host language"));
+    m_languages->setDrawBase(false);
+    m_languages->setExpanding(false);
+    m_languages->addTab(tr("C++"));
+    m_languages->addTab(tr("Python"));
+    m_fileChoice = new QComboBox;
+    m_fileChoice->setAccessibleName(tr("File of the host program"));
+    m_fileChoice->setMinimumContentsLength(16);
+    m_fileChoice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    auto* save = new QToolButton;
+    save->setText(tr("Export…"));
+    save->setIcon(icon("export"));
+    save->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
+    m_notice = new QLabel;
+    m_notice->setObjectName("hostCodeNotice");
+    m_notice->setTextFormat(Qt::PlainText);
+    m_notice->setWordWrap(true);
+    m_notice->setContentsMargins(8, 4, 8, 4);
+    m_notice->hide();
+    setTextColour(m_notice, Colour::Warning);
+    m_text = new CodeEditor;
+    m_text->setAccessibleName(tr("Host code"));
+    m_empty = new EmptyState("code", tr("Writing the host code…"), {});
+    m_pages = new QStackedWidget;
+    m_pages->addWidget(m_empty);
+    m_pages->addWidget(m_text);
+
+    auto* bar = new QHBoxLayout;
+    bar->setContentsMargins(0, 2, 4, 2);
+    bar->setSpacing(8);
+    bar->addWidget(m_languages);
+    bar->addStretch();
+    bar->addWidget(m_fileChoice);
+    bar->addWidget(save);
+    auto* rows = new QVBoxLayout(this);
+    rows->setContentsMargins({});
+    rows->setSpacing(0);
+    rows->addLayout(bar);
+    rows->addWidget(m_notice);
+    rows->addWidget(m_pages, 1);
+
+    connect(m_languages, &QTabBar::currentChanged, this, [this] {
+        reset();
+        start();
+    });
+    connect(m_fileChoice, &QComboBox::activated, this, &HostCodePane::showFile);
+    connect(save, &QToolButton::clicked, this, &HostCodePane::exportAsked);
+    connect(&Theme::instance(), &Theme::changed, this, &HostCodePane::colourText);
+}
+
+HostLanguage HostCodePane::language() const
+{
+    return m_languages && m_languages->currentIndex() == 1 ? HostLanguage::Python : HostLanguage::Cpp;
+}
+
+void HostCodePane::paintEvent(QPaintEvent*)
+{
+    // A dock behind another tab counts as shown, so only painting tells that it has come into view.
+    if (m_isOld && !m_pause.isActive())
+        m_pause.start(0);
+}
+
+void HostCodePane::refresh()
+{
+    m_isOld = true;
+    m_pause.start(pauseBeforeGenerating);
+}
+
+void HostCodePane::reset()
+{
+    refresh();
+    if (m_engine)
+        showNothing(tr("Writing the host code…"), {});
+}
+
+void HostCodePane::start()
+{
+    m_pause.stop();
+    if (visibleRegion().isEmpty() || !std::exchange(m_isOld, false))
+        return;
+    if (!m_engine)
+        makeWidgets();
+    std::optional<Request> request = m_request();
+    if (!request)
+        return showNothing(tr("No experiment"), tr("Open a kernel to see the C++ or Python that would run it."));
+    request->timeout = std::chrono::minutes(2);
+    m_engine->submit(
+        "hostCode", [request, language = language()](Session& session) { return hostFilesFor(session, *request, language); },
+        this, [this, asked = language()](Result<std::vector<HostFile>> files) {
+            if (!m_isOld && asked == language())
+                present(std::move(files));
+        });
+}
+
+void HostCodePane::showNothing(const QString& title, const QString& hint)
+{
+    m_files.clear();
+    m_shownPath.clear();
+    m_fileChoice->clear();
+    m_notice->hide();
+    m_empty->setContent("code", title, hint);
+    m_pages->setCurrentWidget(m_empty);
+}
+
+void HostCodePane::present(Result<std::vector<HostFile>> files)
+{
+    if (!files) {
+        const QString reason = QString::fromStdString(files.error().message);
+        if (m_files.empty())
+            return showNothing(tr("The experiment cannot run yet"), reason);
+        m_notice->setText(tr("Out of date: %1").arg(reason));
+        return m_notice->show();
+    }
+    m_notice->hide();
+    m_files = std::move(*files);
+    std::erase_if(m_files, std::not_fn(isHostText));
+    m_fileChoice->clear();
+    for (const HostFile& file : m_files)
+        m_fileChoice->addItem(QString::fromStdString(file.path));
+    m_fileChoice->setCurrentText(QString::fromStdString(m_shownPath));
+    showFile();
+    m_pages->setCurrentWidget(m_text);
+}
+
+void HostCodePane::showFile()
+{
+    const HostFile& file = m_files.at(m_fileChoice->currentIndex());
+    m_text->send(CodeEditor::SCI_SETREADONLY, 0);
+    if (std::exchange(m_shownPath, file.path) == file.path) {
+        // The caret goes to what an edit changed, which shows what the edit means in host code.
+        const TextEdit edit = smallestEdit(m_text->bytes(), file.contents.text());
+        const bool hasChanged = m_text->bytes() != file.contents.text();
+        m_text->replaceText(file.contents.text());
+        m_text->send(CodeEditor::SCI_EMPTYUNDOBUFFER);
+        if (hasChanged)
+            m_text->select({edit.offset, edit.offset});
+    } else {
+        const std::string extension = extensionOf(file.path);
+        m_text->setLanguage(extension == ".py" ? CodeEditor::Language::Plain : languageOf(file.path));
+        if (extension == ".py")
+            m_text->send(CodeEditor::SCI_SETLEXER, CodeEditor::SCLEX_PYTHON);
+        if (extension == ".py" || extension == ".cpp" || extension == ".hpp")
+            m_text->SendScintilla(CodeEditor::SCI_SETKEYWORDS, 0UL, extension == ".py" ? pythonKeywords : cppKeywords);
+        colourText();
+        m_text->load(file.contents.text());
+    }
+    m_text->send(CodeEditor::SCI_SETREADONLY, 1);
+}
+
+void HostCodePane::colourText()
+{
+    // The style numbers of Scintilla's Python lexer.
+    constexpr std::pair<unsigned long, Colour> styles[] = {
+        {1, Colour::SyntaxComment}, {2, Colour::SyntaxNumber},   {3, Colour::SyntaxString}, {4, Colour::SyntaxString},
+        {5, Colour::SyntaxKeyword}, {7, Colour::SyntaxComment},  {8, Colour::SyntaxType},   {9, Colour::SyntaxBuiltin},
+        {16, Colour::SyntaxString}};
+    if (extensionOf(m_shownPath) != ".py")
+        return colourSyntax(*m_text);
+    for (const auto& [style, name] : styles)
+        m_text->SendScintilla(CodeEditor::SCI_STYLESETFORE, style, colour(name));
+}
+
+} // namespace clyde

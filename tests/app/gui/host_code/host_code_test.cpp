@@ -1,0 +1,121 @@
+#include "gui/host_code/capture_dialog.h"
+#include "gui/host_code/export_dialog.h"
+#include "support/drivers.h"
+#include "support/window/workbench.h"
+
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QTabBar>
+#include <QTreeWidget>
+
+using namespace clyde;
+
+namespace {
+
+void fill(QWidget& dialog, const QString& name, const std::string& text)
+{
+    for (QLineEdit* field : dialog.findChildren<QLineEdit*>())
+        if (field->accessibleName() == name)
+            return field->setText(QString::fromStdString(text));
+    qFatal("no field is named %s", qPrintable(name));
+}
+
+void pressButton(QWidget& dialog, const QString& text)
+{
+    for (QPushButton* button : dialog.findChildren<QPushButton*>())
+        if (button->text().remove('&') == text && !button->isHidden())
+            return button->click();
+    qFatal("no button says %s", qPrintable(text));
+}
+
+void awaitNotice(QWidget& dialog, const char* part)
+{
+    test::waitUntil([&] { return dialog.findChild<NoticeBar*>()->text().contains(part); }, part);
+}
+
+} // namespace
+
+class HostCodeTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void initTestCase() { qputenv("OCL_ICD_VENDORS", test::driverRegistry({"pocl"}).toUtf8()); }
+    void init() { test::Workbench::resetUser(); }
+
+    void paneFollowsEdits()
+    {
+        const test::ScratchFolder folder;
+        test::writeScale(folder);
+        test::Workbench window({folder.path("scale.clyde.toml")});
+        window.settle();
+        QVERIFY(window.findChild<QDockWidget*>("hostCode")->findChildren<CodeEditor*>().isEmpty());
+        window.findChild<QAction*>("showHostCode")->trigger();
+        const auto awaitCode = [&](const char* part) {
+            test::waitUntil(
+                [&] {
+                    const auto* code = window.widgetIn<CodeEditor>("hostCode");
+                    return code && code->bytes().find(part) != std::string::npos;
+                },
+                part);
+        };
+        awaitCode("gain = 2;");
+        window.retype("gain = 2", "gain = 35");
+        awaitCode("gain = 35;");
+        window.widgetIn<QTabBar>("hostCode")->setCurrentIndex(1);
+        awaitCode("cl.enqueue_nd_range_kernel");
+
+        window.retype("gain = 35", "gain = x");
+        test::waitUntil([&] { return window.labelText("hostCodeNotice").starts_with("Out of date"); }, "a notice");
+        awaitCode("gain = 35\n");
+    }
+
+    void exportsUnsavedTextAndGuardsEdits()
+    {
+        const test::ScratchFolder folder;
+        test::Workbench window({test::writeScale(folder)});
+        window.settle();
+        window.retype("kernel", "/* unsaved */ kernel");
+        window.findChild<QAction*>("exportHostProgram")->trigger();
+        ExportDialog& dialog = *window.findChild<ExportDialog*>();
+        pressButton(dialog, "Export");
+        awaitNotice(dialog, "Exported.");
+        CLYDE_VERIFY_CONTAINS(folder.read("scale-cpp/kernels/scale.cl"), "unsaved");
+
+        folder.write("scale-cpp/main.cpp", "my work");
+        pressButton(dialog, "Export");
+        awaitNotice(dialog, "would be lost");
+        QCOMPARE(folder.read("scale-cpp/main.cpp"), "my work");
+        pressButton(dialog, "Overwrite");
+        awaitNotice(dialog, "Exported.");
+        CLYDE_VERIFY_CONTAINS(folder.read("scale-cpp/main.cpp"), "enqueueNDRangeKernel");
+    }
+
+    void stopsAProgramAndOpensWhatItCaptured()
+    {
+        const test::ScratchFolder folder;
+        test::Workbench window({test::writeScale(folder)});
+        window.findChild<QAction*>("capture")->trigger();
+        CaptureDialog& dialog = *window.findChild<CaptureDialog*>();
+        fill(dialog, "Folder for the experiments", folder.path("out"));
+        fill(dialog, "Command", "./absent");
+        pressButton(dialog, "Start");
+        awaitNotice(dialog, "cannot start");
+
+        fill(dialog, "Command", '"' + test::buildPath("tests/clyde_test_host") + "\" endless");
+        pressButton(dialog, "Start");
+        test::waitUntil([&] { return dialog.findChild<QPlainTextEdit*>()->toPlainText().startsWith("sum"); }, "output");
+        pressButton(dialog, "Stop");
+        awaitNotice(dialog, "Captured 1 of 1 launch");
+        QCOMPARE(dialog.findChild<QTreeWidget*>()->topLevelItem(0)->text(2), "Verified");
+
+        pressButton(dialog, "Open Experiment");
+        window.activateWindow();
+        QVERIFY(QTest::qWaitForWindowActive(&window));
+        QCOMPARE(window.run(), Status::Ok);
+        QCOMPARE(window.valuesOf("in").at(9), 10);
+    }
+};
+
+CLYDE_TEST(HostCodeTest)
+#include "host_code_test.moc"
