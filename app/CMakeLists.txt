@@ -10,6 +10,7 @@ endif()
 
 clyde_add_program(clyde cli PCH clyde_pch_qt PRIVATE clyde_teaching CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_link_libraries(clyde PRIVATE clyde_html_report)
+target_link_libraries(clyde PRIVATE clyde_capturing clyde_export)
 target_compile_options(clyde PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(clyde PRIVATE clyde_bench)
 add_dependencies(clyde clyde-runner clyde-language)

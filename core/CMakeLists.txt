@@ -21,6 +21,10 @@ clyde_add_library(clyde_experiment experiment PUBLIC clyde_data clyde_diagnostic
 
 clyde_add_library(clyde_plan plan PUBLIC clyde_experiment PRIVATE clyde_formats)
 
+clyde_add_library(clyde_export export PUBLIC clyde_plan)
+clyde_embed_texts(clyde_export fixed_files.inc ${PROJECT_SOURCE_DIR}/resources/export/*.*)
+target_compile_options(clyde_export PRIVATE $<$<CONFIG:Release>:-O1>)
+
 clyde_add_library(clyde_trace trace PUBLIC clyde_plan)
 
 clyde_add_library(clyde_protocol protocol PUBLIC clyde_trace PRIVATE nlohmann_json::nlohmann_json)
@@ -50,6 +54,17 @@ if(OclgrindLlvm_INCLUDE_DIR)
     set_target_properties(clyde-oclgrind PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endif()
 
+clyde_add_library(clyde_capture_record capture/record PUBLIC clyde_base PRIVATE nlohmann_json::nlohmann_json)
+target_compile_options(clyde_capture_record PRIVATE $<$<CONFIG:Release>:-O1>)
+
+# The OpenCL layer that records launches inside other programs. It exports its two entry points and nothing else.
+add_library(clyde-capture SHARED)
+clyde_fill_target(clyde-capture capture/layer PRIVATE clyde_capture_record)
+target_include_directories(clyde-capture SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
+target_link_options(clyde-capture PRIVATE
+    LINKER:--no-undefined,-z,nodelete,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/capture/layer/exports.map)
+set_target_properties(clyde-capture PROPERTIES DEFINE_SYMBOL "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
 clyde_add_library(clyde_engine engine MOC PCH clyde_pch_qt PUBLIC clyde_protocol Qt6::Core)
 set_property(SOURCE engine/simulator.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_OCLGRIND_DRIVER="${Oclgrind_DRIVER}")
 
@@ -57,6 +72,9 @@ clyde_add_library(clyde_workflows workflows PCH clyde_pch_qt PUBLIC clyde_engine
 
 clyde_add_library(clyde_bench workflows/bench PCH clyde_pch_qt PUBLIC clyde_workflows)
 target_compile_options(clyde_bench PRIVATE $<$<CONFIG:Release>:-O1>)
+
+clyde_add_library(clyde_capturing capture PCH clyde_pch_qt PUBLIC clyde_capture_record clyde_workflows)
+add_dependencies(clyde_capturing clyde-capture)
 
 clyde_add_library(clyde_html_report workflows/html_report PCH clyde_pch_qt PUBLIC clyde_workflows)
 clyde_embed_texts(clyde_html_report report_style.inc ${PROJECT_SOURCE_DIR}/resources/report/*.css)

@@ -34,7 +34,7 @@ clyde_add_library(clyde_gui_bench bench ${widgets} PUBLIC clyde_gui_window clyde
 
 clyde_add_library(clyde_gui_tune tune ${widgets} PUBLIC clyde_gui_window)
 
-clyde_add_library(clyde_gui_host_code host_code ${widgets} PUBLIC clyde_gui_window)
+clyde_add_library(clyde_gui_host_code host_code ${widgets} PUBLIC clyde_gui_window clyde_capturing clyde_export)
 
 clyde_add_library(clyde_gui_course course ${widgets} PUBLIC clyde_gui_window)
 

@@ -11,9 +11,10 @@ constexpr std::array<std::string_view, 3> fixedFiles{
 #include "fixed_files.inc"
 };
 
-constexpr std::array harnessNames{"Check",     "choose_device", "compute_formula", "divide_up",      "find_kernel",
-                                  "make_1d_array", "nearest",   "read_data",       "read_file",      "remainder",
-                                  "round_up",  "run_and_report", "show",           "struct",         "uniform"};
+constexpr std::array harnessNames{"Check",          "choose_device", "compute_formula", "copy_1d_image",
+                                  "divide_up",      "find_kernel",   "make_1d_array",   "nearest",
+                                  "read_data",      "read_file",     "remainder",       "round_up",
+                                  "run_and_report", "show",          "struct",          "uniform"};
 
 std::string importsFor(const std::string& code)
 {
@@ -36,15 +37,16 @@ std::string assembleMain(const host::Writer& writer, HostLanguage language)
         code.append(writer.types.declarations());
         code.say({"#pragma pack(pop)", ""});
     }
-    code.blankLine();
+    code.gapBetweenDefinitions();
     code.open({"static bool run(const std::string& wanted_device)\n{{", "def run(wanted_device: str) -> bool:"});
     code.heading("A context holds a device's memory and programs. A queue carries commands to it.");
     code.say({"const cl::Device device = choose_device(wanted_device, {});\nconst cl::Context context(device);",
               "device = choose_device(wanted_device, {})\ncontext = cl.Context([device])"},
-             host::quoted(writer.program.device.name));
+             host::stringLiteral(writer.program.device.name));
     if (writer.plan.outOfOrder)
-        code.say({"const cl::CommandQueue queue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);",
-                  "queue = cl.CommandQueue(context, device, cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE)"});
+        code.say(
+            {"const cl::CommandQueue queue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);",
+             "queue = cl.CommandQueue(context, device, cl.command_queue_properties.OUT_OF_ORDER_EXEC_MODE_ENABLE)"});
     else
         code.say({"const cl::CommandQueue queue(context, device);", "queue = cl.CommandQueue(context, device)"});
     if (!writer.constants.text().empty()) {
@@ -53,7 +55,7 @@ std::string assembleMain(const host::Writer& writer, HostLanguage language)
     }
     code.append(writer.body);
     code.close();
-    code.blankLine();
+    code.gapBetweenDefinitions();
     code.say({"int main(int argc, char** argv)\n{{\n    return run_and_report(run, argc, argv);\n}}",
               "if __name__ == \"__main__\":\n    sys.exit(run_and_report(run))"});
 
@@ -96,8 +98,9 @@ Result<std::vector<HostFile>> generateHostProgram(const Report& report, const Ov
 std::string commandToRun(HostLanguage language, const std::string& folder)
 {
     return fmt::format("cd {} && {}", quoteForShell(folder),
-                       language == HostLanguage::Cpp ? "cmake -B build && cmake --build build && ctest --test-dir build -V"
-                                                     : "python3 main.py");
+                       language == HostLanguage::Cpp
+                           ? "cmake -B build && cmake --build build && ctest --test-dir build -V"
+                           : "python3 main.py");
 }
 
 } // namespace clyde

@@ -11,18 +11,21 @@ namespace {
 
 constexpr std::string_view cppWords =
     " alignas alignof and and_eq asm auto bitand bitor bool break case catch char char8_t char16_t char32_t class "
-    "co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype default "
+    "co_await co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype "
+    "default "
     "delete do double dynamic_cast else enum errno explicit export extern false float for friend goto if inline int "
     "linux long mutable namespace new noexcept not not_eq nullptr operator or or_eq private protected public register "
     "reinterpret_cast requires return short signed sizeof static static_assert static_cast stderr stdin stdout struct "
     "switch template this thread_local throw true try typedef typeid typename typeof union unix unsigned using virtual "
     "void volatile wchar_t while xor xor_eq ";
-constexpr std::string_view pythonWords =
-    " abs as assert async await bool def del elif except False finally from global import in int is lambda len math max "
-    "min None nonlocal np open pass pow raise range str sys True with yield ";
+constexpr std::string_view pythonWords = " abs as assert async await bool def del elif except False finally from "
+                                         "global import in int is lambda len math max "
+                                         "min None nonlocal np open pass pow raise range str sys True with yield ";
 constexpr std::string_view ownWords =
-    " binary check Check choose_device cl code compute_formula context defines device divide_down divide_up EOF FILE "
-    "find_kernel Half Halves i Int128 make_1d_array nearest NULL options passed power program queue read_data read_file remainder "
+    " binary check Check choose_device cl code compute_formula context copy_1d_image defines device divide_down "
+    "divide_up EOF FILE "
+    "find_kernel Half Halves i Int128 make_1d_array nearest NULL options passed power program queue read_data "
+    "read_file remainder "
     "round_up run run_and_report show size_in_bytes source std sum to_half uniform units wanted_device ";
 
 bool isAmong(std::string_view words, const std::string& name)
@@ -95,7 +98,7 @@ std::string memberName(const std::string& field)
     return isAmong(cppWords, field) ? field + '_' : field;
 }
 
-std::string quoted(std::string_view text)
+std::string stringLiteral(std::string_view text)
 {
     std::string literal = "\"";
     for (const unsigned char c : text)

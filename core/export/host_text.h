@@ -45,6 +45,7 @@ public:
     void close(std::string_view afterBrace = {});
     void addLines(std::string_view lines);
     void blankLine();
+    void gapBetweenDefinitions() { m_text += isCpp() ? "\n" : "\n\n"; }
     /// Starts a paragraph with a comment, which may hold any text.
     void heading(std::string_view comment);
     void append(const Text& other) { m_text += other.m_text; }
@@ -72,7 +73,7 @@ private:
 /// A struct's field as C++ can name it.
 std::string memberName(const std::string& field);
 /// A string literal of both languages.
-std::string quoted(std::string_view text);
+std::string stringLiteral(std::string_view text);
 /// Text that is safe in a line comment.
 std::string commentable(std::string_view text);
 std::string upperCase(std::string_view text);

@@ -8,9 +8,9 @@
 namespace clyde::host {
 namespace {
 
-bool isUnion(const ElementType& type)
+std::uint64_t endOf(const Field& field)
 {
-    return type.fields.size() > 1 && type.fields.back().offset == 0;
+    return field.offset + checkedProduct(field.extents, field.type.size).value_or(0);
 }
 
 void addPaths(std::vector<std::string>& paths, const Text& text, const std::string& path, const ElementType& type,
@@ -22,7 +22,7 @@ void addPaths(std::vector<std::string>& paths, const Text& text, const std::stri
     } else if (type.isStruct()) {
         for (const Field& field : type.fields) {
             const std::string member = text.format({".{0}", "[\"{1}\"]"}, memberName(field.name), field.name);
-            addPaths(paths, text, field.name.empty() ? path : path + member, field.type, field.extents, rows);
+            addPaths(paths, text, path + member, field.type, field.extents, rows);
         }
     } else if (type.width == 1) {
         paths.push_back(path);
@@ -59,54 +59,66 @@ std::string Types::nameOf(const ElementType& type)
 
     Text text(m_declarations.isCpp() ? HostLanguage::Cpp : HostLanguage::Python);
     if (text.isCpp()) {
-        int gaps = 0;
-        text.open({"{} {} {{", ""}, isUnion(type) ? "union" : "struct", name);
-        declareMembers(text, type, gaps);
+        text.open({"struct {} {{", ""}, name);
+        declareMembers(text, type);
         text.close(";");
         text.say({"static_assert(sizeof({}) == {});", ""}, name, type.size);
     } else {
-        std::vector<std::string> fields;
-        listFields(fields, type, 0);
-        text.say({"", "{} = struct(\n    {},\n    {},\n)"}, name, type.size, fmt::format("{}", fmt::join(fields, ",\n    ")));
+        const std::vector<std::string> fields = listFields(type);
+        text.say({"", "{} = struct(\n    {},\n    {},\n)"}, name, type.size,
+                 fmt::format("{}", fmt::join(fields, ",\n    ")));
     }
     m_declarations.append(text);
     return m_structs[type.name] = name;
 }
 
-void Types::declareMembers(Text& text, const ElementType& type, int& gaps)
+/// Fields that overlap become an unnamed union.
+void Types::declareMembers(Text& text, const ElementType& type)
 {
-    std::uint64_t end = 0;
-    const auto padTo = [&](std::uint64_t offset) {
-        if (offset > end)
-            text.say({"char padding_{}_[{}];", ""}, ++gaps, isUnion(type) ? offset : offset - end);
+    int gaps = 0;
+    const auto pad = [&](std::uint64_t bytes) {
+        if (bytes > 0)
+            text.say({"char padding_{}_[{}];", ""}, ++gaps, bytes);
     };
-    for (const Field& field : type.fields) {
-        padTo(field.offset);
-        if (field.name.empty()) {
-            text.open({"__extension__ {} {{", ""}, isUnion(field.type) ? "union" : "struct");
-            declareMembers(text, field.type, gaps);
-            text.close(";");
-        } else {
-            const std::string extents = field.extents.empty() ? "" : fmt::format("[{}]", fmt::join(field.extents, "]["));
-            text.say({"{} {}{};", ""}, nameOf(field.type), memberName(field.name), extents);
-        }
-        end = std::max(end, field.offset + checkedProduct(field.extents, field.type.size).value_or(0));
-    }
-    padTo(type.size);
-}
-
-void Types::listFields(std::vector<std::string>& fields, const ElementType& type, std::uint64_t offset)
-{
-    for (const Field& field : type.fields) {
-        if (field.name.empty()) {
-            listFields(fields, field.type, offset + field.offset);
+    const auto declare = [&](const Field& field) {
+        const std::string extents = field.extents.empty() ? "" : fmt::format("[{}]", fmt::join(field.extents, "]["));
+        text.say({"{} {}{};", ""}, nameOf(field.type), memberName(field.name), extents);
+    };
+    std::vector<Field> fields = type.fields;
+    std::ranges::stable_sort(fields, {}, &Field::offset);
+    std::uint64_t end = 0;
+    for (auto first = fields.begin(), last = first; first != fields.end(); first = last) {
+        pad(first->offset - end);
+        for (end = endOf(*last++); last != fields.end() && last->offset < end; ++last)
+            end = std::max(end, endOf(*last));
+        if (last == first + 1) {
+            declare(*first);
             continue;
         }
+        text.open({"union {{", ""});
+        for (const Field& field : std::span(first, last)) {
+            if (field.offset > first->offset)
+                text.open({"__extension__ struct {{", ""});
+            pad(field.offset - first->offset);
+            declare(field);
+            if (field.offset > first->offset)
+                text.close(";");
+        }
+        text.close(";");
+    }
+    pad(type.size - end);
+}
+
+std::vector<std::string> Types::listFields(const ElementType& type)
+{
+    std::vector<std::string> fields;
+    for (const Field& field : type.fields) {
         std::string format = nameOf(field.type);
         for (auto extent = field.extents.rbegin(); extent != field.extents.rend(); ++extent)
             format = fmt::format("({}, ({},))", format, *extent);
-        fields.push_back(fmt::format("(\"{}\", {}, {})", field.name, format, offset + field.offset));
+        fields.push_back(fmt::format("(\"{}\", {}, {})", field.name, format, field.offset));
     }
+    return fields;
 }
 
 std::vector<std::string> Types::pathsOf(const ElementType& type, bool ofAll) const

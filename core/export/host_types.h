@@ -20,8 +20,8 @@ public:
     const Text& declarations() const { return m_declarations; }
 
 private:
-    void declareMembers(Text& text, const ElementType& type, int& gaps);
-    void listFields(std::vector<std::string>& fields, const ElementType& type, std::uint64_t offset);
+    void declareMembers(Text& text, const ElementType& type);
+    std::vector<std::string> listFields(const ElementType& type);
 
     Text m_declarations;
     Names& m_names;

@@ -88,7 +88,7 @@ std::string Writer::addFile(const std::string& stem, std::string_view extension,
     for (int number = 2; std::ranges::count(files, path, &HostFile::path) > 0; ++number)
         path = fmt::format("{}_{}{}", stem, number, extension);
     files.push_back({path, std::move(contents)});
-    return quoted(path);
+    return stringLiteral(path);
 }
 
 Expression expressionOf(const Value& value)

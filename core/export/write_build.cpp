@@ -21,12 +21,14 @@ void writeDefines(Writer& writer)
             out.say({"defines += \" -D{}=\" + std::to_string({});", "defines += f\" -D{}={{{}}}\""}, define.name,
                     writer.translator.whole(*Expression::parse(define.name)));
         else if (define.value.find_first_of(" \t\"'\\") == std::string::npos)
-            out.say({"defines += {};", "defines += {}"}, quoted(fmt::format(" -D{}={}", define.name, define.value)));
+            out.say({"defines += {};", "defines += {}"},
+                    stringLiteral(fmt::format(" -D{}={}", define.name, define.value)));
         else
             inFile += fmt::format("#define {} {}\n", define.name, define.value);
     }
     if (!inFile.empty())
-        writer.prelude = fmt::format("read_file({}) + ", writer.addFile("kernels/defines", ".h", Bytes::copyOf(inFile)));
+        writer.prelude =
+            fmt::format("read_file({}) + ", writer.addFile("kernels/defines", ".h", Bytes::copyOf(inFile)));
 }
 
 void writeBuildFromSources(Writer& writer)
@@ -42,7 +44,7 @@ void writeBuildFromSources(Writer& writer)
 
     if (!source.defines.empty())
         writeDefines(writer);
-    std::string optionsCode = quoted(fmt::format("{}", fmt::join(options, " ")));
+    std::string optionsCode = stringLiteral(fmt::format("{}", fmt::join(options, " ")));
     if (!source.defines.empty())
         optionsCode = options.empty() ? "defines" : optionsCode + " + defines";
     out.say({"const std::string options = {};", "options = {}"}, optionsCode);
@@ -77,7 +79,7 @@ void writeBuildFromModule(Writer& writer)
     if (program.kind == ProgramPlan::Kind::Builtin) {
         out.say({"const cl::Program program(context, {{device}}, {});",
                  "program = cl.create_program_with_built_in_kernels(context, [device], {})"},
-                quoted(fmt::format("{}", fmt::join(program.builtinKernels, ";"))));
+                stringLiteral(fmt::format("{}", fmt::join(program.builtinKernels, ";"))));
         // The specification has built-in kernels ready as they are.
         if (writer.program.device.platform == "Portable Computing Language")
             out.say({"program.build();", "program.build()"});
@@ -90,10 +92,11 @@ void writeBuildFromModule(Writer& writer)
         out.say({"cl::Program program(clCreateProgramWithIL(context(), binary.data(), binary.size(), nullptr));",
                  "program = cl.Program(context, binary)"});
     else
-        out.say({"cl::Program program(context, {{device}}, {{std::vector<unsigned char>(binary.begin(), binary.end())}});",
-                 "program = cl.Program(context, [device], [binary])"});
+        out.say(
+            {"cl::Program program(context, {{device}}, {{std::vector<unsigned char>(binary.begin(), binary.end())}});",
+             "program = cl.Program(context, [device], [binary])"});
     out.say({"program.build({});", "program.build({})"},
-            quoted(fmt::format("{}", fmt::join(program.source.options, " "))));
+            stringLiteral(fmt::format("{}", fmt::join(program.source.options, " "))));
 }
 
 } // namespace

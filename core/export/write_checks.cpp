@@ -11,8 +11,8 @@ std::string toleranceOf(Writer& writer, const CheckSpec& spec, const Tolerance& 
         return writer.translator.real(given ? given->expression : Expression(value == 0 ? Number(0) : Number(value)));
     };
     const std::string absolute = bound(spec.absolute, tolerance.absolute);
-    std::string text = writer.body.format({", /*absolute*/ {}, /*relative*/ {}", ", absolute={}, relative={}"}, absolute,
-                                          bound(spec.relative, tolerance.relative));
+    std::string text = writer.body.format({", /*absolute*/ {}, /*relative*/ {}", ", absolute={}, relative={}"},
+                                          absolute, bound(spec.relative, tolerance.relative));
     if (spec.ulps)
         text += writer.body.format({", /*ulps*/ {}", ", ulps={}"}, writer.translator.whole(spec.ulps->expression));
     return text;
@@ -51,8 +51,8 @@ void writeComparison(Writer& writer, const CheckPlan& check, const ColumnRange& 
     writer.body.open({"for (std::size_t i = 0; i < {}.size(); ++i) {{", ""}, name);
     for (std::size_t column = range.first; column < range.first + range.count; ++column)
         writer.body.say({"check.compare(i, {}, {}[i]{}, {}[i]{});", "check.compare({}, {}{}, {}{})"},
-                        quoted(columns[column].name.empty() ? "" : '.' + columns[column].name), name, paths[column],
-                        expected, expectedPaths[column]);
+                        stringLiteral(columns[column].name.empty() ? "" : '.' + columns[column].name), name,
+                        paths[column], expected, expectedPaths[column]);
     writer.body.close();
 }
 
@@ -100,7 +100,7 @@ void writeChecks(Writer& writer, const std::vector<std::string>& expected)
         const bool isExact =
             std::ranges::none_of(std::span(columns).subspan(range.first, range.count), isFloating, &Column::scalar);
         out.open({"{{", ""});
-        out.say({"Check check({}{});", "check = Check({}{})"}, quoted(buffer.name),
+        out.say({"Check check({}{});", "check = Check({}{})"}, stringLiteral(buffer.name),
                 isExact ? "" : toleranceOf(writer, spec, check.tolerance));
         if (expected[index].empty())
             writeSum(writer, spec, check, range, isExact);

@@ -25,7 +25,7 @@ public:
             m_out.say(std::ranges::count(builtinFunctionNames(), step.kernel) > 0
                           ? Phrase{"cl::Kernel {} = find_kernel(program, {});", "{} = find_kernel(program, {})"}
                           : Phrase{"cl::Kernel {}(program, {});", "{} = cl.Kernel(program, {})"},
-                      name, quoted(step.kernel));
+                      name, stringLiteral(step.kernel));
         }
     }
 
@@ -46,8 +46,8 @@ private:
             if (m_out.isCpp() && passes.find_first_of("<>=?&|^") != std::string::npos)
                 passes = '(' + passes + ')';
             m_writer.iteration = m_writer.names.variable("iteration");
-            m_out.open({"for (std::int64_t {0} = 0; {0} < {1}; ++{0}) {{", "for {0} in range({1}):"}, m_writer.iteration,
-                       passes);
+            m_out.open({"for (std::int64_t {0} = 0; {0} < {1}; ++{0}) {{", "for {0} in range({1}):"},
+                       m_writer.iteration, passes);
         }
         if (sequence.step)
             writeLaunch(spec, m_writer.plan.steps[*sequence.step]);
@@ -100,20 +100,23 @@ private:
 
     std::string argument(const Argument& bound, const ParameterInfo& parameter, const Value& given)
     {
-        return std::visit(
-            Overloaded{[&](const NullArgument&) { return m_out.format({"sizeof(cl_mem), nullptr", "None"}); },
-                       [&](const BufferArgument& buffer) { return m_writer.onDevice[buffer.buffer]; },
-                       [&](const LocalArgument& local) { return localMemory(local, given); },
-                       [&](const SamplerArgument& settings) { return sampler(settings); },
-                       [&](const ValueArgument&) { return byValue(parameter, given); }},
-            bound);
+        return std::visit(Overloaded{[&](const NullArgument&) {
+                                         return m_out.format({"sizeof(cl_mem), nullptr", "None"});
+                                     },
+                                     [&](const BufferArgument& buffer) { return m_writer.onDevice[buffer.buffer]; },
+                                     [&](const LocalArgument& local) { return localMemory(local, given); },
+                                     [&](const SamplerArgument& settings) { return sampler(settings); },
+                                     [&](const ValueArgument&) { return byValue(parameter, given); }},
+                          bound);
     }
 
     std::string localMemory(const LocalArgument& local, const Value& given)
     {
         const std::string count = expressionOf(given.entries[0].value).text();
-        const auto bytes = Expression::parse(local.elementSize == 1 ? count : fmt::format("({}) * {}", count, local.elementSize));
-        return m_out.format({"cl::Local({})", "cl.LocalMemory({})"}, m_writer.translator.whole(bytes.value_or(local.count)));
+        const auto bytes =
+            Expression::parse(local.elementSize == 1 ? count : fmt::format("({}) * {}", count, local.elementSize));
+        return m_out.format({"cl::Local({})", "cl.LocalMemory({})"},
+                            m_writer.translator.whole(bytes.value_or(local.count)));
     }
 
     /// Setting an argument does not keep a sampler alive, so it gets a variable.

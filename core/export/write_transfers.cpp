@@ -31,9 +31,16 @@ std::string formatOf(const Text& out, const ImageFormat& image)
     if (order.starts_with('S'))
         order[0] = 's';
     // PyOpenCL has no name for these two.
-    const std::string python = order == "ARGB" || order == "DEPTH" ? fmt::format("{:#x}", image.order) : "cl.channel_order." + order;
+    const std::string python =
+        order == "ARGB" || order == "DEPTH" ? fmt::format("{:#x}", image.order) : "cl.channel_order." + order;
     return out.format({"cl::ImageFormat(CL_{0}, CL_{2})", "cl.ImageFormat({1}, cl.channel_type.{2})"}, order, python,
                       upperCase(std::ranges::find(channelTypes(), image.channel, &ChannelType::code)->name));
+}
+
+const char* pythonCopyFor(const ImageFormat& image)
+{
+    const bool isLine = image.kind == ImageFormat::Kind::Image1d || image.kind == ImageFormat::Kind::Image1dArray;
+    return isLine ? "copy_1d_image" : "cl.enqueue_copy";
 }
 
 void declareImage(Writer& writer, std::size_t index, const std::string& flags)
@@ -45,15 +52,15 @@ void declareImage(Writer& writer, std::size_t index, const std::string& flags)
     const std::string type = fmt::format("Image{}D{}", sizes.size() - (isArray ? 1 : 0), isArray ? "Array" : "");
     const std::string format = formatOf(writer.body, image);
     if (image.kind == Kind::Image1dArray && !writer.body.isCpp())
-        return writer.body.say({"", "{} = make_1d_array(context, {}, {}, {}, {})"}, writer.onDevice[index], flags, format,
-                               sizes[0], sizes[1]);
+        return writer.body.say({"", "{} = make_1d_array(context, {}, {}, {}, {})"}, writer.onDevice[index], flags,
+                               format, sizes[0], sizes[1]);
     if (isArray && writer.body.isCpp()) {
         // The number of layers comes first, and the pitches last.
         std::ranges::rotate(sizes, sizes.end() - 1);
         sizes.resize(2 * sizes.size() - 1, "0");
     }
-    writer.body.say({"cl::{0} {1}(context, {2}, {3}, {4});", "{1} = cl.Image(context, {2}, {3}, shape=({4}{5}){6})"}, type,
-                    writer.onDevice[index], flags, format, fmt::format("{}", fmt::join(sizes, ", ")),
+    writer.body.say({"cl::{0} {1}(context, {2}, {3}, {4});", "{1} = cl.Image(context, {2}, {3}, shape=({4}{5}){6})"},
+                    type, writer.onDevice[index], flags, format, fmt::format("{}", fmt::join(sizes, ", ")),
                     sizes.size() == 1 ? "," : "", isArray ? ", is_array=True" : "");
 }
 
@@ -94,9 +101,10 @@ void writeUploads(Writer& writer)
     for (std::size_t index = 0; index < isSwapped.size(); ++index) {
         const BufferPlan& buffer = writer.plan.buffers[index];
         const Access access = isSwapped[index] ? Access::ReadWrite : buffer.access;
-        const std::string flags = out.format({"CL_MEM_{}", "cl.mem_flags.{}"}, access == Access::ReadOnly    ? "READ_ONLY"
-                                                                               : access == Access::WriteOnly ? "WRITE_ONLY"
-                                                                                                             : "READ_WRITE");
+        const std::string flags =
+            out.format({"CL_MEM_{}", "cl.mem_flags.{}"}, access == Access::ReadOnly    ? "READ_ONLY"
+                                                         : access == Access::WriteOnly ? "WRITE_ONLY"
+                                                                                       : "READ_WRITE");
         const std::string& device = writer.onDevice[index];
         const std::string& host = writer.onHost[index];
         if (buffer.image)
@@ -108,8 +116,8 @@ void writeUploads(Writer& writer)
             continue;
         if (buffer.image)
             out.say({"queue.enqueueWriteImage({0}, CL_TRUE, {{0, 0, 0}}, {2}, 0, 0, {1}.data());",
-                     "cl.enqueue_copy(queue, {0}, {1}, origin=(0, 0, 0), region={2})"},
-                    device, host, regionOf(writer, index));
+                     "{3}(queue, {0}, {1}, origin=(0, 0, 0), region={2})"},
+                    device, host, regionOf(writer, index), pythonCopyFor(*buffer.image));
         else
             out.say({"queue.enqueueWriteBuffer({0}, CL_TRUE, 0, size_in_bytes({1}), {1}.data());",
                      "cl.enqueue_copy(queue, {0}, {1})"},
@@ -129,15 +137,16 @@ void writeDownloads(Writer& writer)
             continue;
         if (buffer.image)
             out.say({"queue.enqueueReadImage({0}, CL_TRUE, {{0, 0, 0}}, {2}, 0, 0, {1}.data());",
-                     "cl.enqueue_copy(queue, {1}, {0}, origin=(0, 0, 0), region={2})"},
-                    writer.onDevice[index], writer.onHost[index], regionOf(writer, index));
+                     "{3}(queue, {1}, {0}, origin=(0, 0, 0), region={2})"},
+                    writer.onDevice[index], writer.onHost[index], regionOf(writer, index),
+                    pythonCopyFor(*buffer.image));
         else
             out.say({"queue.enqueueReadBuffer({0}, CL_TRUE, 0, size_in_bytes({1}), {1}.data());",
                      "cl.enqueue_copy(queue, {1}, {0})"},
                     writer.onDevice[index], writer.onHost[index]);
         if (const ElementType& type = buffer.contents.type; !type.isStruct() && type.width != 3)
-            out.say({"show<{0}>({1}, {2});", "show({1}, {2})"}, writer.types.nameOf(type.scalar), quoted(buffer.name),
-                    writer.onHost[index]);
+            out.say({"show<{0}>({1}, {2});", "show({1}, {2})"}, writer.types.nameOf(type.scalar),
+                    stringLiteral(buffer.name), writer.onHost[index]);
     }
 }
 

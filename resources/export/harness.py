@@ -107,6 +107,18 @@ def make_1d_array(context: cl.Context, flags: int, form: cl.ImageFormat, width: 
     return cl.Image.from_int_ptr(handle, retain=False)
 
 
+def copy_1d_image(
+    queue: cl.CommandQueue, to: np.ndarray | cl.Image, source: np.ndarray | cl.Image, **box: tuple[int, int, int]
+) -> None:
+    """As cl.enqueue_copy, which refuses one-dimensional images."""
+    name, image, data = ("Write", to, source) if isinstance(to, cl.Image) else ("Read", source, to)
+    copy = getattr(ctypes.CDLL("libOpenCL.so.1"), f"clEnqueue{name}Image")
+    handles = ctypes.c_void_p(queue.int_ptr), ctypes.c_void_p(image.int_ptr)
+    sizes = [(ctypes.c_size_t * 3)(*box[key]) for key in ("origin", "region")]
+    if copy(*handles, True, *sizes, None, None, ctypes.c_void_p(data.ctypes.data), 0, None, None) != 0:
+        raise OSError(f"clEnqueue{name}Image failed")
+
+
 def random_bits(key: np.ndarray, index: np.ndarray) -> np.ndarray:
     """Values of the SplitMix64 sequence that starts at `key`."""
     u64 = np.uint64
