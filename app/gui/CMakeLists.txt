@@ -36,9 +36,12 @@ clyde_add_library(clyde_gui_tune tune ${widgets} PUBLIC clyde_gui_window)
 
 clyde_add_library(clyde_gui_host_code host_code ${widgets} PUBLIC clyde_gui_window clyde_capturing clyde_export)
 
-clyde_add_library(clyde_gui_course course ${widgets} PUBLIC clyde_gui_window)
+clyde_add_library(clyde_gui_course course ${widgets} PUBLIC clyde_gui_debugger clyde_gui_window clyde_teaching)
 
-clyde_add_library(clyde_gui_welcome welcome ${widgets} PUBLIC clyde_gui_course)
+clyde_add_library(clyde_gui_welcome welcome ${widgets} PUBLIC clyde_gui_course PRIVATE clyde_html_report)
+file(GLOB starts CONFIGURE_DEPENDS
+    ${PROJECT_SOURCE_DIR}/resources/templates/*.cl ${PROJECT_SOURCE_DIR}/resources/thumbnails/*.png)
+qt_add_resources(clyde_gui_welcome starts PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${starts})
 
 clyde_add_library(clyde_gui_grading grading ${widgets} PUBLIC clyde_gui_window clyde_teaching)
 

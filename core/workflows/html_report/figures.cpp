@@ -14,7 +14,8 @@
 namespace clyde::html {
 namespace {
 
-constexpr std::uint64_t mostTableRows = 16;
+constexpr std::uint64_t mostTableElements = 16;
+constexpr std::uint64_t valuesAcross = 8;
 constexpr std::size_t mostTableColumns = 16;
 constexpr std::size_t mostPlottedColumns = 4;
 constexpr std::size_t plotWidth = 640;
@@ -75,18 +76,21 @@ std::string picturesOf(std::string_view name, const Array& array, const std::opt
 std::string tableOf(const Array& array)
 {
     std::vector<Column> columns = columnsOf(array.type);
-    const bool isCut = array.count() > mostTableRows || columns.size() > mostTableColumns;
+    const bool isCut = array.count() > mostTableElements || columns.size() > mostTableColumns;
     columns.resize(std::min(columns.size(), mostTableColumns));
-    const std::uint64_t count = std::min(array.count(), mostTableRows);
-    std::vector<std::string> cells{"Index"};
-    for (std::uint64_t index = 0; index < count; ++index)
-        cells.push_back(std::to_string(index));
-    std::string markup = "<table class=\"values\">\n" + row(cells, "th");
-    for (const Column& column : columns) {
-        cells = {column.name.empty() ? "Value" : escaped(column.name)};
-        for (std::uint64_t index = 0; index < count; ++index)
-            cells.push_back(formatScalar(column.scalar, array.valueAt(index, column)));
-        markup += row(cells);
+    const std::uint64_t count = std::min(array.count(), mostTableElements);
+    std::string markup = "<table class=\"values\">\n";
+    for (std::uint64_t first = 0; first < count; first += valuesAcross) {
+        const auto addRow = [&](const std::string& heading, std::string_view tag, const auto& textAt) {
+            std::vector<std::string> cells{heading};
+            for (std::uint64_t index = first; index < std::min(first + valuesAcross, count); ++index)
+                cells.push_back(textAt(index));
+            markup += row(cells, tag);
+        };
+        addRow("Index", "th", [](std::uint64_t index) { return std::to_string(index); });
+        for (const Column& column : columns)
+            addRow(column.name.empty() ? "Value" : escaped(column.name), "td",
+                   [&](std::uint64_t index) { return formatScalar(column.scalar, array.valueAt(index, column)); });
     }
     return figure(markup + "</table>", isCut ? "The first values" : "All values");
 }
@@ -140,7 +144,7 @@ std::string plotOf(std::string_view name, const Array& array)
 
 std::string figuresOf(std::string_view name, const Array& array, const std::optional<Reference>& missed)
 {
-    if (array.count() <= mostTableRows || array.type.isStruct())
+    if (array.count() <= mostTableElements || array.type.isStruct())
         return tableOf(array);
     return looksLikePicture(array) ? picturesOf(name, array, missed) : plotOf(name, array);
 }

@@ -8,6 +8,8 @@
 #include "workflows/html_report/marked_source.h"
 #include "workflows/html_report/run_sections.h"
 
+#include <fmt/ranges.h>
+
 #include <QDateTime>
 
 #include <cctype>
@@ -70,6 +72,7 @@ public:
             if (!contents.empty())
                 page += fmt::format("<section>\n<h2>{}</h2>\n{}</section>\n", heading, contents);
         };
+        addSection("Settings", settings());
         addSection("Problems", problems());
         if (m_report.run) {
             addSection("Checks", html::checksOf(m_report));
@@ -93,6 +96,21 @@ private:
         if (const auto& device = m_report.device)
             text = fmt::format("{} · {} {} · ", device->name, device->platform, device->driverVersion);
         return escaped(text + QDateTime::currentDateTime().toString("yyyy-MM-dd HH:mm t").toStdString());
+    }
+
+    /// As they were used, since `--set` and variants leave the experiment's text as it is.
+    std::string settings() const
+    {
+        std::vector<std::string> words;
+        if (m_report.plan)
+            for (const auto& [name, value] : m_report.plan->params)
+                words.push_back(fmt::format("{}={}", name, value.toString()));
+        if (const auto& program = m_report.source) {
+            for (const Define& define : program->source.defines)
+                words.push_back(fmt::format("-D{}={}", define.name, define.value));
+            words.insert(words.end(), program->source.options.begin(), program->source.options.end());
+        }
+        return words.empty() ? "" : "<pre>" + escaped(fmt::to_string(fmt::join(words, "  "))) + "</pre>\n";
     }
 
     std::string linkTo(const SourceLocation& at) const

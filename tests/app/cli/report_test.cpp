@@ -53,11 +53,11 @@ private slots:
     void holdsTheWholeRunAndOnlyText()
     {
         const test::ScratchFolder folder;
-        CLYDE_VERIFY_STATUS(test::runKernel(folder, rampKernel, rampExperiment, {"--report", "k.html"}),
+        CLYDE_VERIFY_STATUS(test::runKernel(folder, rampKernel, rampExperiment, {"--report", "k.html", "-DSIDE=3"}),
                             "check-failed");
         const std::string page = folder.read("k.html");
         for (const char* part :
-             {"Check failed", "fails</b> in 1 element", "i &lt; 799", "<td>ramp</td><td>40 x 20</td>",
+             {"Check failed", "-DSIDE=3", "fails</b> in 1 element", "i &lt; 799", "<td>ramp</td><td>40 x 20</td>",
               "Kernel time <b>", "<svg role=\"img\" aria-label=\"row\"", "<td>0</td><td>77</td>", "&lt;img src=out&gt;",
               "&lt;script&gt;", "<h3>k.toml</h3>", "class=\"marker error\""})
             CLYDE_VERIFY_CONTAINS(page, part);

@@ -1,0 +1,190 @@
+#include "gui/course/lesson_diagram.h"
+
+#include "base/units.h"
+#include "gui/course/tutor.h"
+#include "gui/course/wiring_view.h"
+#include "gui/debugger/cell_grid.h"
+#include "gui/debugger/wording.h"
+#include "gui/forms/controls.h"
+#include "gui/models/experiment_context.h"
+#include "gui/theme/flat_shapes.h"
+
+#include <QPainter>
+
+namespace clyde {
+namespace {
+
+constexpr std::uint64_t longestDrawnRow = 32;
+
+/// A row for each group of a one-dimensional launch, or several if it is long.
+CellGrid::Grid drawnGridOf(const TracedLaunch& launch)
+{
+    const std::uint64_t count = launch.global[0] * launch.global[1];
+    const std::uint64_t group = launch.local[0];
+    if (launch.global[1] > 1)
+        return {count, launch.global[0], group, launch.local[1]};
+    if (group > longestDrawnRow && group % longestDrawnRow == 0)
+        return {count, longestDrawnRow, longestDrawnRow, group / longestDrawnRow};
+    return {count, group >= 8 ? group : std::min(count, 16 / group * group), group, 1};
+}
+
+Id3 itemOfCell(const TracedLaunch& launch, std::uint64_t index)
+{
+    Id3 id = idAt(launch.global, index);
+    std::ranges::transform(id, launch.offset, id.begin(), std::plus());
+    return id;
+}
+
+/// The largest of the launch's buffers that has an axis for each of its dimensions; or null.
+const BufferPlan* coveredBuffer(const Plan& plan, const TracedLaunch& launch)
+{
+    const BufferPlan* largest = nullptr;
+    for (const Argument& argument : plan.steps[launch.step].arguments)
+        if (const auto* bound = std::get_if<BufferArgument>(&argument))
+            if (const BufferPlan& buffer = plan.buffers[bound->buffer];
+                buffer.contents.shape.size() == launch.dimensions &&
+                (!largest || buffer.contents.count() > largest->contents.count()))
+                largest = &buffer;
+    return largest;
+}
+
+bool liesBeyond(const Shape& shape, const Id3& item)
+{
+    return !std::equal(shape.rbegin(), shape.rend(), item.begin(), std::greater());
+}
+
+QColor tintOfGroup(const Id3& group)
+{
+    const QColor ink = seriesColour(std::array{0, 2, 1, 6}[(group[0] + 2 * group[1]) % 4]);
+    const QColor base = colour(Colour::Base);
+    const auto mix = [](float a, float b) { return 0.3F * a + 0.7F * b; };
+    return QColor::fromRgbF(mix(ink.redF(), base.redF()), mix(ink.greenF(), base.greenF()),
+                            mix(ink.blueF(), base.blueF()));
+}
+
+} // namespace
+
+LessonDiagram::LessonDiagram(ExperimentContext& context, Tutor& tutor)
+    : m_context(context), m_tutor(tutor), m_title(makeNote({}, Colour::Text)),
+      m_earlier(makeIconButton("chevron-left", tr("Before the barrier"), [this] { --m_stage, refresh(); })),
+      m_later(makeIconButton("chevron-right", tr("After the next barrier"), [this] { ++m_stage, refresh(); })),
+      m_grid(new CellGrid(tr("Diagram of the launch"), CellGrid::Style::Map, CellGrid::Picking::OnEnter)),
+      m_wiring(new WiringView), m_caption(makeNote())
+{
+    m_title->setObjectName("diagramTitle");
+    m_caption->setObjectName("diagramCaption");
+    m_grid->installEventFilter(this);
+    auto* layout = new QVBoxLayout(this);
+    layout->setContentsMargins(10, 8, 10, 8);
+    layout->setSpacing(2);
+    layout->addWidget(makeRow({{m_title, 1}, m_earlier, m_later}));
+    layout->addWidget(m_grid);
+    layout->addWidget(m_wiring);
+    layout->addWidget(m_caption);
+
+    connect(&context, &ExperimentContext::preparedChanged, this, &LessonDiagram::refresh);
+    connect(&tutor, &Tutor::wiringChanged, this, &LessonDiagram::refresh);
+    connect(m_wiring, &WiringView::described, m_caption, &QLabel::setText);
+    connect(m_wiring, &WiringView::picked, &tutor, &Tutor::traceItem);
+    connect(m_grid, &CellGrid::picked, this, [this](std::uint64_t index) {
+        if (const auto launch = launchToDraw(*m_context.prepared()->plan))
+            m_tutor.traceItem(launch->number, itemOfCell(*launch, index));
+    });
+    refresh();
+}
+
+void LessonDiagram::refresh()
+{
+    const std::size_t stages = m_tutor.wiring() ? m_tutor.wiring()->stages.size() : 0;
+    m_stage = m_stage < stages ? m_stage : 0;
+    m_earlier->setVisible(stages > 1);
+    m_later->setVisible(stages > 1);
+    m_earlier->setEnabled(m_stage > 0);
+    m_later->setEnabled(m_stage + 1 < stages);
+    stages > 0 ? showWiring() : showLaunch();
+}
+
+void LessonDiagram::showWiring()
+{
+    const Wiring& wiring = *m_tutor.wiring();
+    const std::uint32_t barriers = wiring.stages[m_stage].barriersPassed;
+    const std::uint64_t all = volumeOf(wiring.launch.local);
+    QString title = all > wiring.items.size() ? tr("Last run: %1 of group 0's %2").arg(wiring.items.size()).arg(all)
+                                              : tr("Last run: group 0");
+    if (barriers > 0 || wiring.stages.size() > 1)
+        title += barriers == 0 ? tr(", before barrier 1") : tr(", after barrier %1").arg(barriers);
+    m_title->setText(title);
+    m_wiring->present(m_tutor.wiring(), m_stage);
+    m_grid->hide();
+    m_wiring->show();
+    m_caption->show();
+}
+
+void LessonDiagram::showLaunch()
+{
+    const ReportPointer prepared = m_context.prepared();
+    const Result<TracedLaunch> found = prepared && prepared->plan ? launchToDraw(*prepared->plan) : fail("no plan");
+    m_wiring->hide();
+    m_caption->hide();
+    m_grid->setVisible(found.has_value());
+    if (!found)
+        return m_title->setText(tr("A diagram of the launch appears here once the kernel builds."));
+
+    const TracedLaunch& launch = *found;
+    const auto sizesOf = [&launch](const Id3& sizes) {
+        return toQt(formatSizes(std::span(sizes).first(launch.dimensions)));
+    };
+    m_title->setText(tr("Your launch: %1 work-items, as %2 of %3")
+                         .arg(sizesOf(launch.global), toQt(formatCount(volumeOf(launch.groupCounts()), "group")),
+                              sizesOf(launch.local)));
+    const BufferPlan* covered = coveredBuffer(*prepared->plan, launch);
+    const Shape shape = covered ? covered->contents.shape : Shape();
+    const CellGrid::Grid grid = drawnGridOf(launch);
+    const auto itemAt = [launch](std::uint64_t index) { return itemOfCell(launch, index); };
+    m_grid->setContents(
+        {.grid = grid,
+         .fill =
+             [=](std::uint64_t index) {
+                 return liesBeyond(shape, itemAt(index)) ? QColor() : tintOfGroup(launch.groupOf(itemAt(index)));
+             },
+         .text =
+             [=](std::uint64_t index) { return launch.dimensions > 1 ? QString() : QString::number(itemAt(index)[0]); },
+         .describe =
+             [=](std::uint64_t index) {
+                 Id3 local = idAt(launch.global, index);
+                 std::ranges::transform(local, launch.local, local.begin(), std::modulus());
+                 return toQt(fmt::format("global id {}, group {}, local id {}", launch.describe(itemAt(index)),
+                                         launch.describe(launch.groupOf(itemAt(index))), launch.describe(local)));
+             },
+         .caption = liesBeyond(shape, itemAt(grid.count - 1))
+                        ? tr("Hatched ones lie beyond the end of '%1'").arg(toQt(covered->name))
+                        : tr("Point at a work-item; click to trace it")});
+    fitGrid();
+}
+
+void LessonDiagram::fitGrid()
+{
+    const CellGrid::Grid& grid = m_grid->contents().grid;
+    const double unit = fontMetrics().height();
+    const double side = std::min((m_grid->width() - 12) / double(grid.columns), 2.2 * unit);
+    m_grid->setFixedHeight(qRound(std::min(side * double(grid.rows()), 10 * unit) + unit + 14));
+}
+
+void LessonDiagram::paintEvent(QPaintEvent*)
+{
+    QPainter painter(this);
+    flat::drawBox(&painter, rect(), colour(Colour::Base), colour(Colour::Border), 8);
+}
+
+/// The wheel scrolls the lesson, instead of zooming the grid.
+bool LessonDiagram::eventFilter(QObject*, QEvent* event)
+{
+    if (event->type() == QEvent::Resize)
+        fitGrid();
+    if (event->type() != QEvent::Wheel)
+        return false;
+    event->ignore();
+    return true;
+}
+
+} // namespace clyde

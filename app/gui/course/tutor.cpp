@@ -1,0 +1,173 @@
+#include "gui/course/tutor.h"
+
+#include "engine/engine.h"
+#include "gui/course/course.h"
+#include "gui/debugger/debugger.h"
+#include "gui/editor/editor_area.h"
+#include "gui/editor/notice_bar.h"
+#include "gui/views/data_panel.h"
+#include "gui/window/dock_layout.h"
+#include "gui/window/workbench_context.h"
+
+#include <QMainWindow>
+
+namespace clyde {
+namespace {
+
+constexpr auto judgingKind = "goals";
+constexpr auto drawingKind = "diagram";
+
+} // namespace
+
+Tutor::Tutor(const WindowParts& parts, Course& course) : QObject(&course), m_parts(parts), m_course(course)
+{
+    connect(&course, &Course::lessonChanged, this, &Tutor::startLesson);
+    connect(&parts.editors, &EditorArea::textChanged, this, &Tutor::noteEdit);
+    connect(&parts.context, &WorkbenchContext::answered, this, &Tutor::takeAnswer);
+    connect(&parts.context, &WorkbenchContext::stopAsked, this, [this] {
+        m_repeated.reset();
+        if (m_phase == Phase::Judging)
+            abandon();
+    });
+}
+
+Tutor::~Tutor() = default;
+
+void Tutor::startLesson()
+{
+    m_verdict = {.goals = m_course.work() ? m_course.work()->goals() : std::vector<Goal>()};
+    m_wiring.reset();
+    abandon();
+    emit wiringChanged();
+}
+
+void Tutor::noteEdit(const Document* document)
+{
+    const std::optional<StudentWork>& work = m_course.work();
+    if (work && document->path().starts_with(work->folder() + '/') && document->path() != work->experimentPath() &&
+        (m_phase == Phase::Judging || m_phase == Phase::Judged))
+        abandon();
+}
+
+void Tutor::abandon()
+{
+    if (m_engine) {
+        m_engine->cancel(drawingKind);
+        m_engine->cancel(judgingKind);
+    }
+    m_repeated.reset();
+    setPhase(m_verdict.path.empty() ? Phase::Untried : Phase::Stale);
+}
+
+void Tutor::takeAnswer(const JobAnswerPointer& answer)
+{
+    if (!m_course.work() || answer->job.kind != Job::Kind::Run || !answer->job.isCommand)
+        return;
+    if (const std::optional<Evidence> repeated = std::exchange(m_repeated, std::nullopt)) {
+        if (auto* data = m_parts.window.findChild<DataPanel*>(); repeated->mismatch) {
+            data->showBuffer(repeated->mismatch->buffer);
+            data->showView(DataPanel::View::Diff);
+            m_parts.docks.reveal(data->parentWidget());
+        }
+        return;
+    }
+    std::optional<Request> request = m_parts.context.request();
+    if (!request || answer->report->status == Status::Stopped || !m_parts.context.isCurrent(*answer))
+        return;
+    if (!m_engine)
+        m_engine = std::make_unique<Engine>();
+    request->timeout = defaultGoalTimeout;
+    if (answer->report->plan && m_course.work()->lesson().diagram == Lesson::Diagram::Trace)
+        drawWiring(*request, *answer->report->plan);
+    judge(*request);
+}
+
+void Tutor::judge(const Request& request)
+{
+    const auto work = [work = *m_course.work(), request](Session& session) { return work.judge(session, request); };
+    m_engine->submit(judgingKind, work, this, [this](Verdict verdict) {
+        m_verdict = std::move(verdict);
+        if (m_verdict.status == Status::Ok)
+            m_course.notePass();
+        setPhase(Phase::Judged);
+    });
+    setPhase(Phase::Judging);
+}
+
+void Tutor::drawWiring(const Request& request, const Plan& plan)
+{
+    const Result<TracedLaunch> launch = launchToDraw(plan);
+    if (!launch)
+        return;
+    const auto work = [request, query = ItemQuery{launch->offset, launch->number}](Session& session) {
+        const TracePointer trace = clyde::traceItem(session, request, query).trace;
+        return trace ? std::make_shared<const Wiring>(wiringOf(*trace)) : nullptr;
+    };
+    m_engine->submit(drawingKind, work, this, [this](std::shared_ptr<const Wiring> wiring) {
+        m_wiring = std::move(wiring);
+        emit wiringChanged();
+    });
+}
+
+void Tutor::setPhase(Phase phase)
+{
+    m_phase = phase;
+    emit verdictChanged();
+}
+
+const Goal* Tutor::firstFailure() const
+{
+    const auto failed = std::ranges::find(m_verdict.goals, Goal::State::Fails, &Goal::state);
+    return m_phase == Phase::Judged && failed != m_verdict.goals.end() ? &*failed : nullptr;
+}
+
+bool Tutor::setUpTrial(const Trial& trial)
+{
+    WorkbenchContext& context = m_parts.context;
+    const Result<std::string> text = m_course.work()->experimentTextFor(trial);
+    if (!text) {
+        m_parts.editors.notice()->tell(Severity::Error, QString::fromStdString(text.error().message));
+        return false;
+    }
+    context.setVariant({});
+    if (*text == context.experimentText())
+        return true;
+    context.editExperiment(*text);
+    const QString values = QString::fromStdString(trial.describe());
+    m_parts.editors.current()->notice()->tell(
+        Severity::Note, tr("The experiment now has %1.").arg(values.isEmpty() ? tr("the lesson's own values") : values),
+        {{tr("Undo"), [&context] { context.undo(); }}});
+    return true;
+}
+
+void Tutor::showCause(const Goal& goal)
+{
+    const Evidence& evidence = *goal.evidence;
+    if (!setUpTrial(evidence.trial))
+        return;
+    if (const SourceLocation& place = evidence.diagnostics.front().location; place.file == m_verdict.path)
+        m_parts.editors.showLocation(place);
+    if (evidence.item) {
+        traceItem(evidence.item->launch.value_or(0), evidence.item->item);
+    } else if (goal.kind == Goal::Kind::Clean) {
+        m_parts.context.check();
+    } else {
+        m_repeated = evidence;
+        m_parts.context.run();
+    }
+}
+
+void Tutor::traceMismatch(const Goal& goal)
+{
+    if (setUpTrial(goal.evidence->trial))
+        m_parts.context.findChild<Debugger*>()->askOrigin(*goal.evidence->mismatch);
+}
+
+void Tutor::traceItem(std::uint64_t launch, const Id3& item)
+{
+    auto* debugger = m_parts.context.findChild<Debugger*>();
+    debugger->pick(launch, item);
+    emit debugger->traceAsked();
+}
+
+} // namespace clyde

@@ -1,0 +1,64 @@
+#pragma once
+
+#include "gui/course/wiring.h"
+#include "gui/window/job.h"
+#include "gui/window/parts.h"
+#include "teaching/goals.h"
+
+#include <QObject>
+
+namespace clyde {
+
+class Course;
+class Document;
+
+/// After each run of a lesson it judges the goals and traces for the diagram, and it leads from a failed goal to
+/// its cause. It has an engine of its own, so that Run never waits for it.
+class Tutor : public QObject {
+    Q_OBJECT
+
+public:
+    enum class Phase { Untried, Judging, Judged, Stale };
+
+    Tutor(const WindowParts& parts, Course& course);
+    ~Tutor() override;
+
+    Phase phase() const { return m_phase; }
+    /// Until the first run, its goals are all untried.
+    const Verdict& verdict() const { return m_verdict; }
+    bool hasPassed() const { return m_phase == Phase::Judged && m_verdict.status == Status::Ok; }
+    /// Of the last run that could be traced; or null.
+    const std::shared_ptr<const Wiring>& wiring() const { return m_wiring; }
+
+    /// The first goal that the present text fails, or null.
+    const Goal* firstFailure() const;
+    /// Repeats the failed trial in the window, and shows its errors, its faults, its mismatch or its costly work-item.
+    void showCause(const Goal& goal);
+    /// Repeats the failed trial in the debugger, at the write of its first wrong element.
+    void traceMismatch(const Goal& goal);
+    void traceItem(std::uint64_t launch, const Id3& item);
+
+signals:
+    void verdictChanged();
+    void wiringChanged();
+
+private:
+    void startLesson();
+    void noteEdit(const Document* document);
+    void takeAnswer(const JobAnswerPointer& answer);
+    void judge(const Request& request);
+    void drawWiring(const Request& request, const Plan& plan);
+    void abandon();
+    bool setUpTrial(const Trial& trial);
+    void setPhase(Phase phase);
+
+    WindowParts m_parts;
+    Course& m_course;
+    std::unique_ptr<Engine> m_engine;
+    Phase m_phase = Phase::Untried;
+    Verdict m_verdict;
+    std::shared_ptr<const Wiring> m_wiring;
+    std::optional<Evidence> m_repeated; ///< by the run under way, which therefore needs no judging
+};
+
+} // namespace clyde

@@ -1,0 +1,84 @@
+#include "gui/welcome/report_export.h"
+
+#include "gui/editor/document.h"
+#include "gui/editor/notice_bar.h"
+#include "gui/window/workbench_context.h"
+#include "workflows/html_report/html_report.h"
+
+#include <QDesktopServices>
+#include <QFileDialog>
+#include <QUrl>
+
+namespace clyde {
+namespace {
+
+Report withFaults(Report run, const Report& checked)
+{
+    const auto isFault = [](const Diagnostic& found) { return found.origin == Origin::Check; };
+    std::ranges::copy_if(checked.diagnostics, std::back_inserter(run.diagnostics), isFault);
+    if (run.status == Status::Ok && checked.status == Status::FaultsFound)
+        run.status = checked.status;
+    return run;
+}
+
+} // namespace
+
+ReportExport::ReportExport(WorkbenchContext& context, NoticeBar& notice, QWidget& window)
+    : QObject(&context), m_context(context), m_notice(notice), m_window(window)
+{
+    connect(&context, &WorkbenchContext::answered, this, &ReportExport::takeAnswer);
+    for (const auto abandoned : {&WorkbenchContext::activeChanged, &WorkbenchContext::stopAsked})
+        connect(&context, abandoned, this, [this] {
+            if (!std::exchange(m_awaitedPath, {}).isEmpty())
+                m_notice.tell(Severity::Warning, tr("No report was saved, since its run did not finish."));
+        });
+}
+
+void ReportExport::askWhereToSave()
+{
+    const QFileInfo experiment(QString::fromStdString(m_context.experimentPath()));
+    const bool isUntitled = folderOf(m_context.experimentPath()) == Document::untitledFolder();
+    const QDir folder = isUntitled ? QDir::home() : experiment.dir();
+    auto* dialog = new QFileDialog(&m_window, tr("Save Report"), folder.filePath(experiment.baseName() + ".html"),
+                                   tr("Web page (*.html)"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix("html");
+    connect(dialog, &QFileDialog::fileSelected, this, &ReportExport::save);
+    dialog->open();
+}
+
+void ReportExport::save(const QString& path)
+{
+    if (const JobAnswerPointer attempt = m_context.newestAttempt(); attempt && m_context.isCurrent(*attempt) &&
+                                                                    attempt->job.kind == Job::Kind::Run &&
+                                                                    attempt->report->status != Status::Stopped)
+        return write(attempt->report, path);
+    m_awaitedPath = path;
+    m_context.run();
+}
+
+void ReportExport::takeAnswer(const JobAnswerPointer& answer)
+{
+    if (answer->job.kind == Job::Kind::Check)
+        m_check = answer;
+    if (answer->job.kind == Job::Kind::Run && answer->job.isCommand && !m_awaitedPath.isEmpty())
+        write(answer->report, std::exchange(m_awaitedPath, {}));
+}
+
+void ReportExport::write(const ReportPointer& run, const QString& path)
+{
+    const bool isChecked =
+        m_check && m_check->job.experiment == m_context.experimentPath() && m_context.isCurrent(*m_check);
+    const Report report = isChecked ? withFaults(*run, *m_check->report) : *run;
+    m_writing.start([this, report, path](const std::stop_token&) {
+        return [this, path, written = writeHtmlReport(path.toStdString(), report)] {
+            if (!written)
+                return m_notice.tell(Severity::Error, QString::fromStdString(written.error().message));
+            m_notice.tell(Severity::Note, tr("Saved the report as %1").arg(path),
+                          {{tr("Open"), [path] { QDesktopServices::openUrl(QUrl::fromLocalFile(path)); }}});
+        };
+    });
+}
+
+} // namespace clyde
