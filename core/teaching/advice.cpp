@@ -37,12 +37,14 @@ std::string describePattern(const BufferPlan& buffer, const BufferResult& result
     const Shape& shape = actual.shape;
     if (shape.size() == 2 && std::ranges::min(shape) > 1 && columnsOf(actual.type).size() == 1 &&
         std::ranges::any_of(shape, [&](auto rows) { return isTransposed(actual, *check.expected, rows, tolerance); }))
-        return fmt::format("'{}' has the right values, but transposed: rows and columns have changed places in an index.",
-                           buffer.name);
+        return fmt::format(
+            "'{}' has the right values, but transposed: rows and columns have changed places in an index.",
+            buffer.name);
 
     const std::uint64_t firstWrong = check.comparison.first.front().index;
     if (firstWrong > 0 && firstWrong + check.comparison.mismatchedElements == actual.count())
-        return fmt::format("All is right up to element {}, and wrong from there to the end.", formatCount(firstWrong));
+        return fmt::format("Every element before number {} is right, and all the rest are wrong.",
+                           formatCount(firstWrong));
     return {};
 }
 

@@ -192,15 +192,14 @@ Diagnostic describeOverspending(const BudgetSpec& budget, const Spender& spender
     const TracedLaunch& launch = spender.launch;
     const std::string who = budget.isPerGroup ? "work-group " + launch.describe(launch.groupOf(spender.item))
                                               : "work-item " + launch.describe(spender.item);
-    std::string help = spender.countOnLine == spender.count
-                           ? "This line is the only source."
-                           : fmt::format("This line has the largest share: {}.", formatCount(spender.countOnLine));
+    std::string help = fmt::format("This line accounts for {} of them.",
+                                   spender.countOnLine == spender.count ? "all" : formatCount(spender.countOnLine));
     if (budget.measure == Measure::GlobalSectors || budget.measure == Measure::BankConflicts)
         help += ' ' + describeMemoryModel();
-    return toDiagnostic({fmt::format("{} {} {}; the budget is {}", who, verb, formatCount(spender.count, noun),
-                                     formatCount(limit)),
-                         spender.line, help},
-                        Origin::Run);
+    return toDiagnostic(
+        {fmt::format("{} {} {}; the budget is {}", who, verb, formatCount(spender.count, noun), formatCount(limit)),
+         spender.line, help},
+        Origin::Run);
 }
 
 } // namespace clyde

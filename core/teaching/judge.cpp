@@ -78,6 +78,10 @@ private:
             }
             if (values.state == Goal::State::Fails)
                 return true;
+            if (!outcome.faults.empty()) {
+                values.note = "a run with faults can be right by luck";
+                return true;
+            }
         }
         values.state = Goal::State::Holds;
         return true;

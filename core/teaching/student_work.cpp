@@ -6,6 +6,7 @@
 #include "teaching/exercise.h"
 
 #include <QDirIterator>
+#include <QRegularExpression>
 #include <QStandardPaths>
 
 #include <mutex>
@@ -47,7 +48,9 @@ std::string workFolderName(const Lesson& lesson)
 Value readProgressFile(const std::string& folder)
 {
     const std::string path = resolvePath(folder, progressFile);
-    return readText(path, {}).and_then([&path](const std::string& text) { return parseToml(path, text); }).value_or(Value());
+    return readText(path, {})
+        .and_then([&path](const std::string& text) { return parseToml(path, text); })
+        .value_or(Value());
 }
 
 Result<Experiment> readLessonExperiment(const Lesson& lesson, const std::string& text)
@@ -130,8 +133,8 @@ std::optional<StudentWork> StudentWork::owning(const std::string& path)
 
 std::string StudentWork::kernelPath() const
 {
-    const std::size_t afterNumber = m_lesson.name.find_first_not_of("0123456789-_. ");
-    return fmt::format("{}/{}.cl", m_folder, afterNumber == std::string::npos ? "kernel" : m_lesson.name.substr(afterNumber));
+    static const QRegularExpression number(R"(^\d+[-_. ]+(?=.))");
+    return fmt::format("{}/{}.cl", m_folder, QString::fromStdString(m_lesson.name).remove(number).toStdString());
 }
 
 std::string StudentWork::experimentPath() const

@@ -54,7 +54,7 @@ public:
         const QString reason = QString::fromStdString(verdict.reason()).left(500).simplified();
         setText(NameColumn, QString::fromStdString(grades.nameOf(verdict)));
         setText(ResultColumn, resultOf(verdict.status));
-        setIcon(ResultColumn, verdict.status == Status::Ok ? icon("success") : iconOf(Severity::Error));
+        setIcon(ResultColumn, verdict.status == Status::Ok ? clyde::icon("success") : iconOf(Severity::Error));
         setText(GoalsColumn, GradeDialog::tr("%1 of %2").arg(m_held).arg(verdict.goals.size()));
         setText(WhyColumn, reason);
         if (!reason.isEmpty())
@@ -114,7 +114,7 @@ GradeDialog::GradeDialog(std::function<Request()> basis, QWidget* parent)
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
     m_open = buttons->addButton(tr("&Open in Editor"), QDialogButtonBox::ActionRole);
     m_save = buttons->addButton(tr("&Save Marks…"), QDialogButtonBox::ActionRole);
-    m_grade = buttons->addButton({}, QDialogButtonBox::ActionRole);
+    m_grade = buttons->addButton(QString(), QDialogButtonBox::ActionRole);
     m_grade->setObjectName("grade");
     for (QPushButton* button : findChildren<QPushButton*>() + buttons->findChildren<QPushButton*>())
         button->setAutoDefault(false);

@@ -71,7 +71,7 @@ private slots:
         add("constant output", "01-work-items", "x[i] * x[i]", "49", "Every element of 'y' has the same value");
         add("one work-item does it all", "01-work-items", "y[i] =",
             "if (i == get_global_size(0) - 1) for (; i >= 0; --i) y[i] =", "work-item 15 makes 16 global writes");
-        add("guard for one size", "02-range-guards", "i < n", "i < 100", "All is right up to element 100");
+        add("guard for one size", "02-range-guards", "i < n", "i < 100", "Every element before number 100 is right");
         add("guard off by one", "02-range-guards", "i < n", "i <= n", "writes sum[100], but sum has 100 elements");
         add("missing guard", "12-matrix-product", "if (row < n && col < n)", "", "but c has 121 elements");
         add("transposed store", "12-matrix-product", "c[row * n + col]", "c[col * n + row]", "but transposed");

@@ -84,6 +84,14 @@ private slots:
         QCOMPARE(goal.evidence->item->iteration, budget.startsWith("global_reads") ? 1U : 0U);
     }
 
+    void rightValuesDoNotCountBesideAFault()
+    {
+        const Verdict verdict =
+            m_fixture.judge(writeDoubling("goals.clean = true"), replaceAll(doublingKernel, "if (i < n)", ""));
+        CLYDE_VERIFY_VERDICT(verdict, Status::FaultsFound);
+        QCOMPARE(verdict.goals.back().state, Goal::State::Untried);
+    }
+
     void budgetsWaitForRightValues()
     {
         const Verdict verdict = m_fixture.judge(writeDoubling("goals.budgets = [{ global_reads = 1 }]"),
