@@ -14,5 +14,6 @@ target_link_libraries(clyde PRIVATE clyde_capturing clyde_export)
 target_compile_options(clyde PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(clyde PRIVATE clyde_bench)
 add_dependencies(clyde clyde-runner clyde-language)
+target_link_libraries(clyde PRIVATE clyde_tune)
 
 add_subdirectory(gui)

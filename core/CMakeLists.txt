@@ -76,6 +76,8 @@ target_compile_options(clyde_bench PRIVATE $<$<CONFIG:Release>:-O1>)
 clyde_add_library(clyde_capturing capture PCH clyde_pch_qt PUBLIC clyde_capture_record clyde_workflows)
 add_dependencies(clyde_capturing clyde-capture)
 
+clyde_add_library(clyde_tune workflows/tune PCH clyde_pch_qt PUBLIC clyde_workflows nlohmann_json::nlohmann_json)
+
 clyde_add_library(clyde_html_report workflows/html_report PCH clyde_pch_qt PUBLIC clyde_workflows)
 clyde_embed_texts(clyde_html_report report_style.inc ${PROJECT_SOURCE_DIR}/resources/report/*.css)
 

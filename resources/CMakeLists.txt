@@ -1,5 +1,5 @@
 # Programs find these folders at ../share/clyde, relative to themselves.
 file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/clyde)
-foreach(folder examples lessons)
+foreach(folder cluster examples lessons)
     file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR}/${folder} ${PROJECT_BINARY_DIR}/share/clyde/${folder} SYMBOLIC)
 endforeach()

@@ -32,7 +32,7 @@ clyde_add_library(clyde_gui_window window ${widgets} PUBLIC clyde_gui_forms clyd
 
 clyde_add_library(clyde_gui_bench bench ${widgets} PUBLIC clyde_gui_window clyde_gui_debugger clyde_bench)
 
-clyde_add_library(clyde_gui_tune tune ${widgets} PUBLIC clyde_gui_window)
+clyde_add_library(clyde_gui_tune tune ${widgets} PUBLIC clyde_gui_window clyde_tune)
 
 clyde_add_library(clyde_gui_host_code host_code ${widgets} PUBLIC clyde_gui_window clyde_capturing clyde_export)
 

@@ -182,6 +182,8 @@ private:
     {
         if (activity() == Activity::Doubtful)
             m_result.doubtfulMacros.insert(operands[0].text);
+        else
+            m_result.changedMacros.push_back(operands[0].text);
         if (defines && activity() == Activity::On)
             m_macros.define(operands);
         else

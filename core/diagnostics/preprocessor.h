@@ -23,6 +23,7 @@ struct Preprocessed {
     std::vector<Expansion> expansions;                               ///< in order
     std::map<std::string, std::string_view, std::less<>> includedAt; ///< by a header's path, its first #include's name
     std::set<std::string_view> doubtfulMacros;
+    std::vector<std::string_view> changedMacros; ///< the name in each #define and #undef that surely takes effect
     bool isReliable = true;              ///< false if a header is missing, a limit was hit, or blocks straddle a branch
     std::deque<MacroExpander> expanders; ///< they own what the rest points to
 };

@@ -6,8 +6,6 @@
 namespace clyde {
 namespace {
 
-constexpr Tolerance defaultTolerance{1e-6, 1e-5, 0};
-
 Result<double> evaluateBound(const std::optional<Quantity>& bound, const Scope& scope)
 {
     if (!bound)

@@ -3,6 +3,7 @@
 #include "diagnostics/opencl_errors.h"
 #include "runtime/build_options.h"
 #include "runtime/kernel_signature.h"
+#include "runtime/quirks.h"
 #include "runtime/simulation.h"
 #include "runtime/staged_headers.h"
 
@@ -125,6 +126,8 @@ void createKernels(CompiledProgram& result, const OpenDevice& device)
             return;
         }
         result.answer.kernels.push_back(describeKernel(kernel, name, device.handle));
+        if (quirks::understatesGroupLimit(device.info))
+            result.answer.kernels.back().maxWorkGroupSize = device.info.maxWorkGroupSize;
         result.kernels.emplace(result.answer.kernels.back().name, kernel);
     }
 }

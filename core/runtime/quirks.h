@@ -29,6 +29,12 @@ inline bool binaryIsCostly(const DeviceInfo& device)
     return isPocl(device);
 }
 
+/// It gives 256 work-items as every kernel's limit. Larger groups run, or the launch says that registers are short.
+inline bool understatesGroupLimit(const DeviceInfo& device)
+{
+    return device.platform == "NVIDIA CUDA";
+}
+
 /// A program loaded from its binary lacks the line information that findings need.
 inline bool binaryIsLossy(const DeviceInfo& device)
 {

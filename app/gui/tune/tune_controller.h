@@ -1,0 +1,71 @@
+#pragma once
+
+#include "workflows/tune/tune.h"
+
+#include <QObject>
+
+namespace clyde {
+
+class Engine;
+class WorkbenchContext;
+
+/// The window's one search: it runs on the engine, and its results stay until the next begins.
+class TuneController : public QObject {
+    Q_OBJECT
+
+public:
+    struct Settings {
+        bool localSizes = false;
+        std::optional<std::uint64_t> budget;
+        std::chrono::seconds timeout{10};
+    };
+
+    TuneController(WorkbenchContext& context, Engine& engine);
+
+    Settings& settings() { return m_settings; }
+    WorkbenchContext& context() const { return m_context; }
+
+    void start() { begin(false); }
+    void resume() { begin(true); }
+    void stop();
+    /// Edits the experiment to have a configuration, as one step on its undo stack.
+    void apply(ConfigIndex index);
+
+    bool isBusy() const { return m_isBusy; }
+    /// Whether the search was for other text, or another device, than the present. apply() does not make it so.
+    bool isStale() const;
+    bool canResume() const;
+    /// The configuration that apply() gave the experiment, if it has that still.
+    std::optional<ConfigIndex> applied() const;
+    /// Null until the search has begun.
+    const TuneRecordPointer& record() const { return m_record; }
+    /// Why the search could not begin or go on.
+    const std::optional<Diagnostic>& refusal() const { return m_refusal; }
+
+signals:
+    void started();
+    /// Anything above may give another answer.
+    void changed();
+    void recordChanged();
+    /// `fraction` is negative where the amount of work is unknown.
+    void progressed(const QString& activity, double fraction);
+
+private:
+    void begin(bool resumes);
+    void takeRecord(const TuneRecordPointer& record);
+    void finish(TuneReport answer);
+    bool hasText(const std::string& experimentText) const;
+
+    WorkbenchContext& m_context;
+    Engine& m_engine;
+    Settings m_settings;
+    bool m_searchedLocalSizes = false;
+    bool m_isBusy = false;
+    std::function<bool(const ReportPointer&)> m_isCurrent;
+    ReportPointer m_report; ///< once the search has ended
+    TuneRecordPointer m_record;
+    std::optional<Diagnostic> m_refusal;
+    std::map<std::string, ConfigIndex> m_appliedTexts;
+};
+
+} // namespace clyde

@@ -1,0 +1,92 @@
+#include "workflows/tune/contender.h"
+
+#include "plan/launches.h"
+#include "workflows/findings.h"
+
+namespace clyde {
+
+TuneContender::TuneContender(ConfigIndex index, const Report& prepared, Timeout timeout)
+    : m_trial{.index = index, .buildNs = prepared.build ? prepared.build->timeNs : 0}, m_device(prepared.device),
+      m_timeout(timeout)
+{
+    if (prepared.status == Status::Ok)
+        m_plan = *prepared.plan;
+    else
+        reject(prepared.status, prepared.diagnostics);
+}
+
+void TuneContender::adopt(const TuneReference& reference)
+{
+    if (!isAlive())
+        return;
+    if (Result<Plan> adapted = reference.adapt(std::move(m_plan)))
+        m_plan = std::move(*adapted);
+    else
+        reject(Status::Invalid, adapted.error());
+}
+
+void TuneContender::verify(Session& session)
+{
+    run(session, std::nullopt);
+}
+
+void TuneContender::time(Session& session, const RepeatRule& rule)
+{
+    std::optional<ExecuteAnswer> answer = run(session, rule);
+    if (!answer)
+        return;
+    m_trial.wasDropped = answer->samples.end == Samples::End::GaveUp;
+    m_trial.setSamples(std::move(answer->samples.totalNs));
+    if (m_trial.samplesNs.empty())
+        reject(Status::Invalid, Error{"it launches no timed step"});
+}
+
+bool TuneContender::pardonTimeout()
+{
+    if (!std::exchange(m_runTimedOut, false))
+        return false;
+    m_trial.verdict = TuneVerdict::Ok;
+    m_trial.problem = {};
+    return true;
+}
+
+std::optional<ExecuteAnswer> TuneContender::run(Session& session, const std::optional<RepeatRule>& rule)
+{
+    if (!isAlive())
+        return std::nullopt;
+    ExecuteRequest request{.plan = m_plan,
+                           .wantedData = std::vector<bool>(m_plan.buffers.size()),
+                           .endLaunch = launchCount(m_plan.sequence)};
+    request.repeats = rule;
+    Outcome<ExecuteAnswer> answer = session.execute(*m_device, std::move(request), m_timeout).answer;
+    m_runTimedOut = !answer && answer.error().status == Status::TimedOut;
+    if (!answer) {
+        reject(answer.error().status, answer.error().error);
+    } else if (const Diagnostics faults = describeFaults(m_plan, *answer); !faults.empty()) {
+        reject(Status::FaultsFound, faults);
+    } else if (!timedStepsWrote(m_plan, answer->run)) {
+        reject(Status::CheckFailed, Error{"its timed steps changed no buffer"});
+        m_trial.verdict = TuneVerdict::NoOutput;
+    } else if (const Diagnostics failed = describeFailedChecks(m_plan, answer->run); !failed.empty()) {
+        reject(Status::CheckFailed, failed);
+    }
+    return isAlive() ? std::optional(std::move(*answer)) : std::nullopt;
+}
+
+void TuneContender::reject(Status status, Error problem)
+{
+    m_wasStopped = status == Status::Stopped;
+    if (m_wasStopped)
+        return;
+    m_trial.verdict = verdictOf(status);
+    m_trial.problem = std::move(problem);
+    m_trial.setSamples({});
+}
+
+void TuneContender::reject(Status status, const Diagnostics& diagnostics)
+{
+    const auto error = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
+    reject(status, error == diagnostics.end() ? Error() : Error{error->message, error->location, error->help});
+}
+
+} // namespace clyde

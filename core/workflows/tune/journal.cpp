@@ -1,0 +1,93 @@
+#include "workflows/tune/journal.h"
+
+#include "base/hash.h"
+#include "base/units.h"
+#include "workflows/tune/record_json.h"
+
+#include <QDir>
+#include <QStandardPaths>
+
+namespace clyde {
+namespace {
+
+std::string cachedResultsPath(const TuneRecord& record)
+{
+    const QString folder = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/clyde/tuning";
+    QDir().mkpath(folder);
+    const Shard shard = record.shard.value_or(Shard());
+    const std::string name =
+        hashHex(fmt::format("{} {} {} {}/{}", record.key, record.device, record.driver, shard.number, shard.count));
+    return resolvePath(folder.toStdString(), name + ".json");
+}
+
+std::string describeTimeLeft(double seconds)
+{
+    return seconds < 90     ? fmt::format("{:.0f} s", std::ceil(seconds))
+           : seconds < 5400 ? fmt::format("{:.0f} min", seconds / 60)
+                            : fmt::format("{:.1f} h", seconds / 3600);
+}
+
+/// Does `work` if it is due, and next when it would take a twentieth of the time at most.
+void doNowAndThen(QDeadlineTimer& due, qint64 leastPauseMs, const std::function<void()>& work)
+{
+    if (!due.hasExpired())
+        return;
+    QElapsedTimer cost;
+    cost.start();
+    work();
+    due.setRemainingTime(std::max(leastPauseMs, cost.elapsed() * 20));
+}
+
+} // namespace
+
+TuneJournal::TuneJournal(TuneRecord& record, const TuneOptions& options, Progressed progressed)
+    : m_record(record), m_options(options), m_progressed(std::move(progressed)),
+      m_path(options.resultsFile.empty() ? cachedResultsPath(record) : options.resultsFile)
+{
+}
+
+Result<> TuneJournal::open()
+{
+    if (m_options.resumes && QFile::exists(QString::fromStdString(m_path)))
+        CLYDE_TRY(resume());
+    m_trialsAtStart = m_record.trials.size();
+    m_age.start();
+    return m_options.resultsFile.empty() ? Result<>() : writeResults(m_path, m_record);
+}
+
+Result<> TuneJournal::resume()
+{
+    TuneRecord earlier = CLYDE_TRY(readResults(m_path, m_record));
+    if (earlier.device != m_record.device || earlier.driver != m_record.driver)
+        return fail("cannot resume '{}' on {} ({}): it was timed on {} ({})", m_path, m_record.device, m_record.driver,
+                    earlier.device, earlier.driver);
+    if (earlier.shard != m_record.shard)
+        return fail("cannot resume '{}': it holds another shard's results", m_path);
+    m_record.trials = std::move(earlier.trials);
+    return {};
+}
+
+void TuneJournal::noteProgress(std::size_t pending)
+{
+    const std::size_t done = m_record.trials.size() + pending;
+    std::string activity = fmt::format("Tuning: {} of {}", formatCount(done), formatCount(m_record.total));
+    if (done > m_trialsAtStart && done < m_record.total) {
+        const double secondsForEach = double(m_age.elapsed()) / 1000 / double(done - m_trialsAtStart);
+        activity += fmt::format(", about {} left", describeTimeLeft(secondsForEach * double(m_record.total - done)));
+    }
+    m_progressed(activity, std::min(double(done) / std::max(double(m_record.total), 1.0), 1.0));
+    if (m_options.updated)
+        doNowAndThen(m_nextUpdate, 200, [this] { m_options.updated(std::make_shared<TuneRecord>(m_record)); });
+    // If this fails and still does at the end, close() says so.
+    doNowAndThen(m_nextSave, 1000, [this] { (void)writeResults(m_path, m_record); });
+}
+
+Result<> TuneJournal::close()
+{
+    if (!m_options.resultsFile.empty() || !m_record.isComplete)
+        return writeResults(m_path, m_record);
+    QFile::remove(QString::fromStdString(m_path));
+    return {};
+}
+
+} // namespace clyde

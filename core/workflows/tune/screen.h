@@ -1,0 +1,53 @@
+#pragma once
+
+#include "workflows/tune/space.h"
+
+namespace clyde {
+
+/// Holds configurations to `where` and to the device's limits, without building. For one thread at a time.
+class Screen {
+public:
+    /// `experiment` and `space` outlive it. `kernels` are those of any configuration, or none.
+    static Result<Screen> create(const Experiment& experiment, const Space& space, const DeviceInfo& device,
+                                 const std::vector<KernelInfo>& kernels);
+
+    bool allows(ConfigIndex index) { return judge(index, false).has_value(); }
+    /// Why a configuration that is not allowed is not.
+    Error objection(ConfigIndex index) { return judge(index, true).error(); }
+
+private:
+    /// A tuned name, or one whose value follows from those.
+    struct Varying {
+        std::string name;
+        std::vector<Expression> values; ///< one, or one for each choice of `axis`
+        std::optional<std::size_t> axis;
+    };
+    struct Step {
+        PlacedStep placed;
+        std::vector<std::size_t> localAxes;
+        std::vector<LocalArgument> localMemory;
+        KernelInfo kernel; ///< the limits that hold for every configuration
+    };
+
+    Screen(const Experiment& experiment, const Space& space, DeviceInfo device)
+        : m_experiment(&experiment), m_space(&space), m_device(std::move(device))
+    {
+    }
+
+    Result<> findVarying();
+    void addStep(PlacedStep placed, const std::vector<KernelInfo>& kernels);
+    Result<> judge(ConfigIndex index, bool explains);
+    Result<> judgeStep(ConfigIndex index, Step& step, bool explains) const;
+    Result<> judgeBuffer(const BufferSpec& buffer, std::uint64_t elementSize) const;
+    Result<> evaluateSizes(const std::vector<Quantity>& given, Sizes& sizes) const;
+
+    const Experiment* m_experiment;
+    const Space* m_space;
+    DeviceInfo m_device;
+    Scope m_scope;
+    std::vector<Varying> m_varying; ///< each after those that it uses
+    std::vector<Step> m_steps;
+    std::vector<std::pair<const BufferSpec*, std::uint64_t>> m_buffers; ///< those that vary, with an element's size
+};
+
+} // namespace clyde

@@ -1,0 +1,195 @@
+#include "workflows/tune/subject.h"
+
+#include "base/hash.h"
+#include "experiment/suggestion.h"
+#include "workflows/tune/source_use.h"
+
+namespace clyde {
+namespace {
+
+constexpr std::size_t mostTriesForBasis = 8;
+/// A limit that is short enough to catch endless kernels is too short for compilers that share the cores.
+constexpr std::chrono::milliseconds leastBuildTimeout{30'000};
+
+Result<Experiment> readWithOverrides(const std::string& path, const std::string& text, const Overrides& overrides)
+{
+    auto parsed = parseExperiment(path, text);
+    if (!parsed)
+        return tl::unexpected(Error{parsed.error()[0].message, parsed.error()[0].location, parsed.error()[0].help});
+    return applyOverrides(std::move(*parsed), overrides);
+}
+
+std::vector<std::string> declaredNames(const Experiment& experiment)
+{
+    std::vector<std::string> names = namesOf(experiment.params, [](const ParamSpec& spec) { return spec.name.text; });
+    for (const DefineSpec& define : experiment.defines)
+        names.push_back(define.name.text);
+    return names;
+}
+
+bool isUndeclared(const Experiment& experiment, const Axis& axis)
+{
+    return axis.kind == Axis::Kind::Define && std::ranges::count(declaredNames(experiment), axis.name.text) == 0;
+}
+
+/// Refuses an axis whose values would never reach the kernel.
+Result<> requireEffect(const TuneSubject& subject, const Axis& axis, const ProgramPlan& program)
+{
+    const std::string& name = axis.name.text;
+    if (const std::optional<SourceLocation> directive = findOverridingDirective(program, name))
+        return tl::unexpected(
+            Error{fmt::format("this line overrides '{}', so tuning it would build the same kernel every time", name),
+                  *directive,
+                  axis.kind == Axis::Kind::Param
+                      ? fmt::format("Remove the line, and move '{}' from [params] to [defines].", name)
+                      : fmt::format("Remove the line, or put it between '#ifndef {}' and '#endif'.", name)});
+    const std::string& text = subject.basis.experimentText;
+    if (isUndeclared(subject.experiment, axis) && !mentions(program.source, name) && text.find(name) == text.rfind(name))
+        return unknownName("param or define", name, declaredNames(subject.experiment), axis.name.location);
+    return {};
+}
+
+Result<> requireEffects(const TuneSubject& subject, ConfigIndex example)
+{
+    const Report& basis = subject.basis;
+    const std::string text = CLYDE_TRY(subject.space.apply(example, basis.experimentText));
+    const Experiment experiment = CLYDE_TRY(readWithOverrides(basis.experimentPath, text, subject.request.overrides));
+    const ProgramPlan program = CLYDE_TRY(planProgram(experiment, *basis.device, subject.request.unsaved));
+    for (const Axis& axis : subject.space.axes) {
+        if (axis.kind == Axis::Kind::Define && program.source.sources.empty())
+            return failAt(axis.name.location, "the define '{}' cannot affect a program that is already compiled",
+                          axis.name.text);
+        if (axis.kind != Axis::Kind::LocalSize)
+            CLYDE_TRY(requireEffect(subject, axis, program));
+    }
+    return {};
+}
+
+/// A few allowed configurations: the first if it is one, then others from all over the grid.
+Result<std::vector<ConfigIndex>> findExamples(TuneSubject& subject)
+{
+    constexpr std::uint64_t primeStride = 2'305'843'009'213'693'951;
+    const std::uint64_t size = subject.space.grid.size();
+    std::vector<ConfigIndex> examples;
+    for (std::uint64_t i = 0; i < std::min(size, Candidates::mostListed) && examples.size() < mostTriesForBasis; ++i)
+        if (const auto index = ConfigIndex(Int128(i) * primeStride % size); subject.screen->allows(index))
+            examples.push_back(index);
+    if (!examples.empty())
+        return examples;
+    Error objection = subject.screen->objection(0);
+    objection.message = fmt::format("no configuration {} the constraints and the device's limits; for {}: {}",
+                                    size > Candidates::mostListed ? "of millions sampled meets" : "meets",
+                                    subject.space.describe(0), objection.message);
+    return tl::unexpected(std::move(objection));
+}
+
+/// The experiment as written may not suit this device, or may leave tuned defines without a value.
+void replaceBasis(Session& session, TuneSubject& subject, const std::vector<ConfigIndex>& examples)
+{
+    const auto lacksDefault = [&subject](const Axis& axis) { return isUndeclared(subject.experiment, axis); };
+    if (subject.experiment.checks.empty() && std::ranges::none_of(subject.space.axes, lacksDefault))
+        return;
+    for (const ConfigIndex index : examples) {
+        Report report = subject.prepare(session, index);
+        if (report.status != Status::Ok && report.status != Status::Stopped)
+            continue;
+        report.experimentText = subject.basis.experimentText;
+        subject.basis = std::move(report);
+        subject.basisIsAsWritten = false;
+        return;
+    }
+}
+
+void fixInputs(TuneSubject& subject)
+{
+    const Report& basis = subject.basis;
+    Request& request = subject.request;
+    request.files = {basis.experimentPath};
+    request.device = basis.device->id;
+    request.unsaved[basis.experimentPath] = basis.experimentText;
+    if (!basis.source)
+        return;
+    for (const auto* files : {&basis.source->source.sources, &basis.source->source.headers})
+        for (const SourceFile& file : *files)
+            request.unsaved[file.path] = file.text;
+}
+
+Result<> completeSubject(Session& session, TuneSubject& subject, bool tunesLocalSizes)
+{
+    const Report& basis = subject.basis;
+    const Overrides& overrides = subject.request.overrides;
+    fixInputs(subject);
+    subject.space = CLYDE_TRY(tunesLocalSizes ? spaceOfLocalSizes(subject.experiment, overrides, basis)
+                                              : spaceOfValues(subject.experiment, overrides));
+    subject.screen = CLYDE_TRY(Screen::create(subject.experiment, subject.space, *basis.device,
+                                              basis.program ? basis.program->kernels : std::vector<KernelInfo>()));
+    const std::vector<ConfigIndex> examples = CLYDE_TRY(findExamples(subject));
+    CLYDE_TRY(requireEffects(subject, examples.front()));
+    if (basis.status != Status::Ok)
+        replaceBasis(session, subject, examples);
+    if (basis.plan && std::ranges::none_of(basis.plan->steps, &KernelStep::timed))
+        return failAt({basis.experimentPath}, "the experiment has no timed step, so there is nothing to make faster");
+    return {};
+}
+
+} // namespace
+
+Report TuneSubject::prepare(Session& session, ConfigIndex index) const
+{
+    Result<std::string> text = space.apply(index, basis.experimentText);
+    if (!text)
+        return {.status = Status::Invalid, .diagnostics = {toDiagnostic(std::move(text.error()))}};
+    Request configured = request;
+    configured.unsaved[basis.experimentPath] = std::move(*text);
+    return prepareExperiment(session, configured);
+}
+
+std::string TuneSubject::key() const
+{
+    const Overrides& overrides = request.overrides;
+    const ProgramPlan& program = basis.plan->program;
+    std::string essence = hashHex(basis.experimentText) + hashHex(program.module.text) + hashHex(overrides.variant) +
+                          hashHex(overrides.options) + std::to_string(overrides.seed);
+    for (const auto* defines : {&overrides.settings, &overrides.defines})
+        for (const Define& define : *defines)
+            essence += hashHex(define.name + '=' + define.value);
+    for (const auto* files : {&program.source.sources, &program.source.headers})
+        for (const SourceFile& file : *files)
+            essence += hashHex(file.text);
+    for (const BufferPlan& buffer : basis.plan->buffers)
+        essence += std::to_string(checksum(buffer.contents.stored.span()));
+    for (const CheckPlan& check : basis.plan->checks)
+        if (const auto* expected = std::get_if<Array>(&check.expected))
+            essence += std::to_string(checksum(expected->stored.span()));
+    for (const Axis& axis : space.axes)
+        essence += fmt::format(" {} {}", axis.name.text, axis.choices.size());
+    return hashHex(essence);
+}
+
+tl::expected<std::unique_ptr<TuneSubject>, Report> findSubject(Session& session, const Request& request,
+                                                               bool tunesLocalSizes)
+{
+    auto subject = std::make_unique<TuneSubject>();
+    subject->request = request;
+    subject->request.wantedData.emplace();
+    subject->runTimeout = request.timeout;
+    if (request.timeout)
+        subject->request.timeout = std::max(*request.timeout, leastBuildTimeout);
+    Report& basis = subject->basis = prepareExperiment(session, subject->request);
+    Result<Experiment> experiment = readWithOverrides(basis.experimentPath, basis.experimentText, request.overrides);
+    tunesLocalSizes |= experiment && experiment->tune.values.empty();
+    if (!basis.device || !experiment || basis.status == Status::Stopped ||
+        (tunesLocalSizes && basis.status != Status::Ok))
+        return tl::unexpected(std::move(basis));
+
+    subject->experiment = std::move(*experiment);
+    if (const Result<> complete = completeSubject(session, *subject, tunesLocalSizes); !complete) {
+        basis.status = Status::Invalid;
+        basis.diagnostics = {toDiagnostic(complete.error())};
+    }
+    if (basis.status != Status::Ok)
+        return tl::unexpected(std::move(basis));
+    return subject;
+}
+
+} // namespace clyde
