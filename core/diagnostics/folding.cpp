@@ -30,6 +30,14 @@ bool onSameLine(const SourceLocation& a, const SourceLocation& b)
     return a.line > 0 && a.line == b.line && a.file == b.file;
 }
 
+/// A mistake further along the line that an undeclared name cannot have brought about.
+bool standsAlone(const Diagnostic& later, const Diagnostic& cause)
+{
+    const std::string name = undeclaredNameIn(cause.message);
+    return !name.empty() && later.location.column > cause.location.column + int(name.size()) + 1 &&
+           matchAny({"expected ';' after expression", "no matching function for call to *"}, later.message);
+}
+
 class Folder {
 public:
     explicit Folder(ProgramFacts& facts) : m_facts(facts) {}
@@ -106,6 +114,8 @@ private:
             return found->second;
         if (const auto found = m_lines.find({at.file, at.line}); found != m_lines.end()) {
             const Diagnostic& root = m_roots[found->second];
+            if (standsAlone(diagnostic, root) || standsAlone(root, diagnostic))
+                return std::nullopt;
             const bool covered =
                 at.column > root.location.column && at.column < root.location.column + root.location.length;
             const bool usesGuess = diagnostic.severity != Severity::Error || isSyntaxError(diagnostic) ||

@@ -44,8 +44,28 @@ Result<> adoptOwnDefines(Experiment& experiment)
     return {};
 }
 
+/// A new param that nothing of the variant's own could read is a misspelling, and would change nothing.
+Result<> refuseIdleParams(Experiment& experiment, const VariantSpec& variant)
+{
+    for (const ParamSpec& param : variant.params) {
+        const std::string& name = param.name.text;
+        const auto paramUses = [&](const ParamSpec& other) { return other.value.expression.uses(name); };
+        const auto defineUses = [&](const DefineSpec& define) {
+            const auto* value = std::get_if<Quantity>(&define.value);
+            return value != nullptr && value->expression.uses(name);
+        };
+        if (findSpec(experiment.params, name) == nullptr && !variant.steps && !variant.sources &&
+            std::ranges::none_of(variant.params, paramUses) && std::ranges::none_of(variant.defines, defineUses))
+            return unknownName("param", name,
+                               namesOf(experiment.params, [](const ParamSpec& spec) { return spec.name.text; }),
+                               param.name.location);
+    }
+    return {};
+}
+
 Result<> applyVariant(Experiment& experiment, const VariantSpec& variant)
 {
+    CLYDE_TRY(refuseIdleParams(experiment, variant));
     if (variant.sources) {
         experiment.sources = *variant.sources;
         experiment.binary = experiment.spirv = std::nullopt;

@@ -15,16 +15,7 @@ bool isRepeated(const Sequence& sequence, std::size_t step, bool repeats)
     });
 }
 
-} // namespace
-
-std::string describeLaunch(const TracedLaunch& launch, const Plan& plan)
-{
-    return fmt::format("kernel '{}' (step {}{})", launch.kernel, launch.step + 1,
-                       isRepeated(plan.sequence, launch.step, false) ? fmt::format(", iteration {}", launch.iteration)
-                                                                     : "");
-}
-
-std::string describeProvenance(const Provenance& provenance, const Plan& plan)
+std::string describeSource(const Provenance& provenance, const Plan& plan)
 {
     if (provenance.source == Provenance::Source::Declared)
         return fmt::format("{} = {} is as declared: no launch had written it", provenance.target, provenance.value);
@@ -40,6 +31,22 @@ std::string describeProvenance(const Provenance& provenance, const Plan& plan)
                        write.kind == MemoryAccess::Kind::Atomic ? "last updated atomically" : "written", writer,
                        describeLaunch(trace.launch, plan), fileNameOf(provenance.location.file),
                        provenance.location.line);
+}
+
+} // namespace
+
+std::string describeLaunch(const TracedLaunch& launch, const Plan& plan)
+{
+    return fmt::format("kernel '{}' (step {}{})", launch.kernel, launch.step + 1,
+                       isRepeated(plan.sequence, launch.step, false) ? fmt::format(", iteration {}", launch.iteration)
+                                                                     : "");
+}
+
+std::string describeProvenance(const Provenance& provenance, const Plan& plan)
+{
+    return describeSource(provenance, plan) +
+           (provenance.laterName.empty() ? ""
+                                         : fmt::format("; after a swap, that buffer is '{}'", provenance.laterName));
 }
 
 std::optional<std::uint32_t> findLastWrite(const GroupTrace& trace, std::uint32_t region, std::int64_t offset,

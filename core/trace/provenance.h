@@ -20,6 +20,7 @@ struct Provenance {
     std::string target;      ///< "y[5]"
     std::string value;       ///< empty where it is uninitialised
     SourceLocation location; ///< the line that wrote it, or the buffer's declaration
+    std::string laterName;   ///< the buffer's name where it was asked about, if a swap came between
 
     // The rest is for a Write.
     TracePointer trace;

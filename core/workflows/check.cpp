@@ -1,11 +1,13 @@
 #include "workflows/check.h"
 
+#include "base/text.h"
 #include "base/units.h"
 #include "engine/failure_report.h"
 #include "plan/launches.h"
 #include "workflows/run_plan.h"
 
 #include <bit>
+#include <regex>
 
 namespace clyde {
 namespace {
@@ -27,6 +29,9 @@ Diagnostic describeFault(const Fault& fault, const Plan& plan, bool isComplete)
     Diagnostic diagnostic = toDiagnostic({fault.message, fault.place, fault.help}, Origin::Run);
     if (fault.place.line == 0)
         diagnostic.location = plan.steps[fault.step].location;
+    if (fault.otherPlace.file == fault.place.file && fault.otherPlace.line != fault.place.line &&
+        fault.kind == Fault::Kind::Race)
+        diagnostic.message += fmt::format("; see line {}", fault.otherPlace.line);
     if (fault.count > 1)
         diagnostic.message += fmt::format(" ({}{} times{}{})", isComplete ? "" : "at least ", formatCount(fault.count),
                                           fault.extent.empty() ? "" : ", from ", fault.extent);
@@ -51,9 +56,65 @@ Diagnostics describeFound(FoundFaults found, const Plan& plan, bool isComplete)
     return diagnostics;
 }
 
-void addWarning(Report& report, std::string message, std::string help)
+void addWarning(Report& report, std::string message, std::string help, SourceLocation location = {})
 {
-    report.diagnostics.push_back({Severity::Warning, Origin::Run, {}, std::move(message), std::move(help)});
+    report.diagnostics.push_back(
+        {Severity::Warning, Origin::Run, std::move(location), std::move(message), std::move(help)});
+}
+
+bool usesLocalMemory(const KernelStep& step, const BuiltProgram& program)
+{
+    return std::ranges::find(program.kernels, step.kernel, &KernelInfo::name)->localMemSize > 0 ||
+           std::ranges::any_of(step.arguments, [](const Argument& argument) {
+               return std::holds_alternative<LocalArgument>(argument);
+           });
+}
+
+std::optional<SourceLocation> findTestForNewerOpenCl(const SourceFile& file)
+{
+    static const std::regex newer(R"([23]\d\d|CL_VERSION_[23])");
+    const LineIndex lines(file.text);
+    for (int number = 1; number <= lines.lineCount(); ++number)
+        if (const std::string_view line = lines.line(number);
+            line.find("__OPENCL_") != std::string_view::npos && std::regex_search(line.begin(), line.end(), newer))
+            return SourceLocation{file.path, number};
+    return std::nullopt;
+}
+
+/// Warns where the simulator may not run what the device does.
+void noteDifferences(Report& report)
+{
+    for (const KernelStep& step : report.plan->steps)
+        if (step.local.empty() && usesLocalMemory(step, *report.program))
+            addWarning(
+                report,
+                fmt::format("kernel '{}' uses local memory, but this step leaves its local size to the driver",
+                            step.kernel),
+                "The check uses groups of at most 64 work-items, and a driver may choose larger ones. Set 'local'.",
+                step.location);
+    for (const auto* files : {&report.source->source.sources, &report.source->source.headers})
+        for (const SourceFile& file : *files)
+            if (const auto test = report.device->version >= 200 ? findTestForNewerOpenCl(file) : std::nullopt)
+                addWarning(report,
+                           "the simulator has OpenCL 1.2, so the check may take another branch here than your device",
+                           "Code for newer versions is not checked.", *test);
+}
+
+/// A program that the device builds is not at fault if the simulator cannot.
+void blameSimulator(Session& session, const Request& request, Report& report)
+{
+    const Report onDevice = buildProgram(session, request);
+    if (onDevice.status != Status::Ok)
+        return;
+    report.status = Status::DriverError;
+    for (Diagnostic& diagnostic : report.diagnostics) {
+        if (diagnostic.severity != Severity::Error)
+            continue;
+        diagnostic.message = "the simulator cannot build this: " + diagnostic.message;
+        diagnostic.help = fmt::format("It builds on {}, but the simulator has only OpenCL C 1.2 and few extensions.",
+                                      onDevice.device->name);
+        diagnostic.fixes.clear();
+    }
 }
 
 } // namespace
@@ -84,6 +145,7 @@ CheckSummary checkPlan(Session& session, const Request& request, Preparation& pr
             return diagnostic.origin == Origin::Experiment && diagnostic.severity == Severity::Error;
         });
 
+    noteDifferences(report);
     if (found.hasMore)
         addWarning(report, "there are more faults than these", "Cure these, and check again.");
     if (finished && !summary.isComplete)
@@ -110,6 +172,8 @@ CheckReport checkExperiment(Session& session, const Request& request, std::optio
     Preparation preparation(session, request, Preparation::Target::Simulator);
     const CheckSummary summary =
         preparation.plan() ? checkPlan(session, request, preparation, groups) : CheckSummary{.groups = groups};
+    if (preparation.report().status == Status::BuildFailed)
+        blameSimulator(session, request, preparation.report());
     return {std::move(preparation.report()), summary};
 }
 

@@ -76,8 +76,12 @@ Preparation::Step<> Preparation::draft()
 {
     CLYDE_TRY(build());
     addParameterTypes();
+    // The draft is the user's, so it gets none of the simulator's options.
+    BuiltProgram asWritten = *m_program;
+    if (m_target == Target::Simulator)
+        asWritten.plan = CLYDE_TRY(orInvalid(planProgram(m_experiment, *m_report.device, m_request.unsaved)));
     m_report.experimentText =
-        CLYDE_TRY(orInvalid(draftExperiment(m_report.experimentPath, *m_program, m_request.kernel)));
+        CLYDE_TRY(orInvalid(draftExperiment(m_report.experimentPath, asWritten, m_request.kernel)));
     return {};
 }
 

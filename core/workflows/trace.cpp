@@ -166,7 +166,7 @@ private:
     {
         for (std::uint64_t number = launches; number-- > 0;)
             if (CLYDE_TRY(searchLaunch(number, target, value)))
-                return {};
+                return noteSwap(target, number, launches);
         const MemoryState declared = CLYDE_TRY(m_replay.stateAfter(0, m_timeout));
         const BufferPlan& buffer = m_plan.buffers[target.memory];
         const Region region = regionOf(target.memory);
@@ -179,6 +179,13 @@ private:
             m_result.provenance->value = describeValue(region, offset, bytesOf(declared, target));
             add(compareWithDevice(region, offset, bytesOf(declared, target), value, buffer.location));
         }
+        return noteSwap(target, 0, launches);
+    }
+
+    Outcome<void> noteSwap(const Target& target, std::uint64_t written, std::uint64_t seen)
+    {
+        if (const std::size_t name = nameAt(seen, target.memory); name != nameAt(written, target.memory))
+            m_result.provenance->laterName = m_plan.buffers[name].name;
         return {};
     }
 

@@ -53,7 +53,9 @@ QFont noteFont(const CodeEditor& editor, double scale)
 void drawChip(QPainter& painter, QRect& room, const QString& text, Colour ink, const QColor& ground)
 {
     const QFontMetrics metrics = painter.fontMetrics();
-    const QString shown = metrics.elidedText(text, Qt::ElideRight, room.width() - 2 * chipPadding);
+    // What is about to be written matters most, and comes last.
+    const QString shown =
+        metrics.elidedText(text, text.contains(u'→') ? Qt::ElideLeft : Qt::ElideRight, room.width() - 2 * chipPadding);
     if (shown.isEmpty() || shown == "…")
         return;
     const QRect chip(room.x(), room.y() + 1, metrics.horizontalAdvance(shown) + 2 * chipPadding, room.height() - 2);

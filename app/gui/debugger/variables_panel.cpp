@@ -71,8 +71,8 @@ VariablesPanel::VariablesPanel(Debugger& debugger)
 {
     m_stack->setRootIsDecorated(false);
     m_variables->setIndentation(14);
-    m_variables->setColumnWidth(0, fontMetrics().averageCharWidth() * 18);
-    m_variables->setColumnWidth(1, fontMetrics().averageCharWidth() * 24);
+    m_variables->setColumnWidth(0, fontMetrics().averageCharWidth() * 23);
+    m_variables->setColumnWidth(1, fontMetrics().averageCharWidth() * 22);
     auto* splitter = new QSplitter;
     splitter->addWidget(m_variables);
     splitter->addWidget(m_stack);

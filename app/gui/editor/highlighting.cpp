@@ -155,10 +155,10 @@ void installLexer(CodeEditor& editor)
 {
     using Sci = QsciScintillaBase;
     editor.send(Sci::SCI_CLEARDOCUMENTSTYLE);
+    editor.send(Sci::SCI_STARTSTYLING);
     if (editor.language() != CodeEditor::Language::OpenCl) {
         editor.send(Sci::SCI_SETLEXER,
                     editor.language() == CodeEditor::Language::Toml ? Sci::SCLEX_CONTAINER : Sci::SCLEX_NULL);
-        editor.send(Sci::SCI_STARTSTYLING);
         return;
     }
     static const std::string builtins = builtinNames();

@@ -2,10 +2,12 @@
 
 #include "gui/editor/editor_area.h"
 #include "gui/editor/presentation.h"
+#include "gui/theme/theme.h"
 
 #include <QBoxLayout>
 #include <QLabel>
 #include <QPushButton>
+#include <QRegularExpression>
 #include <QScrollBar>
 
 namespace clyde {
@@ -37,6 +39,8 @@ void ProblemDetails::present(const Diagnostic* diagnostic, bool withMessage)
     if (!diagnostic)
         return hide();
     const QString text = QString::fromStdString((withMessage ? diagnostic->message + '\n' : "") + diagnostic->help);
+    const bool quotesCode = text.contains(QRegularExpression("\n[ \t~]*\\^"));
+    m_text->setFont(quotesCode ? monospaceFont() : font());
     m_text->setText(text.left(20'000).trimmed());
     for (const Fix& fix : diagnostic->fixes) {
         auto* button = new QPushButton(icon("fix"), asLabel(fix.title));

@@ -102,7 +102,11 @@ void ReportDialog::markInEditor()
     for (const auto* files : {&program.sources, &program.headers})
         for (const SourceFile& file : *files)
             texts[file.path] = file.text;
-    m_editors.setDiagnostics(m_report->diagnostics, m_revision, texts);
+    // These are not the chosen device's verdict, and must not look like it.
+    Diagnostics foreign = m_report->diagnostics;
+    for (Diagnostic& diagnostic : foreign)
+        diagnostic.message += fmt::format(" [{}]", m_report->device ? m_report->device->name : "pasted log");
+    m_editors.setDiagnostics(std::move(foreign), m_revision, texts);
     if (const Diagnostic* chosen = m_model->diagnosticAt(m_tree->currentIndex());
         chosen && texts.contains(chosen->location.file))
         m_editors.showDiagnosed(chosen->location);

@@ -95,7 +95,8 @@ std::optional<std::uint64_t> PlotView::elementAt(QPointF point) const
 void PlotView::draw()
 {
     const auto last = static_cast<double>(buffer().input->count() - 1);
-    const Chart::Range whole{-0.5, last + 0.5};
+    // With a margin, so that the axis does not hide the first element.
+    const Chart::Range whole = Chart::Range{-0.5, last + 0.5}.padded(0.01);
     chart().setBounds(whole);
     if (isFitted() || chart().range(Qt::Horizontal).low > last)
         chart().setRange(Qt::Horizontal, whole);

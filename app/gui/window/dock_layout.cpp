@@ -37,6 +37,7 @@ void focusFirstControl(QWidget* panel)
     for (QWidget* widget : panel->findChildren<QWidget*>())
         if (widget->isVisible() && widget->isEnabled() && (widget->focusPolicy() & Qt::TabFocus)) {
             widget->activateWindow();
+            widget->window()->setAttribute(Qt::WA_KeyboardFocusChange);
             widget->setFocus(Qt::ShortcutFocusReason);
             return;
         }

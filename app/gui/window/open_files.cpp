@@ -19,8 +19,6 @@ void reopenLastSession(EditorArea& editors)
     // Files that have gone since are left out.
     for (const QString& file : settings.value(openFilesKey).toStringList())
         (void)editors.open(file.toStdString(), EditorArea::Tab::Background);
-    if (Document* current = editors.find(settings.value(currentFileKey).toString().toStdString()))
-        editors.setCurrent(current);
 }
 
 } // namespace
@@ -30,7 +28,8 @@ void openFirstFiles(EditorArea& editors, const QStringList& files)
     if (files.isEmpty())
         reopenLastSession(editors);
     editors.restoreUnsaved();
-    Document* first = nullptr;
+    Document* first =
+        files.isEmpty() ? editors.find(QSettings().value(currentFileKey).toString().toStdString()) : nullptr;
     for (const QString& file : files) {
         Document* opened = editors.openForUser(absolutePath(file.toStdString()));
         first = first ? first : opened;

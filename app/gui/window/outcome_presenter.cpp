@@ -122,10 +122,13 @@ void OutcomePresenter::showBanner(const JobAnswer& answer)
     QString text = describeStatus(report.status);
     std::vector<NoticeBar::Choice> choices;
     if (const Diagnostic* finding = mainFindingOf(report)) {
-        text += QString::fromStdString(fmt::format(": {}\n{}", finding->message, finding->help)).trimmed();
+        const QString account = QString::fromStdString(finding->message + '\n' + finding->help).trimmed();
+        text = finding->origin == Origin::Check ? account.front().toUpper() + account.mid(1) : text + ": " + account;
         if (finding->location.line > 0)
             choices.push_back({tr("Show"), [this, place = finding->location] { m_editors.showDiagnosed(place); }});
     }
+    if (answer.job.kind == Job::Kind::Run && (report.status == Status::FaultsFound || report.status == Status::Crashed))
+        choices.push_back({tr("Find the Line with Check"), [this] { m_context.check(); }});
     offerOrigin(report, choices);
     if (text.size() > longestBanner)
         text = text.left(longestBanner) + "…";
@@ -150,6 +153,12 @@ void OutcomePresenter::offerOrigin(const Report& report, std::vector<NoticeBar::
 void OutcomePresenter::bringForward(const JobAnswer& answer)
 {
     const Report& report = *answer.report;
+    // An error in a header would otherwise be marked nowhere in sight.
+    if (const Diagnostic* error = mainFindingOf(report);
+        report.status == Status::BuildFailed && error != nullptr && report.source &&
+        report.source->source.findFile(error->location.file) != nullptr &&
+        m_editors.find(error->location.file) == nullptr)
+        m_editors.showDiagnosed(error->location);
     const bool wasOnEmptyProblems = m_panels.problems->problemCount() == 0 && m_docks.isInFront(m_panels.problems);
     if (hasErrors(report.diagnostics) || (answer.job.kind == Job::Kind::Build && m_panels.problems->problemCount() > 0))
         m_docks.reveal(m_panels.problems);

@@ -1,6 +1,7 @@
 #include "tracing/checks/checker.h"
 
 #include "tracing/checks/addresses.h"
+#include "tracing/checks/barrier_paths.h"
 #include "tracing/checks/divergence.h"
 #include "tracing/checks/races.h"
 #include "tracing/checks/unwritten.h"
@@ -21,6 +22,12 @@ struct AsyncCopy {
     std::array<std::pair<unsigned, std::size_t>, 2> ends; ///< the space and allocation of its target and its source
 };
 
+struct BarrierArrival {
+    const Site* site = nullptr;
+    std::size_t path = 0;
+    Actor actor;
+};
+
 /// What is known of the work-group that one of Oclgrind's threads is running.
 struct RunningGroup {
     std::uint32_t number = 0;
@@ -28,6 +35,8 @@ struct RunningGroup {
     std::vector<std::vector<PrivateVariable>> variables; ///< by work-item and allocation
     std::vector<AsyncCopy> copies;                       ///< the latest last
     std::vector<std::uint32_t> branches;                 ///< that each work-item has taken
+    std::vector<BarrierPaths::Passes> passes;            ///< by work-item
+    std::optional<BarrierArrival> firstAtBarrier;
     RaceCheck::Group races;
     UnwrittenCheck::Group unwritten;
 };
@@ -49,6 +58,7 @@ public:
         Observer::kernelBegin(invocation);
         if (!m_sites) {
             m_sites.emplace(*invocation->getKernel()->getFunction()->getParent());
+            m_paths.emplace(*invocation->getKernel()->getFunction()->getParent());
             m_races.emplace(*m_sites, m_ledger);
         }
         m_races->beginLaunch();
@@ -68,11 +78,13 @@ public:
         runningGroup = {std::uint32_t(flatten(group->getGroupID(), invocation().getNumGroups())), size,
                         std::move(variables)};
         runningGroup.branches.resize(runningGroup.variables.size());
+        runningGroup.passes.resize(runningGroup.variables.size(), BarrierPaths::Passes(m_paths->loopCount()));
     }
 
     void workGroupBarrier(const oclgrind::WorkGroup* /*group*/, std::uint32_t fences) override
     {
         runningGroup.races.passBarrier(fences);
+        runningGroup.firstAtBarrier.reset();
     }
 
     void instructionExecuted(const oclgrind::WorkItem* item, const llvm::Instruction* instruction,
@@ -80,11 +92,12 @@ public:
     {
         if (const auto* variable = llvm::dyn_cast<llvm::AllocaInst>(instruction))
             declare(*item, *variable, result.getPointer(), oclgrind::getTypeSize(variable->getAllocatedType()));
+        else if (const auto* declaration = llvm::dyn_cast<llvm::DbgDeclareInst>(instruction))
+            forgetValue(*item, *declaration);
         else if (const auto* call = llvm::dyn_cast<llvm::CallInst>(instruction))
             noteCall(*item, *call);
-        else if (llvm::isa<llvm::BranchInst>(instruction) &&
-                 ++runningGroup.branches[actorOf(item).item] % branchesBetweenReleases == 0)
-            releaseOldResults(*item);
+        else if (llvm::isa<llvm::BranchInst>(instruction))
+            noteBranch(*item, instruction);
     }
 
     void memoryLoad(const oclgrind::Memory* memory, const oclgrind::WorkItem* item, std::size_t address,
@@ -158,6 +171,35 @@ private:
         variables[number].written.assign(unwrittenSize, 0);
     }
 
+    /// A variable in a loop has no value at the start of each pass. Parameters are declared after they get theirs.
+    static void forgetValue(const oclgrind::WorkItem& item, const llvm::DbgDeclareInst& declaration)
+    {
+        const auto* variable = llvm::dyn_cast_or_null<llvm::AllocaInst>(declaration.getAddress());
+        if (variable != nullptr && !declaration.getVariable()->isParameter())
+            declare(item, *variable, item.getOperand(variable).getPointer(),
+                    oclgrind::getTypeSize(variable->getAllocatedType()));
+    }
+
+    void noteBranch(const oclgrind::WorkItem& item, const llvm::Instruction* branch) const
+    {
+        const std::uint16_t number = actorOf(&item).item;
+        m_paths->noteBranch(branch, runningGroup.passes[number]);
+        if (++runningGroup.branches[number] % branchesBetweenReleases == 0)
+            releaseOldResults(item);
+    }
+
+    /// Oclgrind itself notices work-items at different barriers, but not those that reach one by different ways.
+    void noteBarrier(const oclgrind::WorkItem& item, const Site& site)
+    {
+        const Actor actor = actorOf(&item);
+        const std::size_t path = m_paths->pathOf(item, site.instruction, runningGroup.passes[actor.item]);
+        std::optional<BarrierArrival>& first = runningGroup.firstAtBarrier;
+        if (!first)
+            first = {&site, path, actor};
+        else if (first->site == &site && first->path != path)
+            reportOtherPath(site, actor, first->actor, m_ledger);
+    }
+
     void noteCall(const oclgrind::WorkItem& item, const llvm::CallInst& call)
     {
         const llvm::Function* function = call.getCalledFunction();
@@ -168,6 +210,8 @@ private:
             for (const llvm::Argument& parameter : function->args())
                 if (parameter.hasByValAttr())
                     declare(item, parameter, item.getOperand(&parameter).getPointer(), 0);
+        } else if (BarrierPaths::isBarrier(*function)) {
+            noteBarrier(item, site);
         } else if (site.needsPixelInside) {
             checkPixel(site, item, actorOf(&item), m_ledger);
         } else if (site.isAsyncCopy) {
@@ -245,7 +289,8 @@ private:
     CheckObservation m_wanted;
     Ledger m_ledger;
     UnwrittenCheck m_unwritten;
-    std::optional<Sites> m_sites; ///< these two wait for the first kernel, which brings the program
+    std::optional<Sites> m_sites; ///< these three wait for the first kernel, which brings the program
+    std::optional<BarrierPaths> m_paths;
     std::optional<RaceCheck> m_races;
 };
 

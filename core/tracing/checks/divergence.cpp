@@ -42,6 +42,17 @@ void reportOtherBarrier(const GroupMoment& moment, Ledger& ledger)
 
 } // namespace
 
+void reportOtherPath(const Site& barrier, Actor actor, Actor other, Ledger& ledger)
+{
+    const auto describe = [&](const NamedObject&) -> Ledger::Words {
+        return {
+            fmt::format("divergent barrier: {} reaches it through another call, or on another pass of a loop, than {}",
+                        nameActor(actor, ledger.observer()), nameActor(other, ledger.observer())),
+            barrierRule};
+    };
+    ledger.add({.kind = Fault::Kind::Divergence, .variant = 2, .site = &barrier, .actor = actor}, nullptr, describe);
+}
+
 void checkGroupMessage(std::string_view message, const GroupMoment& moment, Ledger& ledger)
 {
     const auto reportCopy = [&](int variant, const Site* site, fmt::format_string<std::string> text) {

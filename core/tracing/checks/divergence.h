@@ -13,6 +13,9 @@ struct GroupMoment {
     const Site* lastCopy = nullptr;
 };
 
+/// Two work-items meet at one barrier, but through different calls or on different passes of a loop.
+void reportOtherPath(const Site& barrier, Actor actor, Actor other, Ledger& ledger);
+
 /// Turns a complaint of Oclgrind's about barriers or async copies into a fault. Others are ignored.
 void checkGroupMessage(std::string_view message, const GroupMoment& moment, Ledger& ledger);
 

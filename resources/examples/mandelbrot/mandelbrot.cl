@@ -1,5 +1,5 @@
 // The Mandelbrot set, with one work-item for each pixel.
-// Press Run. Then switch Live on and drag a slider, or change a colour below and run again.
+// Press Run (F5). Then switch Live on and drag a slider, or change a colour.
 
 #define SAMPLES 2 // along each side of a pixel, to smooth the edges
 

@@ -140,6 +140,18 @@ steps = [{ kernel = "%1", global = [4] }])"
             "it");
         row("two barriers", "if (l < 8) barrier(CLK_LOCAL_MEM_FENCE);\nelse barrier(CLK_LOCAL_MEM_FENCE);",
             ":3:6 divergent barrier: work-item 8 waits here\n:2:12 the others wait here");
+        row("a barrier on different passes",
+            "for (int p = 0; p < 2; ++p)\nif (p == l % 2) barrier(CLK_LOCAL_MEM_FENCE);",
+            ":3:17 divergent barrier: work-item 1 reaches it through another call, or on another pass of a loop, than "
+            "work-item 0");
+        row("a variable from the last pass",
+            "for (int p = 0; p < 2; ++p) { int best; if (p == 0) best = 1;\nout[i] = best; }",
+            ":3:10 work-item 0 reads best, which is uninitialised (64 times)");
+        row("clean: uneven loops beside a barrier",
+            "int p = 0; do { for (int q = 0; q < l; ++q) out[i] += q; if (l % 2) { out[i]++; }\n"
+            "barrier(CLK_LOCAL_MEM_FENCE); if (l % 3) continue; out[i]++; } while (++p < 3);\n"
+            "while (p-- > 0) { barrier(CLK_LOCAL_MEM_FENCE); if (l % 2) continue; out[i]++; }",
+            "");
         row("an unset variable", "int sum;\nsum += in[i]; out[i] = sum;",
             ":3:5 work-item 0 reads sum, which is uninitialised (64 times)");
         row("an unset component", "int4 v; v.xyz = i; out[i] = v.w;", "reads a part of v, which is uninitialised");
@@ -299,6 +311,28 @@ steps = [{ kernel = "move", global = [8], repeat = 2, swap = ["a", "b"], args = 
         QProcessEnvironment environment = test::withDrivers({});
         environment.insert("OCLGRIND_QUICK", "1");
         verifyFaults(test::runClyde(folder, {"check", "k.toml", "--json"}, environment), "work-item 20 writes out[64]");
+    }
+
+    void findsABarrierReachedThroughDifferentCalls()
+    {
+        const std::string helper = "void meet() { barrier(CLK_LOCAL_MEM_FENCE); } ";
+        verifyFaults(check(helper + kernelWith("if (l < 8) meet(); else meet();"), twoGroups),
+                     ":1:15 divergent barrier: work-item 8 reaches it through another call");
+        verifyFaults(check(helper + kernelWith("meet(); for (int p = 0; p < 3; ++p) meet();"), twoGroups), "");
+    }
+
+    void saysWhereTheSimulatorDiffersFromTheDevice()
+    {
+        const std::string experiment = "options = '-cl-std=CL3.0'\nsteps = [{ kernel = 'k', global = [64] }]";
+        const auto other = check("#if __OPENCL_C_VERSION__ >= 200\n#endif\nkernel void k() { volatile local int t[64]; "
+                                 "t[get_local_id(0)] = 1; }",
+                                 experiment);
+        CLYDE_VERIFY_CONTAINS(other.messages(), "may take another branch");
+        CLYDE_VERIFY_CONTAINS(other.messages(), "leaves its local size to the driver");
+        const auto newer =
+            check("kernel void k() { work_group_barrier(CLK_LOCAL_MEM_FENCE, memory_scope_work_group); }", experiment);
+        CLYDE_VERIFY_STATUS(newer, "driver-error");
+        CLYDE_VERIFY_CONTAINS(newer.messages(), "the simulator cannot build this");
     }
 
     void saysWhatItCannotSimulate()

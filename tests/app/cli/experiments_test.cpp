@@ -69,6 +69,8 @@ private slots:
         QTest::newRow("experiments/tolerances --set ulps=1") << "check-failed" << 9 << "actual[0]";
         QTest::newRow("experiments/tolerances --set absolute=2e-7") << "check-failed" << 10 << "actual[0]";
         QTest::newRow("experiments/tolerances --set total=4") << "check-failed" << 11 << "whole";
+        QTest::newRow("experiments/nan_sum") << "check-failed" << 4 << "nan";
+        QTest::newRow("experiments/nan_sum --variant typo") << "invalid" << 6 << "'total'";
         QTest::newRow("experiments/writes_read_only") << "faults-found" << 2 << "read-only";
         QTest::newRow("experiments/missing_format") << "invalid" << 3 << "does not support images of the format ra";
         QTest::newRow("experiments/bad_formula") << "invalid" << 3 << "missing";

@@ -205,6 +205,16 @@ private slots:
         QCOMPARE(stepsOf(found[0]), "a.cl:3 use of undeclared identifier 'sum'\n");
     }
 
+    void keepsOtherMistakesOfALineApart()
+    {
+        const Diagnostics found =
+            diagnose("1:2:33: error: expected ';' after expression\n"
+                     "1:2:5: error: use of undeclared identifier 'widht'; did you mean 'width'?\n"
+                     "1:2:13: error: no matching function for call to 'dot'\n",
+                     "void f(int width, float3 a, float4 b) {\nx = widht + dot(a, b) + 1000000\n}\n");
+        QCOMPARE(found.size(), 3U);
+    }
+
     void mergesWithoutDuplicates()
     {
         Diagnostic same = fromClang(1, 3, "implicit declaration of function 'f'");

@@ -56,10 +56,10 @@ private slots:
                              buffers.to = { type = "int", shape = [8] }
                              steps = [{ kernel = "k", global = [8], local = [2], repeat = 35, swap = ["from", "to"] }])");
         TraceReport traced = m_tracing.element("from", 0);
-        QCOMPARE(originOf(traced),
-                 "to[0] = 335 was written by work-item 0 of kernel 'k' (step 1, iteration 34) at k.cl:1");
-        QCOMPARE(originOf(m_tracing.follow(traced)),
-                 "to[1] = 334 was written by work-item 1 of kernel 'k' (step 1, iteration 33) at k.cl:1");
+        QCOMPARE(originOf(traced), "to[0] = 335 was written by work-item 0 of kernel 'k' (step 1, iteration 34) at "
+                                   "k.cl:1; after a swap, that buffer is 'from'");
+        QCOMPARE(originOf(m_tracing.follow(traced)), "to[1] = 334 was written by work-item 1 of kernel 'k' (step 1, "
+                                                     "iteration 33) at k.cl:1; after a swap, that buffer is 'from'");
         traced = m_tracing.follow(m_tracing.follow(m_tracing.element("from", 0, 2)));
         QCOMPARE(originOf(traced), "from[2] = 200 is as declared: no launch had written it");
         QVERIFY(!traced.trace);

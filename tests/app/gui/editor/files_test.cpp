@@ -150,6 +150,8 @@ private slots:
         QVERIFY(shown.area.save(first));
         QCOMPARE(shown.folder.read("mine.cl"), first->text());
         QCOMPARE(renames.size(), 1);
+        first->editor()->viewport()->grab();
+        QVERIFY(first->editor()->send(CodeEditor::SCI_GETSTYLEAT, first->text().find("void")) != 0);
         QCOMPARE(recentFiles().first().toStdString(), first->path());
     }
 

@@ -67,6 +67,21 @@ private slots:
         QCOMPARE(window.valuesOf("out").front(), 63);
     }
 
+    void keepsTheFindingsOfABareKernel()
+    {
+        const test::ScratchFolder folder;
+        const std::string kernel = writeReverse(folder, "", 64);
+        QVERIFY(QFile::remove(folder.path("k.clyde.toml").c_str()));
+        test::Workbench window({kernel});
+        window.settle();
+        const std::string draft = window.context().experimentText();
+        window.click("check");
+        awaitBanner(window, "1 fault found.");
+        window.settle();
+        QCOMPARE(window.context().experimentText(), draft);
+        QCOMPARE(window.widgetIn<ProblemsPanel>("problems")->problemCount(), 1);
+    }
+
     void stopsAndOffersASmallerSize()
     {
         const test::ScratchFolder folder;
