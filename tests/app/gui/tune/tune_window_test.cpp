@@ -18,8 +18,9 @@ std::string writePasses(const test::ScratchFolder& folder, const std::string& va
                                  "buffers.y = { type = \"int\", shape = [64] }\n"
                                  "steps = [{ kernel = \"k\", global = [64], local = [8] }]\ntune.values = " +
                                      values + '\n');
-    return folder.write("k.cl", firstLine + "\nkernel void k(global volatile int* y, int passes)\n"
-                                            "{ for (int i = 0; passes < 0 || i < passes; ++i) y[get_global_id(0)] = 1; }\n");
+    return folder.write("k.cl", firstLine +
+                                    "\nkernel void k(global volatile int* y, int passes)\n"
+                                    "{ for (int i = 0; passes < 0 || i < passes; ++i) y[get_global_id(0)] = 1; }\n");
 }
 
 QString columnOf(const QTableView& table, int column)
@@ -99,7 +100,8 @@ private slots:
         TuningBench window(writePasses(folder, "{ passes = [-1, 1, 2] }"));
         window.controller->settings().timeout = std::chrono::hours(1);
         window.click("tune");
-        test::waitUntil([&window] { return window.labelText("tuneDetail").find("Tuning: ") != std::string::npos; }, "progress");
+        const QLabel* detail = window.findChild<QLabel*>("tuneDetail");
+        test::waitUntil([detail] { return detail->text().startsWith("Tuning: "); }, "progress");
         window.press(Qt::SHIFT | Qt::Key_F5);
         window.finish();
         CLYDE_VERIFY_CONTAINS(window.labelText("tuneDetail"), "Stopped");
@@ -116,7 +118,8 @@ private slots:
         TuningBench window(writePasses(folder, "{ TILE = [1, 2] }", "\n#define TILE 4"));
         window.click("tune");
         window.finish();
-        CLYDE_VERIFY_CONTAINS(window.widgetIn<EmptyState>("tune")->hint().toStdString(), "k.cl:2: this line overrides 'TILE'");
+        CLYDE_VERIFY_CONTAINS(window.widgetIn<EmptyState>("tune")->hint().toStdString(),
+                              "k.cl:2: this line overrides 'TILE'");
     }
 };
 
