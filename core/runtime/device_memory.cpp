@@ -14,7 +14,7 @@ namespace {
 constexpr std::uint64_t leastGuardSize = 64 << 10;
 constexpr std::uint64_t greatestGuardSize = 1 << 20;
 constexpr std::uint64_t pageSize = 4096;
-constexpr std::uint64_t leastPinnedSize = 4 * PinnedStaging::pieceSize; ///< below it, starting threads costs more
+constexpr std::uint64_t leastPinnedSize = 2 * PinnedStaging::pieceSize; ///< below it, no copy overlaps another
 
 cl_mem_flags flagsOf(Access access)
 {
@@ -173,7 +173,8 @@ std::vector<Overrun> DeviceMemory::findOverruns()
 Transfer DeviceMemory::transferPinned(Direction direction)
 {
     if (!m_device.staging)
-        m_device.staging = std::make_unique<PinnedStaging>(m_device.context, m_device.queue);
+        m_device.staging = std::make_unique<PinnedStaging>(m_device.queue);
+    m_device.staging->reserve(m_contents.size());
     const auto start = std::chrono::steady_clock::now();
     const cl::Event last = m_device.staging->transfer(direction, m_whole, contentsOffset(), m_contents.span());
     return {last, std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count()};

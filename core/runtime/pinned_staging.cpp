@@ -10,25 +10,37 @@
 #include <thread>
 
 namespace clyde {
+namespace {
 
-PinnedStaging::PinnedStaging(const cl::Context& context, cl::CommandQueue queue)
-    : m_queue(std::move(queue)), m_lanes(std::clamp(std::thread::hardware_concurrency(), 1U, 8U)),
-      m_pinned(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, m_lanes * pieceSize),
-      m_mapped(static_cast<std::byte*>(
-          m_queue.enqueueMapBuffer(m_pinned, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, m_lanes * pieceSize)))
+std::size_t lanesFor(std::size_t size)
 {
+    return std::min<std::size_t>(std::clamp(std::thread::hardware_concurrency(), 1U, 16U),
+                                 divideUp(size, PinnedStaging::pieceSize));
 }
+
+} // namespace
 
 PinnedStaging::~PinnedStaging()
 {
-    clEnqueueUnmapMemObject(m_queue(), m_pinned(), m_mapped, 0, nullptr, nullptr);
+    for (const Lane& lane : m_lanes)
+        clEnqueueUnmapMemObject(m_queue(), lane.buffer(), lane.mapped, 0, nullptr, nullptr);
     clFinish(m_queue());
+}
+
+void PinnedStaging::reserve(std::size_t size)
+{
+    while (m_lanes.size() < lanesFor(size)) {
+        const cl::Buffer buffer(m_queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, pieceSize);
+        void* mapped = m_queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, pieceSize);
+        m_lanes.push_back({buffer, static_cast<std::byte*>(mapped)});
+    }
 }
 
 cl::Event PinnedStaging::transfer(Direction direction, const cl::Buffer& buffer, std::size_t offset,
                                   std::span<std::byte> host)
 {
-    const std::size_t lanes = std::min<std::size_t>(m_lanes, divideUp(host.size(), pieceSize));
+    reserve(host.size());
+    const std::size_t lanes = lanesFor(host.size());
     std::atomic<std::size_t> next = 0;
     std::vector<std::exception_ptr> failures(lanes);
     cl::Event last;
@@ -36,7 +48,7 @@ cl::Event PinnedStaging::transfer(Direction direction, const cl::Buffer& buffer,
         try {
             for (std::size_t first = 0; (first = next.fetch_add(pieceSize)) < host.size();) {
                 const auto piece = host.subspan(first, std::min(pieceSize, host.size() - first));
-                cl::Event event = movePiece(direction, buffer, offset + first, piece, m_mapped + lane * pieceSize);
+                cl::Event event = movePiece(direction, buffer, offset + first, piece, m_lanes[lane].mapped);
                 if (first + piece.size() == host.size())
                     last = std::move(event);
             }

@@ -13,24 +13,30 @@ enum class Direction { ToDevice, ToHost };
 /// copy a piece while the bus carries another's. Pinning a whole buffer would take longer than it saves.
 class PinnedStaging {
 public:
-    static constexpr std::size_t pieceSize = 2 << 20;
+    static constexpr std::size_t pieceSize = 4 << 20;
 
-    PinnedStaging(const cl::Context& context, cl::CommandQueue queue);
+    explicit PinnedStaging(cl::CommandQueue queue) : m_queue(std::move(queue)) {}
     ~PinnedStaging();
     PinnedStaging(const PinnedStaging&) = delete;
     PinnedStaging& operator=(const PinnedStaging&) = delete;
 
+    /// Pins as much as a transfer of this size uses, unless an earlier one has.
+    void reserve(std::size_t size);
     /// Waits until all of `host` is moved. Returns the command of its last piece.
     cl::Event transfer(Direction direction, const cl::Buffer& buffer, std::size_t offset, std::span<std::byte> host);
 
 private:
+    /// One thread's piece of pinned memory.
+    struct Lane {
+        cl::Buffer buffer;
+        std::byte* mapped = nullptr;
+    };
+
     cl::Event movePiece(Direction direction, const cl::Buffer& buffer, std::size_t offset, std::span<std::byte> host,
                         std::byte* pinned) const;
 
     cl::CommandQueue m_queue;
-    std::size_t m_lanes;
-    cl::Buffer m_pinned;
-    std::byte* m_mapped;
+    std::vector<Lane> m_lanes;
 };
 
 } // namespace clyde

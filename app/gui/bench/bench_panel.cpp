@@ -2,6 +2,7 @@
 
 #include "gui/bench/bench_controls.h"
 #include "gui/bench/bench_plots.h"
+#include "gui/bench/spacing.h"
 #include "gui/debugger/rows_table.h"
 #include "gui/theme/empty_state.h"
 #include "gui/theme/theme.h"
@@ -32,7 +33,7 @@ RowsTable::Cell benchCell(const BenchReport& bench, const BenchEntry& entry, int
                              : entry.changedNothing || entry.isNearResolution ? Colour::Warning
                              : entry.difference == Difference::Faster         ? Colour::Success
                                                                               : Colour::Text;
-    return {QString::fromStdString(texts.at(column)), column == VerdictColumn ? ofVerdict : Colour::Text};
+    return {spacedCell(texts.at(column)), column == VerdictColumn ? ofVerdict : Colour::Text};
 }
 
 Diagnostics notesOf(const BenchReport& bench)
@@ -69,7 +70,6 @@ BenchPanel::BenchPanel(Bencher& bencher, DeviceSelection& devices)
     setAccessibleName(tr("Bench"));
     m_start->setObjectName("benchStart");
     m_message->setObjectName("benchMessage");
-    m_message->setContentsMargins(8, 2, 8, 2);
     auto* bar = new QHBoxLayout;
     bar->setContentsMargins(6, 4, 6, 4);
     bar->setSpacing(4);
@@ -81,7 +81,7 @@ BenchPanel::BenchPanel(Bencher& bencher, DeviceSelection& devices)
     layout->setSpacing(0);
     layout->addLayout(bar);
     layout->addLayout(m_pages, 1);
-    layout->addWidget(m_message);
+    layout->addLayout(footerWith(m_message));
     m_pages->addWidget(m_empty);
     m_pages->addWidget(makeResults());
 
@@ -104,7 +104,6 @@ QWidget* BenchPanel::makeResults()
     for (const QString& name : {tr("Distribution"), tr("Scaling"), tr("Roofline"), tr("Notes")})
         m_views->addTab(name);
     m_stale->setObjectName("benchStale");
-    m_stale->setContentsMargins(0, 0, 8, 0);
     m_notes->setAccessibleName(tr("Notes"));
     m_notes->setReadOnly(true);
     m_notes->setTabChangesFocus(true);
@@ -120,6 +119,7 @@ QWidget* BenchPanel::makeResults()
     auto* tabs = new QHBoxLayout;
     tabs->addWidget(m_views);
     tabs->addWidget(m_stale, 1);
+    tabs->addSpacing(8);
     auto* layout = new QVBoxLayout(results);
     layout->setContentsMargins({});
     layout->setSpacing(0);

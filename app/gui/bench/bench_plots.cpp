@@ -44,10 +44,10 @@ Chart::Range extentOf(const std::vector<Series>& all, QList<double> Series::*axi
     return extent.low <= extent.high ? extent : Chart::Range{1, 1};
 }
 
-/// Logarithmic where the values are positive and span a factor of eight.
+/// Logarithmic where the values are positive and span a wide range.
 void fitAxis(Chart& chart, Qt::Orientation axis, const QString& title, Chart::Range extent)
 {
-    const bool isLogarithmic = extent.low > 0 && extent.high >= 8 * extent.low;
+    const bool isLogarithmic = extent.low > 0 && extent.high >= (axis == Qt::Horizontal ? 4 : 8) * extent.low;
     chart.setAxis(axis, title, isLogarithmic);
     if (axis == Qt::Vertical && !isLogarithmic)
         return chart.setRange(axis, {0, extent.high * 1.15});
@@ -133,7 +133,7 @@ void plotRoofline(Chart& chart, const BenchReport& bench, const BenchEntry& entr
         }
     }
     const Chart::Range intensities = extentOf(series, &Series::x);
-    const double left = std::min(intensities.low, ceilings.gflops / ceilings.gbps / 8) / 2;
+    const double left = std::min(intensities.low, ceilings.gflops / ceilings.gbps / 16) / 2;
     const double right = std::max(intensities.high * 2, ceilings.peakGflops() / ceilings.gbps * 16);
     const auto addRoof = [&](const QString& name, double from, double gflops, bool faint) {
         series.push_back({.kind = Series::Kind::Limit,
@@ -144,11 +144,11 @@ void plotRoofline(Chart& chart, const BenchReport& bench, const BenchEntry& entr
     };
     addRoof(Chart::tr("roof"), left, ceilings.peakGflops(), false);
     if (ceilings.hasTwoLevels())
-        addRoof(Chart::tr("dependent operations"), ceilings.gflops / ceilings.gbps, ceilings.gflops, true);
+        addRoof(Chart::tr("one chain"), ceilings.gflops / ceilings.gbps, ceilings.gflops, true);
     fitAxis(chart, Qt::Vertical, "GFLOP/s", extentOf(series, &Series::y));
     chart.setAxis(Qt::Horizontal, Chart::tr("Operations for each byte (FLOP/byte)"), true);
     chart.setRange(Qt::Horizontal, {left, right});
-    chart.setLegendCorner(Qt::AlignBottom | Qt::AlignRight);
+    chart.setLegendCorner(Qt::AlignTop | Qt::AlignLeft);
     chart.setSeries(std::move(series));
 }
 

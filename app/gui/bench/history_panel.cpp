@@ -1,6 +1,7 @@
 #include "gui/bench/history_panel.h"
 
 #include "base/text.h"
+#include "gui/bench/spacing.h"
 #include "gui/debugger/rows_table.h"
 #include "gui/editor/editor_area.h"
 #include "gui/theme/empty_state.h"
@@ -41,13 +42,13 @@ RowsTable::Cell historyCell(const HistoryRow& row, const HistoryEntry* pinned, i
     const std::string against = entry.isPinned ? "pinned" : pinned != nullptr ? compareWithPinned(entry, *pinned) : "";
     switch (column) {
     case 0:
-        return {QString::number(entry.number), Colour::Muted};
+        return {spacedCell(std::to_string(entry.number)), Colour::Muted};
     case 1:
-        return {QString::fromStdString(describeTime(entry.time))};
+        return {spacedCell(describeTime(entry.time))};
     case 2:
-        return {QString::fromStdString(against), entry.isPinned ? Colour::Accent : Colour::Text};
+        return {spacedCell(against), entry.isPinned ? Colour::Accent : Colour::Text};
     case 3:
-        return {QString::fromStdString(summariseDiff(row.diff))};
+        return {spacedCell(summariseDiff(row.diff))};
     default:
         return {QString::fromStdString(describeKind(entry)), entry.status == Status::Ok ? Colour::Text : Colour::Error};
     }
@@ -63,7 +64,6 @@ HistoryPanel::HistoryPanel(HistoryKeeper& keeper, WorkbenchContext& context, Edi
 {
     setAccessibleName(tr("History"));
     m_table->setObjectName("historyTable");
-    m_message->setContentsMargins(8, 2, 8, 2);
     auto* split = new QSplitter;
     split->addWidget(m_table);
     split->addWidget(makeDetails());
@@ -73,7 +73,7 @@ HistoryPanel::HistoryPanel(HistoryKeeper& keeper, WorkbenchContext& context, Edi
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addLayout(m_pages, 1);
-    layout->addWidget(m_message);
+    layout->addLayout(footerWith(m_message));
     m_pages->addWidget(new EmptyState("history", tr("No runs yet"),
                                       tr("Each Run (F5) and Bench (Ctrl+M) is kept here, with its time and its source.")));
     m_pages->addWidget(split);

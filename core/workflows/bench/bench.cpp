@@ -1,5 +1,6 @@
 #include "workflows/bench/bench.h"
 
+#include "base/units.h"
 #include "workflows/bench/agreement.h"
 #include "workflows/bench/wording.h"
 
@@ -56,6 +57,8 @@ public:
         measureRoofline();
         if (m_session.control().stopRequested)
             m_result.report.status = Status::Stopped;
+        else
+            noteUnstable();
         return std::move(m_result);
     }
 
@@ -180,6 +183,22 @@ private:
                 diagnostic.message += fmt::format(" [{}]", owner);
             m_result.report.diagnostics.push_back(std::move(diagnostic));
         }
+    }
+
+    void noteUnstable()
+    {
+        const auto unstable = std::ranges::count_if(m_result.entries, [](const BenchEntry& entry) {
+            return entry.isTimed() && entry.samples.end != Samples::End::Stable;
+        });
+        if (unstable > 0)
+            m_result.report.diagnostics.push_back(
+                {.severity = Severity::Note,
+                 .origin = Origin::Run,
+                 .message = fmt::format("{} did not settle to within {:g}% in the time allowed",
+                                        m_result.entries.size() == 1 ? "the median" : formatCount(unstable, "median"),
+                                        m_request.effort.precision * 100),
+                 .help = "Other work on the machine, or a changing clock speed, spreads the times. A longer budget "
+                         "narrows the interval."});
     }
 
     void measureRoofline()

@@ -192,12 +192,6 @@ void Contender::judgeTime(const BenchEffort& effort)
              place, "Give it more work, with a larger size."});
 
     m_entry.samples.end = isStable(effort.precision) ? Samples::End::Stable : Samples::End::Limit;
-    if (m_entry.samples.end != Samples::End::Stable && m_report.status != Status::Stopped)
-        add(Severity::Note, {fmt::format("the median is known only to ±{:.1f}% after {}", m_entry.time.uncertainty() * 100,
-                                         formatCount(m_entry.roundMedians.size(), "round")),
-                             {},
-                             "Other work on the machine, or a changing clock speed, spreads the times. A longer "
-                             "budget narrows the interval."});
 }
 
 void Contender::add(Severity severity, Error error)

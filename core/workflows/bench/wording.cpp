@@ -85,7 +85,7 @@ std::string describePlaceOnRoofline(const BenchReport& bench, const BenchEntry& 
     const double intensity = entry.flops.value_or(0) / entry.bytes;
     const double ofMemory = *entry.gbps() / ceilings.gbps;
     const double ofArithmetic = entry.gflops().value_or(0) / ceilings.peakGflops();
-    return fmt::format("{:.0f}% of the {} ceiling{}{}", std::max(ofMemory, ofArithmetic) * 100,
+    return fmt::format("{:.1f}% of the {} ceiling{}{}", std::max(ofMemory, ofArithmetic) * 100,
                        ofMemory > ofArithmetic ? "memory" : "arithmetic",
                        entry.flops ? fmt::format(", at {} FLOP/byte", formatRate(intensity)) : "",
                        ofMemory > 1.1 ? "; its data fits in a cache" : "");

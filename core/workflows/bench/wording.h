@@ -20,7 +20,7 @@ std::string formatRate(std::optional<double> rate);
 std::string describeBandwidth(const BenchEntry& entry);
 /// "3,120 GB/s, 61,500 GFLOP/s"
 std::string describeCeilings(const Ceilings& ceilings);
-/// "42% of the memory ceiling, at 0.17 FLOP/byte". Empty without ceilings.
+/// "42.0% of the memory ceiling, at 0.17 FLOP/byte". Empty without ceilings.
 std::string describePlaceOnRoofline(const BenchReport& bench, const BenchEntry& entry);
 /// "212 samples in 8 rounds; 95% interval 26.8 to 27.4 µs; ..."
 std::string describeSamples(const BenchEntry& entry);

@@ -15,9 +15,9 @@ private slots:
         qputenv("OCL_ICD_VENDORS", test::driverRegistry({"pocl"}).toUtf8());
         const cl::Context context(CL_DEVICE_TYPE_CPU);
         const cl::CommandQueue queue(context);
-        PinnedStaging staging(context, queue);
+        PinnedStaging staging(queue);
         constexpr std::size_t margin = 3;
-        std::vector<int> sent(19 * PinnedStaging::pieceSize / 2 / sizeof(int) + 1);
+        std::vector<int> sent(9 * PinnedStaging::pieceSize / 2 / sizeof(int) + 1);
         std::iota(sent.begin(), sent.end(), 1);
         std::vector<int> whole(margin + sent.size() + margin);
         const cl::Buffer buffer(context, whole.begin(), whole.end(), false);

@@ -18,7 +18,7 @@ namespace {
 
 std::string cellOf(const QTableView* table, int row, int column)
 {
-    return table->model()->index(row, column).data().toString().toStdString();
+    return table->model()->index(row, column).data().toString().trimmed().toStdString();
 }
 
 } // namespace

@@ -122,7 +122,8 @@ private slots:
 
     void tablesKeepTextAsText()
     {
-        QCOMPARE(csvCell("=A1,\"x\""), R"("'=A1,""x""")");
+        QCOMPARE(csvCell("=A1"), "\"'=A1\"");
+        QCOMPARE(csvCell("6\" x"), "\"6\"\" x\"");
         QCOMPARE(alignedTable({{"a", "empty", "b"}, {"1 µs", "", "2"}}), "a     b\n1 µs  2\n");
     }
 
