@@ -30,7 +30,8 @@ PinnedStaging::~PinnedStaging()
 void PinnedStaging::reserve(std::size_t size)
 {
     while (m_lanes.size() < lanesFor(size)) {
-        const cl::Buffer buffer(m_queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, pieceSize);
+        const cl::Buffer buffer(m_queue.getInfo<CL_QUEUE_CONTEXT>(), CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                                pieceSize);
         void* mapped = m_queue.enqueueMapBuffer(buffer, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE, 0, pieceSize);
         m_lanes.push_back({buffer, static_cast<std::byte*>(mapped)});
     }

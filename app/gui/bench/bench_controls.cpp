@@ -50,7 +50,8 @@ BenchControls::BenchControls(ExperimentContext& context, DeviceSelection& device
     m_sweepName->setMaximumWidth(180);
     m_sweepValues->setObjectName("benchSweepValues");
     m_sweepValues->setAccessibleName(tr("Values to sweep"));
-    m_sweepValues->setToolTip(tr("A list: 8, 24, 40\nA range that doubles: 64..4096\nOther steps: 1..1000:x10, 0..100:+25"));
+    m_sweepValues->setToolTip(
+        tr("A list: 8, 24, 40\nA range that doubles: 64..4096\nOther steps: 1..1000:x10, 0..100:+25"));
     connect(m_sweepName, &QComboBox::currentIndexChanged, this, &BenchControls::proposeSweep);
     connect(m_sweepValues, &QLineEdit::returnPressed, this, &BenchControls::submitted);
     connect(&context, &ExperimentContext::preparedChanged, this, &BenchControls::listSweepNames);
@@ -83,7 +84,8 @@ void BenchControls::fillComparisons(QMenu* menu)
     menu->clear();
     const std::vector<std::string> variants = variantNames();
     for (const std::string& name : variants)
-        addTick(menu, name.empty() ? tr("The experiment as it stands").toStdString() : tr("Variant ").toStdString() + name,
+        addTick(menu,
+                name.empty() ? tr("The experiment as it stands").toStdString() : tr("Variant ").toStdString() + name,
                 !m_variantsLeftOut.contains(name), [this, name](bool on) { setMember(m_variantsLeftOut, name, !on); });
     if (variants.size() == 1)
         menu->addAction(tr("Add [variants.NAME] to it to compare versions"))->setEnabled(false);
@@ -134,7 +136,8 @@ void BenchControls::proposeSweep()
     for (int halvings = 0; halvings < 5 && least > 1 && least % 2 == 0; ++halvings)
         least /= 2;
     const bool isRange = least > 0 && Number(least) != present;
-    m_sweepValues->setText(QString::fromStdString((isRange ? Number(least).toString() + ".." : "") + present.toString()));
+    m_sweepValues->setText(
+        QString::fromStdString((isRange ? Number(least).toString() + ".." : "") + present.toString()));
 }
 
 Result<BenchRequest> BenchControls::request() const

@@ -12,12 +12,16 @@
 #include "workflows/bench/exports.h"
 #include "workflows/bench/wording.h"
 
+#include <QApplication>
 #include <QClipboard>
 #include <QFileDialog>
 #include <QHeaderView>
+#include <QMenu>
 #include <QPushButton>
 #include <QStackedLayout>
+#include <QTabBar>
 #include <QTextEdit>
+#include <QToolButton>
 
 namespace clyde {
 namespace {
@@ -46,7 +50,9 @@ Diagnostics notesOf(const BenchReport& bench)
 
 QString notesAsHtml(const Diagnostics& notes)
 {
-    const auto escaped = [](std::string_view text) { return QString::fromUtf8(text.data(), qsizetype(text.size())).toHtmlEscaped(); };
+    const auto escaped = [](std::string_view text) {
+        return QString::fromUtf8(text.data(), qsizetype(text.size())).toHtmlEscaped();
+    };
     QString html;
     for (const Diagnostic& note : notes) {
         const SourceLocation& place = note.location;
@@ -63,7 +69,8 @@ QString notesAsHtml(const Diagnostics& notes)
 BenchPanel::BenchPanel(Bencher& bencher, DeviceSelection& devices)
     : m_bencher(bencher), m_controls(new BenchControls(bencher.context(), devices)), m_start(new QPushButton),
       m_message(new StatusLabel), m_pages(new QStackedLayout), m_empty(new EmptyState({}, {}, {})),
-      m_table(new RowsTable(tr("Timed entries"), {tr("Entry"), tr("Median"), "GFLOP/s", "GB/s", tr("Verdict")}, VerdictColumn)),
+      m_table(new RowsTable(tr("Timed entries"), {tr("Entry"), tr("Median"), "GFLOP/s", "GB/s", tr("Verdict")},
+                            VerdictColumn)),
       m_views(new QTabBar), m_stale(new StatusLabel(Qt::AlignRight)), m_viewPages(new QStackedLayout),
       m_chart(new Chart(Qt::Horizontal | Qt::Vertical)), m_absence(new EmptyState({}, {}, {})), m_notes(new QTextEdit)
 {
@@ -85,7 +92,8 @@ BenchPanel::BenchPanel(Bencher& bencher, DeviceSelection& devices)
     m_pages->addWidget(m_empty);
     m_pages->addWidget(makeResults());
 
-    connect(m_start, &QPushButton::clicked, this, [this] { m_bencher.isBusy() ? m_bencher.context().stop() : start(); });
+    connect(m_start, &QPushButton::clicked, this,
+            [this] { m_bencher.isBusy() ? m_bencher.context().stop() : start(); });
     connect(m_controls, &BenchControls::submitted, this, [this] { start(); });
     connect(&bencher, &Bencher::changed, this, &BenchPanel::refresh);
     connect(&bencher.context(), &WorkbenchContext::requestChanged, this, &BenchPanel::showStale);
@@ -160,7 +168,8 @@ QToolButton* BenchPanel::makeMoreButton()
 void BenchPanel::askWhereToSave(const QString& suffix, const QString& filter, Render render)
 {
     const QFileInfo experiment(QString::fromStdString(m_bencher.context().experimentPath()));
-    auto* dialog = new QFileDialog(this, tr("Export"), experiment.dir().filePath(experiment.baseName() + '-' + suffix), filter);
+    auto* dialog =
+        new QFileDialog(this, tr("Export"), experiment.dir().filePath(experiment.baseName() + '-' + suffix), filter);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setDefaultSuffix(QFileInfo(suffix).suffix());
@@ -234,9 +243,11 @@ void BenchPanel::fillTable()
     m_table->setRows(entries.size(), [result = m_shown](int row, int column) {
         return benchCell(result->bench, result->bench.entries[row], column);
     });
-    m_table->setColumnHidden(GflopsColumn, std::ranges::none_of(entries, [](const BenchEntry& one) { return one.flops.has_value(); }));
+    m_table->setColumnHidden(
+        GflopsColumn, std::ranges::none_of(entries, [](const BenchEntry& one) { return one.flops.has_value(); }));
     m_table->setFixedHeight(m_table->horizontalHeader()->sizeHint().height() +
-                            std::min<int>(int(entries.size()), mostVisibleRows) * m_table->verticalHeader()->defaultSectionSize());
+                            std::min<int>(int(entries.size()), mostVisibleRows) *
+                                m_table->verticalHeader()->defaultSectionSize());
     m_table->selectRow(entries.size() > 1 && entries[1].difference ? 1 : 0);
 }
 
@@ -290,7 +301,9 @@ void BenchPanel::showAbsence(const QString& title, const QString& hint)
 void BenchPanel::showStale()
 {
     const bool isStale = m_shown && !m_shown->isCurrent();
-    m_stale->setMessage(m_bencher.isBusy() ? tr("Timing…") : isStale ? tr("Stale: Ctrl+M times it again") : QString(),
+    m_stale->setMessage(m_bencher.isBusy() ? tr("Timing…")
+                        : isStale          ? tr("Stale: Ctrl+M times it again")
+                                           : QString(),
                         m_bencher.isBusy() ? Colour::Muted : Colour::Warning);
 }
 

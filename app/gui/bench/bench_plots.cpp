@@ -31,7 +31,8 @@ int colourOf(const BenchReport& bench, const BenchEntry& entry)
 Series& seriesFor(std::vector<Series>& all, const BenchReport& bench, const BenchEntry& entry, Series::Kind kind)
 {
     const QString name = QString::fromStdString(entry.label);
-    const auto found = std::ranges::find_if(all, [&](const Series& one) { return one.kind == kind && one.name == name; });
+    const auto found =
+        std::ranges::find_if(all, [&](const Series& one) { return one.kind == kind && one.name == name; });
     return found != all.end() ? *found : all.emplace_back(Series{kind, name, colourOf(bench, entry)});
 }
 
@@ -56,7 +57,8 @@ void fitAxis(Chart& chart, Qt::Orientation axis, const QString& title, Chart::Ra
 
 Series barsOf(const BenchReport& bench, const BenchEntry& entry, double unit)
 {
-    const Distribution distribution = distributionOf(entry.samples.totalNs, std::clamp<std::size_t>(entry.time.count / 3, 6, 40));
+    const Distribution distribution =
+        distributionOf(entry.samples.totalNs, std::clamp<std::size_t>(entry.time.count / 3, 6, 40));
     Series bars{Series::Kind::Bars, QString::fromStdString(entry.label), colourOf(bench, entry)};
     if (distribution.beyond > 0)
         bars.name += Chart::tr(" (%1 slower not shown)").arg(distribution.beyond);

@@ -11,6 +11,7 @@
 #include "gui/window/workbench_context.h"
 
 #include <QMainWindow>
+#include <QMenu>
 
 namespace clyde {
 namespace {
@@ -39,7 +40,8 @@ void addBench(const WindowParts& parts)
     });
     context.setLookedAt([panel = parts.window.findChild<DataPanel*>()] { return panel->currentBuffer(); });
 
-    auto* benchPage = new LazyPage<BenchPanel>([bencher, &devices = parts.devices] { return new BenchPanel(*bencher, devices); });
+    auto* benchPage =
+        new LazyPage<BenchPanel>([bencher, &devices = parts.devices] { return new BenchPanel(*bencher, devices); });
     auto* historyPage = new LazyPage<HistoryPanel>(
         [keeper, &context, &editors = parts.editors] { return new HistoryPanel(*keeper, context, editors); });
     docks.add("benchDock", QObject::tr("Bench"), benchPage, DockLayout::Place::LowerRight, false);
@@ -59,7 +61,8 @@ void addBench(const WindowParts& parts)
     QObject::connect(bencher, &Bencher::changed, bench, enable);
     enable();
 
-    QAction* history = addRunCommand(parts, "history", "history", QObject::tr("&History of Runs"), Qt::CTRL | Qt::SHIFT | Qt::Key_H);
+    QAction* history =
+        addRunCommand(parts, "history", "history", QObject::tr("&History of Runs"), Qt::CTRL | Qt::ALT | Qt::Key_H);
     QObject::connect(history, &QAction::triggered, historyPage, [historyPage, &docks] { docks.reveal(historyPage); });
 }
 

@@ -10,6 +10,7 @@
 #include "gui/window/workbench_context.h"
 #include "workflows/bench/wording.h"
 
+#include <QComboBox>
 #include <QDateTime>
 #include <QPlainTextEdit>
 #include <QPushButton>
@@ -32,7 +33,9 @@ protected:
         const bool isHeading = line.startsWith("@@") || line.startsWith("--- ") || line.startsWith("+++ ");
         if (!line.startsWith(' '))
             setFormat(0, int(line.size()),
-                      colour(isHeading ? Colour::Muted : line.startsWith('+') ? Colour::Success : Colour::Error));
+                      colour(isHeading              ? Colour::Muted
+                             : line.startsWith('+') ? Colour::Success
+                                                    : Colour::Error));
     }
 };
 
@@ -74,8 +77,9 @@ HistoryPanel::HistoryPanel(HistoryKeeper& keeper, WorkbenchContext& context, Edi
     layout->setSpacing(0);
     layout->addLayout(m_pages, 1);
     layout->addLayout(footerWith(m_message));
-    m_pages->addWidget(new EmptyState("history", tr("No runs yet"),
-                                      tr("Each Run (F5) and Bench (Ctrl+M) is kept here, with its time and its source.")));
+    m_pages->addWidget(
+        new EmptyState("history", tr("No runs yet"),
+                       tr("Each Run (F5) and Bench (Ctrl+M) is kept here, with its time and its source.")));
     m_pages->addWidget(split);
 
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &HistoryPanel::showDetails);
@@ -146,7 +150,8 @@ void HistoryPanel::refresh()
     const std::vector<HistoryRow>& rows = m_keeper.rows();
     const std::uint64_t newest = rows.empty() ? 0 : rows.front().entry.number;
     const std::uint64_t chosen = std::exchange(m_newest, newest) == newest ? m_chosen : newest;
-    m_table->setRows(rows.size(), [this](int row, int column) { return historyCell(m_keeper.rows()[row], pinned(), column); });
+    m_table->setRows(rows.size(),
+                     [this](int row, int column) { return historyCell(m_keeper.rows()[row], pinned(), column); });
     m_table->setColumnHidden(2, pinned() == nullptr);
     m_pages->setCurrentIndex(rows.empty() ? 0 : 1);
     const auto found = std::ranges::find(rows, chosen, [](const HistoryRow& row) { return row.entry.number; });
@@ -171,9 +176,11 @@ void HistoryPanel::showDetails()
                              : lacksPin                ? ""
                                                        : diffFiles(pinned()->files, entry.files);
     m_diff->setPlaceholderText(lacksPin ? tr("Pin a run to compare with it.") : tr("No line differs."));
-    m_diff->setPlainText(QString::fromStdString(diff.substr(0, longestShownDiff)) + (diff.size() > longestShownDiff ? "\n…" : ""));
-    m_message->setMessage(QString("%1   %2").arg(QDateTime::fromSecsSinceEpoch(entry.when).toString("yyyy-MM-dd HH:mm:ss"),
-                                                 QString::fromStdString(entry.device)));
+    m_diff->setPlainText(QString::fromStdString(diff.substr(0, longestShownDiff)) +
+                         (diff.size() > longestShownDiff ? "\n…" : ""));
+    m_message->setMessage(
+        QString("%1   %2").arg(QDateTime::fromSecsSinceEpoch(entry.when).toString("yyyy-MM-dd HH:mm:ss"),
+                               QString::fromStdString(entry.device)));
 }
 
 std::vector<SourceFile> HistoryPanel::presentFiles(const HistoryEntry& entry) const
@@ -199,14 +206,16 @@ void HistoryPanel::restore()
         const SourceFile& file = entry.files[index];
         if (present[index].text == file.text)
             continue;
-        const Result<Document*> document = m_editors.openOrDraft(file.path, present[index].text, EditorArea::Tab::Background);
+        const Result<Document*> document =
+            m_editors.openOrDraft(file.path, present[index].text, EditorArea::Tab::Background);
         if (!document)
             return m_message->setMessage(QString::fromStdString(document.error().message), Colour::Error);
         (*document)->replaceText(file.text);
         names << (*document)->name();
     }
-    m_message->setMessage(names.empty() ? tr("The editor already has this text.")
-                                        : tr("Restored %1, not yet saved. Undo in each tab goes back.").arg(names.join(", ")));
+    m_message->setMessage(names.empty()
+                              ? tr("The editor already has this text.")
+                              : tr("Restored %1, not yet saved. Undo in each tab goes back.").arg(names.join(", ")));
 }
 
 } // namespace clyde

@@ -85,7 +85,8 @@ void addResults(BufferData& data, const RanBuffer& ran, const RanBuffer& previou
     data.references.push_back({{ran.before}, BufferList::tr("Input"), BufferList::tr("Input")});
 }
 
-BufferData describeBuffer(const ExperimentContext& context, const ReportPointer& planned, const ReportPointer& partial, const BufferPlan& buffer)
+BufferData describeBuffer(const ExperimentContext& context, const ReportPointer& planned, const ReportPointer& partial,
+                          const BufferPlan& buffer)
 {
     BufferData data{
         .name = buffer.name, .input = arrayWithin(planned->plan, buffer.contents), .editable = !buffer.uninitialized};
@@ -181,7 +182,8 @@ void BufferList::update()
         planned = m_context.lastRun();
     std::vector<BufferData> buffers;
     for (std::size_t i = 0; planned && planned->plan && i < planned->plan->buffers.size(); ++i) {
-        BufferData& data = buffers.emplace_back(describeBuffer(m_context, planned, m_partial, planned->plan->buffers[i]));
+        BufferData& data =
+            buffers.emplace_back(describeBuffer(m_context, planned, m_partial, planned->plan->buffers[i]));
         const auto edits = m_recentEdits.find(data.name);
         const BufferData* old = find(data.name);
         if (edits != m_recentEdits.end() && old != nullptr && haveOneForm(*old->input, *data.input))

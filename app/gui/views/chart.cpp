@@ -156,8 +156,9 @@ void Chart::setSeries(std::vector<Series> series)
 
 void Chart::addToPlot(const Series& series)
 {
-    const QColor tint =
-        series.kind == Series::Kind::NotFinite ? colour(Colour::NotFinite) : series.kind == Series::Kind::Limit ? colour(Colour::Muted) : seriesColour(series.colour);
+    const QColor tint = series.kind == Series::Kind::NotFinite ? colour(Colour::NotFinite)
+                        : series.kind == Series::Kind::Limit   ? colour(Colour::Muted)
+                                                               : seriesColour(series.colour);
     (series.kind == Series::Kind::Bars ? addBars : addGraph)(m_plot, series, tint)->setName(series.name);
 }
 

@@ -78,7 +78,8 @@ void JobQueue::start(const Job& job, JobInput input)
     m_started->age.start();
     const std::uint64_t number = ++m_startCount;
     // The engine outlives its jobs; this object may not.
-    input.request.showEarly = [engine = &m_engine, queue = QPointer(this), number](const auto& plan, const auto& early) {
+    input.request.showEarly = [engine = &m_engine, queue = QPointer(this), number](const auto& plan,
+                                                                                   const auto& early) {
         QMetaObject::invokeMethod(engine, [=] {
             if (queue)
                 queue->passOnEarly(number, plan, early);

@@ -117,9 +117,9 @@ void StatusLine::showWork()
         return;
     if (m_wasWorking) {
         showProgress(!m_context.longWork().isEmpty() ? m_context.longWork()
-                     : m_context.isChecking() ? tr("Checking")
-                     : m_context.isRunning()  ? tr("Running")
-                                              : tr("Building"),
+                     : m_context.isChecking()        ? tr("Checking")
+                     : m_context.isRunning()         ? tr("Running")
+                                                     : tr("Building"),
                      -1);
         m_delay.start(delayOfProgress);
         return;

@@ -66,7 +66,8 @@ void Contender::run(Request request, bool keepsOutputs)
         m_span = findTimedSpan(*report.plan);
         if (m_span.first == m_span.end)
             return preparation.refuse(Status::Invalid,
-                                      {"there is nothing to time", {report.experimentPath},
+                                      {"there is nothing to time",
+                                       {report.experimentPath},
                                        "At least one step must launch a kernel, and not have 'timed = false'."},
                                       Origin::Experiment);
         if (keepsOutputs || m_span.first > 0)

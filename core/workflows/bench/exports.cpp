@@ -90,8 +90,11 @@ std::string csvNumber(std::optional<double> value)
 void addTrack(QJsonArray& events, int process, int thread, const char* name, const std::vector<CommandTiming>& commands)
 {
     constexpr std::array kinds{"upload", "kernel", "download"};
-    events.append(QJsonObject{
-        {"ph", "M"}, {"name", "thread_name"}, {"pid", process}, {"tid", thread}, {"args", QJsonObject{{"name", name}}}});
+    events.append(QJsonObject{{"ph", "M"},
+                              {"name", "thread_name"},
+                              {"pid", process},
+                              {"tid", thread},
+                              {"args", QJsonObject{{"name", name}}}});
     for (const CommandTiming& command : commands) {
         const QString kind = kinds.at(static_cast<std::size_t>(command.kind));
         const bool isKernel = command.kind == CommandTiming::Kind::Kernel;

@@ -39,7 +39,10 @@ void addChangedStretch(std::vector<DiffLine>& diff, Lines before, Lines after)
     std::size_t j = 0;
     if ((before.size() + 1) * width <= largestTable) {
         std::vector<std::uint16_t> common((before.size() + 1) * width);
-        const auto at = [&](std::size_t row, std::size_t column) -> auto& { return common[row * width + column]; };
+        const auto at = [&](std::size_t row, std::size_t column) -> auto&
+        {
+            return common[row * width + column];
+        };
         for (std::size_t row = before.size(); row-- > 0;)
             for (std::size_t column = after.size(); column-- > 0;)
                 at(row, column) = before[row] == after[column] ? std::uint16_t(at(row + 1, column + 1) + 1)
@@ -82,7 +85,8 @@ std::string unifiedDiff(std::string_view before, std::string_view after)
     std::vector<bool> isShown(diff.size());
     for (std::size_t index = 0; index < diff.size(); ++index)
         if (diff[index].kind != LineKind::Same)
-            for (std::size_t near = index - std::min(index, context); near <= index + context && near < diff.size(); ++near)
+            for (std::size_t near = index - std::min(index, context); near <= index + context && near < diff.size();
+                 ++near)
                 isShown[near] = true;
 
     std::string text;

@@ -4,7 +4,6 @@
 #include "experiment/expression.h"
 
 #include <cmath>
-#include <ranges>
 
 namespace clyde {
 namespace {
@@ -52,8 +51,11 @@ Result<std::vector<Number>> parseSweepRange(std::string_view from, std::string_v
 Result<std::vector<Number>> parseSweepList(std::string_view text)
 {
     std::vector<Number> values;
-    for (const auto part : std::views::split(text, ','))
-        values.push_back(CLYDE_TRY(sweepNumber({part.begin(), part.end()})));
+    for (std::size_t start = 0; start < text.size();) {
+        const std::size_t comma = std::min(text.find(',', start), text.size());
+        values.push_back(CLYDE_TRY(sweepNumber(text.substr(start, comma - start))));
+        start = comma + 1;
+    }
     return values;
 }
 
@@ -62,8 +64,9 @@ Result<std::vector<Number>> parseSweepList(std::string_view text)
 Result<std::vector<Number>> parseSweepValues(std::string_view text)
 {
     const std::size_t dots = text.find("..");
-    std::vector<Number> values = CLYDE_TRY(
-        dots == std::string_view::npos ? parseSweepList(text) : parseSweepRange(text.substr(0, dots), text.substr(dots + 2)));
+    std::vector<Number> values =
+        CLYDE_TRY(dots == std::string_view::npos ? parseSweepList(text)
+                                                 : parseSweepRange(text.substr(0, dots), text.substr(dots + 2)));
     if (values.empty())
         return fail("a sweep needs values, such as 64,100,256 or 64..4096");
     if (values.size() > mostSweepValues)

@@ -37,8 +37,9 @@ CliResult benchQuickly(const ScratchFolder& folder, std::string_view moreExperim
 {
     folder.write("k.cl", benchSource);
     folder.write("k.toml", std::string(benchExperimentText).append(moreExperiment));
-    return runClyde(folder, arguments = QStringList{"bench", "k.toml", "--json", "--warm-up", "0.01", "--budget", "0"} + arguments,
-                    withDrivers(drivers));
+    return runClyde(
+        folder, arguments = QStringList{"bench", "k.toml", "--json", "--warm-up", "0.01", "--budget", "0"} + arguments,
+        withDrivers(drivers));
 }
 
 } // namespace
@@ -50,8 +51,9 @@ private slots:
     void samplesHaveAMedianWithinItsIntervalAndExports()
     {
         const ScratchFolder folder;
-        const CliResult run = benchQuickly(folder, "metrics = { flops = 'n * 2', bytes = 'n * 8' }",
-                                           {"--no-roofline", "--csv", "b.csv", "--trace", "t.json", "--set", "n=64", "--print", "out"});
+        const CliResult run =
+            benchQuickly(folder, "metrics = { flops = 'n * 2', bytes = 'n * 8' }",
+                         {"--no-roofline", "--csv", "b.csv", "--trace", "t.json", "--set", "n=64", "--print", "out"});
         CLYDE_VERIFY_STATUS(run, "ok");
         const QJsonObject result = benchResult(run, 0);
         const double median = result["time_ns"].toDouble();
@@ -129,8 +131,12 @@ private slots:
                                                              {{"--pin", "99"}, "no run 99"},
                                                              {{"--csv", "absent/b.csv"}, "absent/b.csv"}};
         for (const auto& [arguments, reason] : cases) {
-            const CliResult run = benchQuickly(
-                folder, arguments[0] == "--variant" ? R"(variants.idle.steps = [{ kernel = "work", global = [64], timed = false }])" : "", arguments);
+            const CliResult run =
+                benchQuickly(folder,
+                             arguments[0] == "--variant"
+                                 ? R"(variants.idle.steps = [{ kernel = "work", global = [64], timed = false }])"
+                                 : "",
+                             arguments);
             CLYDE_VERIFY_STATUS(run, "invalid");
             CLYDE_VERIFY_CONTAINS(run.messages(), reason);
         }

@@ -20,8 +20,8 @@ def output(*command: object) -> str:
     return subprocess.run([str(word) for word in command], check=True, stdout=subprocess.PIPE, text=True).stdout
 
 
-def clyde(*arguments: object) -> Any:
-    return json.loads(output(CLYDE, *arguments, "--device", 0, "--json"))
+def clyde(*arguments: object) -> dict[str, Any]:
+    return dict(json.loads(output(CLYDE, *arguments, "--device", 0, "--json")))
 
 
 def verdict(is_met: bool) -> str:
@@ -76,8 +76,8 @@ def ceilings() -> None:
     print(f"  Clyde with independent operations: {own['gflops_independent']:,.1f} GFLOP/s")
 
 
-def clyde_device() -> Any:
-    return json.loads(output(CLYDE, "devices", "--json"))["devices"][0]
+def clyde_device() -> dict[str, Any]:
+    return dict(json.loads(output(CLYDE, "devices", "--json"))["devices"][0])
 
 
 print(clyde_device()["name"])

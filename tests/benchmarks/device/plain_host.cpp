@@ -35,9 +35,8 @@ cl_ulong measure(const std::string& work, int size, const char* sourcePath)
     const cl::Context context(CL_DEVICE_TYPE_ALL);
     const cl::CommandQueue queue(context, CL_QUEUE_PROFILING_ENABLE);
     std::vector<float> data(work == "gemm" ? std::size_t(size) * size : size);
-    std::ranges::generate(data, [random = std::minstd_rand()]() mutable {
-        return std::uniform_real_distribution<float>(-1, 1)(random);
-    });
+    std::ranges::generate(
+        data, [random = std::minstd_rand()]() mutable { return std::uniform_real_distribution<float>(-1, 1)(random); });
     const std::size_t bytes = data.size() * sizeof(float);
     const auto filledBuffer = [&] { return cl::Buffer(context, CL_MEM_COPY_HOST_PTR, bytes, data.data()); };
     const cl::Buffer a = filledBuffer();

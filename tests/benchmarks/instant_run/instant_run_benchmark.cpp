@@ -107,5 +107,6 @@ int main(int argc, char** argv)
     const double gain = peerMs / report("Run key to painted result, 1.5 s after the edit", afterPause);
     const double cost = report("The same with no pause", atOnce) / peerMs;
     fmt::print("After a pause, {:.1f} times as fast; target 10: {}\n", gain, gain >= 10 ? "met" : "NOT MET");
-    fmt::print("With no pause, {:.2f} times its time; target at most 1.15: {}\n", cost, cost <= 1.15 ? "met" : "NOT MET");
+    fmt::print("With no pause, {:.2f} times its time; target at most 1.15: {}\n", cost,
+               cost <= 1.15 ? "met" : "NOT MET");
 }

@@ -77,7 +77,7 @@ private slots:
         QCOMPARE(window.run(), Status::Ok);
         window.retype("gain * x[i]", "gain + x[i]");
         QCOMPARE(window.run(), Status::Ok);
-        window.press(Qt::CTRL | Qt::SHIFT | Qt::Key_H);
+        window.press(Qt::CTRL | Qt::ALT | Qt::Key_H);
         auto* table = window.findChild<QTableView*>("historyTable");
         waitUntil([&] { return table->model()->rowCount() == 2; }, "the history");
         QCOMPARE(cellOf(table, 0, 3), "+1 -1");

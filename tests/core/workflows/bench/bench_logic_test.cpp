@@ -117,7 +117,8 @@ private slots:
             }
             RC_ASSERT(old == before && now == after);
         }));
-        QCOMPARE(unifiedDiff("1\n2\n3\n4\n5\n6\n", "1\n2\n3\n4\nfive\n6\n"), "@@ -2,5 +2,5 @@\n 2\n 3\n 4\n-5\n+five\n 6\n");
+        QCOMPARE(unifiedDiff("1\n2\n3\n4\n5\n6\n", "1\n2\n3\n4\nfive\n6\n"),
+                 "@@ -2,5 +2,5 @@\n 2\n 3\n 4\n-5\n+five\n 6\n");
     }
 
     void tablesKeepTextAsText()

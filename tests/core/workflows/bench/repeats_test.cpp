@@ -29,7 +29,8 @@ std::vector<int> binsOf(const ExecuteAnswer& answer)
 QStringList generatedCode(const ScratchFolder& cache)
 {
     QStringList names;
-    for (QDirIterator files(cache.path().c_str(), {"*.so"}, QDir::Files, QDirIterator::Subdirectories); files.hasNext();)
+    for (QDirIterator files(cache.path().c_str(), {"*.so"}, QDir::Files, QDirIterator::Subdirectories);
+         files.hasNext();)
         if (const QString path = files.next(); path.contains("goffs0"))
             names << path.section('/', -3, -2);
     names.sort();
@@ -52,7 +53,8 @@ class RepeatsTest : public QObject {
             buffers.in = {{ type = "int", shape = [64], formula = "i" }}
             buffers.bins = {{ type = "int", shape = [4] }}
             buffers.next = {{ type = "int", shape = [4] }}
-            steps = [{}])", steps))}};
+            steps = [{}])",
+                                                               steps))}};
     }
 
     Execution repeat(std::string_view steps, const RepeatRule& rule, bool wantsData = true)
@@ -85,8 +87,9 @@ private slots:
         QCOMPARE(answer.run.steps.front().launches, 1U);
         // Memory that is not shared is used again, and must be filled again.
         for (int run = 0; run < 2; ++run)
-            QCOMPARE(repeat(R"({ kernel = "tally", global = [64] })", rule, false).answer->run.buffers[1].statistics.max,
-                     Number(16));
+            QCOMPARE(
+                repeat(R"({ kernel = "tally", global = [64] })", rule, false).answer->run.buffers[1].statistics.max,
+                Number(16));
     }
 
     void untimedStepsAtEitherEndRunOnce()
@@ -126,13 +129,15 @@ private slots:
         Request request{.files = {m_folder.write("early.toml", R"(format = 1
             sources = ["early.cl"]
             buffers = { large = { type = "int", shape = [9_000_000] }, small = { type = "int", shape = [1] } }
-            steps = [{ kernel = "mark", global = [1] }])")}, .lookedAt = "small"};
+            steps = [{ kernel = "mark", global = [1] }])")},
+                        .lookedAt = "small"};
         std::optional<EarlyResult> early;
         request.showEarly = [&early](const auto& /*plan*/, const EarlyResult& result) { early = result; };
         const Report report = runExperiment(*m_session, request);
         QVERIFY(early && early->buffer == 1 && early->result.after);
         QCOMPARE(early->result.statistics.max, Number(7));
-        QCOMPARE(std::ranges::find(report.run->commands, CommandTiming::Kind::Download, &CommandTiming::kind)->name, "small");
+        QCOMPARE(std::ranges::find(report.run->commands, CommandTiming::Kind::Download, &CommandTiming::kind)->name,
+                 "small");
     }
 
     void codeIsGeneratedAheadWithNoLaunchAndNoWaste()
