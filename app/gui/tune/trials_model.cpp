@@ -20,6 +20,11 @@ bool continues(const TuneRecordPointer& earlier, const TuneRecordPointer& later)
                               &TuneTrial::index, &TuneTrial::index);
 }
 
+QIcon iconOfTrial(const TuneTrial& trial, bool isBest)
+{
+    return isBest ? icon("success") : trial.isOk() ? icon("tick", Colour::Muted) : icon("error");
+}
+
 QString tipOf(const TuneTrial& trial)
 {
     const Estimate estimate = estimateMedian(trial.samplesNs);
@@ -34,7 +39,7 @@ QString tipOf(const TuneTrial& trial)
 
 QString describeVerdict(TuneVerdict verdict)
 {
-    constexpr std::array<const char*, verdictCount> titles{"Right",     "Build failed", "Wrong result",
+    constexpr std::array<const char*, verdictCount> titles{"Verified",  "Build failed", "Wrong result",
                                                            "No output", "Bad write",    "Cannot run",
                                                            "Crashed",   "Timed out",    "Driver error"};
     return TrialsModel::tr(titles.at(static_cast<std::size_t>(verdict)));
@@ -97,7 +102,7 @@ QString TrialsModel::textOf(const TuneTrial& trial, int column) const
         break;
     }
     return &trial == m_best   ? tr("Best")
-           : trial.wasDropped ? tr("Right, dropped early")
+           : trial.wasDropped ? tr("Verified, dropped early")
                               : describeVerdict(TuneVerdict::Ok);
 }
 
@@ -111,7 +116,7 @@ QVariant TrialsModel::data(const QModelIndex& index, int role) const
     case Qt::TextAlignmentRole:
         return headerData(index.column(), Qt::Horizontal, role);
     case Qt::DecorationRole:
-        return isStatus && (&trial == m_best || !trial.isOk()) ? icon(trial.isOk() ? "success" : "error") : QVariant();
+        return isStatus ? iconOfTrial(trial, &trial == m_best) : QVariant();
     case Qt::ToolTipRole:
         return tipOf(trial);
     default:

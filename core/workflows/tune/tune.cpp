@@ -24,12 +24,11 @@ Result<std::optional<std::uint64_t>> chooseBudget(const TuneSubject& subject, co
     if (candidates.isListed() && candidates.list().size() <= mostTuneTrials)
         return std::nullopt;
     const std::uint64_t count = candidates.isListed() ? candidates.list().size() : candidates.grid().size();
-    return tl::unexpected(
-        Error{fmt::format("{} are too many to try one by one", formatCount(count, "configuration")),
-              subject.space.axes.front().name.location,
-              fmt::format(
-                  "Give a budget, such as --budget 500. Without one, the limit is {} before constraints and {} after.",
-                  formatCount(Candidates::mostListed), formatCount(mostTuneTrials))});
+    return tl::unexpected(Error{fmt::format("{} are too many to try one by one", formatCount(count, "configuration")),
+                                subject.space.axes.front().name.location,
+                                fmt::format("Give a budget, such as 500, with --budget or under Options. Without one, "
+                                            "the limit is {} before constraints and {} after.",
+                                            formatCount(Candidates::mostListed), formatCount(mostTuneTrials))});
 }
 
 void addRefusal(Report& report, const Refusal& refusal)

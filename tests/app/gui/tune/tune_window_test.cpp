@@ -63,7 +63,7 @@ private slots:
         const test::ScratchFolder folder;
         TuningBench window(writePasses(folder, "{ passes = [0, 30000, 1] }"));
         const std::string before = window.context().experimentText();
-        window.click("tune");
+        window.press(Qt::CTRL | Qt::Key_U);
         QVERIFY(window.isInFront("tune"));
         auto* table = window.findChild<QTableView*>("tuneTable");
         auto* heatMap = window.findChild<QTableView*>("tuneHeatMap");
@@ -99,7 +99,7 @@ private slots:
         const test::ScratchFolder folder;
         TuningBench window(writePasses(folder, "{ passes = [-1, 1, 2] }"));
         window.controller->settings().timeout = std::chrono::hours(1);
-        window.click("tune");
+        window.press(Qt::CTRL | Qt::Key_U);
         const QLabel* detail = window.findChild<QLabel*>("tuneDetail");
         test::waitUntil([detail] { return detail->text().startsWith("Tuning: "); }, "progress");
         window.press(Qt::SHIFT | Qt::Key_F5);
@@ -116,7 +116,7 @@ private slots:
     {
         const test::ScratchFolder folder;
         TuningBench window(writePasses(folder, "{ TILE = [1, 2] }", "\n#define TILE 4"));
-        window.click("tune");
+        window.press(Qt::CTRL | Qt::Key_U);
         window.finish();
         CLYDE_VERIFY_CONTAINS(window.widgetIn<EmptyState>("tune")->hint().toStdString(),
                               "k.cl:2: this line overrides 'TILE'");
