@@ -27,8 +27,6 @@ int buildOnAllDevices(const Options& options);
 /// `build --emit`
 int emitProduct(const Options& options, Product wanted);
 
-/// `word` as a shell reads it back.
-std::string shellWord(const std::string& word);
 /// What to type to give `request` to the command of this name.
 std::string commandLineFor(std::string_view name, const Request& request);
 

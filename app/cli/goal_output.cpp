@@ -1,5 +1,6 @@
 #include "cli/goal_output.h"
 
+#include "base/shell_words.h"
 #include "cli/commands.h"
 #include "teaching/grade_sheets.h"
 
@@ -35,7 +36,7 @@ std::string commandToLookInto(const Goal& goal, const Request& request)
     const Request repeated = trial.appliedTo(request);
     if (mismatch)
         return fmt::format("To see where it came from: {} --element {}", commandLineFor("trace", repeated),
-                           shellWord(fmt::format("{}[{}]", mismatch->buffer, mismatch->index)));
+                           quoteForShell(fmt::format("{}[{}]", mismatch->buffer, mismatch->index)));
     if (item)
         return fmt::format("To see its accesses: {} --step {}{} --item {} --counts", commandLineFor("trace", repeated),
                            item->step, item->iteration == 0 ? "" : fmt::format(" --iteration {}", item->iteration),

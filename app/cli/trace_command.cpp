@@ -1,3 +1,4 @@
+#include "base/shell_words.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "cli/buffer_output.h"
@@ -203,20 +204,12 @@ Action traceCommand(Syntax& syntax, Options& options)
     return [&options, wanted] { return traceWanted(options, *wanted); };
 }
 
-std::string shellWord(const std::string& word)
-{
-    const bool isPlain = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
-        return std::isalnum(letter) != 0 || std::string_view("_-./=:,+").find(char(letter)) != std::string_view::npos;
-    });
-    return isPlain ? word : '\'' + replaceAll(word, "'", "'\\''") + '\'';
-}
-
 std::string commandLineFor(std::string_view name, const Request& request)
 {
     std::string command = fmt::format("clyde {}", name);
     const auto add = [&command](std::string_view option, const std::string& value) {
         if (!value.empty())
-            command += fmt::format("{} {}", option, shellWord(value));
+            command += fmt::format("{} {}", option, quoteForShell(value));
     };
     for (const std::string& file : request.files)
         add("", displayPath(absolutePath(file)));
@@ -226,13 +219,13 @@ std::string commandLineFor(std::string_view name, const Request& request)
     add(" --seed", request.overrides.seed == 0 ? "" : std::to_string(request.overrides.seed));
     add(" --variant", request.overrides.variant);
     for (const Define& setting : request.overrides.settings)
-        add(" --set", setting.name + '=' + setting.value);
+        command += fmt::format(" --set {}={}", quoteForShell(setting.name), quoteForShell(setting.value));
     for (const Define& define : request.overrides.defines)
-        add(" -D", define.name + '=' + define.value);
+        command += fmt::format(" -D {}={}", quoteForShell(define.name), quoteForShell(define.value));
     for (const std::string& folder : request.overrides.includeFolders)
         add(" -I", folder);
     if (!request.overrides.options.empty())
-        add("", "--options=" + request.overrides.options);
+        command += " --options=" + quoteForShell(request.overrides.options);
     return command;
 }
 
@@ -251,7 +244,7 @@ void suggestTraces(Report& report, const Request& request)
         const BufferPlan& buffer = report.plan->buffers[check.buffer];
         const Mismatch& first = report.run->checks[index].comparison.first.front();
         help += fmt::format("{}To see where it came from: {} --element {}", help.empty() ? "" : "\n", command,
-                            shellWord(describeCell(buffer.name, buffer.contents, first.index, first.column)));
+                            quoteForShell(describeCell(buffer.name, buffer.contents, first.index, first.column)));
     }
 }
 

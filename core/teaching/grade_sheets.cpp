@@ -1,5 +1,6 @@
 #include "teaching/grade_sheets.h"
 
+#include "base/tables.h"
 #include "base/text.h"
 #include "diagnostics/render.h"
 
@@ -60,18 +61,11 @@ std::string describeFindings(const Verdict& verdict, Diagnostics findings, const
     return "    " + replaceAll(trimmed(text), "\n", "\n    ") + '\n';
 }
 
-/// A spreadsheet runs a cell that begins like a formula, quoted or not.
-std::string csvCell(std::string_view text)
-{
-    const std::string safe = tamed(text).toStdString();
-    const bool looksLikeFormula = trimmed(safe).find_first_of("=+-@") == 0;
-    return fmt::format("\"{}{}\"", looksLikeFormula ? "'" : "", replaceAll(safe, "\"", "\"\""));
-}
-
 std::string csvRow(const std::vector<std::string>& cells)
 {
     std::vector<std::string> quoted;
-    std::ranges::transform(cells, std::back_inserter(quoted), csvCell);
+    std::ranges::transform(cells, std::back_inserter(quoted),
+                           [](const std::string& cell) { return csvCell(tamed(cell).toStdString()); });
     return fmt::format("{}\r\n", fmt::join(quoted, ","));
 }
 
@@ -114,21 +108,11 @@ std::string gradesAsFeedback(const Grades& grades)
 
 std::string gradesAsTable(const Grades& grades)
 {
-    std::vector<std::string> names;
-    std::size_t width = std::string_view("Submission").size();
+    std::vector<std::vector<std::string>> rows{{"Submission", "Result", "Goals", "Why"}};
     for (const Verdict& verdict : grades.verdicts)
-        width = std::max(width, characterCount(names.emplace_back(onOneLine(grades.nameOf(verdict)))));
-    const auto row = [width](std::string_view name, std::string_view result, std::string_view goals,
-                             std::string_view why) {
-        return std::string(trimmed(fmt::format("{:<{}}  {:<12}  {:<5}  {}", name, width, result, goals, why))) + '\n';
-    };
-    std::string table = row("Submission", "Result", "Goals", "Why");
-    for (std::size_t index = 0; index < names.size(); ++index) {
-        const Verdict& verdict = grades.verdicts[index];
-        table += row(names[index], nameOf(verdict.status),
-                     fmt::format("{}/{}", verdict.goalsHeld(), verdict.goals.size()), onOneLine(verdict.reason()));
-    }
-    return table + grades.summary() + '\n';
+        rows.push_back({onOneLine(grades.nameOf(verdict)), std::string(nameOf(verdict.status)),
+                        fmt::format("{}/{}", verdict.goalsHeld(), verdict.goals.size()), onOneLine(verdict.reason())});
+    return alignedTable(rows) + grades.summary() + '\n';
 }
 
 std::string gradesAsCsv(const Grades& grades)

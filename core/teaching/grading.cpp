@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::chrono::milliseconds watchInterval{20};
 
-/// Threads that take submissions in turn. Each submission gets a new Session, and so new processes.
+/// Threads that take submissions in turn. A new Session has new processes, which nothing can have damaged. A driver
+/// takes as long to start its compiler as to build and run, so on a device only failures are judged again in one.
 class GradingPool {
 public:
     GradingPool(const Exercise& exercise, const std::vector<std::string>& paths)
@@ -40,19 +41,25 @@ public:
 private:
     void work()
     {
+        Session warm;
+        const bool usesWarm = m_exercise.target() == Preparation::Target::Device;
         for (std::size_t index = m_next++; index < m_paths.size(); index = m_next++) {
-            m_verdicts[index] = judge(m_paths[index]);
+            Verdict& verdict = m_verdicts[index];
+            if (usesWarm)
+                verdict = judge(warm, m_paths[index]);
+            if (Session fresh; !usesWarm || (verdict.status != Status::Ok && verdict.isJudged()))
+                verdict = judge(fresh, m_paths[index]);
             ++m_done;
         }
     }
 
-    Verdict judge(const std::string& path)
+    Verdict judge(Session& session, const std::string& path)
     {
         if (QFileInfo(QString::fromStdString(path)).isSymLink())
             return rejectSubmission(
                 m_exercise.experiment, {path},
                 {toDiagnostic({"this is a symbolic link, which could lead to another's work", {path}})});
-        Session session;
+        session.control().isInteractive = true; // no later process needs these programs
         {
             const std::scoped_lock lock(m_mutex);
             if (m_isStopped)

@@ -22,7 +22,7 @@ struct Grades {
 /// The paths, made absolute, with each folder replaced by the .cl files below it, sorted.
 Result<std::vector<std::string>> findSubmissions(const std::vector<std::string>& paths);
 
-/// Judges each file in helper processes of its own, `jobs` files at a time; 0 means one for each core. `session`
+/// Judges the files so that none can make another fail, `jobs` files at a time; 0 means one for each core. `session`
 /// works out what is expected, reports progress, and can stop them all. Blocks.
 Grades gradeSubmissions(Session& session, const Request& request, const std::vector<std::string>& submissions,
                         unsigned jobs = 0);

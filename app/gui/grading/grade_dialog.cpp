@@ -137,6 +137,11 @@ GradeDialog::GradeDialog(std::function<Request()> basis, QWidget* parent)
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(this, &QDialog::rejected, &m_engine, &Engine::stop);
     connect(&m_engine, &Engine::progressed, this, &GradeDialog::showProgress);
+    // A job that is stopped before it begins gives no answer.
+    connect(&m_engine, &Engine::busyChanged, this, [this](bool busy) {
+        if (!busy && m_isGrading)
+            showGrades({Status::Stopped});
+    });
 }
 
 void GradeDialog::suggestExercise(const std::string& path)
@@ -239,8 +244,10 @@ void GradeDialog::showGrades(Grades grades)
         const std::string warning = m_grades.problems.empty() ? "" : ", but " + m_grades.problems.front().message;
         m_status->setText(QString::fromStdString(m_grades.summary() + warning));
         m_pages->setCurrentIndex(1);
-        for (const int column : {NameColumn, ResultColumn, GoalsColumn})
+        for (const int column : {NameColumn, ResultColumn, GoalsColumn}) {
             m_table->resizeColumnToContents(column);
+            m_table->setColumnWidth(column, m_table->columnWidth(column) + fontMetrics().height());
+        }
         m_table->setCurrentItem(m_table->topLevelItem(0));
         m_table->setFocus();
     }

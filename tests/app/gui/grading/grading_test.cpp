@@ -5,6 +5,7 @@
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
+#include <QSpinBox>
 #include <QTreeWidget>
 
 using namespace clyde;
@@ -19,7 +20,8 @@ private slots:
         const std::string kernel =
             test::writeScale(folder, "[[checks]]\nbuffer = 'y'\nformula = 'gain * x[i]'\n[goals]\nclean = true\n");
         folder.write("class/ann.cl", folder.read("scale.cl"));
-        const std::string wrong = folder.write("class/bob.cl", "kernel void scale(global float* y) {}");
+        const std::string wrong =
+            folder.write("class/bob.cl", "kernel void scale(global const float* x, global float* y, float gain) {}");
         test::Workbench::resetUser();
         test::Workbench window({kernel});
         window.settle();
@@ -45,10 +47,13 @@ private slots:
         const test::ScratchFolder folder;
         test::writeScale(folder, "[goals]\nclean = true\n");
         folder.write("class/a.cl", folder.read("scale.cl"));
-        folder.write("class/b.cl", "kernel void scale(volatile global float* y) { while (y[0] == 0) {} }");
+        folder.write(
+            "class/b.cl",
+            "kernel void scale(global const float* x, volatile global float* y, float gain) { while (y[0] == 0) {} }");
         GradeDialog dialog([] { return Request(); }, nullptr);
         dialog.suggestExercise(folder.path("scale.clyde.toml"));
         dialog.findChild<QLineEdit*>("gradeFolder")->setText(QString::fromStdString(folder.path("class")));
+        dialog.findChild<QSpinBox*>()->setValue(test::patienceMs / 1000);
         const auto* status = dialog.findChild<QLabel*>("gradeStatus");
         dialog.findChild<QPushButton*>("grade")->click();
         test::waitUntil([&] { return status->text() == "Graded 1 of 2"; }, "the first mark");
