@@ -46,7 +46,8 @@ void TuneController::begin(bool resumes)
 
     TuneOptions options{.localSizes = m_settings.localSizes, .budget = m_settings.budget, .resumes = resumes};
     options.updated = [this](const TuneRecordPointer& record) {
-        QMetaObject::invokeMethod(this, [this, record] { takeRecord(record); }, Qt::QueuedConnection);
+        QMetaObject::invokeMethod(
+            this, [this, record] { takeRecord(record); }, Qt::QueuedConnection);
     };
     m_engine.submit(
         tuneJobKind, [request, options](Session& session) { return tuneExperiment(session, *request, options); }, this,

@@ -69,9 +69,11 @@ void TunePanel::showEvent(QShowEvent*)
     m_pages->addWidget(m_results = new TuneResults);
     m_showLine = m_empty->addButton(tr("Show the Line"));
 
-    connect(m_showLine, &QPushButton::clicked, this, [this] { m_editors.showLocation(m_controller.refusal()->location); });
+    connect(m_showLine, &QPushButton::clicked, this,
+            [this] { m_editors.showLocation(m_controller.refusal()->location); });
     connect(m_results, &TuneResults::selectionChanged, this, &TunePanel::showState);
-    connect(&m_controller, &TuneController::recordChanged, this, [this] { m_results->setRecord(m_controller.record()); });
+    connect(&m_controller, &TuneController::recordChanged, this,
+            [this] { m_results->setRecord(m_controller.record()); });
     connect(&m_controller, &TuneController::changed, this, &TunePanel::showState);
     connect(&m_controller, &TuneController::progressed, this, &TunePanel::showProgress);
     m_results->setRecord(m_controller.record());
@@ -150,7 +152,7 @@ void TunePanel::showSummary()
         return;
     const bool isBusy = m_controller.isBusy(), isStale = m_controller.isStale();
     const std::optional<Diagnostic>& refusal = m_controller.refusal();
-    m_summary->setText(QString::fromStdString(refusal ? refusal->message + ". " + refusal->help
+    m_summary->setText(QString::fromStdString(refusal          ? refusal->message + ". " + refusal->help
                                               : record->best() ? record->describeBest()
                                                                : "No configuration has passed yet"));
     setTextColour(m_summary, refusal ? Colour::Error : Colour::Text);
@@ -173,8 +175,9 @@ void TunePanel::showProgress(const QString& activity, double fraction)
 void TunePanel::exportT4()
 {
     const std::string folder = folderOf(m_controller.context().experimentPath());
-    auto* dialog = new QFileDialog(window(), tr("Export Tuning Results"), resolvePath(folder, "results.t4.json").c_str(),
-                                   tr("T4 auto-tuning results (*.json)"));
+    auto* dialog =
+        new QFileDialog(window(), tr("Export Tuning Results"), resolvePath(folder, "results.t4.json").c_str(),
+                        tr("T4 auto-tuning results (*.json)"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setDefaultSuffix("json");

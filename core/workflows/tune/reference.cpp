@@ -203,8 +203,8 @@ void TuneReference::dropSharedSteps(Plan& plan) const
 {
     for (const std::size_t step : footprintOf(plan, itemsOf(plan, m_sharedItems)).steps)
         plan.steps[step].arguments.clear();
-    for (auto item = m_sharedItems.rbegin(); item != m_sharedItems.rend(); ++item)
-        plan.sequence.group.erase(plan.sequence.group.begin() + std::ptrdiff_t(*item));
+    for (std::size_t erased = 0; erased < m_sharedItems.size(); ++erased)
+        plan.sequence.group.erase(plan.sequence.group.begin() + std::ptrdiff_t(m_sharedItems[erased] - erased));
 
     Indices needed = footprintOf(plan, plan.sequence).touched;
     for (const CheckPlan& check : plan.checks)

@@ -52,7 +52,8 @@ Result<Screen> Screen::create(const Experiment& experiment, const Space& space, 
     for (const Varying& named : screen.m_varying)
         varying.insert(named.name);
     for (const BufferSpec& buffer : experiment.buffers)
-        if (std::ranges::any_of(buffer.shape, [&](const Quantity& size) { return usesAnyOf(size.expression, varying); }))
+        if (std::ranges::any_of(buffer.shape,
+                                [&](const Quantity& size) { return usesAnyOf(size.expression, varying); }))
             screen.m_buffers.emplace_back(&buffer, leastSizeOf(buffer.type.text));
     return screen;
 }
@@ -83,8 +84,9 @@ Result<> Screen::findVarying()
     };
     for (std::size_t removed = 1; removed > 0;) {
         removed = std::erase_if(fixed.params, [&](const ParamSpec& spec) { return varies(spec.name, &spec.value); });
-        removed += std::erase_if(
-            fixed.defines, [&](const DefineSpec& spec) { return varies(spec.name, std::get_if<Quantity>(&spec.value)); });
+        removed += std::erase_if(fixed.defines, [&](const DefineSpec& spec) {
+            return varies(spec.name, std::get_if<Quantity>(&spec.value));
+        });
     }
     m_scope = CLYDE_TRY(evaluateScope(fixed, m_device));
 

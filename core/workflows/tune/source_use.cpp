@@ -71,8 +71,8 @@ private:
         bool hasCondition = false, changesMacros = false;
         for (std::size_t at = 0; at < body.size(); ++at) {
             hasCondition |= isDirective(body, at, "if") || isDirective(body, at, "elif");
-            changesMacros |= isDirective(body, at, "define") || isDirective(body, at, "undef") ||
-                             isDirective(body, at, "include");
+            changesMacros |=
+                isDirective(body, at, "define") || isDirective(body, at, "undef") || isDirective(body, at, "include");
         }
         return !body.empty() && closingBracket(body, 0) < body.size() && !(hasCondition && changesMacros);
     }

@@ -44,7 +44,8 @@ Result<> requireEffect(const TuneSubject& subject, const Axis& axis, const Progr
                       ? fmt::format("Remove the line, and move '{}' from [params] to [defines].", name)
                       : fmt::format("Remove the line, or put it between '#ifndef {}' and '#endif'.", name)});
     const std::string& text = subject.basis.experimentText;
-    if (isUndeclared(subject.experiment, axis) && !mentions(program.source, name) && text.find(name) == text.rfind(name))
+    if (isUndeclared(subject.experiment, axis) && !mentions(program.source, name) &&
+        text.find(name) == text.rfind(name))
         return unknownName("param or define", name, declaredNames(subject.experiment), axis.name.location);
     return {};
 }

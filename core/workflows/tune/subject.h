@@ -8,7 +8,7 @@ namespace clyde {
 
 /// An experiment that is ready to be tuned.
 struct TuneSubject {
-    Request request; ///< for one device, with the experiment's text and its sources fixed as they were at the start
+    Request request;    ///< for one device, with the experiment's text and its sources fixed as they were at the start
     Timeout runTimeout; ///< for a configuration's run; the request's is for builds and the reference
     Experiment experiment;
     Space space;

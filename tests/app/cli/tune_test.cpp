@@ -48,7 +48,9 @@ QString statusesBy(const test::CliResult& result, const char* name)
 {
     QStringList statuses;
     for (const auto& entry : result.json["results"].toArray())
-        statuses << QString("%1:%2").arg(entry.toObject()["config"].toObject()[name].toInt()).arg(entry.toObject()["status"].toString());
+        statuses << QString("%1:%2")
+                        .arg(entry.toObject()["config"].toObject()[name].toInt())
+                        .arg(entry.toObject()["status"].toString());
     statuses.sort();
     return statuses.join(' ');
 }
@@ -93,7 +95,10 @@ private slots:
         QStringList t4;
         for (const auto& value : jsonIn(folder, "t4.json")["results"].toArray()) {
             const QJsonObject entry = value.toObject();
-            t4 << QString("%1:%2:%3").arg(entry["configuration"]["mode"].toInt()).arg(entry["invalidity"].toString()).arg(entry["correctness"].toInt());
+            t4 << QString("%1:%2:%3")
+                      .arg(entry["configuration"]["mode"].toInt())
+                      .arg(entry["invalidity"].toString())
+                      .arg(entry["correctness"].toInt());
             QCOMPARE(entry["times"]["runtimes"].toArray().isEmpty(), entry["invalidity"] != "correct");
         }
         t4.sort();
@@ -161,7 +166,9 @@ private slots:
         writeModal(folder, std::string(sixes) + "tune.values.mode = [1, 2, 3]");
         const test::CliResult part = tuneIn(folder, {"--budget", "2", "-o", "r.json"});
         QCOMPARE(part.json["results"].toArray().size(), 2);
-        folder.write("r.json", QString::fromStdString(folder.read("r.json")).replace("\"message\":\"", "\"message\":\"kept ").toStdString());
+        folder.write("r.json", QString::fromStdString(folder.read("r.json"))
+                                   .replace("\"message\":\"", "\"message\":\"kept ")
+                                   .toStdString());
         const test::CliResult whole = tuneIn(folder, {"--resume", "-o", "r.json"});
         QCOMPARE(statusesBy(whole, "mode"), "1:ok 2:check-failed 3:no-output");
         CLYDE_VERIFY_CONTAINS(whole.messages(), "kept ");

@@ -5,7 +5,9 @@
 
 #include <QAbstractItemModelTester>
 #include <QFileDialog>
+#include <QLabel>
 #include <QPushButton>
+#include <QTableView>
 
 using namespace clyde;
 

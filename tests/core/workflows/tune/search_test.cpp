@@ -116,7 +116,8 @@ private slots:
             const double sampled = bestOfSample(grid, landscape, budget, seed + 100);
             wins += guided < sampled ? 1 : 0;
             logGain += std::log(sampled / guided) / landscapes;
-            logGainOverFivefold += std::log(bestOfSample(grid, landscape, 5 * budget, seed + 100) / guided) / landscapes;
+            logGainOverFivefold +=
+                std::log(bestOfSample(grid, landscape, 5 * budget, seed + 100) / guided) / landscapes;
         }
         qInfo("wins %d of %d; its best is %.3f times as fast, and %.3f against five times the budget", wins, landscapes,
               std::exp(logGain), std::exp(logGainOverFivefold));

@@ -36,19 +36,29 @@ private slots:
                                          "__attribute__((reqd_work_group_size(T, 1, 1))) kernel void k() {\n"
                                          "#if T > 2\nint a[W];\n#endif\n}"
                                       << "" << false;
-        QTest::newRow("directly") << "" << "int a = T;" << true;
-        QTest::newRow("through a macro") << "#define W (T * 2)" << "int a = W;" << true;
-        QTest::newRow("through a function") << "int g() { return T; } int f() { return g(); }" << "f();" << true;
-        QTest::newRow("through a define") << "" << "int a = GIVEN;" << true;
-        QTest::newRow("through a type") << "typedef struct { int a[T]; } S;" << "S s;" << true;
-        QTest::newRow("through a condition") << "#if T > 2\n#define W 1\n#endif" << "int a = W;" << true;
-        QTest::newRow("condition in another function")
-            << "void f() {\n#if T > 2\n#define W 1\n#endif\n}" << "int a = W;" << true;
-        QTest::newRow("branch of the driver's") << "" << "\n#ifdef cl_khr_fp64\nint a = T;\n#endif\n" << true;
-        QTest::newRow("pasted") << "#define AB T\n#define JOIN(a, b) a##b" << "int a = JOIN(A, B);" << true;
-        QTest::newRow("function that a macro heads") << "#define DEF(n) int n()\nDEF(f) { return T; }" << "f();" << true;
-        QTest::newRow("function that a macro makes")
-            << "#define MAKE(n) int n() { return T; }\nMAKE(f)\nvoid g() {}" << "f();" << true;
+        QTest::newRow("directly") << ""
+                                  << "int a = T;" << true;
+        QTest::newRow("through a macro") << "#define W (T * 2)"
+                                         << "int a = W;" << true;
+        QTest::newRow("through a function") << "int g() { return T; } int f() { return g(); }"
+                                            << "f();" << true;
+        QTest::newRow("through a define") << ""
+                                          << "int a = GIVEN;" << true;
+        QTest::newRow("through a type") << "typedef struct { int a[T]; } S;"
+                                        << "S s;" << true;
+        QTest::newRow("through a condition") << "#if T > 2\n#define W 1\n#endif"
+                                             << "int a = W;" << true;
+        QTest::newRow("condition in another function") << "void f() {\n#if T > 2\n#define W 1\n#endif\n}"
+                                                       << "int a = W;" << true;
+        QTest::newRow("branch of the driver's") << ""
+                                                << "\n#ifdef cl_khr_fp64\nint a = T;\n#endif\n"
+                                                << true;
+        QTest::newRow("pasted") << "#define AB T\n#define JOIN(a, b) a##b"
+                                << "int a = JOIN(A, B);" << true;
+        QTest::newRow("function that a macro heads") << "#define DEF(n) int n()\nDEF(f) { return T; }"
+                                                     << "f();" << true;
+        QTest::newRow("function that a macro makes") << "#define MAKE(n) int n() { return T; }\nMAKE(f)\nvoid g() {}"
+                                                     << "f();" << true;
     }
 
     void tellsWhetherADefineMayAffectAKernel()

@@ -94,7 +94,8 @@ private slots:
         const Space space = test::valueOf(spaceOfValues(experiment, {}));
         Screen screen = test::valueOf(Screen::create(experiment, space, smallDevice, {}));
         // The number of lucky six-digit tickets.
-        QCOMPARE(Candidates(space.grid, [&screen](ConfigIndex index) { return screen.allows(index); }).list().size(), 55'252U);
+        QCOMPARE(Candidates(space.grid, [&screen](ConfigIndex index) { return screen.allows(index); }).list().size(),
+                 55'252U);
     }
 
     void applyingKeepsTheRestOfTheText()
@@ -103,7 +104,8 @@ private slots:
         const std::string text = "[params]\nn = 1 # size\n\n[defines]\nT = \"float\"  # type\n\n" + tune;
         const Space space = test::valueOf(spaceOfValues(experimentOf(text), {}));
         QCOMPARE(test::valueOf(space.apply(0, text)),
-                 "[params]\nn = \"2 * 4\" # size\n\n[defines]\nT = \"float4\"  # type\nW = { expr = \"n / 2\" }\n\n" + tune);
+                 "[params]\nn = \"2 * 4\" # size\n\n[defines]\nT = \"float4\"  # type\nW = { expr = \"n / 2\" }\n\n" +
+                     tune);
     }
 
     void aVariantGetsItsOwnValuesAndSettingsFixTheirs()
