@@ -166,7 +166,8 @@ std::vector<cl::Event> Launcher::dependenciesOf(const Launch& launch, const std:
 
     const auto handleOf = [](const cl::Event& event) { return event(); };
     std::ranges::sort(events, {}, handleOf);
-    events.erase(std::ranges::unique(events, {}, handleOf).begin(), events.end());
+    const auto isSame = [](const cl::Event& a, const cl::Event& b) { return a() == b(); };
+    events.erase(std::unique(events.begin(), events.end(), isSame), events.end());
     return events;
 }
 

@@ -34,7 +34,7 @@ kernel void read_memory(global const VECTOR* in, global float* out)
 kernel void one_chain(global const VECTOR* in, global float* out, float gain)
 {
     VECTOR x = in[get_local_id(0)];
-    for (int i = 0; i < MULTIPLY_ADDS / 64; ++i) {
+    for (int i = 0; i < CHAIN / 64; ++i) {
         TIMES_4(TIMES_4(TIMES_4(x = mad(x, gain, gain);)))
     }
     out[get_global_id(0) % OUTPUTS] = total(x);
@@ -54,12 +54,12 @@ kernel void eight_chains(global const VECTOR* in, global float* out, float gain)
 constexpr auto ceilingExperiment = R"(format = 1
 sources = ["ceilings.cl"]
 params = {{ gain = 0.5 }}
-defines = {{ VECTOR = "float{width}", READS = {reads}, MULTIPLY_ADDS = {multiplyAdds}, OUTPUTS = 65536 }}
+defines = {{ VECTOR = "float{width}", READS = {reads}, MULTIPLY_ADDS = {multiplyAdds}, CHAIN = {chain}, OUTPUTS = 65536 }}
 buffers.in = {{ type = "float{width}", shape = [{vectors}], fill = 1 }}
 buffers.out = {{ type = "float", shape = ["OUTPUTS"] }}
 steps = [
     {{ kernel = "read_memory", global = ["{vectors} / READS"], local = [{local}] }},
-    {{ kernel = "one_chain", global = [{items}], local = [{local}] }},
+    {{ kernel = "one_chain", global = ["{items} * MULTIPLY_ADDS / CHAIN"], local = [{local}] }},
     {{ kernel = "eight_chains", global = [{items}], local = [{local}] }},
 ]
 )";
@@ -76,6 +76,8 @@ Outcome<Ceilings> measureCeilings(Session& session, const DeviceInfo& device, Ti
     const std::uint64_t width = isCpu ? 16 : 4;
     const std::uint64_t local = std::bit_floor(std::min<std::uint64_t>(256, device.maxWorkGroupSize));
     const std::uint64_t items = device.computeUnits * local * (isCpu ? 4 : 64);
+    // A CPU overlaps the chains of neighbouring work-items, so their length matters. This is clpeak's.
+    const std::uint64_t chain = isCpu ? 2048 / width : multiplyAddsPerItem;
     const std::uint64_t bytes = std::bit_floor(
         std::min({std::uint64_t(isCpu ? 512 : 1024) << 20, device.maxAllocSize / 2, device.globalMemSize / 4}));
 
@@ -86,7 +88,7 @@ Outcome<Ceilings> measureCeilings(Session& session, const DeviceInfo& device, Ti
     request.unsaved[request.files.front()] =
         fmt::format(ceilingExperiment, fmt::arg("width", width), fmt::arg("reads", readsPerItem),
                     fmt::arg("multiplyAdds", multiplyAddsPerItem), fmt::arg("vectors", bytes / (width * sizeof(float))),
-                    fmt::arg("local", local), fmt::arg("items", items));
+                    fmt::arg("chain", chain), fmt::arg("local", local), fmt::arg("items", items));
     const Report prepared = prepareExperiment(session, request);
     if (!prepared.plan)
         return tl::unexpected(Refusal{prepared.status, {prepared.diagnostics.front().message}});
