@@ -2,6 +2,8 @@
 
 #include "gui/editor/editor_area.h"
 #include "gui/editor/notice_bar.h"
+#include "gui/editor/recent_files.h"
+#include "gui/window/examples.h"
 #include "gui/window/workbench_context.h"
 
 #include <QFileDialog>
@@ -19,6 +21,18 @@ std::vector<LessonStanding> standingsOf(const std::vector<Lesson>& lessons)
         standings.push_back(
             {lesson.folder, QString::fromStdString(lesson.title), StudentWork(lesson).progress().isPassed});
     return standings;
+}
+
+/// Such as that of the first start. The lesson leaves little room for tabs.
+void closeUntouchedExamples(EditorArea& editors)
+{
+    std::vector<Document*> examples = editors.documents();
+    std::erase_if(examples, [folder = exampleCopiesFolder().toStdString()](const Document* open) {
+        return !open->path().starts_with(folder);
+    });
+    if (std::ranges::none_of(examples, &Document::isModified))
+        for (Document* example : examples)
+            editors.discard(example);
 }
 
 } // namespace
@@ -75,8 +89,12 @@ void Course::openLesson(const std::string& folder)
 
     const std::optional<StudentWork> left = m_work && m_work->folder() != work.folder() ? m_work : std::nullopt;
     const bool mayClose = left && save(*left);
-    if (!m_editors.openForUser(work.kernelPath()))
-        return;
+    if (const auto opened = m_editors.open(work.kernelPath()); !opened)
+        return tell(opened.error());
+    // The welcome page lists the bundled lessons anyway.
+    if (folderOf(work.lesson().folder) != bundledCourseFolder())
+        rememberRecentFile(QString::fromStdString(work.kernelPath()));
+    closeUntouchedExamples(m_editors);
     if (mayClose)
         for (Document* document : documentsOf(*left))
             m_editors.discard(document);

@@ -34,7 +34,9 @@ GoalList::GoalList(Tutor& tutor) : m_tutor(tutor)
 
 QSize GoalList::sizeHint() const
 {
-    return {0, std::min(widget()->heightForWidth(width()), window()->height() * 2 / 5)};
+    // Were it measured without the scroll bar, one that appeared for a moment could stay.
+    const int room = width() - style()->pixelMetric(QStyle::PM_ScrollBarExtent);
+    return {0, std::min(widget()->heightForWidth(room), window()->height() * 2 / 5)};
 }
 
 void GoalList::resizeEvent(QResizeEvent* event)
@@ -62,6 +64,7 @@ void GoalList::refresh()
         if (problem.severity == Severity::Error)
             layout->addWidget(makeNote(
                 tr("The goals cannot be judged: %1").arg(QString::fromStdString(problem.message)), Colour::Error));
+    layout->addStretch();
     if (QWidget* before = takeWidget())
         before->deleteLater();
     setWidget(rows);

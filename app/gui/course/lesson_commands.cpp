@@ -42,8 +42,8 @@ LessonCommands::LessonCommands(QMenu& menu, Course& course, Tutor& tutor)
     showCause = add("showCause", "search", "Show &Why a Goal Fails", "Ctrl+Shift+G",
                     [&tutor] { tutor.showCause(Goal(*tutor.firstFailure())); });
     previous =
-        add("previousLesson", "chevron-left", "&Previous Lesson", "Alt+Left", [&course] { course.openNeighbour(-1); });
-    next = add("nextLesson", "chevron-right", "&Next Lesson", "Alt+Right", [&course] { course.openNeighbour(1); });
+        add("previousLesson", "chevron-left", "&Previous Lesson", "Alt+PgUp", [&course] { course.openNeighbour(-1); });
+    next = add("nextLesson", "chevron-right", "&Next Lesson", "Alt+PgDown", [&course] { course.openNeighbour(1); });
     reset = add("resetLesson", "refresh", "&Reset Lesson…", "", [&course] { course.askToReset(); });
 
     const auto enable = [commands = *this, &course, &tutor] {

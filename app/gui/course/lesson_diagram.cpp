@@ -53,11 +53,15 @@ bool liesBeyond(const Shape& shape, const Id3& item)
     return !std::equal(shape.rbegin(), shape.rend(), item.begin(), std::greater());
 }
 
-QColor tintOfGroup(const Id3& group)
+QColor inkOfGroup(const Id3& group)
 {
-    const QColor ink = seriesColour(std::array{0, 2, 1, 6}[(group[0] + 2 * group[1]) % 4]);
+    return seriesColour(std::array{0, 2, 6, 5}[(group[0] + 2 * group[1]) % 4]);
+}
+
+QColor tintOf(const QColor& ink)
+{
     const QColor base = colour(Colour::Base);
-    const auto mix = [](float a, float b) { return 0.3F * a + 0.7F * b; };
+    const auto mix = [](float a, float b) { return 0.4F * a + 0.6F * b; };
     return QColor::fromRgbF(mix(ink.redF(), base.redF()), mix(ink.greenF(), base.greenF()),
                             mix(ink.blueF(), base.blueF()));
 }
@@ -134,18 +138,19 @@ void LessonDiagram::showLaunch()
     const auto sizesOf = [&launch](const Id3& sizes) {
         return toQt(formatSizes(std::span(sizes).first(launch.dimensions)));
     };
-    m_title->setText(tr("Your launch: %1 work-items, as %2 of %3")
+    m_title->setText(tr("%1 work-items, in %2 of %3")
                          .arg(sizesOf(launch.global), toQt(formatCount(volumeOf(launch.groupCounts()), "group")),
                               sizesOf(launch.local)));
     const BufferPlan* covered = coveredBuffer(*prepared->plan, launch);
     const Shape shape = covered ? covered->contents.shape : Shape();
     const CellGrid::Grid grid = drawnGridOf(launch);
     const auto itemAt = [launch](std::uint64_t index) { return itemOfCell(launch, index); };
+    const auto isSpare = [=](std::uint64_t index) { return liesBeyond(shape, itemAt(index)); };
     m_grid->setContents(
         {.grid = grid,
          .fill =
              [=](std::uint64_t index) {
-                 return liesBeyond(shape, itemAt(index)) ? QColor() : tintOfGroup(launch.groupOf(itemAt(index)));
+                 return tintOf(isSpare(index) ? colour(Colour::Error) : inkOfGroup(launch.groupOf(itemAt(index))));
              },
          .text =
              [=](std::uint64_t index) { return launch.dimensions > 1 ? QString() : QString::number(itemAt(index)[0]); },
@@ -156,9 +161,9 @@ void LessonDiagram::showLaunch()
                  return toQt(fmt::format("global id {}, group {}, local id {}", launch.describe(itemAt(index)),
                                          launch.describe(launch.groupOf(itemAt(index))), launch.describe(local)));
              },
-         .caption = liesBeyond(shape, itemAt(grid.count - 1))
-                        ? tr("Hatched ones lie beyond the end of '%1'").arg(toQt(covered->name))
-                        : tr("Point at a work-item; click to trace it")});
+         .caption = isSpare(grid.count - 1) ? tr("Red, marked ones lie past the end of '%1'").arg(toQt(covered->name))
+                                            : tr("Point at a work-item; click to trace it"),
+         .isMarked = isSpare});
     fitGrid();
 }
 

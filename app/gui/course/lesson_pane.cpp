@@ -81,7 +81,8 @@ void LessonPane::showEvent(QShowEvent*)
     m_reading->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setBackgroundColour(m_reading, Colour::Base);
     QScrollBar* bar = m_reading->verticalScrollBar();
-    connect(bar, &QScrollBar::actionTriggered, this, [this] { m_followsEnd = false; });
+    connect(bar, &QScrollBar::actionTriggered, this,
+            [this, bar] { m_followsEnd = bar->sliderPosition() == bar->maximum(); });
     connect(bar, &QScrollBar::rangeChanged, this, [this, bar](int, int end) {
         if (m_followsEnd)
             bar->setValue(end);
@@ -154,7 +155,7 @@ QWidget* LessonPane::makeFooter()
     auto* footer = new QWidget;
     auto* layout = new QVBoxLayout(footer);
     layout->setContentsMargins(14, 10, 14, 10);
-    layout->setSpacing(8);
+    layout->setSpacing(7);
     layout->addWidget(m_summary);
     layout->addWidget(new GoalList(m_tutor));
     layout->addWidget(makeRow({m_hint, {nullptr, 1}, m_run, m_next}));
@@ -178,6 +179,7 @@ void LessonPane::showLesson()
         layout->addWidget(new LessonCard(lesson.text.substr(task), lesson.folder, Colour::NoteBackground));
     layout->addLayout(m_hints = new QVBoxLayout);
     layout->addStretch();
+    m_followsEnd = false;
     m_reading->setWidget(sheet);
     showHints();
     showProgress();
@@ -202,7 +204,7 @@ void LessonPane::showProgress()
 
     const int before = m_hints->count();
     showHints();
-    m_followsEnd = m_hints->count() > before;
+    m_followsEnd = m_followsEnd || m_hints->count() > before;
 }
 
 void LessonPane::showHints()

@@ -49,7 +49,7 @@ private:
     QPushButton* m_hint = nullptr;
     QPushButton* m_run = nullptr;
     QPushButton* m_next = nullptr;
-    bool m_followsEnd = false; ///< from a new hint until the user scrolls
+    bool m_followsEnd = false; ///< the task and the hints stay in view as the goals take more room
 };
 
 } // namespace clyde

@@ -1,13 +1,17 @@
 #include "gui/course/markdown_view.h"
 
 #include "gui/editor/presentation.h"
+#include "gui/theme/flat_shapes.h"
 #include "gui/theme/theme.h"
 
+#include <QAbstractTextDocumentLayout>
 #include <QApplication>
 #include <QDesktopServices>
 #include <QDir>
 #include <QImageReader>
+#include <QPainter>
 #include <QPointer>
+#include <QScrollBar>
 #include <QTextBlock>
 #include <QtMath>
 
@@ -70,20 +74,21 @@ bool isCode(const QTextBlock& block)
     return block.isValid() && block.blockFormat().hasProperty(QTextFormat::BlockCodeLanguage);
 }
 
+/// The room around a block of code, inside its shading.
+constexpr int codePadding = 6;
+
 void spaceBlock(const QTextBlock& block, int unit)
 {
     QTextBlockFormat format = block.blockFormat();
-    const bool goesOn = (isCode(block) && isCode(block.previous())) || !block.previous().isValid();
-    format.setTopMargin(goesOn ? 0 : format.headingLevel() > 0 ? unit : block.textList() ? unit / 4 : unit * 2 / 3);
+    int gap = format.headingLevel() > 0 ? unit : block.textList() ? unit / 4 : unit / 2;
+    if (!block.previous().isValid() || (isCode(block) && isCode(block.previous())))
+        gap = 0;
+    format.setTopMargin(gap + (isCode(block) != isCode(block.previous()) ? codePadding : 0));
     format.setBottomMargin(0);
-    if (isCode(block)) {
-        format.setNonBreakableLines(false);
-        format.setBackground(colour(Colour::Hover));
-        format.setTextIndent(unit * 0.6);
-        format.setLineHeight(unit * 1.3, QTextBlockFormat::FixedHeight);
-    } else {
-        format.setLineHeight(unit / 4.0, QTextBlockFormat::LineDistanceHeight);
-    }
+    format.setLineHeight(unit / 4.0, QTextBlockFormat::LineDistanceHeight);
+    format.setNonBreakableLines(false);
+    if (isCode(block))
+        format.setLeftMargin(codePadding + 2);
     QTextCursor(block).setBlockFormat(format);
 }
 
@@ -92,6 +97,7 @@ void spaceBlock(const QTextBlock& block, int unit)
 MarkdownView::MarkdownView(const std::string& markdown, const std::string& folder)
     : m_markdown(QString::fromStdString(markdown)), m_folder(QString::fromStdString(folder))
 {
+    m_markdown.replace("![](", "![picture]("); // Qt drops a picture that has no words
     setAccessibleName(tr("Lesson text"));
     setFrameShape(NoFrame);
     setOpenLinks(false);
@@ -99,6 +105,8 @@ MarkdownView::MarkdownView(const std::string& markdown, const std::string& folde
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     viewport()->setAutoFillBackground(false);
+    // With nothing of its own to scroll, it leaves the wheel and the keys to the page.
+    connect(verticalScrollBar(), &QScrollBar::rangeChanged, this, [this] { verticalScrollBar()->setRange(0, 0); });
     connect(this, &QTextBrowser::anchorClicked, this, [](const QUrl& url) { QDesktopServices::openUrl(url); });
     connect(&Theme::instance(), &Theme::changed, this, &MarkdownView::typeset);
     typeset();
@@ -135,6 +143,25 @@ void MarkdownView::typeset()
     fitHeight();
 }
 
+void MarkdownView::paintEvent(QPaintEvent* event)
+{
+    QPainter painter(viewport());
+    QRectF code;
+    for (QTextBlock block = document()->begin(); block.isValid(); block = block.next()) {
+        if (!isCode(block))
+            continue;
+        code |= document()->documentLayout()->blockBoundingRect(block).adjusted(0, 0, 1, 0);
+        if (!isCode(block.next())) {
+            const QRectF lines = std::exchange(code, {});
+            flat::drawBox(&painter,
+                          QRectF(0, lines.top() - codePadding, viewport()->width(), lines.height() + 2 * codePadding),
+                          colour(Colour::Hover));
+        }
+    }
+    painter.end();
+    QTextBrowser::paintEvent(event);
+}
+
 void MarkdownView::resizeEvent(QResizeEvent* event)
 {
     QTextBrowser::resizeEvent(event);
@@ -144,7 +171,7 @@ void MarkdownView::resizeEvent(QResizeEvent* event)
 void MarkdownView::fitHeight()
 {
     document()->setTextWidth(viewport()->width());
-    setFixedHeight(qCeil(document()->size().height()));
+    setFixedHeight(qCeil(document()->size().height()) + (isCode(document()->lastBlock()) ? codePadding : 0));
 }
 
 } // namespace clyde

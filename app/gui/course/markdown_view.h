@@ -15,6 +15,7 @@ public:
     MarkdownView(const std::string& markdown, const std::string& folder);
 
 protected:
+    void paintEvent(QPaintEvent* event) override;
     void resizeEvent(QResizeEvent* event) override;
 
 private:

@@ -151,8 +151,8 @@ void WiringView::paintLane(QPainter& painter, const Wiring::Lane& lane) const
 void WiringView::paintName(QPainter& painter, const QRectF& row, const QString& name, bool isBelow) const
 {
     const double height = painter.fontMetrics().height();
-    const QRectF label(row.left(), isBelow ? row.bottom() + 2 : row.top() - height - 2,
-                       painter.fontMetrics().horizontalAdvance(name) + 3, height);
+    const double length = painter.fontMetrics().horizontalAdvance(name) + 3;
+    const QRectF label(row.right() - length, isBelow ? row.bottom() + 2 : row.top() - height - 2, length, height);
     QColor veil = colour(Colour::Base);
     veil.setAlpha(215);
     painter.fillRect(label, veil);

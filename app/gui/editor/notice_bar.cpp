@@ -47,6 +47,10 @@ void NoticeBar::tell(Severity severity, const QString& text, const std::vector<C
         });
         m_choices->addWidget(button);
     }
+    const int usualWidth = 48 * fontMetrics().height();
+    const bool isCramped =
+        parentWidget() && parentWidget()->isVisible() && parentWidget()->width() < usualWidth && text.size() > 80;
+    m_choices->setDirection(isCramped ? QBoxLayout::TopToBottom : QBoxLayout::LeftToRight);
     m_severity = severity;
     m_label->setText(text);
     setAccessibleName(text);

@@ -86,6 +86,12 @@ void Caption::setText(const QString& text, const QString& note)
     update();
 }
 
+void Caption::setWidthInDigits(int digits)
+{
+    m_digits = digits;
+    setSizePolicy(QSizePolicy::Fixed, sizePolicy().verticalPolicy());
+}
+
 void Caption::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);
@@ -101,7 +107,7 @@ void Caption::paintEvent(QPaintEvent*)
 Caption* makeRowCaption(const QString& text, const QString& note)
 {
     auto* caption = new Caption(text, note);
-    caption->setFixedWidth(caption->fontMetrics().horizontalAdvance("0") * 15);
+    caption->setWidthInDigits(15);
     return caption;
 }
 

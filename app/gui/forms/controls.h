@@ -31,7 +31,12 @@ public:
     explicit Caption(const QString& text = {}, const QString& note = {});
 
     void setText(const QString& text, const QString& note = {});
-    QSize sizeHint() const override { return {0, fontMetrics().height()}; }
+    /// Fixes the width, which then follows the size of the type.
+    void setWidthInDigits(int digits);
+    QSize sizeHint() const override
+    {
+        return {m_digits * fontMetrics().horizontalAdvance('0'), fontMetrics().height()};
+    }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -39,6 +44,7 @@ protected:
 private:
     QString m_text;
     QString m_note;
+    int m_digits = 0;
 };
 
 /// The caption that starts a row. All are one width, so that rows line up.

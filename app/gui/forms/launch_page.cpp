@@ -187,7 +187,7 @@ private:
 Caption* makeSizeCaption(const QString& text)
 {
     auto* caption = new Caption(text);
-    caption->setFixedWidth(caption->fontMetrics().horizontalAdvance("0") * 6);
+    caption->setWidthInDigits(6);
     return caption;
 }
 

@@ -89,6 +89,7 @@ void Theme::setLargeType(bool large)
     if (large)
         font.setPointSizeF(std::round(font.pointSizeF() * largeTypeScale));
     QApplication::setFont(font);
+    QCoreApplication::sendPostedEvents(nullptr, QEvent::ApplicationFontChange);
     emit changed();
 }
 

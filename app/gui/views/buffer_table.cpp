@@ -68,7 +68,10 @@ BufferTable::BufferTable(QBoxLayout& row) : m_model(new BufferTableModel(this)),
     horizontalHeader()->setHighlightSections(false);
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     verticalHeader()->setMinimumSectionSize(1);
-    verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
+    const auto sizeRows = [this] { verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5); };
+    sizeRows();
+    connect(&Theme::instance(), &Theme::changed, this, sizeRows);
+    connect(&Theme::instance(), &Theme::changed, this, &BufferTable::sizeSections);
     m_bar->setAccessibleName(tr("Position in the buffer"));
 
     connect(verticalScrollBar(), &QScrollBar::valueChanged, this, &BufferTable::followScrolling, Qt::QueuedConnection);

@@ -86,6 +86,7 @@ QSpinBox* ImageView::addNumber(const QString& name)
     number->setMinimumWidth(84);
     number->setMaximumWidth(124);
     controls().addWidget(number);
+    number->hide(); // or it would widen the dock before the buffer is known
     connect(number, &QSpinBox::valueChanged, this, [this, number] {
         m_widthChosen = m_widthChosen || number == m_width;
         present(false);

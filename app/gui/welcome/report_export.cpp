@@ -14,9 +14,11 @@ namespace {
 
 Report withFaults(Report run, const Report& checked)
 {
-    const auto isFault = [](const Diagnostic& found) { return found.origin == Origin::Check; };
+    if (checked.status != Status::FaultsFound)
+        return run;
+    const auto isFault = [](const Diagnostic& found) { return found.origin == Origin::Run; };
     std::ranges::copy_if(checked.diagnostics, std::back_inserter(run.diagnostics), isFault);
-    if (run.status == Status::Ok && checked.status == Status::FaultsFound)
+    if (run.status == Status::Ok)
         run.status = checked.status;
     return run;
 }

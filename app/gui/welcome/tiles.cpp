@@ -82,7 +82,7 @@ void PictureTile::paintEvent(QPaintEvent*)
     QPainter painter(this);
     paintBackground(painter, true);
     const QRect frame(5, 5, width() - 10, pictureHeight());
-    QImage fitted =
+    const QImage fitted =
         m_picture.scaled(frame.size() * devicePixelRatio(), Qt::KeepAspectRatioByExpanding, Qt::SmoothTransformation);
     const QRectF covering = flat::centredIn(frame, qRound(fitted.width() / devicePixelRatio()),
                                             qRound(fitted.height() / devicePixelRatio()));

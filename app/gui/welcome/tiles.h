@@ -39,13 +39,13 @@ class PictureTile : public Tile {
 public:
     PictureTile(const QString& picture, const QString& title, const QString& detail);
 
-    QSize sizeHint() const override { return {10 * unit(), pictureHeight() + 3 * unit() + 20}; }
+    QSize sizeHint() const override { return {11 * unit(), pictureHeight() + 3 * unit() + 20}; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
 
 private:
-    int pictureHeight() const { return 6 * unit(); }
+    int pictureHeight() const { return 7 * unit(); }
 
     QImage m_picture;
 };
@@ -57,7 +57,7 @@ public:
 
     LessonTile(int number, const QString& title, State state);
 
-    QSize sizeHint() const override { return {13 * unit(), unit() + 18}; }
+    QSize sizeHint() const override { return {14 * unit(), unit() + 18}; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;

@@ -84,10 +84,10 @@ void WelcomePage::present()
     const int unit = fontMetrics().height();
     setFocus();
     auto* sheet = new QWidget;
-    sheet->setMaximumWidth(86 * unit);
+    sheet->setMaximumWidth(94 * unit);
     auto* right = new QVBoxLayout;
     right->addLayout(makeGallery());
-    right->addSpacing(unit);
+    right->addSpacing(unit * 3 / 2);
     right->addLayout(makeCourse());
     right->addStretch();
     auto* columns = new QHBoxLayout;
@@ -95,10 +95,10 @@ void WelcomePage::present()
     columns->addSpacing(2 * unit);
     columns->addLayout(right, 1);
     auto* layout = new QVBoxLayout(sheet);
-    layout->setContentsMargins(2 * unit, unit + 4, 2 * unit, unit);
+    layout->setContentsMargins(2 * unit, 2 * unit, 2 * unit, unit);
     layout->setSpacing(0);
     layout->addLayout(makeHeader());
-    layout->addSpacing(unit);
+    layout->addSpacing(unit * 3 / 2);
     layout->addLayout(columns, 1);
 
     setAlignment(Qt::AlignHCenter);
@@ -142,7 +142,7 @@ QLayout* WelcomePage::makeHeader()
 QWidget* WelcomePage::makeStartColumn()
 {
     auto* column = new QWidget;
-    column->setFixedWidth(19 * fontMetrics().height());
+    column->setFixedWidth(21 * fontMetrics().height());
     auto* layout = new QVBoxLayout(column);
     layout->setContentsMargins({});
     layout->setSpacing(0);

@@ -48,6 +48,18 @@ std::string verdictOf(const Report& report)
     return checks == 0 ? "Ran, with no checks" : formatCount(checks, "check") + (checks == 1 ? " passes" : " pass");
 }
 
+/// A run on another machine may have left its data there.
+Result<> fetchData(const RunResult& run)
+{
+    for (const BufferResult& buffer : run.buffers)
+        if (buffer.after)
+            CLYDE_TRY(buffer.after->stored.fetch());
+    for (const CheckResult& check : run.checks)
+        if (!check.passed && check.expected)
+            CLYDE_TRY(check.expected->stored.fetch());
+    return {};
+}
+
 class ReportPage {
 public:
     explicit ReportPage(const Report& report)
@@ -175,6 +187,8 @@ Result<> checkReportPath(const std::string& path)
 Result<> writeHtmlReport(const std::string& path, const Report& report)
 {
     CLYDE_TRY(checkReportPath(path));
+    if (report.run)
+        CLYDE_TRY(fetchData(*report.run));
     return writeFile(path, renderHtmlReport(report));
 }
 

@@ -28,13 +28,12 @@ void writeCopyLesson(const test::ScratchFolder& folder, const std::string& name)
     folder.write(name + "/lesson.md", "# Copy <b>" + name +
                                           "</b>\n\n<!-- diagram: trace -->\n\nText.\n\n## Task\n\nCopy.\n\n"
                                           "## Hint\n\nGently.\n\n## Hint\n\nBluntly.\n");
-    folder.write(name + "/lesson.toml", R"(format = 1
+    folder.write(name + "/lesson.toml", R"toml(format = 1
 sources = ["starter.cl"]
 params.n = 6
 buffers.x = { type = "int", shape = ["n"], random = [1, 99] }
 buffers.y = { type = "int", shape = ["n"] }
-steps = [{ kernel = "copy", global = ["round_up(n, 4)"], local = [4]
-}]
+steps = [{ kernel = "copy", global = ["round_up(n, 4)"], local = [4] }]
 checks = [{ buffer = "y", formula = "x[i]" }]
 
 [goals]
@@ -42,8 +41,10 @@ solution = "solution.cl"
 cases = [{ n = 9 }]
 clean = true
 budgets = [{ global_reads = 1 }]
-)");
+)toml");
 }
+
+} // namespace
 
 /// A window with a lecturer's course of two lessons open.
 class Classroom : public Workbench {
@@ -81,8 +82,6 @@ public:
         test::waitUntil([this] { return debugger().recording() && !debugger().isBusy(); }, "the trace");
     }
 };
-
-} // namespace
 
 class LessonsTest : public QObject {
     Q_OBJECT
@@ -129,7 +128,7 @@ private slots:
         window.settle();
         const CellGrid::Contents& launch = window.widgetIn<CellGrid>("lesson")->contents();
         QCOMPARE(launch.grid.count, 8U);
-        QVERIFY(launch.fill(5).isValid() && !launch.fill(6).isValid());
+        QVERIFY(!launch.isMarked(5) && launch.isMarked(6));
         QCOMPARE(launch.describe(5), "global id 5, group 1, local id 1");
 
         window.runAndBeJudged();
@@ -190,10 +189,10 @@ private slots:
         QCOMPARE(hints(), 1);
         window.retype("x[i];", "42;");
 
-        window.press(QKeySequence("Alt+Right"));
+        window.press(QKeySequence("Alt+PgDown"));
         QTRY_COMPARE(choice->currentIndex(), 1);
         QCOMPARE(hints(), 0);
-        window.press(QKeySequence("Alt+Left"));
+        window.press(QKeySequence("Alt+PgUp"));
         QTRY_COMPARE(choice->currentIndex(), 0);
         QCOMPARE(hints(), 1);
         for (int presses = 0; presses < 3; ++presses)

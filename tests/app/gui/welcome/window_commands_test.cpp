@@ -103,7 +103,8 @@ private slots:
         const test::ScratchFolder folder;
         Workbench window({test::writeScale(folder)});
         window.settle();
-        CLYDE_VERIFY_CONTAINS(saveReport(window, folder, "first"), "<td>2</td><td>4</td><td>6</td><td>8</td>");
+        const std::string first = saveReport(window, folder, "first");
+        CLYDE_VERIFY_CONTAINS(first, "<td>2</td><td>4</td><td>6</td><td>8</td>");
 
         window.retype("y[i]", "y[0]");
         window.press(Qt::Key_F7);
