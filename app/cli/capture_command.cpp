@@ -19,11 +19,12 @@ JsonValue captureToJson(const Capture& capture, int exitCode)
 {
     JsonValue launches = JsonValue::array();
     for (const CapturedLaunch& launch : capture.launches)
-        launches.push_back({{"kernel", launch.kernel},
-                            {"launch", launch.number},
-                            {"status", nameOf(launch.outcome)},
-                            {"experiment", launch.experiment.empty() ? JsonValue() : JsonValue(displayPath(launch.experiment))},
-                            {"notes", launch.notes}});
+        launches.push_back(
+            {{"kernel", launch.kernel},
+             {"launch", launch.number},
+             {"status", nameOf(launch.outcome)},
+             {"experiment", launch.experiment.empty() ? JsonValue() : JsonValue(displayPath(launch.experiment))},
+             {"notes", launch.notes}});
     return {{"exit_code", exitCode},
             {"launches_seen", capture.launchesSeen},
             {"launches_chosen", capture.launchesChosen},
@@ -89,23 +90,26 @@ Action captureCommand(Syntax& syntax, Options& options)
     syntax.positionals("PROGRAM", "The program and its arguments, after --", request->command);
     syntax.text("-o,--output", "FOLDER", "Where to write the experiments, each in a new folder", request->folder);
     syntax.require("--output");
-    syntax.repeated("--kernel", "NAME", "Capture only these kernels; * stands for any text", [&filter](const std::string& name) {
-        filter.kernels.push_back(name);
-        return Result<>();
-    });
+    syntax.repeated("--kernel", "NAME", "Capture only these kernels; * stands for any text",
+                    [&filter](const std::string& name) {
+                        filter.kernels.push_back(name);
+                        return Result<>();
+                    });
     syntax.repeated("--launch", "NUMBERS", "Capture only these launches of each kernel, from 1, as in 1,4-6,10-",
                     [&filter](const std::string& text) {
                         return parseLaunchRanges(text).map([&](const std::vector<LaunchRange>& ranges) {
                             filter.launches.insert(filter.launches.end(), ranges.begin(), ranges.end());
                         });
                     });
-    syntax.count("--max-launches", "COUNT", fmt::format("Capture at most this many (default: {})", filter.mostLaunches), 1,
-                 INT32_MAX, [&filter](std::uint64_t count) { filter.mostLaunches = count; });
-    syntax.value("--max-size", "SIZE", "Use at most this much disk, as in 500M (default: 1G)", [&filter](const std::string& text) {
-        return parseByteCount(text).map([&](std::uint64_t bytes) { filter.mostBytes = bytes; });
-    });
+    syntax.count("--max-launches", "COUNT", fmt::format("Capture at most this many (default: {})", filter.mostLaunches),
+                 1, INT32_MAX, [&filter](std::uint64_t count) { filter.mostLaunches = count; });
+    syntax.value("--max-size", "SIZE", "Use at most this much disk, as in 500M (default: 1G)",
+                 [&filter](const std::string& text) {
+                     return parseByteCount(text).map([&](std::uint64_t bytes) { filter.mostBytes = bytes; });
+                 });
     syntax.flag("--no-verify", "Do not run each experiment to see that it gives the recorded outputs", *skipsVerifying);
-    syntax.flag("--keep-caches", "Leave PyOpenCL's cache on, though its binaries hide the source", request->keepsCaches);
+    syntax.flag("--keep-caches", "Leave PyOpenCL's cache on, though its binaries hide the source",
+                request->keepsCaches);
     syntax.footer(captureFooter);
     return [&options, request, skipsVerifying] {
         request->verifies = !*skipsVerifying;

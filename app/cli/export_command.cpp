@@ -17,8 +17,9 @@ Result<CommandOutput> writeHostProgram(const Options& options, const ExportOptio
     const std::vector<HostFile> files =
         CLYDE_TRY(generateHostProgram(report, options.request.overrides, wishes.language));
     if (const std::string path = wishes.overwrite ? "" : findEndangeredFile(files, options.output); !path.empty())
-        return tl::unexpected(Error{.message = fmt::format("'{}' holds work that would be lost, so nothing was written", displayPath(path)),
-                                    .help = "Choose another folder, or give --force."});
+        return tl::unexpected(Error{
+            .message = fmt::format("'{}' holds work that would be lost, so nothing was written", displayPath(path)),
+            .help = "Choose another folder, or give --force."});
     CLYDE_TRY(saveHostProgram(files, options.output));
 
     const std::string folder = displayPath(absolutePath(options.output));

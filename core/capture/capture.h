@@ -13,8 +13,8 @@ struct CaptureRequest {
     std::string workingFolder; ///< the program's; empty for this process's
     std::string folder;        ///< gets a new folder for each launch
     CaptureFilter filter;
-    bool keepsCaches = false; ///< leaves PyOpenCL's cache of binaries on, which hides the source
-    bool verifies = true;     ///< runs each experiment, to see that it gives the recorded outputs
+    bool keepsCaches = false;                   ///< leaves PyOpenCL's cache of binaries on, which hides the source
+    bool verifies = true;                       ///< runs each experiment, to see that it gives the recorded outputs
     Timeout timeout = std::chrono::seconds(30); ///< for each build and run of an experiment
 };
 
@@ -38,7 +38,8 @@ struct ProgramRecording {
 };
 
 /// Runs the program to its end, with the layer in place.
-Result<ProgramRecording> recordProgram(JobControl& control, const CaptureRequest& request, const ProgramStreams& streams);
+Result<ProgramRecording> recordProgram(JobControl& control, const CaptureRequest& request,
+                                       const ProgramStreams& streams);
 
 struct CapturedLaunch {
     enum class Outcome { Verified, Unverified, Failing, NotCaptured };

@@ -24,7 +24,9 @@ Result<std::vector<LaunchRange>> parseLaunchRanges(std::string_view text)
         const std::string_view part = trimmed({piece.begin(), piece.end()});
         const std::size_t dash = part.find('-');
         const auto first = launchNumberIn(part.substr(0, dash));
-        const auto last = dash == part.npos ? first : dash + 1 == part.size() ? UINT64_MAX : launchNumberIn(part.substr(dash + 1));
+        const auto last = dash == part.npos         ? first
+                          : dash + 1 == part.size() ? UINT64_MAX
+                                                    : launchNumberIn(part.substr(dash + 1));
         if (!first || !last || *first > *last)
             return fail("'{}' is neither a launch number, from 1, nor a range such as 4-6 or 10-", part);
         ranges.push_back({*first, *last});

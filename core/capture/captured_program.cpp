@@ -24,7 +24,8 @@ std::string definesTable(const std::vector<Define>& defines)
             continue;
         const std::optional<Number> number = Number::parse(define->value);
         const bool isPlainInteger = number && number->isInteger() && number->toString() == define->value;
-        table += fmt::format("{} = {}\n", tomlKey(define->name), isPlainInteger ? tomlNumber(*number) : tomlString(define->value));
+        table += fmt::format("{} = {}\n", tomlKey(define->name),
+                             isPlainInteger ? tomlNumber(*number) : tomlString(define->value));
     }
     return table.empty() ? "" : "\n[defines]\n" + table;
 }
@@ -35,7 +36,8 @@ void addSources(CapturedProgram& captured, const recording::Program& program, co
     PortableHeaders headers = makePortable(source, "include");
     captured.files = std::move(headers.files);
     for (const SourceFile& file : source.sources) {
-        captured.sources.push_back(captured.sources.empty() ? stem + ".cl" : fmt::format("{}-unit{}.cl", stem, captured.sources.size() + 1));
+        captured.sources.push_back(
+            captured.sources.empty() ? stem + ".cl" : fmt::format("{}-unit{}.cl", stem, captured.sources.size() + 1));
         captured.files.push_back({captured.sources.back(), file.text});
     }
     if (program.kind == ProgramPlan::Kind::Linked)
@@ -45,11 +47,13 @@ void addSources(CapturedProgram& captured, const recording::Program& program, co
 
     std::vector<std::string> kept;
     std::vector<std::string> dropped;
-    std::ranges::partition_copy(source.options, std::back_inserter(kept), std::back_inserter(dropped), isHarmlessOption);
+    std::ranges::partition_copy(source.options, std::back_inserter(kept), std::back_inserter(dropped),
+                                isHarmlessOption);
     if (!kept.empty())
         captured.keys += fmt::format("options = {}\n", tomlString(fmt::format("{}", fmt::join(kept, " "))));
     if (!dropped.empty())
-        captured.notes.push_back(fmt::format("left out build options that experiments do not take: {}", fmt::join(dropped, " ")));
+        captured.notes.push_back(
+            fmt::format("left out build options that experiments do not take: {}", fmt::join(dropped, " ")));
     captured.keys += definesTable(source.defines);
 }
 
@@ -71,8 +75,9 @@ CapturedProgram captureProgram(const recording::Program& program, const std::str
         const bool isSpirv = program.kind == ProgramPlan::Kind::Spirv;
         captured.files.push_back({stem + (isSpirv ? ".spv" : ".program"), program.module});
         captured.keys = fmt::format("{} = {}\n", isSpirv ? "spirv" : "binary", tomlString(captured.files[0].path));
-        captured.notes.emplace_back(isSpirv ? "it has a SPIR-V module in place of source text"
-                                            : "it has a binary in place of source text, for this device and driver alone");
+        captured.notes.emplace_back(isSpirv
+                                        ? "it has a SPIR-V module in place of source text"
+                                        : "it has a binary in place of source text, for this device and driver alone");
     }
     return captured;
 }

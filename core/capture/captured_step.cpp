@@ -54,7 +54,10 @@ std::string declarationOf(const ParameterInfo& parameter)
 {
     constexpr std::array spaces{"", "global ", "constant ", "local "};
     if (parameter.isImage())
-        return (parameter.isReadOnly ? "read_only " : parameter.isWriteOnly ? "write_only " : "read_write ") + parameter.type;
+        return (parameter.isReadOnly    ? "read_only "
+                : parameter.isWriteOnly ? "write_only "
+                                        : "read_write ") +
+               parameter.type;
     if (!parameter.isPointer)
         return parameter.type;
     const bool isConst = parameter.isReadOnly && parameter.space != AddressSpace::Constant;
@@ -83,8 +86,8 @@ public:
             CLYDE_TRY(writeWrapper());
 
         std::string& text = m_result.text;
-        text += fmt::format("\n[[steps]]\nkernel = {}\nglobal = {}\n", tomlString(needsWrapper ? wrapperName() : m_launch.kernel),
-                            listOfSizes(m_launch.global));
+        text += fmt::format("\n[[steps]]\nkernel = {}\nglobal = {}\n",
+                            tomlString(needsWrapper ? wrapperName() : m_launch.kernel), listOfSizes(m_launch.global));
         if (!m_launch.local.empty())
             text += fmt::format("local = {}\n", listOfSizes(m_launch.local));
         if (std::ranges::any_of(m_launch.offset, std::identity()))
@@ -110,7 +113,8 @@ private:
 
     bool passes(std::size_t position, std::size_t memory) const
     {
-        return m_launch.arguments[position].kind == ArgumentKind::Memory && m_launch.arguments[position].memory == memory;
+        return m_launch.arguments[position].kind == ArgumentKind::Memory &&
+               m_launch.arguments[position].memory == memory;
     }
 
     Result<std::string> argument(std::size_t position)
@@ -124,12 +128,14 @@ private:
         if (given.kind == ArgumentKind::Sampler && (parameter.isSampler() || isUntyped)) {
             const std::string address = CLYDE_TRY(nameOfCode(addressingModes(), given.addressing, "address mode"));
             const std::string filter = CLYDE_TRY(nameOfCode(filterModes(), given.filter, "filter"));
-            return tomlTable({{"normalized", given.normalized ? "true" : "false"}, {"address", address}, {"filter", filter}});
+            return tomlTable(
+                {{"normalized", given.normalized ? "true" : "false"}, {"address", address}, {"filter", filter}});
         }
         if (isMemory && given.bytes.find_first_not_of('\0') == std::string::npos)
             return tomlTable({{"null", "true"}});
         if (isMemory || parameter.isSampler() || parameter.type == "queue_t")
-            return fail("argument {} is an object that Clyde cannot read, such as one made by an extension", position + 1);
+            return fail("argument {} is an object that Clyde cannot read, such as one made by an extension",
+                        position + 1);
 
         const std::optional<ElementType> type = findType(parameter.type);
         if (given.kind == ArgumentKind::SizeAlone && type && given.size % type->size == 0)
@@ -140,7 +146,8 @@ private:
             return valueNotation(*type, given.bytes);
         const std::optional<ElementType> integers = integersOfSize(given.bytes.size());
         if (!integers)
-            return fail("argument {} is a struct of {} bytes whose layout is not known", position + 1, given.bytes.size());
+            return fail("argument {} is a struct of {} bytes whose layout is not known", position + 1,
+                        given.bytes.size());
         return tomlTable({{"value", valueNotation(*integers, given.bytes)}, {"type", tomlString(integers->name)}});
     }
 
@@ -177,17 +184,18 @@ private:
         const recording::Memory& memory = m_launch.memories[index];
         const std::string& name = m_names[index] =
             m_parameters[first].name.empty() ? fmt::format("arg{}", first + 1) : m_parameters[first].name;
-        const auto& [before, after] = m_result.dataFiles[index] = {name + ".bin", name + (memory.changed ? ".expected.bin" : ".bin")};
+        const auto& [before, after] =
+            m_result.dataFiles[index] = {name + ".bin", name + (memory.changed ? ".expected.bin" : ".bin")};
         if (memory.image) {
             const std::string order = CLYDE_TRY(nameOfCode(channelOrders(), memory.image->order, "channel order"));
             const std::string channel = CLYDE_TRY(nameOfCode(channelTypes(), memory.image->channel, "channel type"));
-            m_result.text += fmt::format("\n[images.{}]\norder = {}\nchannel = {}\nshape = {}\n", tomlKey(name), order, channel,
-                                         listOfSizes(memory.image->shape));
+            m_result.text += fmt::format("\n[images.{}]\norder = {}\nchannel = {}\nshape = {}\n", tomlKey(name), order,
+                                         channel, listOfSizes(memory.image->shape));
         } else {
             const ElementType type = elementTypeOf(index, first);
             m_typeNames[index] = type.name;
-            m_result.text +=
-                fmt::format("\n[buffers.{}]\ntype = {}\nshape = [{}]\n", tomlKey(name), tomlString(type.name), memory.size / type.size);
+            m_result.text += fmt::format("\n[buffers.{}]\ntype = {}\nshape = [{}]\n", tomlKey(name),
+                                         tomlString(type.name), memory.size / type.size);
         }
         m_result.text += fmt::format("file = {}\n", tomlString(before));
 
@@ -215,12 +223,13 @@ private:
             declarations.push_back(declarationOf(parameter) + ' ' + parameter.name);
             values.push_back(m_launch.arguments[i].offset == 0
                                  ? parameter.name
-                                 : fmt::format("({})(({}){} + {})", declarationOf(parameter), declarationOf(bytes), parameter.name,
-                                               m_launch.arguments[i].offset));
+                                 : fmt::format("({})(({}){} + {})", declarationOf(parameter), declarationOf(bytes),
+                                               parameter.name, m_launch.arguments[i].offset));
         }
-        m_result.wrapper = fmt::format("// The program passed sub-buffers that overlap. Here they are places in one buffer.\n"
-                                       "kernel void {}({})\n{{\n    {}({});\n}}\n",
-                                       wrapperName(), fmt::join(declarations, ", "), m_launch.kernel, fmt::join(values, ", "));
+        m_result.wrapper =
+            fmt::format("// The program passed sub-buffers that overlap. Here they are places in one buffer.\n"
+                        "kernel void {}({})\n{{\n    {}({});\n}}\n",
+                        wrapperName(), fmt::join(declarations, ", "), m_launch.kernel, fmt::join(values, ", "));
         return {};
     }
 

@@ -8,7 +8,8 @@ namespace clyde {
 /// A recorded launch's data, step and checks as an experiment has them.
 struct CapturedStep {
     std::string text;
-    /// The files of each memory, before and after. They are the same where it did not change, and empty where it is not used.
+    /// The files of each memory, before and after. They are the same where it did not change, and empty where it is not
+    /// used.
     std::vector<std::pair<std::string, std::string>> dataFiles;
     /// A kernel that calls the real one with overlapping parts of buffers, where the launch had those.
     std::string wrapper;

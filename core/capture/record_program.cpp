@@ -65,7 +65,8 @@ void awaitEnd(QProcess& process, const JobControl& control, const ProgramStreams
 
 } // namespace
 
-Result<ProgramRecording> recordProgram(JobControl& control, const CaptureRequest& request, const ProgramStreams& streams)
+Result<ProgramRecording> recordProgram(JobControl& control, const CaptureRequest& request,
+                                       const ProgramStreams& streams)
 {
     if (request.command.empty())
         return fail("give the program to run");

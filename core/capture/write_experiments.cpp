@@ -35,8 +35,8 @@ Result<std::string> makeLaunchFolder(const std::string& parent, const std::strin
 
 class ExperimentWriter {
 public:
-    ExperimentWriter(Session& session, const CaptureRequest& request, const recording::Spool& spool, std::uint64_t entry,
-                     const recording::Launch& launch)
+    ExperimentWriter(Session& session, const CaptureRequest& request, const recording::Spool& spool,
+                     std::uint64_t entry, const recording::Launch& launch)
         : m_session(session), m_request(request), m_spool(spool), m_entry(entry), m_launch(launch),
           m_stem(plainName(launch.kernel).substr(0, 100)), m_program(captureProgram(launch.program, m_stem))
     {
@@ -88,7 +88,8 @@ private:
             parameters = kernel->parameters;
         const std::vector<std::string> names =
             typesNeeded(experimentOfSources(m_program.sources), {{.parameters = parameters}});
-        return captureStep(m_launch, parameters, findUsableLayouts(m_session, *built.program, names, m_request.timeout));
+        return captureStep(m_launch, parameters,
+                           findUsableLayouts(m_session, *built.program, names, m_request.timeout));
     }
 
     Result<> writeFiles()
@@ -126,7 +127,8 @@ private:
     void verify(CapturedLaunch& captured)
     {
         const bool runs = m_request.verifies && m_launch.finished;
-        const Report report = runs ? runExperiment(m_session, m_experiment) : prepareExperiment(m_session, m_experiment);
+        const Report report =
+            runs ? runExperiment(m_session, m_experiment) : prepareExperiment(m_session, m_experiment);
         const bool isUndecided = report.status == Status::Stopped || report.status == Status::TimedOut;
         captured.outcome = report.status == Status::Ok && runs          ? CaptureOutcome::Verified
                            : report.status == Status::Ok || isUndecided ? CaptureOutcome::Unverified
@@ -175,7 +177,8 @@ std::string_view nameOf(CapturedLaunch::Outcome outcome)
 
 std::string Capture::summary() const
 {
-    const auto count = std::ranges::count_if(launches, [](const CapturedLaunch& launch) { return !launch.experiment.empty(); });
+    const auto count =
+        std::ranges::count_if(launches, [](const CapturedLaunch& launch) { return !launch.experiment.empty(); });
     return fmt::format("Captured {} of {}{}.", formatCount(count), launchesText(launchesSeen),
                        count > 0 ? fmt::format(", in {}", formatBytes(bytes)) : "");
 }
@@ -187,7 +190,8 @@ Capture writeExperiments(Session& session, const CaptureRequest& request, const 
     if (!mapped)
         return {.diagnostics = {toDiagnostic(mapped.error(), Origin::Run)}};
     const recording::Ledger& ledger = **mapped;
-    Capture capture{.launchesSeen = ledger.launchesSeen, .launchesChosen = ledger.launchesChosen, .bytes = ledger.bytesKept};
+    Capture capture{
+        .launchesSeen = ledger.launchesSeen, .launchesChosen = ledger.launchesChosen, .bytes = ledger.bytesKept};
     explainGaps(capture, ledger, request.filter);
 
     const std::uint64_t entries = ledger.entries;

@@ -40,7 +40,8 @@ Result<> saveHostProgram(const std::vector<HostFile>& files, const std::string& 
         if (std::filesystem::create_directories(folderOf(path), error); error)
             return fail("cannot make the folder '{}': {}", folderOf(path), error.message());
         CLYDE_TRY(writeFile(path, file.contents.text()));
-        if (const std::string line = manifestLine(file.path, file.contents.text()); manifest.find(line) == manifest.npos)
+        if (const std::string line = manifestLine(file.path, file.contents.text());
+            manifest.find(line) == manifest.npos)
             manifest += line;
     }
     return writeFile(manifestPath, manifest);

@@ -56,7 +56,8 @@ std::vector<std::string> writeExpectations(Writer& writer);
 void writeChecks(Writer& writer, const std::vector<std::string>& expected);
 
 /// Declares `variable` like a buffer, with the values of a short `list`, else those of `stored`, else zeros.
-void declareArray(Writer& writer, const std::string& variable, std::size_t like, const Value* list, const Bytes& stored);
+void declareArray(Writer& writer, const std::string& variable, std::size_t like, const Value* list,
+                  const Bytes& stored);
 /// Sets `variable`, which is like buffer `like`, by a formula.
 void writeFormula(Writer& writer, const std::string& variable, std::size_t like, const Formula& formula);
 

@@ -36,7 +36,8 @@ public:
     ContentsWriter(Writer& writer, std::size_t index)
         : m_writer(writer), m_out(writer.body), m_index(index), m_spec(writer.experiment.buffers[index]),
           m_buffer(writer.plan.buffers[index]), m_name(writer.onHost[index]),
-          m_values(m_buffer.contents.type, writer.plan.scope), m_paths(writer.types.pathsOf(m_buffer.contents.type, true))
+          m_values(m_buffer.contents.type, writer.plan.scope),
+          m_paths(writer.types.pathsOf(m_buffer.contents.type, true))
     {
     }
 
@@ -166,8 +167,8 @@ void declareArray(Writer& writer, const std::string& variable, std::size_t like,
 void writeFormula(Writer& writer, const std::string& variable, std::size_t like, const Formula& formula)
 {
     const FormulaKernel kernel = generateFormulaKernel(formula, like, writer.plan, writer.program.device);
-    const std::string meaning =
-        commentable(fmt::format("{}[i]{}{} = {}", variable, formula.field.empty() ? "" : ".", formula.field, formula.text));
+    const std::string meaning = commentable(
+        fmt::format("{}[i]{}{} = {}", variable, formula.field.empty() ? "" : ".", formula.field, formula.text));
     const std::string text = fmt::format("// {}\n{}", meaning, kernel.program.source.sources[0].text);
     std::vector<std::string> arguments{variable};
     for (const std::size_t input : kernel.inputs)

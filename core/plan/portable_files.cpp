@@ -24,7 +24,8 @@ PortableHeaders makePortable(const ProgramSource& program, const std::string& fo
     if (program.headers.empty())
         return {};
     const auto holdsHeader = [&program](const std::string& searched) {
-        return std::ranges::any_of(program.headers, [&](const SourceFile& file) { return liesIn(file.path, searched); });
+        return std::ranges::any_of(program.headers,
+                                   [&](const SourceFile& file) { return liesIn(file.path, searched); });
     };
     std::vector<std::string> searched = program.includeFolders;
     if (std::ranges::none_of(program.sources, climbsOut) && std::ranges::none_of(program.headers, climbsOut))

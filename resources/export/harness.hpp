@@ -183,7 +183,7 @@ inline float random_fraction(std::uint64_t key, std::uint64_t index)
     return float(mix(mix(std::uint32_t(index + key)) ^ std::uint32_t(key >> 32)) >> 8) * 0x1p-24f;
 }
 
-/// The same values as Clyde makes for scalar number `column` of element `index`. Integers include `high`; floats do not.
+/// The value that Clyde makes for scalar number `column` of element `index`. Integers include `high`; floats do not.
 template <typename T, typename Low, typename High>
 T uniform(Low low, High high, std::uint64_t key, int column, std::uint64_t index)
 {

@@ -246,10 +246,11 @@ class Check:
     def is_close(self, dtype: np.dtype, actual: np.ndarray, expected: np.ndarray) -> np.ndarray:
         def rank(values: np.ndarray) -> np.ndarray:
             """The bits of a positive float, read as an integer, count the floats below it."""
-            return np.abs(values).astype(dtype).view(f"i{dtype.itemsize}").astype(np.int64) * np.where(values < 0, -1, 1)
+            bits = np.abs(values).astype(dtype).view(f"i{dtype.itemsize}").astype(np.int64)
+            return np.where(values < 0, -bits, bits)
 
         with np.errstate(invalid="ignore", over="ignore"):
             apart = (rank(np.maximum(actual, expected)) - rank(np.minimum(actual, expected))).view(np.uint64)
-            near = (np.abs(actual - expected) <= self.absolute + self.relative * np.abs(expected)) | (apart <= self.ulps)
+            near = np.abs(actual - expected) <= self.absolute + self.relative * np.abs(expected)
         same = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
-        return same | (near & np.isfinite(actual) & np.isfinite(expected))
+        return same | ((near | (apart <= np.uint64(self.ulps))) & np.isfinite(actual) & np.isfinite(expected))

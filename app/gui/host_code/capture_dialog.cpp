@@ -52,7 +52,8 @@ QTreeWidgetItem* makeLaunchItem(const CapturedLaunch& launch)
     constexpr std::array icons{"success", "note", "warning", "error"};
     const auto outcome = static_cast<std::size_t>(launch.outcome);
     const QString notes = QString::fromStdString(fmt::format("{}", fmt::join(launch.notes, "; ")));
-    auto* item = new QTreeWidgetItem({QString::fromStdString(launch.kernel), QString::number(launch.number), words.at(outcome), notes});
+    auto* item = new QTreeWidgetItem(
+        {QString::fromStdString(launch.kernel), QString::number(launch.number), words.at(outcome), notes});
     item->setIcon(2, icon(icons.at(outcome)));
     item->setData(0, Qt::UserRole, QString::fromStdString(launch.experiment));
     if (!notes.isEmpty())
@@ -80,8 +81,9 @@ struct CaptureDialog::Printed {
 CaptureDialog::CaptureDialog(QWidget* parent) : QDialog(parent), m_outcome(new NoticeBar)
 {
     setWindowTitle(tr("Capture from a Program"));
-    auto* introduction = new QLabel(tr("Runs any OpenCL program as it is. Each of its launches becomes an experiment, with the real "
-                                       "inputs as data and the real outputs as checks."));
+    auto* introduction =
+        new QLabel(tr("Runs any OpenCL program as it is. Each of its launches becomes an experiment, with the real "
+                      "inputs as data and the real outputs as checks."));
     introduction->setWordWrap(true);
     auto* rows = new QVBoxLayout(this);
     rows->addWidget(introduction);
@@ -98,7 +100,8 @@ CaptureDialog::CaptureDialog(QWidget* parent) : QDialog(parent), m_outcome(new N
     auto* refresh = new QTimer(this);
     refresh->setInterval(200);
     connect(refresh, &QTimer::timeout, this, &CaptureDialog::showPrinted);
-    connect(&m_engine, &Engine::busyChanged, refresh, [refresh](bool busy) { busy ? refresh->start() : refresh->stop(); });
+    connect(&m_engine, &Engine::busyChanged, refresh,
+            [refresh](bool busy) { busy ? refresh->start() : refresh->stop(); });
     connect(buttons, &QDialogButtonBox::accepted, this, [this] { m_isBusy ? stop() : start(); });
     connect(buttons, &QDialogButtonBox::rejected, this, &CaptureDialog::reject);
     connect(m_open, &QPushButton::clicked, this, &CaptureDialog::openCurrent);
@@ -164,11 +167,13 @@ QWidget* CaptureDialog::makeResults()
 
 Result<CaptureRequest> CaptureDialog::readForm() const
 {
-    CaptureRequest request{.workingFolder = m_workingFolder->path(), .folder = m_folder->path(), .verifies = m_verifies->isChecked()};
+    CaptureRequest request{
+        .workingFolder = m_workingFolder->path(), .folder = m_folder->path(), .verifies = m_verifies->isChecked()};
     if (!request.workingFolder.empty() && !QFileInfo(QString::fromStdString(request.workingFolder)).isDir())
         return fail("there is no folder '{}' to run in", request.workingFolder);
     request.command = CLYDE_TRY(splitLikeShell(m_command->text().toStdString(), "the command's words"));
-    request.filter.kernels = CLYDE_TRY(splitLikeShell(m_kernels->text().replace(',', ' ').toStdString(), "the kernels"));
+    request.filter.kernels =
+        CLYDE_TRY(splitLikeShell(m_kernels->text().replace(',', ' ').toStdString(), "the kernels"));
     request.filter.launches = CLYDE_TRY(parseLaunchRanges(m_launches->text().toStdString()));
     request.filter.mostLaunches = m_mostLaunches->value();
     request.filter.mostBytes = std::uint64_t(m_mostMebibytes->value()) * bytesPerMebibyte;
@@ -198,7 +203,8 @@ void CaptureDialog::start()
     m_printed = std::make_shared<Printed>();
     const ProgramStreams streams{[printed = m_printed](std::string_view text) { printed->add(text); }, true};
     m_engine.submit(
-        "record", [request, streams](Session& session) { return recordProgram(session.control(), *request, streams); }, this,
+        "record", [request, streams](Session& session) { return recordProgram(session.control(), *request, streams); },
+        this,
         [this, request, refuse](const Result<ProgramRecording>& recording) {
             showPrinted();
             recording ? convert(*request, *recording) : refuse(recording.error());
@@ -209,8 +215,8 @@ void CaptureDialog::convert(const CaptureRequest& request, const ProgramRecordin
 {
     m_outcome->tell(Severity::Note, tr("The program has ended. Writing experiments…"));
     m_engine.submit(
-        "convert", [request, recording](Session& session) { return writeExperiments(session, request, recording); }, this,
-        [this, exitCode = recording.exitCode](const Capture& capture) { present(capture, exitCode); });
+        "convert", [request, recording](Session& session) { return writeExperiments(session, request, recording); },
+        this, [this, exitCode = recording.exitCode](const Capture& capture) { present(capture, exitCode); });
 }
 
 void CaptureDialog::present(const Capture& capture, int exitCode)

@@ -18,8 +18,9 @@ ExportDialog::ExportDialog(Request request, const std::string& experimentPath, H
     setWindowTitle(tr("Export Host Program"));
     setAttribute(Qt::WA_DeleteOnClose);
     m_request.timeout = std::chrono::minutes(2);
-    auto* introduction = new QLabel(tr("Writes a program that runs %1 on the same data, and applies its checks, without Clyde.")
-                                        .arg(QString::fromStdString(fileNameOf(experimentPath))));
+    auto* introduction =
+        new QLabel(tr("Writes a program that runs %1 on the same data, and applies its checks, without Clyde.")
+                       .arg(QString::fromStdString(fileNameOf(experimentPath))));
     introduction->setTextFormat(Qt::PlainText);
     introduction->setWordWrap(true);
     m_language->addItems({tr("C++, with OpenCL-CLHPP and CMake"), tr("Python, with PyOpenCL")});
@@ -68,26 +69,30 @@ void ExportDialog::save(bool overwrite)
     m_save->setEnabled(false);
     m_outcome->tell(Severity::Note, tr("Exporting…"));
     // The value is a file that stands in the way, if one does.
-    const auto job = [request = m_request, language = language(), folder, overwrite](Session& session) -> Result<std::string> {
+    const auto job = [request = m_request, language = language(), folder,
+                      overwrite](Session& session) -> Result<std::string> {
         const std::vector<HostFile> files = CLYDE_TRY(hostFilesFor(session, request, language));
         std::string endangered = overwrite ? "" : findEndangeredFile(files, folder);
         if (endangered.empty())
             CLYDE_TRY(saveHostProgram(files, folder));
         return endangered;
     };
-    m_engine.submit("export", job, this, [this, command = commandToRun(language(), folder)](const Result<std::string>& endangered) {
-        m_save->setEnabled(true);
-        const QString text = QString::fromStdString(command);
-        if (!endangered)
-            m_outcome->tell(Severity::Error, tr("Not exported: %1").arg(QString::fromStdString(endangered.error().message)));
-        else if (endangered->empty())
-            m_outcome->tell(Severity::Note, tr("Exported. To run it:\n%1").arg(text),
-                            {{tr("Copy Command"), [text] { QApplication::clipboard()->setText(text); }}});
-        else
-            m_outcome->tell(Severity::Warning,
-                            tr("%1 holds work that would be lost, so nothing was written.").arg(QString::fromStdString(*endangered)),
-                            {{tr("Overwrite"), [this] { save(true); }}});
-    });
+    m_engine.submit(
+        "export", job, this, [this, command = commandToRun(language(), folder)](const Result<std::string>& endangered) {
+            m_save->setEnabled(true);
+            const QString text = QString::fromStdString(command);
+            if (!endangered)
+                m_outcome->tell(Severity::Error,
+                                tr("Not exported: %1").arg(QString::fromStdString(endangered.error().message)));
+            else if (endangered->empty())
+                m_outcome->tell(Severity::Note, tr("Exported. To run it:\n%1").arg(text),
+                                {{tr("Copy Command"), [text] { QApplication::clipboard()->setText(text); }}});
+            else
+                m_outcome->tell(Severity::Warning,
+                                tr("%1 holds work that would be lost, so nothing was written.")
+                                    .arg(QString::fromStdString(*endangered)),
+                                {{tr("Overwrite"), [this] { save(true); }}});
+        });
 }
 
 } // namespace clyde

@@ -36,10 +36,11 @@ void showCaptureDialog(QMainWindow& window, EditorArea& editors)
     auto* dialog = window.findChild<CaptureDialog*>();
     if (!dialog) {
         dialog = new CaptureDialog(&window);
-        QObject::connect(dialog, &CaptureDialog::openAsked, &editors, [dialog, &editors](const std::string& experiment) {
-            dialog->hide();
-            openCaptured(editors, experiment);
-        });
+        QObject::connect(dialog, &CaptureDialog::openAsked, &editors,
+                         [dialog, &editors](const std::string& experiment) {
+                             dialog->hide();
+                             openCaptured(editors, experiment);
+                         });
     }
     dialog->show();
     dialog->activateWindow();
@@ -56,12 +57,15 @@ void addHostCode(const WindowParts& parts)
     QObject::connect(&context, &WorkbenchContext::requestChanged, pane, &HostCodePane::refresh);
     QObject::connect(&context, &WorkbenchContext::textChanged, pane, &HostCodePane::refresh);
     QObject::connect(&context, &WorkbenchContext::activeChanged, pane, &HostCodePane::reset);
-    parts.menus.code->addAction(icon("code"), QObject::tr("Show &Host Code"), pane, [pane, &docks = parts.docks] { docks.reveal(pane); })
+    parts.menus.code
+        ->addAction(icon("code"), QObject::tr("Show &Host Code"), pane,
+                    [pane, &docks = parts.docks] { docks.reveal(pane); })
         ->setObjectName("showHostCode");
 
     parts.menus.file->insertSeparator(parts.menus.fileEnd);
     QAction* capture = addFileCommand(parts.menus, "capture", "import", QObject::tr("Ca&pture from a Program…"));
-    QObject::connect(capture, &QAction::triggered, &window, [&window, &editors = parts.editors] { showCaptureDialog(window, editors); });
+    QObject::connect(capture, &QAction::triggered, &window,
+                     [&window, &editors = parts.editors] { showCaptureDialog(window, editors); });
 
     QAction* save = addFileCommand(parts.menus, "exportHostProgram", "export", QObject::tr("Expor&t Host Program…"));
     save->setEnabled(false);

@@ -16,7 +16,8 @@ namespace {
 constexpr std::chrono::milliseconds pauseBeforeGenerating{250};
 
 constexpr const char* cppKeywords =
-    "auto bool catch char class const constexpr double else explicit false float for if inline int long nullptr private "
+    "auto bool catch char class const constexpr double else explicit false float for if inline int long nullptr "
+    "private "
     "public return sizeof static static_assert struct template throw true try typename union unsigned using void while";
 constexpr const char* pythonKeywords =
     "and as class def else except False for from if import in is lambda None not or raise return True try with";
@@ -61,6 +62,8 @@ void HostCodePane::makeWidgets()
     setTextColour(m_notice, Colour::Warning);
     m_text = new CodeEditor;
     m_text->setAccessibleName(tr("Host code"));
+    m_text->send(CodeEditor::SCI_SETWRAPMODE, CodeEditor::SC_WRAP_WORD);
+    m_text->send(CodeEditor::SCI_SETWRAPINDENTMODE, CodeEditor::SC_WRAPINDENT_INDENT);
     m_empty = new EmptyState("code", tr("Writing the host code…"), {});
     m_pages = new QStackedWidget;
     m_pages->addWidget(m_empty);
@@ -126,8 +129,9 @@ void HostCodePane::start()
         return showNothing(tr("No experiment"), tr("Open a kernel to see the C++ or Python that would run it."));
     request->timeout = std::chrono::minutes(2);
     m_engine->submit(
-        "hostCode", [request, language = language()](Session& session) { return hostFilesFor(session, *request, language); },
-        this, [this, asked = language()](Result<std::vector<HostFile>> files) {
+        "hostCode",
+        [request, language = language()](Session& session) { return hostFilesFor(session, *request, language); }, this,
+        [this, asked = language()](Result<std::vector<HostFile>> files) {
             if (!m_isOld && asked == language())
                 present(std::move(files));
         });
@@ -192,9 +196,9 @@ void HostCodePane::colourText()
 {
     // The style numbers of Scintilla's Python lexer.
     constexpr std::pair<unsigned long, Colour> styles[] = {
-        {1, Colour::SyntaxComment}, {2, Colour::SyntaxNumber},   {3, Colour::SyntaxString}, {4, Colour::SyntaxString},
-        {5, Colour::SyntaxKeyword}, {7, Colour::SyntaxComment},  {8, Colour::SyntaxType},   {9, Colour::SyntaxBuiltin},
-        {16, Colour::SyntaxString}};
+        {1, Colour::SyntaxComment}, {2, Colour::SyntaxNumber},  {3, Colour::SyntaxString},
+        {4, Colour::SyntaxString},  {5, Colour::SyntaxKeyword}, {7, Colour::SyntaxComment},
+        {8, Colour::SyntaxType},    {9, Colour::SyntaxBuiltin}, {16, Colour::SyntaxString}};
     if (extensionOf(m_shownPath) != ".py")
         return colourSyntax(*m_text);
     for (const auto& [style, name] : styles)

@@ -62,8 +62,8 @@ Result<> awaitEarlierCommands(const Enqueueing& call)
         if (auto* queue = info<cl_command_queue>(next.clGetEventInfo, event, CL_EVENT_COMMAND_QUEUE))
             next.clFlush(queue);
     cl_event marker = nullptr;
-    if (next.clEnqueueMarkerWithWaitList(call.queue, cl_uint(call.waits.size()), call.waits.empty() ? nullptr : call.waits.data(),
-                                         &marker) != CL_SUCCESS)
+    if (next.clEnqueueMarkerWithWaitList(call.queue, cl_uint(call.waits.size()),
+                                         call.waits.empty() ? nullptr : call.waits.data(), &marker) != CL_SUCCESS)
         return fail("the driver refused its queue or its wait list");
     next.clFlush(call.queue);
 
@@ -71,24 +71,31 @@ Result<> awaitEarlierCommands(const Enqueueing& call)
         const std::scoped_lock lock(objects().mutex);
         return !objects().openUserEvents.empty();
     };
-    const auto status = [marker] { return info<cl_int>(next.clGetEventInfo, marker, CL_EVENT_COMMAND_EXECUTION_STATUS); };
+    const auto status = [marker] {
+        return info<cl_int>(next.clGetEventInfo, marker, CL_EVENT_COMMAND_EXECUTION_STATUS);
+    };
+    // A program that holds up all its launches with user events must not lose a second on each.
+    static std::atomic<bool> hasWaitedInVain;
+    const std::chrono::milliseconds patience = hasWaitedInVain ? 20ms : 1s;
     const auto start = std::chrono::steady_clock::now();
-    while (status() > CL_COMPLETE && std::chrono::steady_clock::now() - start < (hasOpenUserEvents() ? 1s : 600s))
+    while (status() > CL_COMPLETE && std::chrono::steady_clock::now() - start < (hasOpenUserEvents() ? patience : 600s))
         std::this_thread::sleep_for(200us);
     const cl_int reached = status();
     next.clReleaseEvent(marker);
     if (reached < CL_COMPLETE)
         return fail("a command before it failed");
-    if (reached > CL_COMPLETE)
-        return fail("{}", hasOpenUserEvents() ? "it may wait for a user event that the program has not set yet"
-                                              : "the commands before it took more than ten minutes");
-    return {};
+    if (reached == CL_COMPLETE)
+        return {};
+    hasWaitedInVain = true;
+    return fail("{}", hasOpenUserEvents() ? "it may wait for a user event that the program has not set yet"
+                                          : "the commands before it took more than ten minutes");
 }
 
 Result<> checkArguments(const KernelState& kernel)
 {
     using Kind = recording::Argument::Kind;
-    if (kernel.usesSharedMemory || std::ranges::count(kernel.arguments, Kind::SharedPointer, &recording::Argument::kind) > 0)
+    if (kernel.usesSharedMemory ||
+        std::ranges::count(kernel.arguments, Kind::SharedPointer, &recording::Argument::kind) > 0)
         return fail("it uses shared virtual memory, which an experiment cannot hold");
     if (const auto unset = std::ranges::find(kernel.arguments, Kind::Unset, &recording::Argument::kind);
         unset != kernel.arguments.end())
@@ -130,15 +137,15 @@ public:
     {
         auto* device = info<cl_device_id>(next.clGetCommandQueueInfo, m_call.queue, CL_QUEUE_DEVICE);
         m_launch.device = infoText(next.clGetDeviceInfo, device, CL_DEVICE_NAME);
-        m_launch.program =
-            CLYDE_TRY(describeProgram(info<cl_program>(next.clGetKernelInfo, m_call.kernel, CL_KERNEL_PROGRAM), device));
+        m_launch.program = CLYDE_TRY(
+            describeProgram(info<cl_program>(next.clGetKernelInfo, m_call.kernel, CL_KERNEL_PROGRAM), device));
         m_sources = CLYDE_TRY(findMemories(m_launch));
         CLYDE_TRY(reserveDisk());
         CLYDE_TRY(awaitEarlierCommands(m_call));
 
         // On a queue of its own, reads wait for nothing else that the program has enqueued.
-        m_queue = next.clCreateCommandQueue(info<cl_context>(next.clGetCommandQueueInfo, m_call.queue, CL_QUEUE_CONTEXT),
-                                            device, 0, nullptr);
+        m_queue = next.clCreateCommandQueue(
+            info<cl_context>(next.clGetCommandQueueInfo, m_call.queue, CL_QUEUE_CONTEXT), device, 0, nullptr);
         m_entry = makeEntry();
         for (std::size_t i = 0; i < m_sources.size(); ++i) {
             const Bytes bytes = CLYDE_TRY(readMemory(m_queue, m_sources[i], m_launch.memories[i]));
@@ -237,7 +244,8 @@ cl_int captureAround(const Enqueueing& call, Launch launch, cl_event* event, Enq
 }
 
 cl_int enqueueRange(cl_command_queue queue, cl_kernel kernel, cl_uint axes, const std::size_t* offset,
-                    const std::size_t* global, const std::size_t* local, cl_uint waitCount, const cl_event* waits, cl_event* event)
+                    const std::size_t* global, const std::size_t* local, cl_uint waitCount, const cl_event* waits,
+                    cl_event* event)
 {
     const auto enqueue = [&](cl_event* launched) {
         return next.clEnqueueNDRangeKernel(queue, kernel, axes, offset, global, local, waitCount, waits, launched);
@@ -253,7 +261,9 @@ cl_int enqueueRange(cl_command_queue queue, cl_kernel kernel, cl_uint axes, cons
 
 cl_int enqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint waitCount, const cl_event* waits, cl_event* event)
 {
-    const auto enqueue = [&](cl_event* launched) { return next.clEnqueueTask(queue, kernel, waitCount, waits, launched); };
+    const auto enqueue = [&](cl_event* launched) {
+        return next.clEnqueueTask(queue, kernel, waitCount, waits, launched);
+    };
     if (kernel == nullptr || (waitCount > 0 && waits == nullptr))
         return enqueue(event);
     return captureAround({queue, kernel, {waits, waitCount}}, {.global = {1}, .local = {1}}, event, enqueue);

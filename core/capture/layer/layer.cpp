@@ -19,7 +19,7 @@ cl_int clGetLayerInfo(cl_layer_info name, std::size_t room, void* value, std::si
 }
 
 cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* ownEntries,
-                                                  const cl_icd_dispatch** ownTable)
+                   const cl_icd_dispatch** ownTable)
 {
     using namespace clyde;
     const char* folder = std::getenv(recording::spoolVariable);

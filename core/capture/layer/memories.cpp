@@ -30,7 +30,8 @@ Result<Stretch> stretchOf(const recording::Argument& argument, std::size_t posit
     if (type == CL_MEM_OBJECT_PIPE || type == CL_MEM_OBJECT_IMAGE1D_BUFFER)
         return fail("argument {} is {}, which an experiment cannot hold", position + 1,
                     type == CL_MEM_OBJECT_PIPE ? "a pipe" : "an image1d_buffer_t");
-    cl_mem parent = type == CL_MEM_OBJECT_BUFFER ? memoryInfo<cl_mem>(stretch.handle, CL_MEM_ASSOCIATED_MEMOBJECT) : nullptr;
+    cl_mem parent =
+        type == CL_MEM_OBJECT_BUFFER ? memoryInfo<cl_mem>(stretch.handle, CL_MEM_ASSOCIATED_MEMOBJECT) : nullptr;
     stretch.parent = parent != nullptr ? parent : stretch.handle;
     stretch.start = parent != nullptr ? memoryInfo<std::size_t>(stretch.handle, CL_MEM_OFFSET) : 0;
     stretch.end = stretch.start + std::max<std::size_t>(1, memoryInfo<std::size_t>(stretch.handle, CL_MEM_SIZE));
@@ -59,12 +60,14 @@ cl_int readThroughCopy(cl_command_queue queue, const MemorySource& source, bool 
 {
     constexpr std::array<std::size_t, 3> origin{};
     cl_int code = CL_SUCCESS;
-    cl_mem copy = next.clCreateBuffer(memoryInfo<cl_context>(source.handle, CL_MEM_CONTEXT), 0, bytes.size(), nullptr, &code);
+    cl_mem copy =
+        next.clCreateBuffer(memoryInfo<cl_context>(source.handle, CL_MEM_CONTEXT), 0, bytes.size(), nullptr, &code);
     if (copy == nullptr)
         return code;
-    code = isImage ? next.clEnqueueCopyImageToBuffer(queue, source.handle, copy, origin.data(), source.region.data(), 0, 0,
-                                                     nullptr, nullptr)
-                   : next.clEnqueueCopyBuffer(queue, source.handle, copy, source.start, 0, bytes.size(), 0, nullptr, nullptr);
+    code = isImage ? next.clEnqueueCopyImageToBuffer(queue, source.handle, copy, origin.data(), source.region.data(), 0,
+                                                     0, nullptr, nullptr)
+                   : next.clEnqueueCopyBuffer(queue, source.handle, copy, source.start, 0, bytes.size(), 0, nullptr,
+                                              nullptr);
     if (code == CL_SUCCESS)
         code = next.clEnqueueReadBuffer(queue, copy, CL_TRUE, 0, bytes.size(), bytes.data(), 0, nullptr, nullptr);
     next.clReleaseMemObject(copy);
@@ -108,11 +111,12 @@ Result<Bytes> readMemory(cl_command_queue queue, const MemorySource& source, con
     const Bytes bytes = CLYDE_TRY(Bytes::allocate(memory.size, Bytes::Sharing::Private));
     const bool isClosed =
         (memoryInfo<cl_mem_flags>(source.handle, CL_MEM_FLAGS) & (CL_MEM_HOST_NO_ACCESS | CL_MEM_HOST_WRITE_ONLY)) != 0;
-    const cl_int code = isClosed       ? readThroughCopy(queue, source, memory.image.has_value(), bytes)
-                        : memory.image ? next.clEnqueueReadImage(queue, source.handle, CL_TRUE, origin.data(),
-                                                                 source.region.data(), 0, 0, bytes.data(), 0, nullptr, nullptr)
-                                       : next.clEnqueueReadBuffer(queue, source.handle, CL_TRUE, source.start, bytes.size(),
-                                                                  bytes.data(), 0, nullptr, nullptr);
+    const cl_int code = isClosed ? readThroughCopy(queue, source, memory.image.has_value(), bytes)
+                        : memory.image
+                            ? next.clEnqueueReadImage(queue, source.handle, CL_TRUE, origin.data(),
+                                                      source.region.data(), 0, 0, bytes.data(), 0, nullptr, nullptr)
+                            : next.clEnqueueReadBuffer(queue, source.handle, CL_TRUE, source.start, bytes.size(),
+                                                       bytes.data(), 0, nullptr, nullptr);
     if (code != CL_SUCCESS)
         return fail("reading its memory failed with OpenCL error {}", code);
     return bytes;

@@ -19,7 +19,8 @@ cl_mem createMemory(Args... args)
         return nullptr;
     const auto forget = [](cl_mem gone, void*) {
         const std::scoped_lock lock(objects().mutex);
-        objects().memories.erase(gone);
+        if (const auto found = objects().memories.find(gone); found != objects().memories.end())
+            objects().memories.erase(found);
     };
     if (next.clSetMemObjectDestructorCallback(memory, forget, nullptr) == CL_SUCCESS) {
         const std::scoped_lock lock(objects().mutex);
@@ -34,7 +35,9 @@ cl_sampler createSampler(Args... args)
     cl_sampler sampler = (next.*Entry)(args...);
     if (sampler == nullptr)
         return nullptr;
-    const auto setting = [sampler](cl_sampler_info name) { return info<cl_uint>(next.clGetSamplerInfo, sampler, name); };
+    const auto setting = [sampler](cl_sampler_info name) {
+        return info<cl_uint>(next.clGetSamplerInfo, sampler, name);
+    };
     const Argument argument{.kind = Argument::Kind::Sampler,
                             .normalized = setting(CL_SAMPLER_NORMALIZED_COORDS) != 0,
                             .addressing = setting(CL_SAMPLER_ADDRESSING_MODE),
@@ -89,7 +92,8 @@ Argument classify(std::size_t size, const void* value)
         std::memcpy(&handle, value, size);
         if (objects().memories.contains(static_cast<cl_mem>(handle)))
             argument.kind = Argument::Kind::Memory;
-        else if (const auto found = objects().samplers.find(static_cast<cl_sampler>(handle)); found != objects().samplers.end())
+        else if (const auto found = objects().samplers.find(static_cast<cl_sampler>(handle));
+                 found != objects().samplers.end())
             argument = found->second;
     }
     argument.bytes.assign(static_cast<const char*>(value), size);
@@ -100,7 +104,8 @@ cl_int setArgument(cl_kernel kernel, cl_uint index, std::size_t size, const void
 {
     const cl_int code = next.clSetKernelArg(kernel, index, size, value);
     const std::scoped_lock lock(objects().mutex);
-    if (std::vector<Argument>& arguments = objects().kernels[kernel].arguments; code == CL_SUCCESS && index < arguments.size())
+    if (std::vector<Argument>& arguments = objects().kernels[kernel].arguments;
+        code == CL_SUCCESS && index < arguments.size())
         arguments[index] = classify(size, value);
     return code;
 }
@@ -109,7 +114,8 @@ cl_int setSharedPointer(cl_kernel kernel, cl_uint index, const void* pointer)
 {
     const cl_int code = next.clSetKernelArgSVMPointer(kernel, index, pointer);
     const std::scoped_lock lock(objects().mutex);
-    if (std::vector<Argument>& arguments = objects().kernels[kernel].arguments; code == CL_SUCCESS && index < arguments.size())
+    if (std::vector<Argument>& arguments = objects().kernels[kernel].arguments;
+        code == CL_SUCCESS && index < arguments.size())
         arguments[index] = {Argument::Kind::SharedPointer};
     return code;
 }

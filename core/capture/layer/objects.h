@@ -22,7 +22,8 @@ struct Objects {
     /// Those that are absent can be captured as binaries only.
     std::map<cl_program, recording::Program> programs;
     std::map<std::string, recording::Program> programsByBinary;
-    std::set<cl_mem> memories;
+    /// A handle may be in here twice: NVIDIA's driver gives it out again before it tells of the old object's end.
+    std::multiset<cl_mem> memories;
     std::map<cl_sampler, recording::Argument> samplers;
     std::set<cl_event> openUserEvents;
     std::map<std::string, std::uint64_t> launchCounts;

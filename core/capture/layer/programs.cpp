@@ -32,7 +32,8 @@ cl_program remember(cl_program program, std::optional<Program> description)
     return program;
 }
 
-cl_program createFromSource(cl_context context, cl_uint count, const char** texts, const std::size_t* sizes, cl_int* error)
+cl_program createFromSource(cl_context context, cl_uint count, const char** texts, const std::size_t* sizes,
+                            cl_int* error)
 {
     cl_program program = next.clCreateProgramWithSource(context, count, texts, sizes, error);
     std::string text;
@@ -61,11 +62,13 @@ cl_program createFromBinary(cl_context context, cl_uint count, const cl_device_i
 cl_program createFromSpirv(cl_context context, const void* module, std::size_t size, cl_int* error)
 {
     cl_program program = next.clCreateProgramWithIL(context, module, size, error);
-    return program == nullptr ? nullptr
-                              : remember(program, Program{ProgramKind::Spirv, {}, {static_cast<const char*>(module), size}});
+    return program == nullptr
+               ? nullptr
+               : remember(program, Program{ProgramKind::Spirv, {}, {static_cast<const char*>(module), size}});
 }
 
-cl_program createFromBuiltins(cl_context context, cl_uint count, const cl_device_id* devices, const char* names, cl_int* error)
+cl_program createFromBuiltins(cl_context context, cl_uint count, const cl_device_id* devices, const char* names,
+                              cl_int* error)
 {
     cl_program program = next.clCreateProgramWithBuiltInKernels(context, count, devices, names, error);
     Program description{ProgramKind::Builtin};
@@ -106,11 +109,13 @@ cl_int buildProgram(cl_program program, cl_uint count, const cl_device_id* devic
 }
 
 cl_int compileProgram(cl_program program, cl_uint count, const cl_device_id* devices, const char* options,
-                      cl_uint headerCount, const cl_program* headers, const char** names, BuildCallback callback, void* data)
+                      cl_uint headerCount, const cl_program* headers, const char** names, BuildCallback callback,
+                      void* data)
 {
     TextOverlay embedded;
     for (cl_uint i = 0; i < headerCount && headers != nullptr && names != nullptr; ++i)
-        if (const std::optional<Program> header = recall(headers[i]); header && !header->source.sources.empty() && names[i])
+        if (const std::optional<Program> header = recall(headers[i]);
+            header && !header->source.sources.empty() && names[i])
             embedded.emplace(resolvePath(embeddedFolder, names[i]), header->source.sources[0].text);
     noteOptions(program, options, embedded);
     return next.clCompileProgram(program, count, devices, options, headerCount, headers, names, callback, data);
@@ -125,7 +130,8 @@ std::optional<Program> joinUnits(std::span<const cl_program> units)
         if (!unit || unit->source.sources.empty())
             return std::nullopt;
         ProgramSource& source = whole.source;
-        if (!source.sources.empty() && (source.defines != unit->source.defines || source.options != unit->source.options))
+        if (!source.sources.empty() &&
+            (source.defines != unit->source.defines || source.options != unit->source.options))
             return std::nullopt;
         source.defines = unit->source.defines;
         source.options = unit->source.options;
@@ -184,7 +190,8 @@ Result<Program> describeProgram(cl_program program, cl_device_id device)
     }
     const auto index = std::size_t(devices.size() == 1 ? 0 : std::ranges::find(devices, device) - devices.begin());
     if (index >= sizes.size() || sizes[index] == 0 ||
-        next.clGetProgramInfo(program, CL_PROGRAM_BINARIES, places.size() * sizeof(char*), places.data(), nullptr) != CL_SUCCESS)
+        next.clGetProgramInfo(program, CL_PROGRAM_BINARIES, places.size() * sizeof(char*), places.data(), nullptr) !=
+            CL_SUCCESS)
         return fail("the driver gives neither the source nor the binary of its program");
     return Program{.module = std::move(binaries[index])};
 }

@@ -74,7 +74,8 @@ Result<std::shared_ptr<Ledger>> Spool::mapLedger() const
     close(file);
     if (memory == MAP_FAILED)
         return fail("cannot map a file in '{}': {}", m_folder, std::strerror(error));
-    return std::shared_ptr<Ledger>(static_cast<Ledger*>(memory), [](Ledger* ledger) { munmap(ledger, sizeof(Ledger)); });
+    return std::shared_ptr<Ledger>(static_cast<Ledger*>(memory),
+                                   [](Ledger* ledger) { munmap(ledger, sizeof(Ledger)); });
 }
 
 std::string Spool::entryFolder(std::uint64_t entry) const

@@ -17,8 +17,8 @@ QString hostProgram()
 
 test::CliResult captureScene(const test::ScratchFolder& folder, const QString& scene, const QStringList& options = {})
 {
-    return test::runClyde(folder, QStringList{"capture", "--json", "-o", "out"} + options + QStringList{"--", hostProgram()} +
-                                      scene.split(' '));
+    return test::runClyde(folder, QStringList{"capture", "--json", "-o", "out"} + options +
+                                      QStringList{"--", hostProgram()} + scene.split(' '));
 }
 
 /// "shift 1 verified; shift 2 ..."
@@ -27,7 +27,10 @@ QString launchesOf(const test::CliResult& result)
     QStringList launches;
     for (const auto& entry : result.json["launches"].toArray()) {
         const QJsonObject launch = entry.toObject();
-        launches << QString("%1 %2 %3").arg(launch["kernel"].toString()).arg(launch["launch"].toInt()).arg(launch["status"].toString());
+        launches << QString("%1 %2 %3")
+                        .arg(launch["kernel"].toString())
+                        .arg(launch["launch"].toInt())
+                        .arg(launch["status"].toString());
     }
     return launches.join("; ");
 }
@@ -60,7 +63,9 @@ private slots:
         for (const char* part : {"GROUP = 8", "-cl-mad-enable", "offset = [8]", "local = [8]", "shelf = { local = 8 }",
                                  "absent = { null = true }", "\"scale.x\" = 0.1,", "\"18446744073709551615\""})
             CLYDE_VERIFY_CONTAINS(text, part);
-        QCOMPARE(QDir(folder.path("out").c_str()).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot).size(), 4);
+        QCOMPARE(
+            QDir(folder.path("out").c_str()).entryList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot).size(),
+            4);
 
         QVERIFY(QDir(folder.path().c_str()).rename("out/shift-2", "moved"));
         const test::CliResult moved = test::runClyde(folder, {"run", "moved/shift.cl", "--json", "--print", "out"});
@@ -105,7 +110,8 @@ private slots:
         const test::ScratchFolder folder;
         const test::CliResult result = captureScene(folder, "memories");
         QCOMPARE(result.json["output"].toString(), outputAlone("memories"));
-        QCOMPARE(launchesOf(result), "shift 1 verified; shift 2 verified; shift 3 verified; shift 4 verified; soften 1 verified");
+        QCOMPARE(launchesOf(result),
+                 "shift 1 verified; shift 2 verified; shift 3 verified; shift 4 verified; soften 1 verified");
         CLYDE_VERIFY_CONTAINS(folder.read("out/shift-1/shift.clyde.toml"), "out = \"in\"");
         QCOMPARE(folder.read("out/shift-2/out.expected.bin").size(), 1024U);
         QCOMPARE(folder.read("out/shift-3/in.expected.bin").size(), 3072U);
@@ -133,7 +139,8 @@ private slots:
     {
         const test::CliResult result = captureScene({}, "obstacles");
         QCOMPARE(result.json["output"].toString(), outputAlone("obstacles"));
-        QCOMPARE(launchesOf(result), "shift 1 not-captured; shift 2 not-captured; shift 3 not-captured; shift 4 not-captured");
+        QCOMPARE(launchesOf(result),
+                 "shift 1 not-captured; shift 2 not-captured; shift 3 not-captured; shift 4 not-captured");
         for (const char* reason : {"user event", "callback", "error -54", "shared virtual memory"})
             CLYDE_VERIFY_CONTAINS(result.out, reason);
     }
@@ -149,7 +156,8 @@ private slots:
 
     void leavesStandardOutputToTheProgram()
     {
-        const auto result = test::runClyde({}, {"capture", "-o", "out", "--", "sh", "-c", "echo \"$0\"; exit 3", "--json"});
+        const auto result =
+            test::runClyde({}, {"capture", "-o", "out", "--", "sh", "-c", "echo \"$0\"; exit 3", "--json"});
         QCOMPARE(result.out, "--json\n");
         QCOMPARE(result.exitCode, 3);
         CLYDE_VERIFY_CONTAINS(result.err, "never loaded");
@@ -168,7 +176,8 @@ private slots:
     void refusesBadRequests()
     {
         QFETCH(QString, complaint);
-        const auto result = test::runClyde({}, QStringList{"capture", "--json"} + QString(QTest::currentDataTag()).split(' '));
+        const auto result =
+            test::runClyde({}, QStringList{"capture", "--json"} + QString(QTest::currentDataTag()).split(' '));
         QCOMPARE(result.exitCode, 2);
         CLYDE_VERIFY_CONTAINS(result.messages(), complaint.toStdString());
     }

@@ -74,7 +74,8 @@ kernel void blend(global int *data, Tuning tuning, local int *shelf, global int 
         cl_float2 scale;
     } tuning{-1, {{0.1F, 2}}};
     cl::CommandQueue::getDefault().enqueueNDRangeKernel(
-        kernelOf(program, "blend", other, tuning, cl::Local(8 * sizeof(cl_int)), cl::Buffer(), CL_ULONG_MAX), 8, count - 8, 8);
+        kernelOf(program, "blend", other, tuning, cl::Local(8 * sizeof(cl_int)), cl::Buffer(), CL_ULONG_MAX), 8,
+        count - 8, 8);
     printSum(other);
 }
 
@@ -85,7 +86,8 @@ kernel void soften(read_only image2d_t from, sampler_t sampler, write_only image
 {
     int2 at = (int2)(get_global_id(0), get_global_id(1));
     write_imagef(to, at, read_imagef(from, sampler, convert_float2(at) / 3));
-})"), true);
+})"),
+                              true);
     cl::Buffer whole = countingBuffer(4 * count);
     const auto part = [&whole](std::size_t first, std::size_t size) {
         const cl_buffer_region region{first * bytes, size * bytes};
@@ -127,8 +129,9 @@ void linked()
 {
     const cl::Program header(std::string("int triple(int x);\n"));
     const char* name = "sub/triple.h";
-    const std::vector units{cl::Program(std::string("#include \"sub/triple.h\"\nkernel void use(global int *x) { *x = triple(5); }")),
-                            cl::Program(std::string("int triple(int x) { return 3 * x; }"))};
+    const std::vector units{
+        cl::Program(std::string("#include \"sub/triple.h\"\nkernel void use(global int *x) { *x = triple(5); }")),
+        cl::Program(std::string("int triple(int x) { return 3 * x; }"))};
     for (const cl::Program& unit : units)
         clCompileProgram(unit(), 0, nullptr, "", 1, &header(), &name, nullptr, nullptr);
     const cl::Buffer data = countingBuffer();
@@ -157,8 +160,8 @@ void obstacles()
 
     const std::size_t global = count;
     const std::size_t local = count - 1;
-    std::printf("refused %d\n", clEnqueueNDRangeKernel(cl::CommandQueue::getDefault()(), kernel(), 1, nullptr, &global, &local, 0,
-                                                       nullptr, nullptr));
+    std::printf("refused %d\n", clEnqueueNDRangeKernel(cl::CommandQueue::getDefault()(), kernel(), 1, nullptr, &global,
+                                                       &local, 0, nullptr, nullptr));
     clSetKernelArgSVMPointer(kernel(), 1, clSVMAlloc(cl::Context::getDefault()(), CL_MEM_READ_WRITE, bytes, 0));
     launch(kernel);
     printSum(data);
@@ -183,8 +186,9 @@ void endless()
 
 int main(int argc, char** argv)
 {
-    const std::map<std::string, void (*)()> scenes{{"ordinary", ordinary},   {"memories", memories}, {"cached", cached}, {"linked", linked},
-                                                   {"obstacles", obstacles}, {"crash", crash},       {"endless", endless}};
+    const std::map<std::string, void (*)()> scenes{{"ordinary", ordinary}, {"memories", memories},   {"cached", cached},
+                                                   {"linked", linked},     {"obstacles", obstacles}, {"crash", crash},
+                                                   {"endless", endless}};
     scenes.at(argv[1])();
     cl::CommandQueue::getDefault().finish();
     return argc > 2 ? std::atoi(argv[2]) : 0;

@@ -1,11 +1,10 @@
 #include "gui/host_code/capture_dialog.h"
 #include "gui/host_code/export_dialog.h"
 #include "support/drivers.h"
-#include "support/window/workbench.h"
+#include "support/window/gestures.h"
 
 #include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QPushButton>
 #include <QTabBar>
 #include <QTreeWidget>
 
@@ -19,14 +18,6 @@ void fill(QWidget& dialog, const QString& name, const std::string& text)
         if (field->accessibleName() == name)
             return field->setText(QString::fromStdString(text));
     qFatal("no field is named %s", qPrintable(name));
-}
-
-void pressButton(QWidget& dialog, const QString& text)
-{
-    for (QPushButton* button : dialog.findChildren<QPushButton*>())
-        if (button->text().remove('&') == text && !button->isHidden())
-            return button->click();
-    qFatal("no button says %s", qPrintable(text));
 }
 
 void awaitNotice(QWidget& dialog, const char* part)
@@ -59,8 +50,8 @@ private slots:
                 },
                 part);
         };
-        awaitCode("gain = 2;");
-        window.retype("gain = 2", "gain = 35");
+        awaitCode("gain = 2.0;");
+        window.retype("gain = 2.0", "gain = 35");
         awaitCode("gain = 35;");
         window.widgetIn<QTabBar>("hostCode")->setCurrentIndex(1);
         awaitCode("cl.enqueue_nd_range_kernel");
@@ -78,15 +69,15 @@ private slots:
         window.retype("kernel", "/* unsaved */ kernel");
         window.findChild<QAction*>("exportHostProgram")->trigger();
         ExportDialog& dialog = *window.findChild<ExportDialog*>();
-        pressButton(dialog, "Export");
+        test::clickButton(dialog, "&Export");
         awaitNotice(dialog, "Exported.");
         CLYDE_VERIFY_CONTAINS(folder.read("scale-cpp/kernels/scale.cl"), "unsaved");
 
         folder.write("scale-cpp/main.cpp", "my work");
-        pressButton(dialog, "Export");
+        test::clickButton(dialog, "&Export");
         awaitNotice(dialog, "would be lost");
         QCOMPARE(folder.read("scale-cpp/main.cpp"), "my work");
-        pressButton(dialog, "Overwrite");
+        test::clickButton(dialog, "Overwrite");
         awaitNotice(dialog, "Exported.");
         CLYDE_VERIFY_CONTAINS(folder.read("scale-cpp/main.cpp"), "enqueueNDRangeKernel");
     }
@@ -99,17 +90,17 @@ private slots:
         CaptureDialog& dialog = *window.findChild<CaptureDialog*>();
         fill(dialog, "Folder for the experiments", folder.path("out"));
         fill(dialog, "Command", "./absent");
-        pressButton(dialog, "Start");
+        test::clickButton(dialog, "&Start");
         awaitNotice(dialog, "cannot start");
 
         fill(dialog, "Command", '"' + test::buildPath("tests/clyde_test_host") + "\" endless");
-        pressButton(dialog, "Start");
+        test::clickButton(dialog, "&Start");
         test::waitUntil([&] { return dialog.findChild<QPlainTextEdit*>()->toPlainText().startsWith("sum"); }, "output");
-        pressButton(dialog, "Stop");
+        test::clickButton(dialog, "&Stop");
         awaitNotice(dialog, "Captured 1 of 1 launch");
         QCOMPARE(dialog.findChild<QTreeWidget*>()->topLevelItem(0)->text(2), "Verified");
 
-        pressButton(dialog, "Open Experiment");
+        test::clickButton(dialog, "&Open Experiment");
         window.activateWindow();
         QVERIFY(QTest::qWaitForWindowActive(&window));
         QCOMPARE(window.run(), Status::Ok);
