@@ -1,6 +1,7 @@
 #include "base/units.h"
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "plan/device_choice.h"
 
 namespace clyde {
 namespace {
@@ -30,7 +31,7 @@ int buildOnce(const Options& options)
         output.text = report.build->log;
     if (report.program) {
         output.text += fmt::format("Built {} for {} in {}{}\n", formatCount(report.program->kernels.size(), "kernel"),
-                                   report.device->name, formatDuration(double(report.build->timeNs)),
+                                   fullNameOf(*report.device), formatDuration(double(report.build->timeNs)),
                                    report.build->cached ? " (cached)" : "");
         output.json["kernels"] = JsonValue::array();
         for (const KernelInfo& kernel : report.program->kernels) {

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "diagnostics/render.h"
+#include "plan/device_choice.h"
 
 #include <unistd.h>
 
@@ -71,6 +72,8 @@ std::string jsonText(const Report& report, const Diagnostics& diagnostics, const
     JsonValue json{{"status", nameOf(report.status)}, {"diagnostics", diagnosticsAsJson(diagnostics)}};
     if (report.device)
         json["device"] = report.device->name;
+    if (report.device && !hostOf(report.device->id).empty())
+        json["host"] = hostOf(report.device->id);
     if (report.build)
         json["build"] = {
             {"time_ns", report.build->timeNs}, {"cached", report.build->cached}, {"log", report.build->log}};

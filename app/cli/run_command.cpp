@@ -20,6 +20,7 @@ Report runKeepingEveryBuffer(Session& session, const Request& request)
 int runOnce(const Options& options, const std::string& reportPath)
 {
     Session session;
+    session.deferData(reportPath.empty()); // printing and saving fetch only the outputs
     const Request request = requestToRun(options);
     Report report = reportPath.empty() ? runExperiment(session, request) : runKeepingEveryBuffer(session, request);
     const CommandOutput output = describeRun(report, options);

@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "cli/buffer_output.h"
 #include "data/formats/data_file.h"
+#include "plan/device_choice.h"
 
 namespace clyde {
 namespace {
@@ -30,7 +31,7 @@ void addKernelOutput(CommandOutput& output, const Report& report)
 
 void addSteps(CommandOutput& output, const Report& report)
 {
-    output.text += fmt::format("Device   {}\nBuild    {}{}\n", report.device->name, durationText(report.build->timeNs),
+    output.text += fmt::format("Device   {}\nBuild    {}{}\n", fullNameOf(*report.device), durationText(report.build->timeNs),
                                report.build->cached ? " (cached)" : "");
     output.json["steps"] = JsonValue::array();
     for (std::size_t index = 0; index < report.run->steps.size(); ++index) {
@@ -73,6 +74,17 @@ void addCommands(CommandOutput& output, const RunResult& run, bool verbose)
     }
 }
 
+/// Brings a remote device's result here, or says in the report why not.
+bool fetchResult(Report& report, const Array& array)
+{
+    const Result<> fetched = array.stored.fetch();
+    if (!fetched) {
+        refuse(report, fetched.error());
+        report.status = Status::DriverError;
+    }
+    return fetched.has_value();
+}
+
 void addBuffers(CommandOutput& output, Report& report, const Options& options)
 {
     std::string values;
@@ -88,6 +100,8 @@ void addBuffers(CommandOutput& output, Report& report, const Options& options)
             refuse(report, {.message = fmt::format("'{}' has too many values to print; the limit is {}", buffer.name,
                                                    formatCount(mostPrintedScalars)),
                             .help = "Use --save."});
+        else if (!fetchResult(report, *result.after))
+            break;
         else if (options.json)
             json["values"] = valuesToJson(*result.after);
         else
@@ -114,7 +128,10 @@ void saveBuffers(Report& report, const Options& options)
     const std::vector<BufferPlan>& buffers = report.plan->buffers;
     for (const SaveRequest& save : options.saved) {
         const std::size_t index = std::ranges::find(buffers, save.buffer, &BufferPlan::name) - buffers.begin();
-        if (const Result<> written = writeDataFile(save.path, *report.run->buffers[index].after); !written)
+        const Array& result = *report.run->buffers[index].after;
+        if (!fetchResult(report, result))
+            return;
+        if (const Result<> written = writeDataFile(save.path, result); !written)
             refuse(report, written.error());
     }
 }

@@ -80,7 +80,7 @@ void addResults(BufferData& data, const RanBuffer& ran, const RanBuffer& previou
     data.outputStatistics = ran.run->buffers[ran.index].statistics;
     data.changed = ran.run->buffers[ran.index].changed;
     data.references = checkedReferences(ran);
-    if (previous.after && haveOneForm(*previous.after, *ran.after))
+    if (previous.after && !previous.after->stored.isLost() && haveOneForm(*previous.after, *ran.after))
         data.references.push_back({{previous.after}, BufferList::tr("Previous run"), BufferList::tr("Previous")});
     data.references.push_back({{ran.before}, BufferList::tr("Input"), BufferList::tr("Input")});
 }

@@ -18,6 +18,15 @@ QString differenceText(const Number& actual, const Number& expected)
 
 } // namespace
 
+BufferTableModel::BufferTableModel(QObject* parent) : QAbstractTableModel(parent)
+{
+    connect(&m_fetcher, &DataFetcher::finished, this, [this] {
+        if (m_fetcher.failure())
+            emit fetchFailed(QString::fromStdString(m_fetcher.failure()->message));
+        announceValues();
+    });
+}
+
 void BufferTableModel::setContents(Contents contents)
 {
     const Array& array = *contents.sides.front().array;
@@ -118,6 +127,20 @@ int BufferTableModel::columnCount(const QModelIndex& parent) const
     return parent.isValid() ? 0 : static_cast<int>(m_shown.count) * sectionsPerColumn();
 }
 
+bool BufferTableModel::isHere(int section) const
+{
+    const auto rowsOf = [this](const ArrayPointer& array) {
+        const bool isRemote = array && array->stored.source() != nullptr;
+        return isRemote ? array->stored.slice(m_first * array->type.size, rowCount() * array->type.size) : Bytes();
+    };
+    if (rowsOf(sideAt(section).array).isHere() && rowsOf(sideAt(section).markedAgainst.array).isHere())
+        return true;
+    std::vector<Bytes> parts;
+    for (const Side& side : m_contents.sides)
+        parts.insert(parts.end(), {rowsOf(side.array), rowsOf(side.markedAgainst.array)});
+    return m_fetcher.require(std::move(parts));
+}
+
 BufferTableModel::Cell BufferTableModel::cellOf(const Array& array, const QModelIndex& index) const
 {
     CachedElement& cached = m_cache[&array];
@@ -133,6 +156,8 @@ BufferTableModel::Cell BufferTableModel::cellOf(const Array& array, const QModel
 
 QString BufferTableModel::textAt(const QModelIndex& index) const
 {
+    if (!isHere(index.column()))
+        return "…";
     const Side& side = sideAt(index.column());
     const Cell cell = cellOf(*side.array, index);
     if (isDifference(index.column()))
@@ -144,7 +169,7 @@ bool BufferTableModel::isMarked(const QModelIndex& index) const
 {
     const Side& side = sideAt(index.column());
     const Reference& reference = side.markedAgainst;
-    if (!reference.array)
+    if (!reference.array || !isHere(index.column()))
         return false;
     const Cell cell = cellOf(*side.array, index);
     return !matches(cell.scalar, cell.value(), cellOf(*reference.array, index).value(), reference.tolerance);
@@ -152,6 +177,8 @@ bool BufferTableModel::isMarked(const QModelIndex& index) const
 
 QVariant BufferTableModel::colourAt(const QModelIndex& index) const
 {
+    if (!isHere(index.column()))
+        return colour(Colour::Muted);
     if (isDifference(index.column()))
         return colour(isMarked(index) ? Colour::Error : Colour::Muted);
     const bool finite = std::isfinite(cellOf(*sideAt(index.column()).array, index).value().toDouble());
@@ -208,7 +235,7 @@ QVariant BufferTableModel::headerData(int section, Qt::Orientation orientation, 
 
 Qt::ItemFlags BufferTableModel::flags(const QModelIndex& index) const
 {
-    const bool editable = index.isValid() && sideAt(index.column()).editable;
+    const bool editable = index.isValid() && sideAt(index.column()).editable && isHere(index.column());
     return QAbstractTableModel::flags(index) | (editable ? Qt::ItemIsEditable : Qt::NoItemFlags);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/models/buffer_data.h"
+#include "gui/models/data_fetcher.h"
 
 #include <QAbstractTableModel>
 
@@ -31,7 +32,7 @@ public:
 
     using Editor = std::function<Result<>(std::span<const CellEdit>)>;
 
-    using QAbstractTableModel::QAbstractTableModel;
+    explicit BufferTableModel(QObject* parent = nullptr);
 
     /// Resets the model only if its rows or columns change.
     void setContents(Contents contents);
@@ -66,6 +67,7 @@ public:
     enum Role { MarkedRole = Qt::UserRole };
 
 signals:
+    void fetchFailed(const QString& reason);
     void refused(const QString& reason);
 
 private:
@@ -86,6 +88,8 @@ private:
     int sectionsPerColumn() const;
     const Side& sideAt(int section) const;
     bool isDifference(int section) const;
+    /// Whether the window's rows of a section can be read. If not, they are fetched from the remote machine.
+    bool isHere(int section) const;
     Cell cellOf(const Array& array, const QModelIndex& index) const;
     QString textAt(const QModelIndex& index) const;
     bool isMarked(const QModelIndex& index) const;
@@ -101,6 +105,7 @@ private:
     std::uint64_t m_first = 0;
     bool m_hex = false;
     Editor m_editor;
+    mutable DataFetcher m_fetcher;
     mutable std::map<const Array*, CachedElement> m_cache;
 };
 

@@ -3,6 +3,7 @@
 #include "engine/engine.h"
 #include "gui/editor/editor_area.h"
 #include "gui/editor/presentation.h"
+#include "plan/device_choice.h"
 #include "workflows/build_everywhere.h"
 
 #include <QHeaderView>
@@ -19,7 +20,7 @@ QTreeWidgetItem* makeDeviceRow(const Report& report)
 {
     const QString reason = QString::fromStdString(reasonOf(report)).left(500).simplified();
     auto* row = new QTreeWidgetItem(
-        {QString::fromStdString(report.device->name), QString::fromUtf8(verdictOf(report)), reason});
+        {QString::fromStdString(fullNameOf(*report.device)), QString::fromUtf8(verdictOf(report)), reason});
     row->setIcon(1, report.status != Status::Ok ? iconOf(Severity::Error)
                     : reason.isEmpty()          ? icon("success")
                                                 : iconOf(Severity::Warning));

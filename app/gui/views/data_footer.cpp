@@ -71,7 +71,9 @@ void DataFooter::describe(const BufferData& buffer, const BufferView::Side& side
     }
     if (isNew)
         m_statistics->setMessage(subject + ":  …");
-    m_job.start([show, array = side.array, columns](const std::stop_token&) {
+    m_job.start([this, show, array = side.array, columns](const std::stop_token& stop) -> BackgroundJob::Finish {
+        if (const Result<> fetched = array->stored.fetch([&stop](double) { return !stop.stop_requested(); }); !fetched)
+            return [this, why = fetched.error().message] { say(tr("No statistics: %1").arg(why.c_str()), true); };
         return [show, statistics = computeStatistics(*array, columns)] { show(statistics); };
     });
 }

@@ -7,6 +7,7 @@
 #include "gui/theme/theme.h"
 #include "gui/views/data_footer.h"
 #include "gui/views/diff_view.h"
+#include "gui/views/fetch_page.h"
 #include "gui/views/histogram_view.h"
 #include "gui/views/image_view.h"
 #include "gui/views/layout_view.h"
@@ -35,6 +36,12 @@ bool suits(View view, const BufferData& buffer)
     if (view == View::Scatter || view == View::Layout)
         return type.isStruct() || type.width > 1;
     return view != View::Diff || buffer.output;
+}
+
+/// The table fetches its own rows from a remote machine. Views that draw need the whole buffer.
+bool canShowNow(View view, const BufferData& buffer)
+{
+    return view == View::Table || view == View::Layout || FetchPage::isHere(buffer, view == View::Diff);
 }
 
 QList<ViewTabs::Tab> tabsFor(const BufferData& buffer)
@@ -131,6 +138,9 @@ QWidget* DataPanel::makeContent()
     layout->addLayout(m_viewPages = new QStackedLayout, 1);
     layout->addWidget(m_footer = new DataFooter);
     m_footer->layout()->addWidget(m_stale);
+    m_viewPages->addWidget(m_fetchPage = new FetchPage);
+    connect(m_fetchPage, &FetchPage::arrived, this, &DataPanel::refresh);
+    connect(m_fetchPage, &FetchPage::hasNews, this, [this] { m_viewPages->setCurrentWidget(m_fetchPage); });
     return content;
 }
 
@@ -217,7 +227,7 @@ void DataPanel::showElement(const std::string& name, std::uint64_t index)
 bool DataPanel::isBusy() const
 {
     const BufferView* view = m_views[int(m_view)];
-    return m_saving.isBusy() || (view != nullptr && (view->isBusy() || m_footer->isBusy()));
+    return m_saving.isBusy() || (view != nullptr && (view->isBusy() || m_footer->isBusy() || m_fetchPage->isBusy()));
 }
 
 void DataPanel::refresh()
@@ -242,16 +252,39 @@ void DataPanel::refresh()
     m_tabs->setTabs(tabsFor(buffer), int(m_view));
 
     BufferView& current = viewOf(m_view);
+    m_awaitsData = !canShowNow(m_view, buffer);
     for (int i = 0; i < viewCount; ++i) {
         if (!suits(View(i), buffer))
             delete std::exchange(m_views[i], nullptr);
-        else if (m_views[i] != nullptr)
+        else if (m_views[i] != nullptr && (i == int(m_view) ? !m_awaitsData : canShowNow(View(i), buffer)))
             m_views[i]->setBuffer(buffer);
     }
+    m_pages->setCurrentIndex(1);
+    if (m_awaitsData)
+        return awaitData(buffer);
+    m_fetchPage->cancel();
+    m_presented = buffer.name;
     m_viewPages->setCurrentWidget(&current);
     setTabOrder(current.putInTabOrderAfter(m_save), m_stale);
-    m_pages->setCurrentIndex(1);
     updateFooter();
+}
+
+void DataPanel::awaitData(const BufferData& buffer)
+{
+    // After a rerun the old picture stays for a moment, so that Live does not flicker.
+    if (m_presented != buffer.name || m_viewPages->currentWidget() != m_views[int(m_view)])
+        m_viewPages->setCurrentWidget(m_fetchPage);
+    m_footer->describe(buffer, {tr("Output"), buffer.output, true}, {});
+    if (isVisible())
+        m_fetchPage->fetch(buffer, m_view == View::Diff);
+    else
+        m_fetchPage->cancel();
+}
+
+void DataPanel::showEvent(QShowEvent* /*event*/)
+{
+    if (m_awaitsData)
+        refresh();
 }
 
 void DataPanel::showEmptyState()
@@ -332,7 +365,7 @@ BufferView& DataPanel::viewOf(View view)
 void DataPanel::updateFooter()
 {
     const BufferView& view = viewOf(m_view);
-    if (const BufferData* buffer = m_buffers.find(m_shown))
+    if (const BufferData* buffer = m_buffers.find(m_shown); buffer && !m_awaitsData)
         m_footer->describe(*buffer, view.sides().back(), view.columns());
 }
 

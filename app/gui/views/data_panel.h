@@ -16,6 +16,7 @@ namespace clyde {
 class BufferView;
 class DataFooter;
 class EmptyState;
+class FetchPage;
 class ViewTabs;
 
 /// The experiment's buffers before and after a run. Each view is built when it is first shown.
@@ -47,6 +48,9 @@ signals:
     /// About the output; `column` indexes columnsOf().
     void originAsked(const std::string& buffer, std::uint64_t index, std::optional<std::size_t> column);
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     static constexpr int viewCount = 7;
 
@@ -54,6 +58,7 @@ private:
     QToolButton* makeSaveButton();
     void askWhereToSave(bool output);
     void refresh();
+    void awaitData(const BufferData& buffer);
     void showEmptyState();
     void listBuffers();
     const BufferData& chooseBuffer();
@@ -70,10 +75,13 @@ private:
     QToolButton* m_save = nullptr;
     QStackedLayout* m_viewPages = nullptr;
     DataFooter* m_footer = nullptr;
+    FetchPage* m_fetchPage = nullptr;
     std::array<BufferView*, viewCount> m_views{};
 
     std::string m_experiment;
     std::string m_shown;
+    std::string m_presented;       ///< the buffer that the view in front was last given
+    bool m_awaitsData = false;     ///< from a remote machine
     bool m_shownIsSettled = false; ///< the user chose it, or a run changed it
     View m_view = View::Table;
     std::optional<View> m_chosenView;

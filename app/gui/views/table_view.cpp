@@ -34,6 +34,8 @@ TableView::TableView(ExperimentContext& context, BufferList& buffers)
     });
     connect(&m_table->elements(), &BufferTableModel::refused, this,
             [this](const QString& reason) { emit said(tr("Not changed: %1").arg(reason), true); });
+    connect(&m_table->elements(), &BufferTableModel::fetchFailed, this,
+            [this](const QString& reason) { emit said(tr("Run again to see these rows: %1").arg(reason), true); });
     connect(m_table, &BufferTable::said, this, [this](const QString& message) { emit said(message); });
     const auto keys = &QKeySequence::keyBindings;
     m_table->addCommand("paste", tr("&Paste"), keys(QKeySequence::Paste),

@@ -4,13 +4,15 @@
 
 #include <QObject>
 
+#include <map>
 #include <optional>
 
 namespace clyde {
 
 class Engine;
 
-/// The devices that the drivers offer, and the one in use, which is remembered between sessions.
+/// The devices of this machine and of the remote ones that were added, and the device in use. The machines and the
+/// choice are remembered between sessions. Only the machine of that device is connected to unasked.
 class DeviceSelection : public QObject {
     Q_OBJECT
 
@@ -19,23 +21,48 @@ public:
 
     /// Asks the drivers, or asks them again.
     void refresh();
-    /// Whether the drivers have answered yet.
+    /// Whether this machine's drivers have answered yet.
     bool isKnown() const { return m_list.has_value(); }
-    DeviceList list() const { return m_list.value_or(DeviceList()); }
-    /// Empty while there is no device.
+    /// This machine's, then those of each remote machine that has answered.
+    DeviceList list() const;
+    /// Empty while there is no device. It is not in the list while its machine is being connected to.
     const std::string& currentId() const { return m_currentId; }
     void choose(const std::string& id);
 
+    static QStringList hosts();
+    bool isConnecting(const QString& host) const;
+    /// Connects. If the machine has devices, it is remembered and its best device is chosen.
+    void addHost(const QString& host);
+    /// Gives up connecting.
+    void abandonHost(const QString& host);
+    void removeHost(const QString& host);
+
 signals:
+    /// The device in use may be another.
     void changed();
-    /// The remembered device is gone, or there is none at all.
+    /// The list or the hosts may be others, as also after changed().
+    void listChanged();
+    /// The remembered device is gone, a remembered machine does not answer, or there is no device at all.
     void troubleFound(const clyde::Error& trouble);
+    void hostAnswered(const QString& host, const std::optional<clyde::Error>& failure);
 
 private:
-    void takeList(DeviceList list);
+    struct RemoteMachine {
+        Engine* engine = nullptr; ///< its own, so that a slow connection holds no work up; it keeps the link open
+        DeviceList list;
+        bool isConnecting = false;
+        bool isToBeChosen = false;
+    };
+
+    void ask(const std::string& host);
+    void takeRemoteList(const std::string& host, DeviceList list);
+    void disconnectFrom(const std::string& host);
+    void forgetInWorkbench(const std::string& host);
+    void chooseRemembered();
 
     Engine& m_engine;
     std::optional<DeviceList> m_list;
+    std::map<std::string, RemoteMachine> m_remote;
     std::string m_currentId;
 };
 

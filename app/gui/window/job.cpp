@@ -54,9 +54,11 @@ JobAnswerPointer performJob(Session& session, const Job& job, JobInput input)
     answer->dataFiles = dataFilesOf(job.experiment, input.experimentText);
 
     input.request.adoptSignatures = input.mayAdoptSignatures && job.isCommand;
+    session.deferData(job.kind == Job::Kind::Run); // the views fetch what they show
     Report report = job.kind == Job::Kind::Check
                         ? checkWith(session, input.request, job.checkSize, answer->check)
                         : (job.kind == Job::Kind::Run ? runExperiment : prepareExperiment)(session, input.request);
+    session.deferData(false);
     if (job.kind == Job::Kind::Prepare || job.kind == Job::Kind::Build)
         generateCodeAhead(session, report);
     if (report.experimentText.empty())

@@ -1,10 +1,12 @@
 #include "gui/window/run_tool_bar.h"
 
+#include "gui/panels/device_hosts_dialog.h"
 #include "gui/panels/device_picker.h"
 #include "gui/panels/device_sheet.h"
 #include "gui/theme/icons.h"
 #include "gui/window/device_selection.h"
 #include "gui/window/workbench_context.h"
+#include "plan/device_choice.h"
 
 #include <QAbstractItemView>
 #include <QApplication>
@@ -46,6 +48,8 @@ RunToolBar::RunToolBar(WorkbenchContext& context, DeviceSelection& devices, QWid
     addWidget(m_picker);
     m_showSheet = addCommand("device", tr("&Devices…"), tr("Show each device's properties and limits"),
                              {Qt::CTRL | Qt::SHIFT | Qt::Key_D});
+    m_addHost = new QAction(icon("add"), tr("Add Remote &Machine…"), this);
+    m_addHost->setObjectName("addRemoteMachine");
 
     connect(m_run, &QAction::triggered, &context, [&context] {
         finishCellEdit();
@@ -59,8 +63,9 @@ RunToolBar::RunToolBar(WorkbenchContext& context, DeviceSelection& devices, QWid
     connect(m_stop, &QAction::triggered, &context, &WorkbenchContext::stop);
     connect(m_live, &QAction::toggled, &context, &WorkbenchContext::setLive);
     connect(m_showSheet, &QAction::triggered, this, &RunToolBar::showDeviceSheet);
+    connect(m_addHost, &QAction::triggered, this, &RunToolBar::showHostsDialog);
     connect(m_picker, &DevicePicker::deviceChosen, &devices, &DeviceSelection::choose);
-    connect(&devices, &DeviceSelection::changed, this, &RunToolBar::showDevices);
+    connect(&devices, &DeviceSelection::listChanged, this, &RunToolBar::showDevices);
     connect(&context, &WorkbenchContext::activeChanged, this, &RunToolBar::enableCommands);
     connect(&context, &WorkbenchContext::workingChanged, this, &RunToolBar::enableCommands);
     enableCommands();
@@ -82,7 +87,7 @@ void RunToolBar::fillRunMenu(QMenu* menu) const
 {
     menu->addActions({m_run, m_build, m_check, m_stop, m_live});
     menu->addSeparator();
-    menu->addAction(m_showSheet);
+    menu->addActions({m_showSheet, m_addHost});
 }
 
 void RunToolBar::showDeviceSheet()
@@ -98,10 +103,30 @@ void RunToolBar::showDeviceSheet()
     m_sheet->activateWindow();
 }
 
+void RunToolBar::showHostsDialog()
+{
+    auto* dialog = new DeviceHostsDialog(window());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setHosts(DeviceSelection::hosts());
+    connect(dialog, &DeviceHostsDialog::addRequested, &m_devices, &DeviceSelection::addHost);
+    connect(dialog, &DeviceHostsDialog::addAbandoned, &m_devices, &DeviceSelection::abandonHost);
+    connect(dialog, &DeviceHostsDialog::removeRequested, &m_devices, &DeviceSelection::removeHost);
+    connect(&m_devices, &DeviceSelection::hostAnswered, dialog, &DeviceHostsDialog::takeOutcome);
+    connect(&m_devices, &DeviceSelection::listChanged, dialog, [dialog] { dialog->setHosts(DeviceSelection::hosts()); });
+    dialog->open();
+}
+
 void RunToolBar::showDevices()
 {
     const DeviceList list = m_devices.list();
     m_picker->setDevices(list, m_devices.currentId());
+    for (const QString& host : DeviceSelection::hosts()) {
+        const auto hostOfDevice = [](const DeviceInfo& device) { return hostOf(device.id); };
+        if (std::ranges::count(list.devices, host.toStdString(), hostOfDevice) == 0)
+            m_picker->addCommand((m_devices.isConnecting(host) ? tr("Connecting to %1…") : tr("Connect to %1")).arg(host),
+                                 [this, host] { m_devices.addHost(host); });
+    }
+    m_picker->addCommand(tr("Add Remote Machine…"), [this] { m_addHost->trigger(); });
     m_showSheet->setIcon(icon(list.problems.empty() ? "device" : "warning"));
     if (m_sheet)
         m_sheet->setDevices(list, m_devices.currentId());

@@ -22,6 +22,7 @@ public:
 private:
     QAction* addCommand(const QString& iconName, const QString& text, const QString& tip,
                         const QList<QKeySequence>& keys);
+    void showHostsDialog();
     void showDevices();
     void enableCommands();
 
@@ -35,6 +36,7 @@ private:
     QAction* m_stop;
     QAction* m_live;
     QAction* m_showSheet;
+    QAction* m_addHost;
 };
 
 } // namespace clyde

@@ -87,7 +87,7 @@ private slots:
         Workbench window({test::writeScale(folder)});
         QCOMPARE(window.run(), Status::Invalid);
         CLYDE_VERIFY_CONTAINS(window.noticeText("deviceNotice"), "pocl-opencl-icd");
-        QCOMPARE(window.findChild<DevicePicker*>()->count(), 0);
+        QCOMPARE(window.findChild<DevicePicker*>()->currentIndex(), -1);
 
         folder.write("pocl.icd", test::valueOf(readFile("/etc/OpenCL/vendors/pocl.icd")));
         window.click("device");
