@@ -12,6 +12,7 @@ add_subdirectory(core)
 add_subdirectory(resources)
 add_subdirectory(app)
 include(cmake/RemoteRunner.cmake)
+include(cmake/Install.cmake)
 
 if(CLYDE_BUILD_TESTS)
     enable_testing()

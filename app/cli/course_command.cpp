@@ -112,6 +112,7 @@ Action courseCommand(Syntax& syntax, Options& options)
     syntax.exclude("--goals", "--hint");
     syntax.exclude("--goals", "--reset");
     syntax.text("--device", "DEVICE", "The device to judge for", options.request.device);
+    addHostOption(syntax, options);
     return [&options, wanted] {
         const Result<int> exitCode = followCourse(options, *wanted);
         if (exitCode)

@@ -45,16 +45,16 @@ std::string deviceToText(const DeviceInfo& device, std::size_t index, bool isDef
 }
 
 /// Indices count within one machine, as `--device` takes them.
-void addList(CommandOutput& output, const char* key, const DeviceList& list, bool verbose)
+void addList(CommandOutput& output, const char* key, const DeviceList& list, const std::string& selector, bool verbose)
 {
-    const Result<DeviceInfo> preferred = chooseDevice(list, "");
+    const std::string preferred = chooseDevice(list, selector).value_or(DeviceInfo()).id;
     output.json[key] = JsonValue::array();
     for (std::size_t index = 0; index < list.devices.size(); ++index) {
         const DeviceInfo& device = list.devices[index];
         if (device.deviceIndex == 0)
             output.text += fmt::format("{} (driver {})\n", device.platform, device.driverVersion);
-        output.text += deviceToText(device, index, device.id == preferred->id, verbose);
-        output.json[key].push_back(deviceToJson(device, index, device.id == preferred->id));
+        output.text += deviceToText(device, index, device.id == preferred, verbose);
+        output.json[key].push_back(deviceToJson(device, index, device.id == preferred));
     }
 }
 
@@ -71,16 +71,18 @@ int listDevices(const Options& options)
     if (list.devices.empty()) {
         report.status = Status::Invalid;
         report.diagnostics.front().severity = Severity::Error;
+    } else if (const Result<DeviceInfo> chosen = chooseDevice(list, options.request.device); !chosen) {
+        refuse(report, chosen.error());
     }
 
     CommandOutput output;
     const bool listsBoth = !host.empty() && !list.devices.empty();
     if (listsBoth)
         output.text = fmt::format("With --host {}:\n", host);
-    addList(output, "devices", list, options.verbose);
+    addList(output, "devices", list, options.request.device, options.verbose);
     if (listsBoth) {
         output.text += session.devices().devices.empty() ? "" : "\nOn this machine:\n";
-        addList(output, "local_devices", session.devices(), options.verbose);
+        addList(output, "local_devices", session.devices(), "", options.verbose);
     }
     return finish(options, report, output);
 }
@@ -91,6 +93,8 @@ Action devicesCommand(Syntax& syntax, Options& options)
 {
     syntax.flag("-v,--verbose", "Show every property and limit", options.verbose);
     addHostOption(syntax, options);
+    syntax.text("--device", "DEVICE", "Mark the device that this chooses as the default", options.request.device);
+    syntax.seconds("--timeout", "Taken as by other commands; the search has limits of its own", [](double) {});
     return [&options] { return listDevices(options); };
 }
 

@@ -1,5 +1,6 @@
 #include "cli/syntax.h"
 
+#include "cli/manual.h"
 #include "cli/options.h"
 
 #include <CLI/CLI.hpp>
@@ -35,6 +36,34 @@ std::optional<T> wholeTextAs(const std::string& text)
     T number{};
     const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
     return error == std::errc() && end == text.data() + text.size() ? std::optional(number) : std::nullopt;
+}
+
+CommandDescription describeApp(const CLI::App& app)
+{
+    CommandDescription command{.name = app.get_name(), .summary = app.get_description(), .footer = app.get_footer()};
+    for (const CLI::Option* option : app.get_options())
+        command.options.push_back(
+            {CLI::detail::split(option->get_name(!option->nonpositional(), option->nonpositional()), ','),
+             option->get_expected_min() == 0 ? "" : option->get_type_name(), option->get_description()});
+    for (const CLI::App* own : app.get_subcommands({}))
+        command.commands.push_back(describeApp(*own));
+    return command;
+}
+
+void addGenerateOption(CLI::App& app, Action& chosen)
+{
+    static const std::map<std::string, std::string (*)(const CommandDescription&)> writers{
+        {"man", manPageOf}, {"bash", bashCompletionOf}, {"zsh", zshCompletionOf}, {"fish", fishCompletionOf}};
+    Syntax(app).value("--generate", "man|bash|zsh|fish", "Print the man page, or a shell's completion script",
+                      [&](const std::string& kind) -> Result<> {
+                          if (!writers.contains(kind))
+                              return fail("'{}' is not man, bash, zsh or fish", kind);
+                          chosen = [text = writers.at(kind)(describeApp(app))] {
+                              return std::fputs(text.c_str(), stdout) < 0 ? 2 : 0;
+                          };
+                          return {};
+                      });
+    app.get_option("--generate")->excludes("--json");
 }
 
 } // namespace
@@ -137,6 +166,7 @@ Result<Action> parseCommandLine(int argc, char** argv, std::span<const Command> 
     app.require_subcommand(0, 1);
     app.add_flag("--json")->description(jsonHelp);
     Action chosen;
+    addGenerateOption(app, chosen);
     for (const Command& command : commands) {
         CLI::App& own = *app.add_subcommand(command.name, command.description);
         own.add_flag("--json")->description(jsonHelp);

@@ -15,6 +15,8 @@ namespace {
 constexpr int stopPollMs = 5;
 constexpr qsizetype errorOutputLimit = 16 << 10;
 
+QString helperFolder;
+
 } // namespace
 
 std::string HelperEnd::description() const
@@ -38,7 +40,12 @@ std::string HelperEnd::description() const
 
 QString helperPath(const QString& name)
 {
-    return QCoreApplication::applicationDirPath() + "/../bin/" + name;
+    return (helperFolder.isEmpty() ? QCoreApplication::applicationDirPath() + "/../bin" : helperFolder) + '/' + name;
+}
+
+void useHelperFolder(const QString& folder)
+{
+    helperFolder = folder;
 }
 
 HelperProcess::HelperProcess(const QString& program, const JobControl& control, const QProcessEnvironment& environment)

@@ -28,6 +28,8 @@ struct HelperEnd {
 
 /// The path of the program or plugin of this name that lies in Clyde's bin folder.
 QString helperPath(const QString& name);
+/// Says where that folder is, for a program that is not beside it. Call it before any other thread starts.
+void useHelperFolder(const QString& folder);
 
 /// A child process that speaks in frames. It is used by one thread, and ends with this object.
 class HelperProcess {

@@ -3,6 +3,7 @@
 #include "base/c_tokens.h"
 
 #include <algorithm>
+#include <filesystem>
 
 namespace clyde {
 namespace {
@@ -96,8 +97,11 @@ Result<> Unit::parse()
     if (m_unit && clang_reparseTranslationUnit(handle(), files.size(), files.data(), CXReparse_None) != 0)
         m_unit.reset();
     if (!m_unit) {
-        std::vector<const char*> words{"-nostdinc",        "-isystem",        CLYDE_CLANG_INCLUDE_FOLDER,
-                                       "-fspell-checking", "-ferror-limit=0", "-fparse-all-comments"};
+        // The tarball brings clang's headers along.
+        static const std::string bundled = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../include";
+        std::vector<const char*> words{
+            "-nostdinc",        "-isystem",        bundled.c_str(),       "-isystem", CLYDE_CLANG_INCLUDE_FOLDER,
+            "-fspell-checking", "-ferror-limit=0", "-fparse-all-comments"};
         for (const std::string& argument : m_arguments)
             words.push_back(argument.c_str());
         m_unit.reset(clang_parseTranslationUnit(m_index, joinedPath, words.data(), static_cast<int>(words.size()),

@@ -63,6 +63,8 @@ private slots:
 
     void checksHereWithTheLimitsOfThere() { CLYDE_VERIFY_STATUS(there({"check", "k.toml", "--set", "n=32"}), "ok"); }
 
+    void benches() { CLYDE_VERIFY_STATUS(there({"bench", "k.toml", "--warm-up", "0", "--budget", "0.1"}), "ok"); }
+
     void refusesAHostThatLooksLikeAnOption()
     {
         const int before = m_server.connections();
@@ -86,7 +88,8 @@ private slots:
     {
         m_folder.write("spin.cl", "kernel void spin() { for (volatile int on = 1; on;) {} }");
         QProcess clyde;
-        clyde.start(buildPath("bin/clyde").c_str(), {"run", m_folder.path("spin.cl").c_str(), "--host", SshServer::host});
+        clyde.start(buildPath("bin/clyde").c_str(),
+                    {"run", m_folder.path("spin.cl").c_str(), "--host", SshServer::host});
         QTRY_VERIFY_WITH_TIMEOUT(m_server.processes().size() >= 2, 120'000);
         clyde.kill();
         QVERIFY(clyde.waitForFinished());
