@@ -1,5 +1,6 @@
 """What main.py needs besides PyOpenCL: a device, files, test data and checks. It is the same for every experiment."""
 # mypy: disable-error-code="import-not-found"
+# ruff: noqa: ANN101
 
 import ctypes
 import math
