@@ -3,6 +3,8 @@
 #include "teaching/budgets.h"
 #include "workflows/run_plan.h"
 
+#include <filesystem>
+
 namespace clyde {
 namespace {
 

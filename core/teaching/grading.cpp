@@ -6,6 +6,8 @@
 #include <QDirIterator>
 #include <QThread>
 
+#include <mutex>
+
 namespace clyde {
 namespace {
 
@@ -106,7 +108,7 @@ std::size_t Grades::unjudged() const
 std::string Grades::summary() const
 {
     std::string text = fmt::format("{} of {} pass{}", formatCount(passed()), formatCount(verdicts.size(), "submission"),
-                                   passed() == 1 ? "es" : "");
+                                   passed() == 1 || verdicts.size() == 1 ? "es" : "");
     if (unjudged() > 0)
         text += fmt::format("; stopped with {} to go", formatCount(unjudged()));
     return text;

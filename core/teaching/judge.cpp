@@ -103,7 +103,7 @@ private:
         // What ended the run comes first.
         Diagnostics reasons = outcome.faults;
         if (outcome.report.plan)
-            std::ranges::rotate(reasons, reasons.end() - 1);
+            std::rotate(reasons.begin(), reasons.end() - 1, reasons.end());
         failGoal(outcome.report.plan ? values : goal(Goal::Kind::Builds), {trial, reasons});
     }
 

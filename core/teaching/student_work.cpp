@@ -9,6 +9,7 @@
 #include <QRegularExpression>
 #include <QStandardPaths>
 
+#include <filesystem>
 #include <mutex>
 
 namespace clyde {

@@ -151,7 +151,8 @@ Diagnostics Submission::errorsAmong(const Diagnostics& diagnostics) const
         if (diagnostic.severity != Severity::Error)
             continue;
         const SourceLocation& place = diagnostic.location;
-        if (place.file == m_copyPath && diagnostic.origin != Origin::Run && m_confined.forbiddenLines.contains(place.line))
+        if (place.file == m_copyPath && diagnostic.origin != Origin::Run &&
+            m_confined.forbiddenLines.contains(place.line))
             errors.push_back(toDiagnostic({"an answer may include only the headers that the exercise includes, and may "
                                            "not use assembly",
                                            {m_path, place.line, place.column}},

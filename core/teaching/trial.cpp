@@ -8,8 +8,8 @@ namespace {
 
 Result<> writeSetting(TomlEditor& editor, const Experiment& experiment, const Define& setting)
 {
-    const auto define = std::ranges::find(experiment.defines, setting.name,
-                                          [](const DefineSpec& spec) { return spec.name.text; });
+    const auto define =
+        std::ranges::find(experiment.defines, setting.name, [](const DefineSpec& spec) { return spec.name.text; });
     const std::string value = tomlExpression(setting.value);
     if (define == experiment.defines.end())
         return editor.set({"params", setting.name}, value);

@@ -8,6 +8,7 @@
 #include "gui/window/workbench_context.h"
 
 #include <QMainWindow>
+#include <QMenu>
 
 namespace clyde {
 

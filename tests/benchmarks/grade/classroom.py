@@ -28,6 +28,7 @@ def write_class(folder: Path, solution: str) -> int:
 def measure(scratch: Path, title: str, experiment: Path, right: int) -> None:
     cache = tempfile.mkdtemp(dir=scratch)
     command = [sys.argv[1], "grade", str(experiment), str(scratch / "class"), "--device", "cpu", "--json"]
+    command += ["--timeout", "0"]  # a busy machine must slow the marks down, not change them
     environment = {**os.environ, "XDG_CACHE_HOME": cache, "POCL_CACHE_DIR": cache}
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
     start = time.perf_counter()
@@ -37,7 +38,7 @@ def measure(scratch: Path, title: str, experiment: Path, right: int) -> None:
     if (passed := json.loads(result.stdout)["passed"]) != right:
         sys.exit(f"{passed} passed, but {right} are right")
     processor = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    print(f"  {title:52} {elapsed:6.1f} s ({processor:.1f} s of processor time)")
+    print(f"  {title:52} {elapsed:6.1f} s ({processor:.1f} s of processor time)", flush=True)
 
 
 with tempfile.TemporaryDirectory() as name:

@@ -2,6 +2,7 @@
 #include "support/window/workbench.h"
 
 #include <QAction>
+#include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
 #include <QPushButton>
