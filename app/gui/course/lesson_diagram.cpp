@@ -9,6 +9,7 @@
 #include "gui/models/experiment_context.h"
 #include "gui/theme/flat_shapes.h"
 
+#include <QEvent>
 #include <QPainter>
 
 namespace clyde {

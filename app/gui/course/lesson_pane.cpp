@@ -54,7 +54,8 @@ QToolButton* makeCommandButton(QAction* action)
 std::size_t startOfTask(const std::string& markdown)
 {
     const std::size_t heading = markdown.rfind("\n## ");
-    const bool isInCode = heading != std::string::npos && QByteArrayView(markdown).first(heading).count("```") % 2 == 1;
+    const bool isInCode =
+        heading != std::string::npos && QByteArrayView(markdown).first(qsizetype(heading)).count("```") % 2 == 1;
     return isInCode ? markdown.size() : std::min(heading, markdown.size());
 }
 

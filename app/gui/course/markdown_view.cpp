@@ -126,12 +126,13 @@ void MarkdownView::typeset()
                                       QTextDocument::MarkdownNoHTML);
     for (QTextBlock block = text->begin(); block.isValid(); block = block.next()) {
         spaceBlock(block, unit);
-        const QList<QTextLayout::FormatRange> runs = block.textFormats();
-        for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+        QList<QTextLayout::FormatRange> runs = block.textFormats();
+        std::ranges::reverse(runs); // so that a replacement moves no run that is yet to come
+        for (const QTextLayout::FormatRange& run : std::as_const(runs)) {
             QTextCursor cursor(text);
-            cursor.setPosition(block.position() + run->start);
-            cursor.setPosition(cursor.position() + run->length, QTextCursor::KeepAnchor);
-            if (run->format.isImageFormat())
+            cursor.setPosition(block.position() + run.start);
+            cursor.setPosition(cursor.position() + run.length, QTextCursor::KeepAnchor);
+            if (run.format.isImageFormat())
                 confinePicture(cursor, m_folder, 19 * unit);
             else
                 restyleRun(cursor, isCode(block), type.pointSizeF());

@@ -75,6 +75,7 @@ void RowTile::paintEvent(QPaintEvent*)
 PictureTile::PictureTile(const QString& picture, const QString& title, const QString& detail)
     : Tile(title, detail), m_picture(picture)
 {
+    m_picture.convertTo(QImage::Format_RGB32); // one with a palette would be dithered on scaling
 }
 
 void PictureTile::paintEvent(QPaintEvent*)
