@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "capture/capture.h"
 
-#include <ranges>
+#include <sstream>
 
 namespace clyde {
 namespace {
@@ -20,8 +20,9 @@ std::optional<std::uint64_t> launchNumberIn(std::string_view text)
 Result<std::vector<LaunchRange>> parseLaunchRanges(std::string_view text)
 {
     std::vector<LaunchRange> ranges;
-    for (const auto piece : std::views::split(trimmed(text), ',')) {
-        const std::string_view part = trimmed({piece.begin(), piece.end()});
+    std::istringstream list{std::string(trimmed(text))};
+    for (std::string piece; std::getline(list, piece, ',');) {
+        const std::string_view part = trimmed(piece);
         const std::size_t dash = part.find('-');
         const auto first = launchNumberIn(part.substr(0, dash));
         const auto last = dash == part.npos         ? first

@@ -1,12 +1,16 @@
 #include "capture/capture.h"
 
+#include <QCoreApplication>
 #include <QDeadlineTimer>
+#include <QDir>
+#include <QProcess>
 #include <QTemporaryDir>
 
 #include <sys/prctl.h>
 #include <unistd.h>
 
 #include <csignal>
+#include <filesystem>
 
 namespace clyde {
 namespace {

@@ -11,6 +11,8 @@
 
 #include <QTemporaryDir>
 
+#include <filesystem>
+
 namespace clyde {
 namespace {
 

@@ -114,8 +114,8 @@ std::vector<std::string> Types::listFields(const ElementType& type)
     std::vector<std::string> fields;
     for (const Field& field : type.fields) {
         std::string format = nameOf(field.type);
-        for (auto extent = field.extents.rbegin(); extent != field.extents.rend(); ++extent)
-            format = fmt::format("({}, ({},))", format, *extent);
+        for (std::size_t axis = field.extents.size(); axis-- > 0;)
+            format = fmt::format("({}, ({},))", format, field.extents[axis]);
         fields.push_back(fmt::format("(\"{}\", {}, {})", field.name, format, field.offset));
     }
     return fields;

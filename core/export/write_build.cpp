@@ -4,6 +4,8 @@
 
 #include <fmt/ranges.h>
 
+#include <filesystem>
+
 namespace clyde::host {
 namespace {
 

@@ -56,7 +56,7 @@ void declareImage(Writer& writer, std::size_t index, const std::string& flags)
                                format, sizes[0], sizes[1]);
     if (isArray && writer.body.isCpp()) {
         // The number of layers comes first, and the pitches last.
-        std::ranges::rotate(sizes, sizes.end() - 1);
+        std::rotate(sizes.begin(), sizes.end() - 1, sizes.end());
         sizes.resize(2 * sizes.size() - 1, "0");
     }
     writer.body.say({"cl::{0} {1}(context, {2}, {3}, {4});", "{1} = cl.Image(context, {2}, {3}, shape=({4}{5}){6})"},

@@ -3,10 +3,12 @@
 #include "gui/editor/notice_bar.h"
 #include "gui/host_code/folder_field.h"
 
+#include <QApplication>
 #include <QClipboard>
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFormLayout>
+#include <QLabel>
 #include <QPushButton>
 
 namespace clyde {

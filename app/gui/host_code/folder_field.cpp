@@ -3,7 +3,11 @@
 #include "base/files.h"
 #include "gui/theme/icons.h"
 
+#include <QBoxLayout>
+#include <QDir>
 #include <QFileDialog>
+#include <QLineEdit>
+#include <QToolButton>
 
 namespace clyde {
 

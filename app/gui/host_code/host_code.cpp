@@ -9,7 +9,9 @@
 #include "gui/window/menus.h"
 #include "gui/window/workbench_context.h"
 
+#include <QFileInfo>
 #include <QMainWindow>
+#include <QMenu>
 
 namespace clyde {
 namespace {

@@ -7,8 +7,12 @@
 #include "gui/theme/icons.h"
 #include "gui/theme/theme.h"
 
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
 #include <QStackedWidget>
 #include <QTabBar>
+#include <QToolButton>
 
 namespace clyde {
 namespace {

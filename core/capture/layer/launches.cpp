@@ -2,7 +2,9 @@
 #include "base/units.h"
 #include "capture/layer/memories.h"
 
+#include <algorithm>
 #include <filesystem>
+#include <span>
 #include <thread>
 
 namespace clyde::layer {

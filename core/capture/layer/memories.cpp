@@ -1,5 +1,6 @@
 #include "capture/layer/memories.h"
 
+#include <algorithm>
 #include <cstring>
 
 namespace clyde::layer {

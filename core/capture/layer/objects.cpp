@@ -2,7 +2,9 @@
 
 #include "runtime/quirks.h"
 
+#include <algorithm>
 #include <cstring>
+#include <utility>
 
 namespace clyde::layer {
 namespace {

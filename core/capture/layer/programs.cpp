@@ -3,7 +3,9 @@
 #include "base/text.h"
 #include "capture/layer/objects.h"
 
-#include <ranges>
+#include <algorithm>
+#include <span>
+#include <sstream>
 
 namespace clyde::layer {
 namespace {
@@ -72,8 +74,9 @@ cl_program createFromBuiltins(cl_context context, cl_uint count, const cl_device
 {
     cl_program program = next.clCreateProgramWithBuiltInKernels(context, count, devices, names, error);
     Program description{ProgramKind::Builtin};
-    for (const auto name : std::views::split(std::string_view(program != nullptr ? names : ""), ';'))
-        description.builtinKernels.emplace_back(trimmed({name.begin(), name.end()}));
+    std::istringstream list(program != nullptr ? names : "");
+    for (std::string name; std::getline(list, name, ';');)
+        description.builtinKernels.emplace_back(trimmed(name));
     return remember(program, description);
 }
 
