@@ -54,8 +54,7 @@ clyde_install_output(${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d clyde.fi
 set(desktop ${PROJECT_SOURCE_DIR}/resources/desktop)
 set(documents ${CMAKE_INSTALL_DATADIR}/doc/clyde)
 install(DIRECTORY docs DESTINATION ${documents} COMPONENT cli)
-install(FILES README.md ${desktop}/copyright DESTINATION ${documents} COMPONENT cli)
-clyde_install_output(${documents} changelog.gz cli gzip -9nc ${PROJECT_SOURCE_DIR}/CHANGELOG.md)
+install(FILES README.md CHANGELOG.md ${desktop}/copyright DESTINATION ${documents} COMPONENT cli)
 
 # The window.
 

@@ -4,8 +4,6 @@ get_directory_property(core_targets DIRECTORY core BUILDSYSTEM_TARGETS)
 list(FILTER core_targets INCLUDE REGEX "^clyde_")
 list(FILTER core_targets EXCLUDE REGEX "^clyde_(pch.*|runtime|language)$")
 
-list(APPEND core_targets clyde_remote)
-
 add_library(clyde_core INTERFACE)
 target_link_libraries(clyde_core INTERFACE ${core_targets})
 target_compile_features(clyde_core INTERFACE cxx_std_20)

@@ -31,6 +31,13 @@ set(CPACK_DEBIAN_PACKAGE_DEPENDS
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openssh-client, clang-${clang_version}, qt6-wayland")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ssh-askpass")
 
+string(TIMESTAMP today "%a, %d %b %Y %H:%M:%S +0000" UTC)
+file(CONFIGURE OUTPUT ${generated}/changelog CONTENT
+    "clyde (${PROJECT_VERSION}) unstable; urgency=medium\n\n  * See CHANGELOG.md.\n\n -- ${CPACK_PACKAGE_CONTACT}  ${today}\n")
+clyde_install_output(${documents} changelog.gz debian gzip -9nc ${generated}/changelog)
+install(FILES ${desktop}/lintian-overrides DESTINATION ${CMAKE_INSTALL_DATADIR}/lintian/overrides RENAME clyde
+    COMPONENT debian)
+
 file(CONFIGURE OUTPUT ${generated}/ForGenerator.cmake @ONLY CONTENT [=[
 if(CPACK_GENERATOR STREQUAL "TGZ")
     set(CPACK_INSTALL_CMAKE_PROJECTS "@PROJECT_BINARY_DIR@;Clyde;cli;/;@PROJECT_BINARY_DIR@;Clyde;bundle;/")

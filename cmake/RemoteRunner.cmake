@@ -16,7 +16,4 @@ foreach(library xxhash csv png jpeg z)
     target_link_options(clyde-remote PRIVATE LINKER:--whole-archive,${${library}_ARCHIVE},--no-whole-archive)
 endforeach()
 add_dependencies(clyde-runner clyde-remote)
-
-clyde_add_library(clyde_remote ${PROJECT_SOURCE_DIR}/core/remote PUBLIC clyde_protocol)
-target_link_libraries(clyde_engine PUBLIC clyde_remote)
 target_link_libraries(clyde-runner PRIVATE clyde_remote)

@@ -65,7 +65,9 @@ target_link_options(clyde-capture PRIVATE
     LINKER:--no-undefined,-z,nodelete,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/capture/layer/exports.map)
 set_target_properties(clyde-capture PROPERTIES DEFINE_SYMBOL "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
-clyde_add_library(clyde_engine engine MOC PCH clyde_pch_qt PUBLIC clyde_protocol Qt6::Core)
+clyde_add_library(clyde_remote remote PUBLIC clyde_protocol)
+
+clyde_add_library(clyde_engine engine MOC PCH clyde_pch_qt PUBLIC clyde_remote Qt6::Core)
 set_property(SOURCE engine/simulator.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_OCLGRIND_DRIVER="${Oclgrind_DRIVER}")
 
 clyde_add_library(clyde_workflows workflows PCH clyde_pch_qt PUBLIC clyde_engine clyde_formats)

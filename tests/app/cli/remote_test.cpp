@@ -65,6 +65,15 @@ private slots:
 
     void benches() { CLYDE_VERIFY_STATUS(there({"bench", "k.toml", "--warm-up", "0", "--budget", "0.1"}), "ok"); }
 
+    void tunesOverOneConnection()
+    {
+        const int before = m_server.connections();
+        const CliResult result = there({"tune", "k.toml"});
+        CLYDE_VERIFY_STATUS(result, "ok");
+        QCOMPARE(result.json["results"].toArray().size(), 2);
+        QCOMPARE(m_server.connections(), before + 1);
+    }
+
     void refusesAHostThatLooksLikeAnOption()
     {
         const int before = m_server.connections();
