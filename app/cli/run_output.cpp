@@ -31,8 +31,8 @@ void addKernelOutput(CommandOutput& output, const Report& report)
 
 void addSteps(CommandOutput& output, const Report& report)
 {
-    output.text += fmt::format("Device   {}\nBuild    {}{}\n", fullNameOf(*report.device), durationText(report.build->timeNs),
-                               report.build->cached ? " (cached)" : "");
+    output.text += fmt::format("Device   {}\nBuild    {}{}\n", fullNameOf(*report.device),
+                               durationText(report.build->timeNs), report.build->cached ? " (cached)" : "");
     output.json["steps"] = JsonValue::array();
     for (std::size_t index = 0; index < report.run->steps.size(); ++index) {
         const KernelStep& step = report.plan->steps[index];

@@ -68,7 +68,8 @@ void from_json(const Json& from, Bytes& bytes)
         bytes = Bytes::copyOf(std::as_bytes(std::span(from.get_binary())));
         return;
     }
-    Result<Bytes> attached = presentCarrier ? presentCarrier->find(from.get<BytesKey>()) : Bytes::attach(from.get<SharedHandle>());
+    Result<Bytes> attached =
+        presentCarrier ? presentCarrier->find(from.get<BytesKey>()) : Bytes::attach(from.get<SharedHandle>());
     if (!attached)
         throw std::runtime_error(attached.error().message);
     bytes = std::move(*attached);

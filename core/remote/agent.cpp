@@ -220,7 +220,8 @@ void serveLink(std::chrono::seconds patience)
     std::error_code noFolder;
     std::string folder = std::filesystem::temp_directory_path(noFolder) / "clyde-remote-XXXXXX";
     if (noFolder || mkdtemp(folder.data()) == nullptr) {
-        fmt::print(stderr, "cannot make a folder in TMPDIR: {}\n", noFolder ? noFolder.message() : std::strerror(errno));
+        fmt::print(stderr, "cannot make a folder in TMPDIR: {}\n",
+                   noFolder ? noFolder.message() : std::strerror(errno));
         std::exit(2);
     }
     fmt::print("\n{}\n", agentGreeting);

@@ -180,9 +180,9 @@ void Link::takeGreeting()
         if (!line.starts_with(runnerWanted))
             continue;
         if (const std::string system = line.substr(runnerWanted.size()); system != thisSystem())
-            return close({.message = fmt::format("{} is {}, and this Clyde's runner is for {}", m_host, system,
-                                                 thisSystem()),
-                          .help = "Install Clyde's command line on that machine, and use it there."});
+            return close(
+                {.message = fmt::format("{} is {}, and this Clyde's runner is for {}", m_host, system, thisSystem()),
+                 .help = "Install Clyde's command line on that machine, and use it there."});
         m_ssh.write(m_runner);
     }
     if (m_greeting.size() > longestGreeting)
@@ -195,7 +195,8 @@ void Link::take(const Packet& packet)
     if (packet.kind == Kind::Piece)
         return m_data->takePiece(packet.subject, packet.number, packet.body);
     // Even for a runner that was killed meanwhile, so that the agent hears that nobody wants it.
-    const Result<Bytes> offered = packet.kind == Kind::Offer ? m_data->takeOffer({packet.number, packet.size}) : Bytes();
+    const Result<Bytes> offered =
+        packet.kind == Kind::Offer ? m_data->takeOffer({packet.number, packet.size}) : Bytes();
     if (!offered)
         return closeAsLost(offered.error().message);
 

@@ -47,7 +47,8 @@ public:
     bool has(std::uint64_t offset, std::uint64_t size) const override
     {
         const std::scoped_lock lock(owner->m_mutex);
-        return std::all_of(pieces.data() + offset / linkPieceSize, pieces.data() + divideUp(offset + size, linkPieceSize),
+        return std::all_of(pieces.data() + offset / linkPieceSize,
+                           pieces.data() + divideUp(offset + size, linkPieceSize),
                            [](Piece piece) { return piece == Piece::Here; });
     }
 

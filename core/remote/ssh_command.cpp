@@ -44,7 +44,8 @@ std::string adviceFor(const std::string& host, ProcessEnd end, std::string_view 
 Result<> checkHost(std::string_view host)
 {
     const auto isPlain = [](char c) {
-        return std::isalnum(static_cast<unsigned char>(c)) != 0 || std::string_view("._-@:/%[]+").find(c) != std::string_view::npos;
+        return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+               std::string_view("._-@:/%[]+").find(c) != std::string_view::npos;
     };
     const bool hidesOption = host.starts_with('-') || host.find("@-") != host.npos || host.find("/-") != host.npos;
     if (!host.empty() && host.size() <= 255 && !hidesOption && std::ranges::all_of(host, isPlain))
@@ -66,7 +67,7 @@ std::vector<std::string> sshArguments(const std::string& host, std::string_view 
     using namespace fmt::literals;
     const long patience = linkPatience().count();
     std::string script = fmt::format(agentScript, "digest"_a = hashHex(runner), "wanted"_a = runnerWanted,
-                                           "size"_a = runner.size(), "patience"_a = patience);
+                                     "size"_a = runner.size(), "patience"_a = patience);
     std::ranges::replace(script, '\n', ' ');
     // Whatever the user's configuration says, this connection opens no port and forwards nothing.
     // It may go through a shared connection, but never becomes one, since others would end with it.

@@ -31,8 +31,9 @@ bool canResume(const Report& earlier, const Report& present, std::uint64_t endLa
            earlier.device->id == present.device->id && earlier.source == present.source &&
            earlier.experimentText == present.experimentText && earlier.plan->scope == present.plan->scope &&
            earlier.plan->steps.size() == present.plan->steps.size() &&
-           std::ranges::all_of(earlier.run->buffers,
-                               [](const BufferResult& buffer) { return buffer.after && !buffer.after->stored.isLost(); });
+           std::ranges::all_of(earlier.run->buffers, [](const BufferResult& buffer) {
+               return buffer.after && !buffer.after->stored.isLost();
+           });
 }
 
 void addEarlierTimes(RunResult& run, const RunResult& earlier)

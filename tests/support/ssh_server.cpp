@@ -117,7 +117,8 @@ int SshServer::connections() const
 std::vector<std::string> SshServer::runnerFiles() const
 {
     std::vector<std::string> files;
-    for (QDirIterator found(m_folder.path("home/.cache/clyde/runners").c_str(), QDir::Files, QDirIterator::Subdirectories);
+    for (QDirIterator found(m_folder.path("home/.cache/clyde/runners").c_str(), QDir::Files,
+                            QDirIterator::Subdirectories);
          found.hasNext();)
         files.push_back(found.next().toStdString());
     return files;

@@ -9,8 +9,8 @@ Result<> fetchAll(const std::vector<Bytes>& parts, std::uint64_t total, const Fe
 {
     std::uint64_t done = 0;
     for (const Bytes& part : parts) {
-        CLYDE_TRY(
-            part.fetch([&](double share) { return goesOn((double(done) + share * double(part.size())) / double(total)); }));
+        CLYDE_TRY(part.fetch(
+            [&](double share) { return goesOn((double(done) + share * double(part.size())) / double(total)); }));
         done += part.size();
     }
     return {};
@@ -70,7 +70,8 @@ void DataFetcher::cancel()
 
 std::uint64_t DataFetcher::size() const
 {
-    return std::transform_reduce(m_parts.begin(), m_parts.end(), std::uint64_t(0), std::plus(), std::mem_fn(&Bytes::size));
+    return std::transform_reduce(m_parts.begin(), m_parts.end(), std::uint64_t(0), std::plus(),
+                                 std::mem_fn(&Bytes::size));
 }
 
 } // namespace clyde

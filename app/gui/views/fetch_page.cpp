@@ -46,8 +46,8 @@ void FetchPage::describe(double fraction)
 {
     if (const std::optional<Error>& failure = m_fetcher.failure())
         setContent("warning", tr("Cannot show %1").arg(m_name),
-                   QString::fromStdString(fmt::format("It is still on the remote machine, and {}. {}", failure->message,
-                                                      failure->help)));
+                   QString::fromStdString(
+                       fmt::format("It is still on the remote machine, and {}. {}", failure->message, failure->help)));
     else
         setContent("import", tr("Fetching %1: %2%").arg(m_name, QString::number(int(fraction * 100))),
                    tr("This view needs %1 from the remote machine. Table fetches only the rows around those in view.")

@@ -112,7 +112,8 @@ void RunToolBar::showHostsDialog()
     connect(dialog, &DeviceHostsDialog::addAbandoned, &m_devices, &DeviceSelection::abandonHost);
     connect(dialog, &DeviceHostsDialog::removeRequested, &m_devices, &DeviceSelection::removeHost);
     connect(&m_devices, &DeviceSelection::hostAnswered, dialog, &DeviceHostsDialog::takeOutcome);
-    connect(&m_devices, &DeviceSelection::listChanged, dialog, [dialog] { dialog->setHosts(DeviceSelection::hosts()); });
+    connect(&m_devices, &DeviceSelection::listChanged, dialog,
+            [dialog] { dialog->setHosts(DeviceSelection::hosts()); });
     dialog->open();
 }
 
@@ -123,8 +124,9 @@ void RunToolBar::showDevices()
     for (const QString& host : DeviceSelection::hosts()) {
         const auto hostOfDevice = [](const DeviceInfo& device) { return hostOf(device.id); };
         if (std::ranges::count(list.devices, host.toStdString(), hostOfDevice) == 0)
-            m_picker->addCommand((m_devices.isConnecting(host) ? tr("Connecting to %1…") : tr("Connect to %1")).arg(host),
-                                 [this, host] { m_devices.addHost(host); });
+            m_picker->addCommand(
+                (m_devices.isConnecting(host) ? tr("Connecting to %1…") : tr("Connect to %1")).arg(host),
+                [this, host] { m_devices.addHost(host); });
     }
     m_picker->addCommand(tr("Add Remote Machine…"), [this] { m_addHost->trigger(); });
     m_showSheet->setIcon(icon(list.problems.empty() ? "device" : "warning"));

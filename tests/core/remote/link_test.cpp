@@ -130,8 +130,8 @@ private slots:
             Session own;
             return runExperiment(own, request).status;
         };
-        for (auto& status : std::array{std::async(std::launch::async, run).share(),
-                                       std::async(std::launch::async, run).share()})
+        for (auto& status :
+             std::array{std::async(std::launch::async, run).share(), std::async(std::launch::async, run).share()})
             QCOMPARE(status.get(), Status::Ok);
         QCOMPARE(m_server.connections(), before + 1);
     }
@@ -174,7 +174,8 @@ private slots:
         const auto restore = qScopeGuard([] { qunsetenv("CLYDE_LINK_TIMEOUT"); });
         Session session;
         const Report silenced = runEndlessly(session, [this] { kill(m_server.client(), SIGSTOP); });
-        CLYDE_VERIFY_CONTAINS(silenced.diagnostics.back().message, "the link to gpu-box was lost: it was silent for 6 s");
+        CLYDE_VERIFY_CONTAINS(silenced.diagnostics.back().message,
+                              "the link to gpu-box was lost: it was silent for 6 s");
 
         // The agent alone, whose input stays open.
         QProcess agent;
@@ -218,7 +219,9 @@ private slots:
         QTest::addColumn<QString>("message");
         QTest::newRow("unknown key") << SshServer::hostWithUnknownKey << ""
                                      << "cannot connect to stranger: Host key verification failed";
-        QTest::newRow("option") << "-V" << "" << "'-V' is not an ssh destination";
+        QTest::newRow("option") << "-V"
+                                << ""
+                                << "'-V' is not an ssh destination";
         QTest::newRow("no driver") << SshServer::host << "export OCL_ICD_VENDORS=$TMPDIR"
                                    << "on gpu-box, no OpenCL device";
         QTest::newRow("no cache") << SshServer::host << "export XDG_CACHE_HOME=/dev/null"

@@ -59,7 +59,8 @@ private slots:
             buffers.b = { type = "int", shape = [262144] }
             steps = [{ kernel = "two", global = [262144], local = [64] }])");
         m_kernel = m_folder.write(
-            "two.cl", "kernel void two(global int* a, global int* b) { int i = get_global_id(0); a[i] = -i; b[i] = 7 * i; }");
+            "two.cl",
+            "kernel void two(global int* a, global int* b) { int i = get_global_id(0); a[i] = -i; b[i] = 7 * i; }");
     }
 
     void init()
