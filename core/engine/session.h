@@ -70,7 +70,8 @@ private:
         std::string host;
         std::string library;
 
-        auto operator<=>(const Driver&) const = default;
+        auto
+        operator<=>(const Driver&) const = default; // NOLINT(modernize-use-nullptr): it sees the 0 in "a <=> b < 0"
     };
 
     struct KnownMachine {

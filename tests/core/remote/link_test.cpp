@@ -115,7 +115,7 @@ private slots:
         Request rest = addition();
         rest.resumeFrom = early;
         QCOMPARE(runExperiment(session, rest).status, Status::Ok);
-        QCOMPARE(valueAt(*early, count / 2), count / 2 + 1.0);
+        QCOMPARE(valueAt(*early, count / 2), count / 2.0 + 1);
         QVERIFY(y.slice(y.size() / 2, 4).isHere() && !y.slice(0, 4).isHere());
     }
 
