@@ -141,12 +141,18 @@ void Session::forget(const std::string& host)
 void Session::retireRunnersOf(const std::string& host)
 {
     for (auto& [driver, runner] : m_runners)
-        if (driver.host == host)
+        if (driver.host == host && driver.library != simulatorDriver)
             retire(runner);
     if (m_lastDevice && hostOf(m_lastDevice->id) == host) {
         retire(m_spare);
         m_lastDevice.reset();
     }
+}
+
+void Session::startSimulator()
+{
+    if (!m_simulator && requireSimulator())
+        runnerFor({.library = std::string(simulatorDriver)}).send(WarmUp{});
 }
 
 Outcome<DeviceInfo> Session::simulator(const std::optional<DeviceInfo>& like)

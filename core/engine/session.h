@@ -47,6 +47,8 @@ public:
     /// Closes the link to `host`, unless another session uses it.
     void forget(const std::string& host);
 
+    /// Lets the simulator load while something else is awaited.
+    void startSimulator();
     /// The device that runs requests with an Observation, in a runner of its own. It has the limits of `like`.
     Outcome<DeviceInfo> simulator(const std::optional<DeviceInfo>& like);
 

@@ -178,20 +178,20 @@ void CodeAhead::reap()
 
 } // namespace clyde
 
-// NOLINTNEXTLINE(readability-identifier-naming): PoCL's name
-extern "C" void* pocl_check_kernel_dlhandle_cache(void* command, int retain, int specialize)
+// Its parameters differ between PoCL's versions, so this passes on more words than any of them has.
+extern "C" void* pocl_check_kernel_dlhandle_cache(void* command, void* a, void* b, void* c, void* d, void* e)
 {
     static const auto original = [caller = __builtin_return_address(0)] {
         Dl_info library{};
         dladdr(caller, &library);
-        return reinterpret_cast<void* (*)(void*, int, int)>(
+        return reinterpret_cast<void* (*)(void*, void*, void*, void*, void*, void*)>(
             dlsym(dlopen(library.dli_fname, RTLD_NOW | RTLD_NOLOAD), "pocl_check_kernel_dlhandle_cache"));
     }();
     std::vector<bool>& wanted = clyde::wantedCalls;
     if (wanted.empty())
-        return original(command, retain, specialize);
+        return original(command, a, b, c, d, e);
     if (wanted.back())
-        original(command, retain, specialize);
+        original(command, a, b, c, d, e);
     wanted.pop_back();
     if (std::find(wanted.begin(), wanted.end(), true) == wanted.end())
         _exit(0);

@@ -75,8 +75,11 @@ private:
     /// A link error takes the compiler through its whole start-up, and leaves nothing in the driver's cache.
     BuildAnswer handle(const WarmUp& request)
     {
+        const OpenDevice& device = stateOf(request.device).device;
+        if (hostsSimulator()) // it starts its compiler anew for each build
+            return {};
         const SourceFile unlinkable{{}, "void absent(void); kernel void warm_up(void) { absent(); }"};
-        return compileProgram(stateOf(request.device).device, {.source = {.sources = {unlinkable}}}).answer;
+        return compileProgram(device, {.source = {.sources = {unlinkable}}}).answer;
     }
 
     BuildAnswer handle(const BuildRequest& request)

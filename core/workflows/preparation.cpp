@@ -137,6 +137,7 @@ Preparation::Step<> Preparation::chooseRequestedDevice()
 
 Preparation::Step<> Preparation::chooseSimulator()
 {
+    m_session.startSimulator();
     if (!m_request.device.empty() || !m_request.host.empty() || !m_session.devices().devices.empty())
         CLYDE_TRY(chooseRequestedDevice());
     const Outcome<DeviceInfo> simulator = m_session.simulator(m_report.device);
@@ -185,6 +186,11 @@ Preparation::Step<> Preparation::buildExperiment()
     ProgramPlan program = CLYDE_TRY(orInvalid(planProgram(m_experiment, device, m_request.unsaved)));
     if (m_target == Target::Simulator)
         program = CLYDE_TRY(orInvalid(adaptToSimulator(std::move(program))));
+    if (program.kind == ProgramPlan::Kind::Binary && !m_request.loadsBinaries)
+        return refuse(Status::Invalid,
+                      {"a program binary is native code, so opening an experiment does not load it",
+                       m_experiment.binary->location, "Press Build or Run if you trust it."},
+                      Origin::Experiment);
     if (m_program && m_program->plan == program)
         return {};
     m_report.source = program;

@@ -148,8 +148,8 @@ const BufferData* BufferList::mostTelling() const
         const bool failed = std::ranges::any_of(data.references, &NamedReference::failed);
         const bool checked = !data.references.empty() && data.references.front().columns;
         // Of buffers that changed, the last is usually the result; otherwise the first is the main input.
-        return std::tuple(failed, data.changed, data.changed && data.input->shape.size() > 1, checked,
-                          data.changed ? &data : nullptr);
+        return std::tuple(failed, data.changed, data.changed && data.input->shape.size() > 1, data.input->count() > 1,
+                          checked, data.changed ? &data : nullptr);
     };
     return m_buffers.empty() ? nullptr : &*std::ranges::max_element(m_buffers, {}, interest);
 }

@@ -114,7 +114,7 @@ bool BufferTableModel::isDifference(int section) const
 int BufferTableModel::usualLength(int section) const
 {
     const std::size_t size = sizeOf(m_columns[columnAt(section)].scalar);
-    return isDifference(section) ? 10 : size == 8 ? 24 : size >= 4 ? 14 : size == 2 ? 9 : 5;
+    return isDifference(section) ? 10 : size == 8 ? 24 : size >= 4 ? 15 : size == 2 ? 9 : 5;
 }
 
 int BufferTableModel::rowCount(const QModelIndex& parent) const

@@ -47,7 +47,7 @@ std::string summaryOfTimes(const Report& report)
                         formatDuration(firstLaunches));
     if (report.build)
         text += fmt::format(", build {}{}", formatDuration(static_cast<double>(report.build->timeNs)),
-                            report.build->cached ? " (cached)" : "");
+                            report.build->cached ? " (reused)" : "");
     return text;
 }
 

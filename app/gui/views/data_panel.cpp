@@ -298,6 +298,9 @@ void DataPanel::showEmptyState()
     else if (!prepared->plan)
         m_empty->setContent("warning", tr("The experiment has a mistake"),
                             tr("Fix what Problems lists, and its buffers appear here."));
+    else if (prepared->plan->steps.empty())
+        m_empty->setContent("table", tr("No steps"),
+                            tr("Add a step under Launch, and its kernel's data appears here."));
     else
         m_empty->setContent("table", tr("No buffers"),
                             tr("Give the kernel a global pointer, and its data appears here."));

@@ -30,8 +30,7 @@ QLabel* makeStatusLabel(const char* name)
 
 QString describeBuildTime(const BuildSummary& build)
 {
-    return (build.cached ? StatusLine::tr("Built in %1 (cached)") : StatusLine::tr("Built in %1"))
-        .arg(formatDuration(static_cast<double>(build.timeNs)).c_str());
+    return StatusLine::tr("Built in %1").arg(formatDuration(static_cast<double>(build.timeNs)).c_str());
 }
 
 QString describeChecks(const std::vector<CheckResult>& checks)

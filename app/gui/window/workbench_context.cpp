@@ -148,6 +148,8 @@ void WorkbenchContext::submit(Job::Kind kind, bool isCommand, std::optional<std:
     m_experiments.followTabs();
     if (experimentPath().empty())
         return;
+    if (kind != Job::Kind::Prepare)
+        m_states[experimentPath()].isTrusted = true;
     if (kind == Job::Kind::Run) {
         m_states[experimentPath()].stopAfter = stopAfter;
         m_owesLiveRun = false;
@@ -158,7 +160,7 @@ void WorkbenchContext::submit(Job::Kind kind, bool isCommand, std::optional<std:
 
 std::optional<Request> WorkbenchContext::request() const
 {
-    const auto input = inputFor({.experiment = experimentPath()});
+    const auto input = inputFor({.kind = Job::Kind::Build, .experiment = experimentPath()});
     return input ? std::optional(input->request) : std::nullopt;
 }
 
@@ -191,6 +193,7 @@ std::optional<JobInput> WorkbenchContext::inputFor(const Job& job) const
         input.request.unsaved[job.experiment] = input.experimentText;
     input.request.overrides.variant = state->second.variant;
     input.request.device = m_devices.currentId();
+    input.request.loadsBinaries = job.kind != Job::Kind::Prepare || state->second.isTrusted;
     input.request.earlierKernels = state->second.fittedKernels;
     input.request.stopAfter = job.stopAfter;
     if (job.kind == Job::Kind::Run)

@@ -72,6 +72,7 @@ signals:
 private:
     struct State {
         std::string variant;
+        bool isTrusted = false;                 ///< the user has built or run it
         std::optional<std::uint64_t> stopAfter; ///< of the newest run, which Live repeats
         std::vector<KernelInfo> fittedKernels;  ///< the signatures that the text last had a plan with
         ReportPointer prepared;

@@ -59,6 +59,17 @@ private slots:
         QCOMPARE(filesIn(folder), QStringList{"twice.cl"});
     }
 
+    void loadsABinaryOnlyWhenAsked()
+    {
+        const test::ScratchFolder folder;
+        folder.write("k.bin", "not a program");
+        test::Workbench window({folder.write("k.toml", "binary = 'k.bin'\n")});
+        window.settle();
+        QVERIFY(!window.context().newestAnswer()->report->build);
+        CLYDE_VERIFY_CONTAINS(window.editors().diagnostics().at(0).message, "does not load it");
+        QCOMPARE(window.run(), Status::BuildFailed);
+    }
+
     void savesATouchedDraftBesideItsKernel()
     {
         const test::ScratchFolder folder;
