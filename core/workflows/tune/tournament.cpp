@@ -1,7 +1,6 @@
 #include "workflows/tune/tournament.h"
 
 #include <QElapsedTimer>
-#include <QThread>
 
 namespace clyde {
 namespace {
@@ -53,6 +52,12 @@ Outcome<void> Tournament::runHeats(Search& search)
     return {};
 }
 
+void Tournament::noteLink(const Session& session)
+{
+    if (session.hasLostLink())
+        m_hasLostLink = true;
+}
+
 /// The first session begins with the reference and the baseline, while the others build.
 std::optional<Tournament::Entry> Tournament::enterNext(Search& search, Session& session, std::size_t home)
 {
@@ -73,6 +78,7 @@ std::optional<Tournament::Entry> Tournament::enterNext(Search& search, Session& 
             return std::nullopt;
         entry = {TuneContender(*index, m_subject.prepare(session, *index), timeout), home};
     }
+    noteLink(session);
     m_referenceIsMade.wait();
     if (!*m_reference)
         return std::nullopt;
@@ -111,6 +117,7 @@ void Tournament::runOnHostCores(Search& search)
                 if (!entry)
                     return;
                 entry->contender.verify(session);
+                noteLink(session);
                 const std::scoped_lock lock(m_recordMutex);
                 m_listener(m_pending += entry->isBaseline ? 0 : 1);
                 batch.push_back(std::move(*entry));
@@ -128,6 +135,8 @@ void Tournament::runOnHostCores(Search& search)
 /// The caller has the device to itself.
 void Tournament::finishHeat(Search& search, Session& session, Entry& entry)
 {
+    if (m_hasLostLink)
+        return;
     TuneContender& contender = entry.contender;
     RepeatRule rule{.leastRepeats = heatRepeats, .mostRepeats = heatRepeats};
     if (m_bestNs && !entry.isBaseline)
@@ -138,7 +147,8 @@ void Tournament::finishHeat(Search& search, Session& session, Entry& entry)
         (void)session.build(*m_subject.basis.device, contender.program(), m_subject.request.timeout);
         contender.time(session, rule);
     }
-    if (contender.wasStopped())
+    noteLink(session);
+    if (contender.wasStopped() || m_hasLostLink)
         return;
 
     const TuneTrial& trial = contender.trial();
@@ -191,6 +201,7 @@ void Tournament::runFinal(const std::vector<TuneTrial*>& finalists)
             TuneContender contender(trial->index, prepared, m_subject.runTimeout);
             contender.adopt(**m_reference);
             contender.verify(session);
+            noteLink(session);
             entries.push_back({std::move(contender), home});
         });
     }
@@ -202,8 +213,10 @@ void Tournament::runFinal(const std::vector<TuneTrial*>& finalists)
         for (std::size_t turn = 0; turn < entries.size(); ++turn) {
             const std::size_t which = (turn + round) % entries.size();
             TuneContender& contender = entries[which].contender;
-            m_pool.runOn(entries[which].home,
-                         [&](Session& session, std::size_t) { contender.time(session, finalTurn); });
+            m_pool.runOn(entries[which].home, [&](Session& session, std::size_t) {
+                contender.time(session, finalTurn);
+                noteLink(session);
+            });
             std::ranges::copy(contender.trial().samplesNs, std::back_inserter(samples[which]));
         }
     }
@@ -218,7 +231,7 @@ void Tournament::runFinal(const std::vector<TuneTrial*>& finalists)
     }
 }
 
-std::size_t usualJobCount(const DeviceInfo& device, const Plan& plan)
+std::size_t usualJobCount(const DeviceInfo& device, const Plan& plan, unsigned processors)
 {
     constexpr std::uint64_t mostJobs = 16;
     constexpr std::uint64_t bytesOfContext = 384 << 20;
@@ -226,7 +239,7 @@ std::size_t usualJobCount(const DeviceInfo& device, const Plan& plan)
     for (const BufferPlan& buffer : plan.buffers)
         bytes += 2 * buffer.contents.byteSize(); // with the copy that restores it
     const std::uint64_t fitting = device.globalMemSize / 4 * 3 / bytes;
-    return std::clamp<std::uint64_t>(std::min<std::uint64_t>(QThread::idealThreadCount(), fitting), 1, mostJobs);
+    return std::clamp<std::uint64_t>(std::min<std::uint64_t>(processors, fitting), 1, mostJobs);
 }
 
 } // namespace clyde

@@ -24,6 +24,9 @@ public:
     /// Times the leaders and the baseline again, in turns, until the fastest trial is one that was so timed.
     void runFinals();
 
+    /// A lost link ends the search, and is held against no configuration.
+    bool hasLostLink() const { return m_hasLostLink; }
+
 private:
     struct Entry {
         TuneContender contender;
@@ -37,7 +40,8 @@ private:
     void finishHeat(Search& search, Session& session, Entry& entry);
     std::vector<TuneTrial*> chooseFinalists();
     void runFinal(const std::vector<TuneTrial*>& finalists);
-    bool isStopped() const { return m_control.stopRequested; }
+    bool isStopped() const { return m_control.stopRequested || m_hasLostLink; }
+    void noteLink(const Session& session);
 
     const TuneSubject& m_subject;
     const JobControl& m_control;
@@ -46,6 +50,7 @@ private:
     SessionPool m_pool;
 
     std::optional<Outcome<TuneReference>> m_reference;
+    std::atomic<bool> m_hasLostLink = false;
     std::latch m_referenceIsMade{1};
 
     std::mutex m_recordMutex; ///< also for the search, and all below
@@ -55,6 +60,6 @@ private:
 };
 
 /// How many processes to build in: one for each core, as far as the device's memory holds their buffers.
-std::size_t usualJobCount(const DeviceInfo& device, const Plan& plan);
+std::size_t usualJobCount(const DeviceInfo& device, const Plan& plan, unsigned processors);
 
 } // namespace clyde

@@ -1,6 +1,7 @@
 #include "workflows/tune/tune.h"
 
 #include "base/units.h"
+#include "plan/device_choice.h"
 #include "workflows/tune/journal.h"
 #include "workflows/tune/merge.h"
 #include "workflows/tune/tournament.h"
@@ -91,17 +92,24 @@ Outcome<void> runSearch(Session& session, TuneSubject& subject, const TuneOption
     journal.noteProgress(0);
 
     const std::uint64_t left = std::max<std::uint64_t>(search.total(), record.trials.size()) - record.trials.size();
-    const std::size_t jobs = options.jobs.value_or(usualJobCount(*subject.basis.device, *subject.basis.plan));
+    const std::size_t jobs = options.jobs.value_or(
+        usualJobCount(*subject.basis.device, *subject.basis.plan, session.processorsOf(*subject.basis.device)));
     Tournament tournament(session, subject, std::min<std::uint64_t>(jobs, left + 1), record,
                           [&journal](std::size_t pending) { journal.noteProgress(pending); });
     Outcome<void> heats = tournament.runHeats(search);
-    if (heats && !control.stopRequested) {
+    if (heats && !control.stopRequested && !tournament.hasLostLink()) {
         record.total = record.trials.size();
         progressed("Timing the leaders again", 1);
         tournament.runFinals();
-        record.isComplete = !control.stopRequested;
+        record.isComplete = !control.stopRequested && !tournament.hasLostLink();
     }
     CLYDE_TRY(journal.close().map_error(asInvalid));
+    if (tournament.hasLostLink())
+        return tl::unexpected(
+            Refusal{Status::DriverError,
+                    {fmt::format("the link to {} was lost", hostOf(subject.basis.device->id)),
+                     {},
+                     "The results so far are kept. Resume the search once the machine answers again."}});
     if (!heats)
         heats.error().error.message.insert(0, "in the run that configurations are verified against: ");
     return heats;

@@ -2,6 +2,8 @@
 #include "support/ssh_server.h"
 #include "support/test.h"
 
+#include <csignal>
+
 using namespace clyde::test;
 
 class RemoteCommandsTest : public QObject {
@@ -91,6 +93,26 @@ private slots:
         m_folder.write("far.toml", "host = \"gpu-box\"\n" + m_folder.read("k.toml"));
         CLYDE_VERIFY_STATUS(runClyde(m_folder, {"run", "far.toml", "--json"}), "invalid");
         QCOMPARE(m_server.connections(), before);
+    }
+
+    void aDroppedLinkEndsASearchAndBlamesNoConfiguration()
+    {
+        m_folder.write("wait.cl",
+                       "kernel void k(global int* y, int spin) { for (volatile int on = spin; on;) {} y[0] = 1; }");
+        m_folder.write("wait.toml",
+                       "sources = ['wait.cl']\nparams.spin = 0\nbuffers.y = { type = 'int', shape = [1] }\n"
+                       "steps = [{ kernel = 'k', global = [1] }]\ntune.values.spin = [0, 1]");
+        QProcess clyde;
+        clyde.setWorkingDirectory(m_folder.path().c_str());
+        clyde.start(buildPath("bin/clyde").c_str(),
+                    {"tune", "wait.toml", "--timeout", "0", "-o", "kept.json", "--json", "--host", SshServer::host});
+        QTRY_VERIFY_WITH_TIMEOUT(QFile::exists(m_folder.path("kept.json").c_str()), 120'000);
+        kill(m_server.client(), SIGKILL);
+        QVERIFY(clyde.waitForFinished(120'000));
+        QCOMPARE(clyde.exitCode(), 3);
+        const std::string said = clyde.readAllStandardOutput().toStdString();
+        CLYDE_VERIFY_CONTAINS(said, "the link to gpu-box was lost");
+        QVERIFY(m_folder.read("kept.json").find("driver-error") == std::string::npos);
     }
 
     void leavesNoRunnerWhenKilled()

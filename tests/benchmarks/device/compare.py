@@ -62,7 +62,7 @@ def transfers() -> None:
         print(
             f"  {kind}: clyde run {ours:.1f} GB/s ({count * 4 / max(times):.1f} to {count * 4 / min(times):.1f}), "
             f"from ordinary memory {theirs:.1f} GB/s, {ours / theirs:.1f} times as fast; "
-            f"target 2: {verdict(ours >= 2 * theirs)}"
+            f"target 2x: {verdict(ours >= 2 * theirs)}"
         )
 
 
