@@ -16,16 +16,6 @@ struct GradeOptions {
     unsigned jobs = 0;
 };
 
-/// Found before the work, not after it.
-Result<> checkSheetPath(const std::string& path)
-{
-    if (const QFileInfo folder(QString::fromStdString(folderOf(absolutePath(path)))); !path.empty() && !folder.isDir())
-        return fail("cannot write '{}': its folder does not exist", path);
-    if (extensionOf(path) == ".cl" || isExperimentFile(path))
-        return fail("the marks would replace '{}', which is a kernel or an experiment", path);
-    return {};
-}
-
 CommandOutput describeGrades(const Grades& grades, bool verbose)
 {
     CommandOutput output;
@@ -46,10 +36,7 @@ CommandOutput describeGrades(const Grades& grades, bool verbose)
 
 int gradeAll(const Options& options, const GradeOptions& wanted)
 {
-    const Result<std::vector<std::string>> files =
-        checkSheetPath(wanted.csvPath).and_then([&] { return checkSheetPath(wanted.junitPath); }).and_then([&] {
-            return findSubmissions(wanted.submissions);
-        });
+    const Result<std::vector<std::string>> files = findSubmissions(wanted.submissions);
     Report report;
     if (!files) {
         refuse(report, files.error());
@@ -79,8 +66,8 @@ Action gradeCommand(Syntax& syntax, Options& options)
     const auto wanted = std::make_shared<GradeOptions>();
     syntax.positional("FILE", "The exercise: an experiment", wanted->experiment);
     syntax.positionals("SUBMISSION", "Kernel files, or folders of them", wanted->submissions);
-    syntax.text("--csv", "PATH", "Write the marks and the feedback as CSV", wanted->csvPath);
-    syntax.text("--junit", "PATH", "Write them as JUnit XML", wanted->junitPath);
+    addResultFileOption(syntax, "--csv", "Write the marks and the feedback as CSV", wanted->csvPath);
+    addResultFileOption(syntax, "--junit", "Write them as JUnit XML", wanted->junitPath);
     syntax.flag("-v,--verbose", "Print each submission's feedback in full", options.verbose);
     syntax.count("-j,--jobs", "COUNT", "Grade this many at a time (default: one for each core)", 1, mostJobs,
                  [wanted](std::uint64_t jobs) { wanted->jobs = unsigned(jobs); });

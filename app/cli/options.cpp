@@ -100,6 +100,18 @@ void addRunOptions(Syntax& syntax, Options& options, double timeoutSeconds)
     addExperimentOptions(syntax, options);
 }
 
+void addResultFileOption(Syntax& syntax, const std::string& name, const std::string& help, std::string& path)
+{
+    syntax.value(name, "FILE", help, [&path](const std::string& given) -> Result<> {
+        if (std::error_code missing; !std::filesystem::is_directory(folderOf(absolutePath(given)), missing))
+            return fail("cannot write '{}': its folder does not exist", given);
+        if (extensionOf(given) == ".cl" || extensionOf(given) == ".h" || isExperimentFile(given))
+            return fail("the results would replace '{}', which is a kernel or an experiment", given);
+        path = given;
+        return {};
+    });
+}
+
 Request withExperimentBeside(Request request)
 {
     if (request.files.size() != 1 || isExperimentFile(request.files.front()) || !request.kernel.empty())

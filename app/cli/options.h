@@ -37,6 +37,9 @@ void addBufferOptions(Syntax& syntax, Options& options);
 /// All of the above, and `--stop-after`, `--verbose`
 void addRunOptions(Syntax& syntax, Options& options, double timeoutSeconds = defaultTimeoutSeconds);
 
+/// An option that names a file to write. A path that cannot be meant is refused before the work, not after it.
+void addResultFileOption(Syntax& syntax, const std::string& name, const std::string& help, std::string& path);
+
 /// A lone kernel stands for the experiment beside it, if there is one and no `--kernel` was given.
 Request withExperimentBeside(Request request);
 

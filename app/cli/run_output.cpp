@@ -169,6 +169,7 @@ void addBuffersOfRun(CommandOutput& output, Report& report, Session& session, co
         report.diagnostics.push_back(ran.diagnostics.back());
         return;
     }
+    report.plan = std::move(ran.plan);
     report.run = std::move(ran.run);
     addBuffers(output, report, options);
     saveBuffers(report, options);

@@ -3,6 +3,7 @@
 #include "cli/commands.h"
 #include "cli/long_work.h"
 #include "cli/output.h"
+#include "cli/run_output.h"
 #include "workflows/tune/record_json.h"
 #include "workflows/tune/tune.h"
 
@@ -70,6 +71,17 @@ Result<> applyBest(const Report& report, const TuneRecord& record)
     return writeFile(path, CLYDE_TRY(record.space.apply(record.best()->index, text)));
 }
 
+void addBuffersOfBest(CommandOutput& output, Report& report, Session& session, Options options,
+                      const TuneRecord& record)
+{
+    const Result<std::string> text = record.space.apply(record.best()->index, report.experimentText);
+    if (!text)
+        return refuse(report, text.error());
+    options.request.files = {report.experimentPath};
+    options.request.unsaved[report.experimentPath] = *text;
+    addBuffersOfRun(output, report, session, options);
+}
+
 int tuneAndReport(Options& options, TuneArguments& arguments)
 {
     std::vector<std::string>& files = options.request.files;
@@ -77,7 +89,7 @@ int tuneAndReport(Options& options, TuneArguments& arguments)
         arguments.tune.merged.assign(files.begin() + 1, files.end());
         files.resize(1);
     }
-    if (arguments.merges && arguments.tune.merged.empty()) {
+    if (arguments.merges && (arguments.tune.merged.empty() || extensionOf(files.front()) == ".json")) {
         Report report;
         refuse(report, {"--merge needs the shards' results files after the experiment"});
         return finish(options, report);
@@ -92,6 +104,8 @@ int tuneAndReport(Options& options, TuneArguments& arguments)
 
     CommandOutput output{describeSearch(*record, arguments.listsAll),
                          options.json ? recordAsJson(*record) : JsonValue()};
+    if (record->best() && !(options.printed.empty() && options.saved.empty()))
+        addBuffersOfBest(output, report, session, options, *record);
     if (arguments.applies && record->isComplete && record->best()) {
         if (const Result<> applied = applyBest(report, *record))
             output.text += fmt::format("Wrote it into {}\n", displayPath(report.experimentPath));
@@ -111,6 +125,7 @@ Action tuneCommand(Syntax& syntax, Options& options)
     const auto arguments = std::make_shared<TuneArguments>();
     TuneOptions& tune = arguments->tune;
     addFileOptions(syntax, options);
+    addBufferOptions(syntax, options);
     syntax.flag("--local", "Search local sizes, as for an experiment without [tune.values]", tune.localSizes);
     syntax.count("--budget", "COUNT", "Try only this many configurations, guided by the results", 1, mostTuneTrials,
                  [&tune](std::uint64_t count) { tune.budget = count; });
@@ -118,7 +133,8 @@ Action tuneCommand(Syntax& syntax, Options& options)
                  [&tune](std::uint64_t seed) { tune.seed = seed; });
     syntax.count("-j,--jobs", "COUNT", "Build in this many processes (default: one for each core, up to 16)", 1,
                  mostJobs, [&tune](std::uint64_t count) { tune.jobs = count; });
-    syntax.text("-o,--output", "FILE", "Keep the results in this JSON file, also during the search", tune.resultsFile);
+    addResultFileOption(syntax, "-o,--output", "Keep the results in this JSON file, also during the search",
+                        tune.resultsFile);
     syntax.flag("--resume", "Go on with a search that was stopped, if there is one", tune.resumes);
     syntax.value("--shard", "I/N", "Search only part I of N", [&tune](const std::string& text) {
         return parseShard(text).map([&tune](const Shard& shard) { tune.shard = shard; });
@@ -126,7 +142,7 @@ Action tuneCommand(Syntax& syntax, Options& options)
     syntax.flag("--merge", "Join the shards' results files, which follow FILE, and time the leaders again",
                 arguments->merges);
     syntax.flag("--apply", "Write the best configuration into the experiment", arguments->applies);
-    syntax.text("--t4", "FILE", "Export the results in the T4 auto-tuning format", arguments->t4File);
+    addResultFileOption(syntax, "--t4", "Export the results in the T4 auto-tuning format", arguments->t4File);
     syntax.flag("--all", "List every configuration, not just the ten fastest", arguments->listsAll);
     for (const char* other : {"--shard", "--resume"})
         syntax.exclude("--merge", other);

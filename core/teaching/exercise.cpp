@@ -1,5 +1,6 @@
 #include "teaching/exercise.h"
 
+#include "diagnostics/functions.h"
 #include "teaching/budgets.h"
 #include "workflows/run_plan.h"
 
@@ -17,15 +18,63 @@ std::set<std::size_t> comparedBuffers(const Plan& plan)
     return compared;
 }
 
+std::set<std::size_t> buffersOfTimedSteps(const Plan& plan)
+{
+    std::set<std::size_t> buffers;
+    for (const KernelStep& step : plan.steps)
+        if (step.timed)
+            buffers.merge(buffersOf(step));
+    return buffers;
+}
+
+/// `equals` reads the same both ways, but only a check's own buffer is taken from the submission. So that becomes the
+/// one that timed steps are given, and where both are, each gets a check.
+Plan withChecksOnTimedWork(Plan plan)
+{
+    const std::set<std::size_t> timed = buffersOfTimedSteps(plan);
+    std::vector<CheckPlan> twins;
+    for (CheckPlan& check : plan.checks) {
+        auto* other = std::get_if<EqualsBuffer>(&check.expected);
+        if (other == nullptr || !timed.contains(other->buffer))
+            continue;
+        if (timed.contains(check.buffer))
+            twins.emplace_back(check).buffer = other->buffer;
+        else
+            std::swap(check.buffer, other->buffer);
+    }
+    plan.checks.insert(plan.checks.end(), twins.begin(), twins.end());
+    return plan;
+}
+
+bool definesTimedKernel(const std::vector<Function>& functions, const std::vector<StepSpec>& steps)
+{
+    return std::ranges::any_of(steps, [&](const StepSpec& step) {
+        const auto isItsKernel = [&](const Function& function) {
+            return function.name->text == step.kernel.text && !function.body.empty();
+        };
+        return step.timed && (std::ranges::any_of(functions, isItsKernel) || definesTimedKernel(functions, step.steps));
+    });
+}
+
+const Word& sourceOfTimedWork(const Experiment& experiment)
+{
+    for (const Word& source : experiment.sources) {
+        const std::string text = readText(source.text, {}).value_or("");
+        const std::vector<Token> tokens = tokenize(text);
+        if (definesTimedKernel(findFunctions(tokens), experiment.steps))
+            return source;
+    }
+    return experiment.sources.front();
+}
+
 /// Those that checks compare with, and that no timed step is given.
 std::set<std::size_t> answerBuffers(const Plan& plan)
 {
     std::set<std::size_t> answers = comparedBuffers(plan);
     for (const CheckPlan& check : plan.checks)
         answers.erase(check.buffer);
-    for (const KernelStep& step : plan.steps)
-        for (const std::size_t buffer : step.timed ? buffersOf(step) : std::set<std::size_t>())
-            answers.erase(buffer);
+    for (const std::size_t buffer : buffersOfTimedSteps(plan))
+        answers.erase(buffer);
     return answers;
 }
 
@@ -99,7 +148,8 @@ tl::expected<ModelRun, Report> runModel(Session& session, Exercise& exercise, co
     Report& report = preparation.report();
     if (!preparation.plan())
         return tl::unexpected(std::move(report));
-    const Plan plan = *report.plan;
+    const Plan plan = withChecksOnTimedWork(*report.plan);
+    report.plan = std::make_shared<const Plan>(plan);
     if (exercise.cases.front().empty()) {
         findJudgedSteps(exercise, plan);
         if (const Result<> taken = takeOtherFiles(exercise, plan.program.source); !taken)
@@ -148,7 +198,7 @@ Result<std::string> exerciseSourceOf(const Experiment& experiment)
 {
     if (experiment.sources.empty())
         return failAt({experiment.path}, "an exercise needs 'sources', one of which the student writes");
-    const std::string source = experiment.goals.source.value_or(experiment.sources.front()).text;
+    const std::string source = experiment.goals.source.value_or(sourceOfTimedWork(experiment)).text;
     if (std::ranges::find(experiment.sources, source, &Word::text) == experiment.sources.end())
         return failAt(experiment.goals.source->location, "'source' must be one of the experiment's 'sources'");
     return source;

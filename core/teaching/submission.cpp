@@ -87,8 +87,9 @@ Submission::Submission(const Exercise& exercise, std::string path, std::string_v
     m_request.unsaved[exercise.source] = confiningSource(copyName);
     m_request.unsaved[m_copyPath] = m_confined.text;
     m_request.wantedData.emplace();
-    for (const CheckSpec& check : exercise.experiment.checks)
-        m_request.wantedData->push_back(check.buffer.text);
+    const Plan& model = exercise.cases.front().front().plan;
+    for (const CheckPlan& check : model.checks)
+        m_request.wantedData->push_back(model.buffers[check.buffer].name);
 }
 
 TrialOutcome Submission::run(Session& session, const ModelRun& model) const

@@ -79,7 +79,7 @@ buffers.in = { type = "int", shape = [64], formula = "i + 1" }
 buffers.out = { type = "int", shape = [64] }
 steps = [{ kernel = "%1", global = [64], local = [64] }]
 checks = [{ buffer = "out", formula = "64 - i" }])"
-            << ":12:29 data race: work-item 0 reads shelf[63] while work-item 63 writes it "
+            << ":12:29 data race: work-item 0 reads shelf[63] while work-item 63 writes it; see line 11 "
                "(64 times…barrier(CLK_LOCAL_MEM_FENCE) between the two accesses can cure\n"
                ":11:5 the other side of the race: work-item 63 writes shelf[63] here\n"
                "check of 'out' failed";

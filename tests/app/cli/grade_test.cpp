@@ -55,6 +55,40 @@ private slots:
         QCOMPARE(result.exitCode, 1);
     }
 
+    void judgesTheAnswerHoweverTheExerciseIsOrdered_data()
+    {
+        QTest::addColumn<QString>("sources");
+        QTest::addColumn<QString>("check");
+        QTest::addColumn<bool>("isReferenceTimed");
+        QTest::newRow("the reference's source first") << "'ref.cl', 'k.cl'"
+                                                      << "buffer = 'y', equals = 'r'" << false;
+        QTest::newRow("the reference's buffer first") << "'k.cl', 'ref.cl'"
+                                                      << "buffer = 'r', equals = 'y'" << false;
+        QTest::newRow("and its step timed") << "'k.cl', 'ref.cl'"
+                                            << "buffer = 'r', equals = 'y'" << true;
+    }
+
+    void judgesTheAnswerHoweverTheExerciseIsOrdered()
+    {
+        QFETCH(QString, sources);
+        QFETCH(QString, check);
+        QFETCH(bool, isReferenceTimed);
+        const ScratchFolder folder;
+        folder.write("k.cl", rightAnswer);
+        folder.write("ref.cl", "kernel void ref(global int* r) { r[get_global_id(0)] = 3 * get_global_id(0); }");
+        folder.write("k.toml", fmt::format("sources = [{}]\nparams.n = 10\nchecks = [{{ {} }}]\n"
+                                           "buffers.y = {{ type = 'int', shape = ['n'] }}\n"
+                                           "buffers.r = {{ type = 'int', shape = ['n'] }}\n"
+                                           "steps = [{{ kernel = 'k', global = [16], local = [16] }},"
+                                           "{{ kernel = 'ref', global = ['n'], timed = {} }}]",
+                                           sources.toStdString(), check.toStdString(), isReferenceTimed));
+        folder.write("class/1.cl", rightAnswer);
+        folder.write("class/2.cl", answerWith("if (i < n) y[i] = 42;"));
+        folder.write("class/3.cl", "\n");
+        const CliResult result = runClyde(folder, {"grade", "k.toml", "class", "--timeout", "0", "--json"});
+        QCOMPARE(statusesIn(result), QStringList({"ok", "check-failed", "build-failed"}));
+    }
+
     void anEndlessKernelRunsOutOfTime()
     {
         const ScratchFolder folder;

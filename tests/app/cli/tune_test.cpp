@@ -74,6 +74,16 @@ class TuneTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void printsTheWinnersDataAndNeverReplacesAnInput()
+    {
+        const test::ScratchFolder folder;
+        writeModal(folder, "tune.values.mode = [1, 2]\n" + std::string(sixes));
+        QCOMPARE(tuneIn(folder, {"--print", "out"}).values("out"), std::vector(64, 6.0));
+        for (const QStringList& wrong : {QStringList{"-o", "k.toml"}, {"--t4", "k.cl"}})
+            QCOMPARE(tuneIn(folder, wrong).exitCode, 2);
+        QCOMPARE(folder.read("k.cl"), modalKernel);
+    }
+
     void eachFailureGetsItsStatusAndNoneWins()
     {
         const test::ScratchFolder folder;

@@ -335,14 +335,19 @@ private slots:
 
         find<QTabBar>("memoryTabs").setCurrentIndex(0);
         auto& map = find<AccessMap>();
-        const auto reachesLastWrite = [&map] {
+        // Accesses that share a pixel share a mark, so which one is last depends on the map's size.
+        QRegularExpressionMatch write;
+        const auto reachesWrite = [&] {
             QTest::keyClick(&map, Qt::Key_Up);
-            return map.accessibleDescription().contains("(15, 15) writes out[15, 15]");
+            write = QRegularExpression(R"(\((\d+), (\d+)\) writes out\[\2, \1\])").match(map.accessibleDescription());
+            return write.hasMatch();
         };
-        QVERIFY(QTest::qWaitFor(reachesLastWrite, patienceMs));
+        QVERIFY2(QTest::qWaitFor(reachesWrite, 10'000), qPrintable(map.accessibleDescription()));
         QTest::keyClick(&map, Qt::Key_Return);
         QCOMPARE(line(), 17);
-        QVERIFY(m_window->labelText("tracePosition").starts_with("work-item (15, 15)"));
+        QVERIFY(
+            m_window->labelText("tracePosition")
+                .starts_with(QString("work-item (%1, %2)").arg(write.captured(1), write.captured(2)).toStdString()));
         QCOMPARE(m_window->size(), QSize(1366, 700));
     }
 

@@ -73,7 +73,7 @@ private slots:
         QTest::addColumn<QString>("store");
         QTest::addColumn<QString>("banner");
         QTest::newRow("failed check") << "y[i] = 1 +"
-                                      << "Check failed";
+                                      << "Check of 'y' failed";
         QTest::newRow("overrun") << "y[i + 1] ="
                                  << "Fault found";
     }
