@@ -111,15 +111,19 @@ void BenchControls::listSweepNames()
         if (std::holds_alternative<Quantity>(define.value))
             names << QString::fromStdString(define.name.text);
     // Half-typed text must not cost the user's choice.
-    if (parsed.path.empty() && m_sweepName->count() > 0)
+    const std::string path = m_context.experimentPath();
+    if (parsed.path.empty() && m_sweepName->count() > 0 && path == m_listedPath)
         return;
-    const QVariant chosen = m_sweepName->currentData();
+    m_sweeps[std::exchange(m_listedPath, path)] = {m_sweepName->currentData(), m_sweepValues->text()};
+    const Sweep& chosen = m_sweeps[path];
+    if (chosen.values != m_sweepValues->text())
+        m_sweepValues->setText(chosen.values);
     const QSignalBlocker blocker(m_sweepName);
     m_sweepName->clear();
     m_sweepName->addItem(tr("No sweep"));
     for (const QString& name : names)
         m_sweepName->addItem(tr("Sweep %1").arg(name), name);
-    m_sweepName->setCurrentIndex(std::max(0, m_sweepName->findData(chosen)));
+    m_sweepName->setCurrentIndex(std::max(0, m_sweepName->findData(chosen.name)));
     m_sweepValues->setVisible(m_sweepName->currentIndex() > 0);
 }
 

@@ -2,8 +2,10 @@
 
 #include "workflows/bench/bench.h"
 
+#include <QVariant>
 #include <QWidget>
 
+#include <map>
 #include <set>
 
 class QComboBox;
@@ -29,6 +31,11 @@ signals:
     void submitted();
 
 private:
+    struct Sweep {
+        QVariant name;
+        QString values;
+    };
+
     /// Those of the experiment's text; none while that has a mistake.
     Experiment experiment() const;
     std::vector<std::string> variantNames() const;
@@ -40,6 +47,8 @@ private:
     DeviceSelection& m_devices;
     QComboBox* m_sweepName;
     QLineEdit* m_sweepValues;
+    std::string m_listedPath;              ///< the experiment whose names are listed
+    std::map<std::string, Sweep> m_sweeps; ///< by experiment
     std::set<std::string> m_variantsLeftOut;
     std::set<std::string> m_otherDevices;
     bool m_isThorough = false;

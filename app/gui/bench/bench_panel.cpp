@@ -68,7 +68,7 @@ QString notesAsHtml(const Diagnostics& notes)
 
 BenchPanel::BenchPanel(Bencher& bencher, DeviceSelection& devices)
     : m_bencher(bencher), m_controls(new BenchControls(bencher.context(), devices)), m_start(new QPushButton),
-      m_message(new StatusLabel), m_pages(new QStackedLayout), m_empty(new EmptyState({}, {}, {})),
+      m_message(new QLabel), m_pages(new QStackedLayout), m_empty(new EmptyState({}, {}, {})),
       m_table(new RowsTable(tr("Timed entries"), {tr("Entry"), tr("Median"), "GFLOP/s", "GB/s", tr("Verdict")},
                             VerdictColumn)),
       m_views(new QTabBar), m_stale(new StatusLabel(Qt::AlignRight)), m_viewPages(new QStackedLayout),
@@ -77,6 +77,9 @@ BenchPanel::BenchPanel(Bencher& bencher, DeviceSelection& devices)
     setAccessibleName(tr("Bench"));
     m_start->setObjectName("benchStart");
     m_message->setObjectName("benchMessage");
+    m_message->setTextFormat(Qt::PlainText);
+    m_message->setWordWrap(true);
+    m_message->setMinimumWidth(1);
     auto* bar = new QHBoxLayout;
     bar->setContentsMargins(6, 4, 6, 4);
     bar->setSpacing(4);
@@ -96,6 +99,9 @@ BenchPanel::BenchPanel(Bencher& bencher, DeviceSelection& devices)
             [this] { m_bencher.isBusy() ? m_bencher.context().stop() : start(); });
     connect(m_controls, &BenchControls::submitted, this, [this] { start(); });
     connect(&bencher, &Bencher::changed, this, &BenchPanel::refresh);
+    connect(&bencher, &Bencher::refused, this, [this](const QString& reason) {
+        showMessage(tr("Not timed, so these are the earlier results: %1").arg(reason), Colour::Error);
+    });
     connect(&bencher.context(), &WorkbenchContext::requestChanged, this, &BenchPanel::showStale);
     refresh();
 }
@@ -183,9 +189,9 @@ void BenchPanel::save(const QString& path, Render render)
         return;
     m_saving.start([this, path, render, result = m_shown](const std::stop_token&) {
         return [this, path, written = writeFile(path.toStdString(), render(result->bench))] {
-            m_message->setMessage(written ? tr("Saved %1.").arg(QFileInfo(path).fileName())
-                                          : QString::fromStdString(written.error().message),
-                                  written ? Colour::Muted : Colour::Error);
+            showMessage(written ? tr("Saved %1.").arg(QFileInfo(path).fileName())
+                                : QString::fromStdString(written.error().message),
+                        written ? Colour::Muted : Colour::Error);
         };
     });
 }
@@ -194,9 +200,9 @@ void BenchPanel::start(BenchRequest::Roofline roofline)
 {
     Result<BenchRequest> request = m_controls->request();
     if (!request)
-        return m_message->setMessage(QString::fromStdString(request.error().message), Colour::Error);
+        return showMessage(QString::fromStdString(request.error().message), Colour::Error);
     request->roofline = roofline;
-    m_message->setMessage({});
+    showMessage({});
     m_bencher.start(std::move(*request));
 }
 
@@ -219,7 +225,7 @@ void BenchPanel::refresh()
 
 void BenchPanel::showResult()
 {
-    m_message->setMessage({});
+    showMessage({});
     if (!m_shown)
         return m_table->setRows(0, {});
     const BenchReport& bench = m_shown->bench;
@@ -263,7 +269,7 @@ void BenchPanel::showView()
         return;
     const BenchReport& bench = m_shown->bench;
     const auto view = View(m_views->currentIndex());
-    const auto say = [this](const std::string& text) { m_message->setMessage(QString::fromStdString(text)); };
+    const auto say = [this](const std::string& text) { showMessage(QString::fromStdString(text)); };
     say({});
     if (view == View::Notes || bench.entries.empty())
         return m_viewPages->setCurrentWidget(m_notes);
@@ -296,6 +302,12 @@ void BenchPanel::showAbsence(const QString& title, const QString& hint)
     m_absence->setContent("plot", title, hint);
     m_absence->findChild<QPushButton*>()->hide();
     m_viewPages->setCurrentWidget(m_absence);
+}
+
+void BenchPanel::showMessage(const QString& text, Colour tint)
+{
+    m_message->setText(text);
+    setTextColour(m_message, tint);
 }
 
 void BenchPanel::showStale()

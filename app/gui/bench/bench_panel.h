@@ -2,10 +2,12 @@
 
 #include "gui/bench/bencher.h"
 #include "gui/models/background_job.h"
+#include "gui/theme/colours.h"
 
 #include <QWidget>
 
 class QAction;
+class QLabel;
 class QPushButton;
 class QStackedLayout;
 class QTabBar;
@@ -45,6 +47,7 @@ private:
     void showView();
     void showAbsence(const QString& title, const QString& hint);
     void showStale();
+    void showMessage(const QString& text, Colour tint = Colour::Muted);
     const BenchEntry& currentEntry() const;
 
     Bencher& m_bencher;
@@ -52,7 +55,7 @@ private:
     BenchControls* m_controls;
     QPushButton* m_start;
     QList<QAction*> m_exports;
-    StatusLabel* m_message;
+    QLabel* m_message;
     QStackedLayout* m_pages;
     EmptyState* m_empty;
     RowsTable* m_table;

@@ -4,6 +4,23 @@
 #include "gui/window/workbench_context.h"
 
 namespace clyde {
+namespace {
+
+bool hasTimes(const BenchReport& bench)
+{
+    return std::ranges::any_of(bench.entries, &BenchEntry::isTimed);
+}
+
+/// The mistake in the experiment or its source that kept a bench from timing anything; or null.
+const Diagnostic* refusalOf(const BenchReport& bench)
+{
+    const Report& report = bench.report;
+    const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
+    const bool isRefused = report.status == Status::Invalid || report.status == Status::BuildFailed;
+    return isRefused && !hasTimes(bench) && error != report.diagnostics.end() ? &*error : nullptr;
+}
+
+} // namespace
 
 Bencher::Bencher(WorkbenchContext& context, Engine& engine) : QObject(&context), m_context(context), m_engine(engine)
 {
@@ -32,10 +49,15 @@ void Bencher::start(BenchRequest asked)
         m_ceilings.insert(bench.ceilings.begin(), bench.ceilings.end());
         const auto isCurrent = [holds, report = std::make_shared<const Report>(bench.report)] { return holds(report); };
         const auto result = std::make_shared<const BenchResult>(BenchResult{std::move(bench), request, isCurrent});
-        m_results[path] = result;
+        BenchResultPointer& kept = m_results[path];
+        const Diagnostic* refusal = kept && hasTimes(kept->bench) ? refusalOf(result->bench) : nullptr;
+        if (!refusal)
+            kept = result;
         if (number == m_startCount)
             setBusy(false);
         emit changed();
+        if (refusal && path == m_context.experimentPath())
+            emit refused(QString::fromStdString(refusal->message));
         emit finished(result);
     };
     m_engine.submit("bench", work, this, done);

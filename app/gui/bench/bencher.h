@@ -36,6 +36,8 @@ public:
 
 signals:
     void changed();
+    /// The active experiment could not be timed at all, and keeps its earlier result.
+    void refused(const QString& reason);
     void finished(const clyde::BenchResultPointer& result);
 
 private:

@@ -7,6 +7,7 @@
 #include "gui/theme/empty_state.h"
 #include "gui/theme/theme.h"
 #include "gui/views/status_label.h"
+#include "gui/window/undo_keys.h"
 #include "gui/window/workbench_context.h"
 #include "workflows/bench/wording.h"
 
@@ -90,6 +91,12 @@ HistoryPanel::HistoryPanel(HistoryKeeper& keeper, WorkbenchContext& context, Edi
         if (Since(m_since->currentIndex()) == Since::Now && isVisible())
             showDetails();
     });
+    connect(&context, &WorkbenchContext::activeChanged, this, [this] {
+        m_restored.clear();
+        m_undone.clear();
+    });
+    addUndoKeys(
+        *this, [this] { undoRestore(); }, [this] { redoRestore(); });
     keeper.follow();
 }
 
@@ -202,6 +209,7 @@ void HistoryPanel::restore()
     const HistoryEntry entry = row->entry;
     const std::vector<SourceFile> present = presentFiles(entry);
     QStringList names;
+    Restoration restoration;
     for (std::size_t index = 0; index < present.size(); ++index) {
         const SourceFile& file = entry.files[index];
         if (present[index].text == file.text)
@@ -210,12 +218,46 @@ void HistoryPanel::restore()
             m_editors.openOrDraft(file.path, present[index].text, EditorArea::Tab::Background);
         if (!document)
             return m_message->setMessage(QString::fromStdString(document.error().message), Colour::Error);
+        const std::string before = (*document)->text();
         (*document)->replaceText(file.text);
+        restoration.push_back({file.path, before, (*document)->text()});
         names << (*document)->name();
     }
-    m_message->setMessage(names.empty()
-                              ? tr("The editor already has this text.")
-                              : tr("Restored %1, not yet saved. Undo in each tab goes back.").arg(names.join(", ")));
+    if (restoration.empty())
+        return m_message->setMessage(tr("The editor already has this text."));
+    m_restored.push_back(std::move(restoration));
+    m_undone.clear();
+    m_message->setMessage(tr("Restored %1, not yet saved. Undo takes it back.").arg(names.join(", ")));
+}
+
+void HistoryPanel::undoRestore()
+{
+    if (m_restored.empty())
+        return;
+    m_undone.push_back(std::move(m_restored.back()));
+    m_restored.pop_back();
+    QStringList edited;
+    for (const RestoredFile& file : m_undone.back()) {
+        Document* document = m_editors.find(file.path);
+        if (document && document->text() == file.after)
+            document->undo();
+        else if (document && document->text() != file.before)
+            edited << document->name();
+    }
+    m_message->setMessage(edited.empty() ? tr("The restore is undone.")
+                                         : tr("Edited since, so undo in the tab: %1").arg(edited.join(", ")));
+}
+
+void HistoryPanel::redoRestore()
+{
+    if (m_undone.empty())
+        return;
+    m_restored.push_back(std::move(m_undone.back()));
+    m_undone.pop_back();
+    for (const RestoredFile& file : m_restored.back())
+        if (Document* document = m_editors.find(file.path); document && document->text() == file.before)
+            document->replaceText(file.after);
+    m_message->setMessage({});
 }
 
 } // namespace clyde

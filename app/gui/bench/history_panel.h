@@ -25,10 +25,20 @@ public:
 private:
     enum class Since { RunBefore, Pinned, Now };
 
+    struct RestoredFile {
+        std::string path;
+        std::string before;
+        std::string after;
+    };
+    using Restoration = std::vector<RestoredFile>;
+
     QWidget* makeDetails();
     void refresh();
     void showDetails();
     void restore();
+    /// These leave alone a file that has been edited since.
+    void undoRestore();
+    void redoRestore();
     const HistoryRow* currentRow() const;
     const HistoryEntry* pinned() const;
     /// The files of an entry as the editor, or else the disk, has them now.
@@ -46,6 +56,8 @@ private:
     StatusLabel* m_message;
     std::uint64_t m_chosen = 0; ///< the number of the current row
     std::uint64_t m_newest = 0;
+    std::vector<Restoration> m_restored;
+    std::vector<Restoration> m_undone;
 };
 
 } // namespace clyde

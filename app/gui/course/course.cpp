@@ -67,6 +67,8 @@ void Course::followExperiment()
     std::optional<StudentWork> work = path.empty() ? std::nullopt : StudentWork::owning(path);
     if (!work && !m_work)
         return;
+    if (m_work && (!work || work->folder() != m_work->folder()))
+        save(*m_work);
     m_work = std::move(work);
     m_lessons.clear();
     if (m_work) {

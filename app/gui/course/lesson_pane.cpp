@@ -59,6 +59,15 @@ std::size_t startOfTask(const std::string& markdown)
     return isInCode ? markdown.size() : std::min(heading, markdown.size());
 }
 
+bool failsOnValuesThatRanRight(const Verdict& verdict, const ReportPointer& run)
+{
+    const auto hasWrongValues = [](const Goal& goal) {
+        return goal.kind == Goal::Kind::Values && goal.state == Goal::State::Fails;
+    };
+    return run && run->status == Status::Ok && !run->run->checks.empty() &&
+           std::ranges::any_of(verdict.goals, hasWrongValues);
+}
+
 } // namespace
 
 LessonPane::LessonPane(ExperimentContext& context, Course& course, Tutor& tutor, const LessonCommands& commands)
@@ -140,6 +149,8 @@ QWidget* LessonPane::makeFooter()
     QFont bold;
     bold.setBold(true);
     m_summary->setFont(bold);
+    m_disagreement = makeNote({}, Colour::Muted);
+    m_disagreement->setObjectName("goalDisagreement");
     m_hint = new QPushButton(icon("hint"), {});
     m_hint->setToolTip(m_commands.hint->toolTip());
     m_run = new AccentButton("run", tr("Run (F5)"));
@@ -158,6 +169,7 @@ QWidget* LessonPane::makeFooter()
     layout->setContentsMargins(14, 10, 14, 10);
     layout->setSpacing(7);
     layout->addWidget(m_summary);
+    layout->addWidget(m_disagreement);
     layout->addWidget(new GoalList(m_tutor));
     layout->addWidget(makeRow({m_hint, {nullptr, 1}, m_run, m_next}));
     return footer;
@@ -174,10 +186,11 @@ void LessonPane::showLesson()
     auto* layout = new QVBoxLayout(sheet);
     layout->setContentsMargins(14, 12, 14, 12);
     layout->setSpacing(10);
-    layout->addWidget(new MarkdownView(lesson.text.substr(0, task), lesson.folder));
-    layout->addWidget(new LessonDiagram(m_context, m_tutor));
+    // The task comes first, since a small screen shows only the start of the text.
     if (task < lesson.text.size())
         layout->addWidget(new LessonCard(lesson.text.substr(task), lesson.folder, Colour::NoteBackground));
+    layout->addWidget(new MarkdownView(lesson.text.substr(0, task), lesson.folder));
+    layout->addWidget(new LessonDiagram(m_context, m_tutor));
     layout->addLayout(m_hints = new QVBoxLayout);
     layout->addStretch();
     m_followsEnd = false;
@@ -249,6 +262,12 @@ void LessonPane::showVerdict()
     const bool hasPassed = m_tutor.hasPassed();
     m_summary->setText(describeVerdict());
     setTextColour(m_summary, hasPassed ? Colour::Success : Colour::Text);
+    const bool isSimulated = std::ranges::count(m_tutor.verdict().goals, Goal::Kind::Clean, &Goal::kind) > 0;
+    m_disagreement->setText(isSimulated ? tr("Your run passed its checks, but these goals were judged on the "
+                                             "simulator, which tries other inputs and exposes races.")
+                                        : tr("Your run passed its checks, but the goals try other inputs too."));
+    m_disagreement->setVisible(m_tutor.phase() == Tutor::Phase::Judged &&
+                               failsOnValuesThatRanRight(m_tutor.verdict(), m_context.lastRun()));
     setBackgroundColour(m_footer, hasPassed ? Colour::SuccessBackground : Colour::Window);
     m_next->setVisible(hasPassed && m_course.hasNeighbour(1));
     m_run->setVisible(m_next->isHidden());

@@ -16,7 +16,7 @@ namespace clyde {
 
 class ExperimentContext;
 
-/// The present lesson: its text, diagram and hints, over its goals. It is built when it is first shown.
+/// The present lesson: its task, text, diagram and hints, over its goals. It is built when it is first shown.
 class LessonPane : public QWidget {
     Q_OBJECT
 
@@ -46,10 +46,11 @@ private:
     QBoxLayout* m_hints = nullptr;
     QWidget* m_footer = nullptr;
     QLabel* m_summary = nullptr;
+    QLabel* m_disagreement = nullptr;
     QPushButton* m_hint = nullptr;
     QPushButton* m_run = nullptr;
     QPushButton* m_next = nullptr;
-    bool m_followsEnd = false; ///< the task and the hints stay in view as the goals take more room
+    bool m_followsEnd = false; ///< the hints stay in view as the goals take more room
 };
 
 } // namespace clyde

@@ -8,7 +8,9 @@
 #include "gui/views/data_panel.h"
 #include "gui/window/dock_layout.h"
 #include "gui/window/workbench_context.h"
+#include "teaching/budgets.h"
 
+#include <QDockWidget>
 #include <QMainWindow>
 
 namespace clyde {
@@ -16,6 +18,17 @@ namespace {
 
 constexpr auto judgingKind = "goals";
 constexpr auto drawingKind = "diagram";
+
+/// Whether a goal limits sectors or bank conflicts, which come of how a whole group's accesses fall.
+bool concernsAccessPattern(const Goal& goal, const ExperimentContext& context)
+{
+    using Measure = BudgetSpec::Measure;
+    const auto experiment = parseExperiment(context.experimentPath(), context.experimentText());
+    return experiment && std::ranges::any_of(experiment->goals.budgets, [&goal](const BudgetSpec& budget) {
+               return titleOf(budget) == goal.title &&
+                      (budget.measure == Measure::GlobalSectors || budget.measure == Measure::BankConflicts);
+           });
+}
 
 } // namespace
 
@@ -149,6 +162,8 @@ void Tutor::showCause(const Goal& goal)
         m_parts.editors.showLocation(place);
     if (evidence.item) {
         traceItem(evidence.item->launch.value_or(0), evidence.item->item);
+        if (concernsAccessPattern(goal, m_parts.context))
+            m_parts.docks.reveal(m_parts.window.findChild<QDockWidget*>("traceMemory")->widget());
     } else if (goal.kind == Goal::Kind::Clean) {
         m_parts.context.check();
     } else {

@@ -75,6 +75,7 @@ TraceLayer::TraceLayer(Debugger& debugger, Document& document, const QAction& he
     m_editor.viewport()->installEventFilter(this);
     connect(&m_editor, &CodeEditor::painted, this, &TraceLayer::paint);
     connect(&m_editor, &CodeEditor::SCN_ZOOM, this, &TraceLayer::refresh, Qt::QueuedConnection);
+    connect(&Theme::instance(), &Theme::changed, this, &TraceLayer::refresh, Qt::QueuedConnection);
     connect(&debugger, &Debugger::momentChanged, this, &TraceLayer::refresh);
     connect(&debugger, &Debugger::stateChanged, this, &TraceLayer::refresh);
     connect(&heat, &QAction::toggled, this, &TraceLayer::refresh);

@@ -27,7 +27,7 @@ DeviceHostsDialog::DeviceHostsDialog(QWidget* parent)
     m_status->setAlignment(Qt::AlignTop);
     m_status->setTextInteractionFlags(Qt::TextSelectableByMouse);
     say(tr("Clyde connects with your own ssh configuration and keys, and stores no secret. It puts a small runner in "
-           "~/.cache/clyde there. Your files stay here."),
+           "~/.cache/clyde there. Your sources and input data are sent to that machine to be built and run."),
         false);
 
     auto* heading = new QLabel(tr("&Added machines"));

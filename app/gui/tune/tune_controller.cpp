@@ -28,19 +28,24 @@ TuneController::TuneController(WorkbenchContext& context, Engine& engine)
     });
 }
 
+const TuneController::Search& TuneController::active() const
+{
+    static const Search none;
+    const auto found = m_searches.find(m_context.experimentPath());
+    return found == m_searches.end() ? none : found->second;
+}
+
 void TuneController::begin(bool resumes)
 {
     std::optional<Request> request = m_context.request();
     if (!request || m_isBusy)
         return;
     request->timeout = m_settings.timeout;
-    m_isCurrent = m_context.currencyTest();
-    m_report.reset();
-    m_searchedLocalSizes = m_settings.localSizes;
+    m_searchedPath = m_context.experimentPath();
+    Search& search = m_searches[m_searchedPath];
+    search = {.hasLocalSizes = m_settings.localSizes, .isCurrent = m_context.currencyTest(), .record = search.record};
     m_isBusy = true;
     m_context.setLongWork(tr("Tuning"), true);
-    m_refusal.reset();
-    m_appliedTexts.clear();
     if (!resumes)
         takeRecord(nullptr);
 
@@ -65,18 +70,19 @@ void TuneController::stop()
 
 void TuneController::takeRecord(const TuneRecordPointer& record)
 {
-    m_record = record;
+    m_searches.at(m_searchedPath).record = record;
     emit recordChanged();
     emit changed();
 }
 
 void TuneController::finish(TuneReport answer)
 {
+    Search& search = m_searches.at(m_searchedPath);
     const Diagnostics& diagnostics = answer.report.diagnostics;
     if (const auto error = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
         error != diagnostics.end())
-        m_refusal = *error;
-    m_report = std::make_shared<Report>(std::move(answer.report));
+        search.refusal = *error;
+    search.report = std::make_shared<Report>(std::move(answer.report));
     m_isBusy = false;
     m_context.setLongWork(tr("Tuning"), false);
     takeRecord(answer.record);
@@ -86,37 +92,41 @@ void TuneController::apply(ConfigIndex index)
 {
     if (m_isBusy || isStale())
         return;
-    if (const Result<std::string> text = m_record->space.apply(index, m_context.experimentText())) {
-        m_appliedTexts[*text] = index;
+    Search& search = m_searches.at(m_context.experimentPath());
+    if (const Result<std::string> text = search.record->space.apply(index, m_context.experimentText())) {
+        search.appliedTexts[*text] = index;
         m_context.editExperiment(*text);
     } else {
-        m_refusal = toDiagnostic(text.error());
+        search.refusal = toDiagnostic(text.error());
     }
     emit changed();
 }
 
 bool TuneController::hasText(const std::string& experimentText) const
 {
-    const auto report = std::make_shared<Report>(*m_report);
+    const auto report = std::make_shared<Report>(*active().report);
     report->experimentText = experimentText;
-    return m_isCurrent(report);
+    return active().isCurrent(report);
 }
 
 std::optional<ConfigIndex> TuneController::applied() const
 {
-    const auto found = m_appliedTexts.find(m_context.experimentText());
-    return found != m_appliedTexts.end() && hasText(found->first) ? std::optional(found->second) : std::nullopt;
+    const auto& texts = active().appliedTexts;
+    const auto found = texts.find(m_context.experimentText());
+    return found != texts.end() && hasText(found->first) ? std::optional(found->second) : std::nullopt;
 }
 
 bool TuneController::isStale() const
 {
-    return m_report && !hasText(m_report->experimentText) && !applied();
+    const ReportPointer& report = active().report;
+    return report && !hasText(report->experimentText) && !applied();
 }
 
 bool TuneController::canResume() const
 {
-    return !m_isBusy && m_record && !m_record->isComplete && m_settings.localSizes == m_searchedLocalSizes &&
-           hasText(m_report->experimentText);
+    const Search& search = active();
+    return !m_isBusy && search.record && !search.record->isComplete && m_settings.localSizes == search.hasLocalSizes &&
+           hasText(search.report->experimentText);
 }
 
 } // namespace clyde

@@ -9,7 +9,7 @@ namespace clyde {
 class Engine;
 class WorkbenchContext;
 
-/// The window's one search: it runs on the engine, and its results stay until the next begins.
+/// Runs one search at a time on the engine. Keeps each experiment's newest results, and answers for the active one.
 class TuneController : public QObject {
     Q_OBJECT
 
@@ -38,9 +38,9 @@ public:
     /// The configuration that apply() gave the experiment, if it has that still.
     std::optional<ConfigIndex> applied() const;
     /// Null until the search has begun.
-    const TuneRecordPointer& record() const { return m_record; }
+    const TuneRecordPointer& record() const { return active().record; }
     /// Why the search could not begin or go on.
-    const std::optional<Diagnostic>& refusal() const { return m_refusal; }
+    const std::optional<Diagnostic>& refusal() const { return active().refusal; }
 
 signals:
     void started();
@@ -51,6 +51,16 @@ signals:
     void progressed(const QString& activity, double fraction);
 
 private:
+    struct Search {
+        bool hasLocalSizes = false;
+        std::function<bool(const ReportPointer&)> isCurrent;
+        ReportPointer report; ///< once it has ended
+        TuneRecordPointer record;
+        std::optional<Diagnostic> refusal;
+        std::map<std::string, ConfigIndex> appliedTexts;
+    };
+
+    const Search& active() const;
     void begin(bool resumes);
     void takeRecord(const TuneRecordPointer& record);
     void finish(TuneReport answer);
@@ -59,13 +69,9 @@ private:
     WorkbenchContext& m_context;
     Engine& m_engine;
     Settings m_settings;
-    bool m_searchedLocalSizes = false;
     bool m_isBusy = false;
-    std::function<bool(const ReportPointer&)> m_isCurrent;
-    ReportPointer m_report; ///< once the search has ended
-    TuneRecordPointer m_record;
-    std::optional<Diagnostic> m_refusal;
-    std::map<std::string, ConfigIndex> m_appliedTexts;
+    std::map<std::string, Search> m_searches; ///< by experiment
+    std::string m_searchedPath;               ///< the experiment of the newest search
 };
 
 } // namespace clyde

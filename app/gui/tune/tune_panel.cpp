@@ -7,6 +7,7 @@
 #include "gui/theme/theme.h"
 #include "gui/tune/tune_options_form.h"
 #include "gui/tune/tune_results.h"
+#include "gui/window/undo_keys.h"
 #include "gui/window/workbench_context.h"
 #include "workflows/tune/record_json.h"
 
@@ -49,6 +50,9 @@ QLabel* makeTuneLabel(const char* name)
 TunePanel::TunePanel(TuneController& controller, const TuneActions& actions, EditorArea& editors)
     : m_controller(controller), m_actions(actions), m_editors(editors)
 {
+    WorkbenchContext& context = controller.context();
+    addUndoKeys(
+        *this, [&context] { context.undo(); }, [&context] { context.redo(); });
 }
 
 void TunePanel::showEvent(QShowEvent*)
@@ -74,6 +78,12 @@ void TunePanel::showEvent(QShowEvent*)
     connect(m_results, &TuneResults::selectionChanged, this, &TunePanel::showState);
     connect(&m_controller, &TuneController::recordChanged, this,
             [this] { m_results->setRecord(m_controller.record()); });
+    connect(&m_controller.context(), &WorkbenchContext::activeChanged, this, [this] {
+        // The order and the selection belong to the search that was on show.
+        m_results->setRecord(nullptr);
+        m_results->setRecord(m_controller.record());
+        showState();
+    });
     connect(&m_controller, &TuneController::changed, this, &TunePanel::showState);
     connect(&m_controller, &TuneController::progressed, this, &TunePanel::showProgress);
     m_results->setRecord(m_controller.record());

@@ -29,6 +29,10 @@ ReportExport::ReportExport(WorkbenchContext& context, NoticeBar& notice, QWidget
     : QObject(&context), m_context(context), m_notice(notice), m_window(window)
 {
     connect(&context, &WorkbenchContext::answered, this, &ReportExport::takeAnswer);
+    connect(&context, &WorkbenchContext::activeChanged, this, [this] {
+        if (m_notice.text() == m_toldSaved)
+            m_notice.hide();
+    });
     for (const auto abandoned : {&WorkbenchContext::activeChanged, &WorkbenchContext::stopAsked})
         connect(&context, abandoned, this, [this] {
             if (!std::exchange(m_awaitedPath, {}).isEmpty())
@@ -77,7 +81,8 @@ void ReportExport::write(const ReportPointer& run, const QString& path)
         return [this, path, written = writeHtmlReport(path.toStdString(), report)] {
             if (!written)
                 return m_notice.tell(Severity::Error, QString::fromStdString(written.error().message));
-            m_notice.tell(Severity::Note, tr("Saved the report as %1").arg(path),
+            m_toldSaved = tr("Saved the report as %1").arg(path);
+            m_notice.tell(Severity::Note, m_toldSaved,
                           {{tr("Open"), [path] { QDesktopServices::openUrl(QUrl::fromLocalFile(path)); }}});
         };
     });

@@ -28,6 +28,7 @@ private:
     NoticeBar& m_notice;
     QWidget& m_window;
     QString m_awaitedPath; ///< where the run under way is to be saved
+    QString m_toldSaved;   ///< the notice of the newest report
     JobAnswerPointer m_check;
     BackgroundJob m_writing{BackgroundJob::Length::Long};
 };

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "diagnostics/render.h"
+#include "experiment/value.h"
 #include "plan/launches.h"
 #include "workflows/html_report/html.h"
 #include "workflows/html_report/marked_source.h"
@@ -48,6 +49,12 @@ std::string verdictOf(const Report& report)
     return checks == 0 ? "Ran, with no checks" : formatCount(checks, "check") + (checks == 1 ? " passes" : " pass");
 }
 
+bool hasGoals(const Report& report)
+{
+    const Result<Value> toml = parseToml(report.experimentPath, report.experimentText);
+    return toml && toml->find("goals") != nullptr;
+}
+
 /// A run on another machine may have left its data there.
 Result<> fetchData(const RunResult& run)
 {
@@ -72,6 +79,8 @@ public:
     std::string render() const
     {
         const std::string title = m_files.empty() ? "Run" : escaped(fileNameOf(m_files.front().path));
+        const bool isExercise = hasGoals(m_report);
+        const std::string verdict = verdictOf(m_report) + (isExercise ? "; goals not judged" : "");
         std::string page = fmt::format(
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
             "<meta http-equiv=\"Content-Security-Policy\" "
@@ -79,11 +88,20 @@ public:
             "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
             "<title>{0} – Clyde report</title>\n<style>\n{1}</style>\n</head>\n<body>\n"
             "<header><h1>{0}</h1><span class=\"verdict {2}\">{3}</span></header>\n<p class=\"facts\">{4}</p>\n",
-            title, styleSheets[0], m_report.status == Status::Ok ? "good" : "bad", verdictOf(m_report), facts());
+            title, styleSheets[0],
+            m_report.status != Status::Ok ? "bad"
+            : isExercise                  ? ""
+                                          : "good",
+            verdict, facts());
         const auto addSection = [&page](std::string_view heading, const std::string& contents) {
             if (!contents.empty())
                 page += fmt::format("<section>\n<h2>{}</h2>\n{}</section>\n", heading, contents);
         };
+        if (isExercise)
+            addSection("Goals",
+                       "<p>This experiment has goals, which this report of one run does not judge. A kernel "
+                       "can pass its checks and still fail them. The Lesson panel and <code>clyde goals</code> "
+                       "judge them.</p>\n");
         addSection("Settings", settings());
         addSection("Problems", problems());
         if (m_report.run) {

@@ -69,6 +69,34 @@ private slots:
         QCOMPARE(window.widgetIn<Chart>("benchDock")->series().at(1).x.front(), 1.0);
     }
 
+    void resultsOutlastAMistakeAndTheSweepAnotherExperiment()
+    {
+        const ScratchFolder folder;
+        Workbench window({writeScale(folder)});
+        window.settle();
+        const auto bench = [&] {
+            window.press(Qt::CTRL | Qt::Key_M);
+            waitUntil([&] { return !window.context().isWorking(); }, "the bench");
+        };
+        bench();
+        const auto* table = window.findChild<QTableView*>("benchTable");
+        const std::string median = cellOf(table, 0, 1);
+        auto* sweep = window.findChild<QComboBox*>("benchSweepName");
+        auto* values = window.findChild<QLineEdit*>("benchSweepValues");
+        sweep->setCurrentText("Sweep gain");
+        values->setText("3, 5");
+        window.editors().newKernel();
+        QTRY_COMPARE(sweep->currentText(), "No sweep");
+        window.clickTab("scale.cl");
+        QTRY_COMPARE(sweep->currentText(), "Sweep gain");
+        QCOMPARE(values->text(), "3, 5");
+
+        window.context().editExperiment(window.context().experimentText() + "\n[oops");
+        bench();
+        CLYDE_VERIFY_CONTAINS(window.labelText("benchMessage"), "earlier results: invalid TOML");
+        QCOMPARE(cellOf(table, 0, 1), median);
+    }
+
     void theHistoryShowsADiffAndRestoresItUndoably()
     {
         const ScratchFolder folder;
@@ -89,8 +117,11 @@ private slots:
         window.findChild<QPushButton*>("historyRestore")->click();
         Document* kernel = window.editors().current();
         CLYDE_VERIFY_CONTAINS(kernel->text(), "gain * x[i]");
-        kernel->undo();
+        table->setFocus();
+        window.press(QKeySequence::Undo);
         CLYDE_VERIFY_CONTAINS(kernel->text(), "gain + x[i]");
+        window.press(QKeySequence("Ctrl+Shift+Z"));
+        CLYDE_VERIFY_CONTAINS(kernel->text(), "gain * x[i]");
     }
 
     void theShownBufferArrivesBeforeTheRest()

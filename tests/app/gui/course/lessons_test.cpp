@@ -40,7 +40,7 @@ checks = [{ buffer = "y", formula = "x[i]" }]
 solution = "solution.cl"
 cases = [{ n = 9 }]
 clean = true
-budgets = [{ global_reads = 1 }]
+budgets = [{ global_reads = 1 }, { global_sectors = 2, per = "work-group" }]
 )toml");
 }
 
@@ -141,6 +141,7 @@ private slots:
         QVERIFY(!test::findButton(window, "Show the Fault"));
         window.runAndBeJudged();
         CLYDE_VERIFY_CONTAINS(window.goals(), "Fails: Right values with n = 9");
+        QVERIFY(window.findChild<QWidget*>("goalDisagreement")->isVisible());
         test::clickButton(window, "Show the Mismatch");
         const auto* data = window.findChild<DataPanel*>();
         test::waitUntil([&] { return data->currentView() == DataPanel::View::Diff; }, "the mismatch");
@@ -156,7 +157,26 @@ private slots:
         test::clickButton(window, "Trace the Work-item");
         window.awaitTrace();
         QCOMPARE(window.debugger().pickedItem()[0], 2U);
+        QVERIFY(window.isInFront("traceItems") && !window.findChild<QWidget*>("goalDisagreement")->isVisible());
         QCOMPARE(window.findChild<QProgressBar*>("courseProgress")->value(), 0);
+    }
+
+    void showsMemoryForASectorBudgetAndSavesOnLeaving()
+    {
+        const test::ScratchFolder folder;
+        Classroom window(folder);
+        window.retype("y[i] = x[i];", "if (i < n) { y[n - 1 - i] = x[n - 1 - i]; }");
+        window.runAndBeJudged();
+        CLYDE_VERIFY_CONTAINS(window.goals(), "Fails: At most 2 memory sectors");
+        test::clickButton(window, "Trace the Work-item");
+        window.awaitTrace();
+        QVERIFY(window.isInFront("traceMemory"));
+        QTRY_VERIFY(window.debugger().moment());
+
+        const Document* kernel = window.editors().current();
+        window.editors().newKernel();
+        QTRY_VERIFY(!window.isInFront("lesson"));
+        CLYDE_VERIFY_CONTAINS(test::valueOf(readFile(kernel->path())), "n - 1 - i");
     }
 
     void drawsWhatEachWorkItemReadAndWrote()

@@ -83,8 +83,17 @@ private slots:
         window.context().undo();
         window.push("applyBestButton");
         CLYDE_VERIFY_CONTAINS(window.context().experimentText(), "passes = 1 # slow");
-        window.context().undo();
+        window.findChild<QPushButton*>("applyBestButton")->setFocus();
+        window.press(QKeySequence::Undo);
         QCOMPARE(window.context().experimentText(), before);
+
+        const std::string tuned = window.context().experimentPath();
+        window.editors().openForUser(test::writeScale(folder));
+        QTRY_VERIFY(window.context().experimentPath() != tuned);
+        QVERIFY(!table->isVisible() && !window.findChild<QAction*>("exportT4")->isEnabled());
+        window.clickTab("k.cl");
+        QTRY_VERIFY(table->isVisible() && window.findChild<QAction*>("applyBest")->isEnabled());
+        QCOMPARE(columnOf(*table, 0), "1 30000 0");
 
         window.findChild<QAction*>("exportT4")->trigger();
         emit window.findChild<QFileDialog*>()->fileSelected(QString::fromStdString(folder.path("t4.json")));

@@ -112,6 +112,18 @@ private slots:
         const std::string page = saveReport(window, folder, "second");
         for (const char* part : {"Faults found", "race", "<td>0</td><td>0</td><td>0</td></tr>"})
             CLYDE_VERIFY_CONTAINS(page, part);
+        QVERIFY(page.find("not judge") == std::string::npos);
+    }
+
+    void aReportSaysThatGoalsWereNotJudgedAndItsNoticeStaysBehind()
+    {
+        const test::ScratchFolder folder;
+        Workbench window({test::writeScale(folder, "[goals]\nclean = true\n")});
+        window.settle();
+        const std::string page = saveReport(window, folder, "page");
+        CLYDE_VERIFY_CONTAINS(page, "; goals not judged</span>");
+        window.editors().newKernel();
+        QTRY_COMPARE(window.editors().notice()->text(), "");
     }
 };
 
