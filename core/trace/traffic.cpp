@@ -21,7 +21,7 @@ std::vector<std::uint64_t> unitsTouched(Accesses accesses, std::uint64_t unit)
             units.push_back(index);
     }
     std::ranges::sort(units);
-    units.erase(std::ranges::unique(units).begin(), units.end());
+    units.erase(std::unique(units.begin(), units.end()), units.end());
     return units;
 }
 

@@ -12,6 +12,7 @@ struct Actor {
     std::uint32_t group = 0; ///< both count with x fastest
     std::uint16_t item = 0;  ///< within the group
 
+    // NOLINTNEXTLINE(modernize-use-nullptr): it sees the 0 in "a <=> b < 0"
     auto operator<=>(const Actor&) const = default;
 };
 

@@ -19,6 +19,7 @@ public:
     PointerUse follow(const llvm::Argument& parameter)
     {
         m_pointers.insert(&parameter);
+        // NOLINTNEXTLINE(modernize-loop-convert): the list grows on the way
         for (std::size_t index = 0; index < m_pointers.size(); ++index)
             for (const llvm::Use& use : m_pointers[index]->uses())
                 consider(use);

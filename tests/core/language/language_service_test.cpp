@@ -396,6 +396,7 @@ private slots:
         const auto symbols = valueOf(m_service.answer(questionAt<OutlineRequest>(
             "$typedef struct { int i; } P;\n#define N 4\nint f();\nint f() { return 1; }\n__kernel void k() {}\n")));
         std::vector<std::string> names;
+        names.reserve(symbols.size());
         for (const Symbol& symbol : symbols)
             names.push_back(fmt::format("{}:{}", symbol.name, symbol.location.line));
         QCOMPARE(fmt::format("{}", fmt::join(names, " ")), "P:1 N:2 f:4 k:5");

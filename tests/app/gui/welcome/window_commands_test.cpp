@@ -4,6 +4,7 @@
 
 #include <QLineEdit>
 #include <QMenuBar>
+#include <QTableView>
 #include <QTreeWidget>
 
 using namespace clyde;
