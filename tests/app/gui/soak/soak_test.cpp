@@ -83,6 +83,7 @@ public:
             {"wait", 25, [this] { QTest::qWait(pick(40)); }},
         };
         std::vector<int> weights;
+        weights.reserve(actions.size());
         for (const auto& action : actions)
             weights.push_back(std::get<1>(action));
         const auto& [name, weight, perform] =
