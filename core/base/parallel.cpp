@@ -8,6 +8,16 @@
 #include <vector>
 
 namespace clyde {
+namespace {
+
+thread_local std::uint64_t coresLeftAlone = 0;
+
+} // namespace
+
+void leaveOneCore()
+{
+    coresLeftAlone = 1;
+}
 
 void forEachChunk(std::uint64_t total, std::uint64_t chunkSize,
                   const std::function<void(std::uint64_t first, std::uint64_t count)>& work)
@@ -19,7 +29,7 @@ void forEachChunk(std::uint64_t total, std::uint64_t chunkSize,
             work(first, std::min(chunkSize, total - first));
     };
     std::vector<std::jthread> others;
-    for (std::uint64_t i = 1; i < std::min(cores, divideUp(total, chunkSize)); ++i)
+    for (std::uint64_t i = 1; i < std::min(cores - coresLeftAlone, divideUp(total, chunkSize)); ++i)
         others.emplace_back(takeChunks);
     takeChunks();
 }

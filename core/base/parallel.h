@@ -10,4 +10,7 @@ namespace clyde {
 void forEachChunk(std::uint64_t total, std::uint64_t chunkSize,
                   const std::function<void(std::uint64_t first, std::uint64_t count)>& work);
 
+/// From now on, the calling thread's loops leave one core to more urgent work.
+void leaveOneCore();
+
 } // namespace clyde

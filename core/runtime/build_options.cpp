@@ -76,8 +76,11 @@ std::string compileOptions(const ProgramSource& program, const DeviceInfo& devic
         options += fmt::format(" -D{}(text)=#text", quotingMacro);
     for (const std::string& option : program.options)
         options += ' ' + option;
-    if (quirks::cacheReplaysOldLog(device)) {
+    if (quirks::cacheReplaysOldLog(device) || quirks::cacheDropsLog(device)) {
         std::string text = program.joinedText();
+        // Clyde's own cache keeps the log, but for each path. The driver's must not answer for a copy elsewhere.
+        if (quirks::cacheDropsLog(device) && !program.sources.empty())
+            text += program.sources.front().path;
         for (const SourceFile& header : program.headers)
             text += header.text;
         options += " -DCLYDE_TEXT_" + hashHex(text);

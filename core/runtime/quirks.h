@@ -17,6 +17,12 @@ inline bool cacheReplaysOldLog(const DeviceInfo& device)
     return isPocl(device);
 }
 
+/// A build that its cache answers has an empty log.
+inline bool cacheDropsLog(const DeviceInfo& device)
+{
+    return device.platform == "NVIDIA CUDA";
+}
+
 /// Argument info survives linking only if the linker is asked for it too, which other drivers refuse.
 inline bool linkerNeedsArgumentInfoOption(const DeviceInfo& device)
 {

@@ -1,9 +1,12 @@
 #include "gui/models/background_job.h"
 
+#include "base/parallel.h"
+
 #include <QFutureWatcher>
 #include <QPromise>
 #include <QThreadPool>
 
+#include <sched.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -23,9 +26,14 @@ QThreadPool& jobPool(BackgroundJob::Length length)
 }
 
 /// On Linux this holds for the calling thread and those that it starts. It cannot be undone, hence the two pools.
-void giveWay()
+void giveWay(BackgroundJob::Length length)
 {
-    setpriority(PRIO_PROCESS, gettid(), getpriority(PRIO_PROCESS, getpid()) + 5);
+    if (length == BackgroundJob::Length::Long)
+        leaveOneCore();
+    const sched_param unused{};
+    sched_setscheduler(0, SCHED_BATCH, &unused); // so that waking up never interrupts the GUI thread
+    setpriority(PRIO_PROCESS, gettid(),
+                getpriority(PRIO_PROCESS, getpid()) + (length == BackgroundJob::Length::Short ? 5 : 10));
 }
 
 } // namespace
@@ -60,8 +68,7 @@ void BackgroundJob::runWaiting()
     promise->start();
     watcher->setFuture(promise->future());
     jobPool(m_length).start([promise, work = std::exchange(m_waiting, nullptr), stop, length = m_length] {
-        if (length == Length::Long)
-            giveWay();
+        giveWay(length);
         promise->addResult(work(stop));
         promise->finish();
     });

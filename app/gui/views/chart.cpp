@@ -96,6 +96,8 @@ Chart::Chart(Qt::Orientations zoomable, QWidget* parent)
     m_plot->setAccessibleName(tr("Chart"));
     m_plot->setAccessibleDescription(tr("Plus and minus zoom, the arrow keys pan, and 0 shows everything."));
     m_plot->installEventFilter(this);
+    // The overlay would otherwise have a picture of its own, to allocate, clear and blend for nothing.
+    m_plot->layer("overlay")->setMode(QCPLayer::lmLogical);
     m_plot->setLocale(QLocale::c());
     m_plot->setPlottingHints(QCP::phCacheLabels | QCP::phFastPolylines);
     m_plot->setInteractions(QCP::iRangeDrag | QCP::iRangeZoom);
@@ -284,6 +286,12 @@ bool Chart::handleKey(int key)
 
 bool Chart::eventFilter(QObject*, QEvent* event)
 {
+    // The library would draw at once, for each of the sizes that a new layout goes through.
+    if (event->type() == QEvent::Resize) {
+        m_plot->setViewport(m_plot->rect());
+        m_plot->replot(QCustomPlot::rpQueuedReplot);
+        return true;
+    }
     const auto point = [this, event] {
         const QPointF at = static_cast<QMouseEvent*>(event)->position();
         return QPointF(m_plot->xAxis->pixelToCoord(at.x()), m_plot->yAxis->pixelToCoord(at.y()));

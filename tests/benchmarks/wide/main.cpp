@@ -53,10 +53,8 @@ int workWindow(int argc, char** argv)
 long peakOf(std::vector<std::string> command, bool isQuiet)
 {
     std::fflush(stdout);
-    std::vector<char*> words;
-    for (std::string& word : command)
-        words.push_back(word.data());
-    words.push_back(nullptr);
+    std::vector<char*> words(command.size() + 1);
+    std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
     for (int stream = isQuiet ? STDOUT_FILENO : STDERR_FILENO; stream <= STDERR_FILENO; ++stream)
