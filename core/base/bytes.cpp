@@ -1,6 +1,7 @@
 #include "base/bytes.h"
 
 #include "base/checked.h"
+#include "base/parallel.h"
 #include "base/units.h"
 
 #include <fcntl.h>
@@ -12,27 +13,11 @@
 #include <vector>
 
 namespace clyde {
-
-struct Bytes::Block {
-    std::vector<std::byte> copied;
-    void* mapping = MAP_FAILED;
-    std::uint64_t mappedSize = 0;
-    int descriptor = -1;
-    std::byte* fileStart = nullptr;
-    std::shared_ptr<ByteSource> source;
-
-    ~Block()
-    {
-        if (mapping != MAP_FAILED)
-            munmap(mapping, mappedSize);
-        if (descriptor >= 0)
-            close(descriptor);
-    }
-};
-
 namespace {
 
+constexpr std::uint64_t smallPageSize = 4096;
 constexpr std::uint64_t hugePageSize = 2 << 20;
+constexpr int collapseAdvice = 25; ///< MADV_COLLAPSE, which Linux 6.1 has and the headers of its day lack
 
 std::uint64_t installedMemory()
 {
@@ -42,6 +27,33 @@ std::uint64_t installedMemory()
 }
 
 } // namespace
+
+struct Bytes::Block {
+    std::vector<std::byte> copied;
+    void* mapping = MAP_FAILED;
+    std::uint64_t mappedSize = 0;
+    int descriptor = -1;
+    std::byte* fileStart = nullptr;
+    std::shared_ptr<ByteSource> source;
+
+    /// Takes inaccessible addresses, and gives a place among them where huge pages can start, or null.
+    std::byte* reserve(std::uint64_t size, std::uint64_t fence)
+    {
+        mappedSize = size + 2 * fence + hugePageSize;
+        mapping = mmap(nullptr, mappedSize, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+        const auto base = reinterpret_cast<std::uintptr_t>(mapping);
+        return mapping == MAP_FAILED ? nullptr
+                                     : static_cast<std::byte*>(mapping) + (roundUp(base + fence, hugePageSize) - base);
+    }
+
+    ~Block()
+    {
+        if (mapping != MAP_FAILED)
+            munmap(mapping, mappedSize);
+        if (descriptor >= 0)
+            close(descriptor);
+    }
+};
 
 Bytes::Bytes(std::shared_ptr<const Block> block, std::byte* data, std::uint64_t size)
     : m_block(std::move(block)), m_data(data), m_size(size)
@@ -66,12 +78,9 @@ Result<Bytes> Bytes::allocate(std::uint64_t size, Sharing sharing, std::uint64_t
     const auto refused = [size] { return fail("cannot allocate {}: {}", formatBytes(size), std::strerror(errno)); };
 
     auto block = std::make_shared<Block>();
-    block->mappedSize = size + 2 * fence + hugePageSize;
-    block->mapping = mmap(nullptr, block->mappedSize, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (block->mapping == MAP_FAILED)
+    std::byte* start = block->reserve(size, fence);
+    if (start == nullptr)
         return refused();
-    const auto base = reinterpret_cast<std::uintptr_t>(block->mapping);
-    std::byte* start = static_cast<std::byte*>(block->mapping) + (roundUp(base + fence, hugePageSize) - base);
 
     int flags = MAP_FIXED | MAP_PRIVATE | MAP_ANONYMOUS;
     if (sharing == Sharing::BetweenProcesses) {
@@ -92,12 +101,11 @@ Result<Bytes> Bytes::attach(const SharedHandle& handle)
     auto block = std::make_shared<Block>();
     const std::string path = fmt::format("/proc/{}/fd/{}", handle.process, handle.descriptor);
     block->descriptor = open(path.c_str(), O_RDONLY | O_CLOEXEC);
-    block->mappedSize = handle.offset + handle.size;
-    if (block->descriptor >= 0)
-        block->mapping = mmap(nullptr, block->mappedSize, PROT_READ, MAP_SHARED, block->descriptor, 0);
-    if (block->mapping == MAP_FAILED)
+    const std::uint64_t size = handle.offset + handle.size;
+    block->fileStart = block->descriptor < 0 ? nullptr : block->reserve(size, 0);
+    if (block->fileStart == nullptr ||
+        mmap(block->fileStart, size, PROT_READ, MAP_FIXED | MAP_SHARED, block->descriptor, 0) == MAP_FAILED)
         return fail("cannot map {} of a helper process's memory: {}", formatBytes(handle.size), std::strerror(errno));
-    block->fileStart = static_cast<std::byte*>(block->mapping);
     return Bytes(block, block->fileStart + handle.offset, handle.size);
 }
 
@@ -106,6 +114,18 @@ Bytes Bytes::of(std::shared_ptr<ByteSource> source)
     auto block = std::make_shared<Block>();
     block->source = std::move(source);
     return {block, block->source->span().data(), block->source->span().size()};
+}
+
+void Bytes::populate() const
+{
+    forEachChunk(m_size, hugePageSize, [this](std::uint64_t first, std::uint64_t count) {
+        m_data[first] = std::byte(0);
+        // Shared memory gets huge pages only when asked this way, and only around a page that it already has.
+        if (m_block->descriptor >= 0 && count == hugePageSize)
+            madvise(m_data + first, count, collapseAdvice);
+        for (std::uint64_t offset = first; offset < first + count; offset += smallPageSize)
+            m_data[offset] = std::byte(0);
+    });
 }
 
 Bytes Bytes::slice(std::uint64_t offset, std::uint64_t size) const

@@ -50,6 +50,9 @@ public:
     static Result<Bytes> attach(const SharedHandle& handle);
     static Bytes of(std::shared_ptr<ByteSource> source);
 
+    /// Takes the page faults of newly allocated bytes now, on all cores, and in huge pages where the system allows.
+    void populate() const;
+
     std::byte* data() const { return m_data; }
     std::uint64_t size() const { return m_size; }
     bool empty() const { return m_size == 0; }

@@ -3,10 +3,15 @@
 namespace clyde {
 namespace {
 
+bool isWildcard(char c)
+{
+    return c == '*' || c == '<';
+}
+
 /// Takes the text before the next wildcard off the front of `pattern`.
 std::string_view takeLiteral(std::string_view& pattern)
 {
-    const auto end = std::ranges::find_if(pattern, [](char c) { return c == '*' || c == '<'; });
+    const auto end = std::ranges::find_if(pattern, [](char c) { return isWildcard(c); });
     const std::string_view literal(pattern.begin(), end);
     pattern.remove_prefix(literal.size());
     return literal;
@@ -16,10 +21,10 @@ std::string_view takeLiteral(std::string_view& pattern)
 
 std::optional<Captures> matchWildcards(std::string_view pattern, std::string_view text)
 {
-    const std::string_view head = takeLiteral(pattern);
-    if (!text.starts_with(head))
-        return std::nullopt;
-    text.remove_prefix(head.size());
+    // Most patterns fail at their first letter, so the head is not measured first.
+    for (; !pattern.empty() && !isWildcard(pattern[0]); pattern.remove_prefix(1), text.remove_prefix(1))
+        if (!text.starts_with(pattern[0]))
+            return std::nullopt;
 
     Captures captures;
     while (!pattern.empty()) {

@@ -13,6 +13,7 @@ namespace {
 Result<Bytes> sharedCopyOf(const Bytes& bytes)
 {
     Bytes copy = CLYDE_TRY(Bytes::allocate(bytes.size(), Bytes::Sharing::BetweenProcesses));
+    copy.populate();
     forEachChunk(bytes.size(), 8 << 20, [&](std::uint64_t first, std::uint64_t count) {
         std::memcpy(copy.data() + first, bytes.data() + first, count);
     });
@@ -144,6 +145,7 @@ Result<Array> BufferSet::evaluate(const Formula& formula, std::size_t target)
     const Array& like = m_run.plan.buffers[target].contents;
     Array values{like.type, like.shape};
     values.stored = CLYDE_TRY(Bytes::allocate(like.byteSize(), sharingIf(m_run.request.wantedData[target])));
+    values.stored.populate();
     const FormulaKernel kernel = generateFormulaKernel(formula, target, m_run.plan, m_run.device.info);
     CLYDE_TRY(computeFormula(m_run, formula, kernel, hostCopies(), values.stored, like.count()));
     return values;

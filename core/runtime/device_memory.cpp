@@ -2,7 +2,6 @@
 
 #include "base/checked.h"
 #include "base/hash.h"
-#include "base/parallel.h"
 #include "runtime/quirks.h"
 
 #include <algorithm>
@@ -21,15 +20,6 @@ cl_mem_flags flagsOf(Access access)
     return access == Access::ReadOnly    ? CL_MEM_READ_ONLY
            : access == Access::WriteOnly ? CL_MEM_WRITE_ONLY
                                          : CL_MEM_READ_WRITE;
-}
-
-/// Takes the page faults now, so that they do not count as kernel or transfer time.
-void touchPages(const Bytes& memory)
-{
-    forEachChunk(memory.size(), 8 << 20, [&memory](std::uint64_t first, std::uint64_t count) {
-        for (std::uint64_t offset = first; offset < first + count; offset += pageSize)
-            memory.data()[offset] = std::byte(0);
-    });
 }
 
 cl_image_desc describeImage(ImageFormat::Kind kind, Shape shape)
@@ -66,7 +56,7 @@ Result<std::unique_ptr<DeviceMemory>> DeviceMemory::create(const OpenDevice& dev
                                                            const Layout& layout)
 {
     std::unique_ptr<DeviceMemory> memory(new DeviceMemory(device, buffer.contents.type.size));
-    memory->m_inPlace = !buffer.image && quirks::worksInPlace(device.info);
+    memory->m_inPlace = quirks::worksInPlace(device.info);
 
     const std::uint64_t size = buffer.contents.byteSize();
     std::uint64_t before = roundUp(leastGuardSize, std::max<std::uint64_t>(device.info.baseAddressAlignment, 1));
@@ -80,7 +70,7 @@ Result<std::unique_ptr<DeviceMemory>> DeviceMemory::create(const OpenDevice& dev
         host = Bytes::allocate(total, layout.sharing);
     memory->m_host = CLYDE_TRY(locatedAt(buffer.location, std::move(host)));
     memory->m_contents = memory->m_host.slice(before, size);
-    touchPages(memory->m_host);
+    memory->m_host.populate(); // or the page faults would count as kernel or transfer time
 
     if (buffer.image)
         CLYDE_TRY(memory->createImage(buffer, flagsOf(layout.access)));
@@ -94,7 +84,9 @@ Result<> DeviceMemory::createImage(const BufferPlan& buffer, cl_mem_flags flags)
     const cl_image_format format{buffer.image->order, buffer.image->channel};
     const cl_image_desc image = describeImage(buffer.image->kind, buffer.contents.shape);
     cl_int code = CL_SUCCESS;
-    m_handle = cl::Memory(clCreateImage(m_device.context(), flags, &format, &image, nullptr, &code), false);
+    m_handle = cl::Memory(clCreateImage(m_device.context(), flags | (m_inPlace ? CL_MEM_USE_HOST_PTR : 0), &format,
+                                        &image, m_inPlace ? m_contents.data() : nullptr, &code),
+                          false);
     // The plan knows that the device has images. PoCL says "invalid operation" of a format that it lacks.
     if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED || code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
         code == CL_INVALID_OPERATION)
@@ -132,12 +124,15 @@ Transfer DeviceMemory::download()
 
 void DeviceMemory::save(bool hasRoom)
 {
-    if (m_imageRegion || !(hasRoom || m_inPlace)) {
+    if (!hasRoom && !m_inPlace) {
         download();
         return;
     }
     m_saved = cl::Buffer(m_device.context, CL_MEM_READ_WRITE, m_contents.size());
-    m_device.queue.enqueueCopyBuffer(m_whole, m_saved, contentsOffset(), 0, m_contents.size());
+    if (m_imageRegion)
+        m_device.queue.enqueueCopyImageToBuffer(asImage(), m_saved, {}, *m_imageRegion, 0);
+    else
+        m_device.queue.enqueueCopyBuffer(m_whole, m_saved, contentsOffset(), 0, m_contents.size());
     m_device.queue.finish();
 }
 
@@ -145,6 +140,8 @@ void DeviceMemory::restore()
 {
     if (m_saved() == nullptr)
         upload();
+    else if (m_imageRegion)
+        m_device.queue.enqueueCopyBufferToImage(m_saved, asImage(), 0, {}, *m_imageRegion);
     else
         m_device.queue.enqueueCopyBuffer(m_saved, m_whole, 0, contentsOffset(), m_contents.size());
     m_device.queue.finish();
@@ -186,7 +183,7 @@ Transfer DeviceMemory::transferContents(Direction direction)
         return transferPinned(direction);
     if (!m_imageRegion)
         return {transfer(direction, m_contents.span())};
-    const cl::Image3D image(m_handle(), true); // any kind of image takes a region in three dimensions
+    const cl::Image3D image = asImage();
     cl::Event event;
     if (direction == Direction::ToDevice)
         m_device.queue.enqueueWriteImage(image, CL_TRUE, {}, *m_imageRegion, 0, 0, m_contents.data(), nullptr, &event);

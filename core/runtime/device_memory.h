@@ -51,6 +51,8 @@ private:
     Transfer transferContents(Direction direction);
     cl::Event transfer(Direction direction, std::span<std::byte> part);
     Transfer transferPinned(Direction direction);
+    /// Any kind of image takes a region in three dimensions.
+    cl::Image3D asImage() const { return cl::Image3D(m_handle(), true); }
     std::size_t contentsOffset() const { return m_contents.data() - m_host.data(); }
 
     const OpenDevice& m_device;

@@ -56,7 +56,7 @@ inline std::string nameAsWritten(const std::string& reported)
 /// Kernels work directly on host memory that is handed over with CL_MEM_USE_HOST_PTR.
 inline bool worksInPlace(const DeviceInfo& device)
 {
-    return device.type == DeviceType::Cpu;
+    return device.type == DeviceType::Cpu || device.platform == "Oclgrind";
 }
 
 /// Transfers are several times faster from pinned memory than from ordinary memory.

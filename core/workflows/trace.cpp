@@ -237,6 +237,7 @@ private:
     {
         Array& array = state[target.memory];
         const Bytes marked = CLYDE_TRY(orInvalid(Bytes::allocate(array.byteSize(), Bytes::Sharing::BetweenProcesses)));
+        marked.populate();
         array.writeTo(marked.span());
         for (std::byte& byte : marked.span().subspan(target.offset, target.size))
             byte = ~byte;

@@ -39,6 +39,7 @@ Result<Bytes> loadFile(const std::string& path)
     if (size == 0)
         return fail("it is empty");
     Bytes bytes = CLYDE_TRY(allocateContents(size));
+    bytes.populate();
     std::ifstream file(path, std::ios::binary);
     if (!file.read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(size)))
         return fail("{}", file.eof() ? "it shrank while it was being read" : std::strerror(errno));

@@ -173,6 +173,7 @@ Result<Array> allocateArray(const ElementType& type, const Shape& shape)
     if (!size)
         return fail("{}{} is too large", type.name, describeShape(shape));
     Bytes stored = CLYDE_TRY(allocateContents(*size));
+    stored.populate();
     return Array{type, shape, std::move(stored)};
 }
 

@@ -43,8 +43,10 @@ std::vector<Piece> cutIntoPieces(std::string_view text)
 }
 
 /// The usual case, quickly, and rounding only once.
-bool storePlainCell(std::string_view cell, Scalar scalar, std::byte* to)
+bool storePlainCell(std::string_view cell, char decimalMark, Scalar scalar, std::byte* to)
 {
+    if (decimalMark != '.' && cell.find('.') != std::string_view::npos)
+        return false;
     return scalar != Scalar::Half && scalar != Scalar::Bool && withNativeType(scalar, [&]<typename T>(T value) {
                const auto [stop, error] = std::from_chars(cell.data(), cell.data() + cell.size(), value);
                storeAs(value, to);
@@ -54,9 +56,6 @@ bool storePlainCell(std::string_view cell, Scalar scalar, std::byte* to)
 
 Result<> storeCell(std::string_view cell, char decimalMark, Scalar scalar, std::byte* to)
 {
-    if (decimalMark == '.' || cell.find('.') == std::string_view::npos)
-        if (storePlainCell(cell, scalar, to))
-            return {};
     if (const auto number = parseCell(cell, decimalMark))
         return storeScalar(scalar, *number, to);
     if (cell.empty())
@@ -87,13 +86,15 @@ public:
         const std::vector<Column> columns = columnsOf(array.type);
         CLYDE_TRY(forEachRow([&](std::uint64_t row, std::span<const std::string_view> cells) -> Result<> {
             const std::uint64_t first = row * m_cells.size();
-            std::byte* element = array.stored.data() + first / columns.size() * array.type.size;
-            std::size_t column = first % columns.size();
+            const std::uint64_t index = columns.size() == 1 ? first : first / columns.size();
+            std::byte* element = array.stored.data() + index * array.type.size;
+            std::size_t column = first - index * columns.size();
             for (const std::size_t cell : m_cells) {
-                const auto stored = storeCell(cells[cell], m_dialect.decimalMark, columns[column].scalar,
-                                              element + columns[column].offset);
-                if (!stored)
-                    return cells.size() == 1 ? stored : fail("in column {}, {}", cell + 1, stored.error().message);
+                const Scalar scalar = columns[column].scalar;
+                std::byte* to = element + columns[column].offset;
+                if (!storePlainCell(cells[cell], m_dialect.decimalMark, scalar, to))
+                    if (const Result<> stored = storeCell(cells[cell], m_dialect.decimalMark, scalar, to); !stored)
+                        return cells.size() == 1 ? stored : fail("in column {}, {}", cell + 1, stored.error().message);
                 if (++column == columns.size()) {
                     column = 0;
                     element += array.type.size;
@@ -168,11 +169,10 @@ private:
                 if (isEmptyRow(line))
                     continue;
                 const auto cells = splitter.split(line);
-                Result<> result = checkRow(row, cells);
-                if (result)
-                    result = visit(row++, cells);
-                if (!result)
-                    return locatedAt(lineOf(m_text, line), std::move(result));
+                if (const Result<> fits = checkRow(row, cells); !fits)
+                    return locatedAt(lineOf(m_text, line), fits);
+                if (const Result<> visited = visit(row++, cells); !visited)
+                    return locatedAt(lineOf(m_text, line), visited);
             }
             return {};
         });
