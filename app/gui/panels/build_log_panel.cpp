@@ -5,6 +5,7 @@
 #include "gui/theme/empty_state.h"
 #include "gui/theme/theme.h"
 
+#include <QEvent>
 #include <QPlainTextEdit>
 
 #include <fmt/format.h>
@@ -21,19 +22,25 @@ BuildLogPanel::BuildLogPanel(QWidget* parent)
       m_empty(new EmptyState("log", tr("Nothing built yet"), tr("Build or run to see the compiler's own words.")))
 {
     addWidget(m_empty);
+    m_empty->installEventFilter(this);
 }
 
 void BuildLogPanel::setLog(std::string log)
 {
     m_isPresented = m_isPresented && !log.empty() && log == m_log;
     m_log = std::move(log);
-    if (isVisible())
+    if (!visibleRegion().isEmpty())
         present();
+    else if (!m_isPresented)
+        setCurrentWidget(m_empty);
 }
 
-void BuildLogPanel::showEvent(QShowEvent*)
+bool BuildLogPanel::eventFilter(QObject*, QEvent* event)
 {
-    present();
+    // A dock behind another tab counts as shown, so only painting tells that it has come into view.
+    if (event->type() == QEvent::Paint && !m_isPresented)
+        QMetaObject::invokeMethod(this, &BuildLogPanel::present, Qt::QueuedConnection);
+    return false;
 }
 
 void BuildLogPanel::present()

@@ -22,7 +22,7 @@ public:
     const std::string& log() const { return m_log; }
 
 protected:
-    void showEvent(QShowEvent* event) override;
+    bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
     void present();

@@ -39,20 +39,24 @@ QIcon symbolOf(const Diagnostic& diagnostic)
 /// Moves the noise among `parent`'s children under one last child, and excerpts of a log into its help.
 void foldAway(Diagnostic& parent)
 {
-    Diagnostic noise{.severity = Severity::Note, .origin = Origin::Driver, .isNoise = true};
-    for (Diagnostic& child : std::exchange(parent.children, {})) {
-        if (child.role == Role::Excerpt) {
-            parent.help += '\n' + child.message;
-            continue;
-        }
+    const auto isFolded = [&parent](const Diagnostic& child) {
+        return child.role == Role::Excerpt || (child.isNoise && !parent.isNoise);
+    };
+    Diagnostics noise;
+    for (Diagnostic& child : parent.children) {
         foldAway(child);
-        (child.isNoise && !parent.isNoise ? noise : parent).children.push_back(std::move(child));
+        if (child.role == Role::Excerpt)
+            parent.help += '\n' + child.message;
+        else if (isFolded(child))
+            noise.push_back(child);
     }
-    if (!noise.children.empty()) {
-        noise.origin = noise.children.front().origin;
-        noise.message = fmt::format("Routine compiler messages ({})", noise.children.size());
-        parent.children.push_back(std::move(noise));
-    }
+    std::erase_if(parent.children, isFolded);
+    if (!noise.empty())
+        parent.children.push_back({.severity = Severity::Note,
+                                   .origin = noise.front().origin,
+                                   .message = fmt::format("Routine compiler messages ({})", noise.size()),
+                                   .children = std::move(noise),
+                                   .isNoise = true});
 }
 
 } // namespace
@@ -82,7 +86,8 @@ void ProblemsModel::setDiagnostics(Diagnostics diagnostics)
 {
     beginResetModel();
     m_root.children = std::move(diagnostics);
-    std::ranges::stable_sort(m_root.children, {}, &Diagnostic::severity);
+    if (!std::ranges::is_sorted(m_root.children, {}, &Diagnostic::severity))
+        std::ranges::stable_sort(m_root.children, {}, &Diagnostic::severity);
     foldAway(m_root);
     m_problemCount = static_cast<int>(std::ranges::count(m_root.children, false, &Diagnostic::isNoise));
 

@@ -1,6 +1,5 @@
 #include "gui/panels/timeline_view.h"
 
-#include "base/units.h"
 #include "gui/panels/timing_table.h"
 #include "gui/theme/colours.h"
 
@@ -41,9 +40,7 @@ TimelineView::TimelineView(QWidget* parent) : QWidget(parent)
 void TimelineView::setCommands(std::vector<CommandTiming> commands)
 {
     m_commands = std::move(commands);
-    m_span = 1;
-    for (const CommandTiming& command : m_commands)
-        m_span = std::max(m_span, command.end);
+    m_axis = TimeAxis(m_commands);
     setCurrent(-1);
 }
 
@@ -58,20 +55,20 @@ QSize TimelineView::sizeHint() const
     return {400, 4 * fontMetrics().height()};
 }
 
-QRectF TimelineView::lanes() const
+void TimelineView::resizeEvent(QResizeEvent*)
 {
     const double labels = fontMetrics().horizontalAdvance(laneNames.back()) + 2 * timelineMargin;
-    return QRectF(rect()).adjusted(labels, 0, -timelineMargin, -fontMetrics().height());
+    m_lanes = QRectF(rect()).adjusted(labels, 0, -timelineMargin, -fontMetrics().height());
 }
 
 double TimelineView::xOf(std::uint64_t time) const
 {
-    return lanes().left() + lanes().width() * static_cast<double>(time) / static_cast<double>(m_span);
+    return m_lanes.left() + m_lanes.width() * m_axis.placeOf(time);
 }
 
 QRectF TimelineView::barOf(const CommandTiming& command) const
 {
-    const double height = lanes().height() / laneNames.size();
+    const double height = m_lanes.height() / laneNames.size();
     const double left = xOf(command.start);
     return {left, height * static_cast<int>(command.kind) + 1, std::max(xOf(command.end) - left, narrowestBar),
             height - 2};
@@ -94,11 +91,11 @@ bool TimelineView::event(QEvent* event)
     if (event->type() != QEvent::ToolTip)
         return QWidget::event(event);
     const auto* help = static_cast<QHelpEvent*>(event);
-    QString text = tr("A bar runs from start to end. The dotted line before it is the wait since it was queued.");
+    QString text = tr("A bar runs from start to end. The dotted line before it is the wait since it was queued. "
+                      "A hatched band is a long wait, drawn shorter.");
     if (const int index = commandAt(help->pos()); index >= 0) {
         const CommandTiming& command = m_commands[static_cast<std::size_t>(index)];
-        text = describeCommand(command) + ": " +
-               QString::fromStdString(formatDuration(static_cast<double>(command.end - command.start)));
+        text = describeCommand(command) + ": " + durationText(command.end - command.start);
     }
     QToolTip::showText(help->globalPos(), "<p>" + text.toHtmlEscaped(), this);
     return true;
@@ -113,7 +110,12 @@ void TimelineView::mousePressEvent(QMouseEvent* event)
 void TimelineView::paintEvent(QPaintEvent*)
 {
     QPainter painter(this);
-    paintAxes(painter);
+    paintLanes(painter);
+    if (m_axis.stretches().size() == 1)
+        paintTicks(painter);
+    else
+        for (const TimeAxis::Stretch& stretch : m_axis.stretches())
+            paintStretch(painter, stretch);
     painter.setPen(QPen(colour(Colour::Muted), 1, Qt::DotLine));
     for (const CommandTiming& command : m_commands) {
         const QRectF bar = barOf(command);
@@ -127,26 +129,45 @@ void TimelineView::paintEvent(QPaintEvent*)
     }
 }
 
-void TimelineView::paintAxes(QPainter& painter) const
+void TimelineView::paintLanes(QPainter& painter) const
 {
-    const QRectF area = lanes();
-    const double line = fontMetrics().height();
-    painter.fillRect(area, colour(Colour::Base));
+    painter.fillRect(m_lanes, colour(Colour::Base));
     painter.setPen(colour(Colour::Muted));
     double top = 0;
     for (const char* name : laneNames) {
-        painter.drawText(QRectF(timelineMargin, top, area.left(), line), Qt::AlignVCenter, tr(name));
-        top += area.height() / laneNames.size();
+        painter.drawText(QRectF(timelineMargin, top, m_lanes.left(), fontMetrics().height()), Qt::AlignVCenter,
+                         tr(name));
+        top += m_lanes.height() / laneNames.size();
     }
+}
+
+void TimelineView::paintTicks(QPainter& painter) const
+{
+    const std::uint64_t span = m_axis.stretches().back().end;
+    const double line = fontMetrics().height();
     const double labelWidth = 6 * line;
     const auto step = static_cast<std::uint64_t>(
-        roundTickStep(static_cast<double>(m_span) * labelWidth / std::max(area.width(), labelWidth)));
-    for (std::uint64_t time = 0; time <= m_span; time += step) {
-        const QString label = time == 0 ? "0" : QString::fromStdString(formatDuration(static_cast<double>(time)));
-        painter.fillRect(QRectF(xOf(time), 0, 1, area.height() + line / 2), colour(Colour::Border));
+        roundTickStep(static_cast<double>(span) * labelWidth / std::max(m_lanes.width(), labelWidth)));
+    for (std::uint64_t time = 0; time <= span; time += step) {
+        const QString label = time == 0 ? "0" : durationText(time);
+        painter.fillRect(QRectF(xOf(time), 0, 1, m_lanes.height() + line / 2), colour(Colour::Border));
         if (xOf(time) + 3 + fontMetrics().horizontalAdvance(label) <= width())
-            painter.drawText(QRectF(xOf(time) + 3, area.bottom(), labelWidth, line), Qt::AlignVCenter, label);
+            painter.drawText(QRectF(xOf(time) + 3, m_lanes.bottom(), labelWidth, line), Qt::AlignVCenter, label);
     }
+}
+
+/// Ticks cannot be even across a fold, so each stretch is labelled with its length.
+void TimelineView::paintStretch(QPainter& painter, const TimeAxis::Stretch& stretch) const
+{
+    const QRectF band(QPointF(xOf(stretch.start), 0), QPointF(xOf(stretch.end), m_lanes.bottom()));
+    const double line = fontMetrics().height();
+    if (stretch.isFolded)
+        painter.fillRect(band, QBrush(colour(Colour::Border), Qt::BDiagPattern));
+    painter.fillRect(QRectF(band.left(), 0, 1, band.height() + line / 2), colour(Colour::Border));
+    const QString length = durationText(stretch.end - stretch.start);
+    for (const QString& label : {stretch.isFolded ? tr("%1 idle").arg(length) : length, length})
+        if (fontMetrics().horizontalAdvance(label) + 4 <= band.width())
+            return painter.drawText(QRectF(band.left(), band.bottom(), band.width(), line), Qt::AlignCenter, label);
 }
 
 void TimelineView::paintCommand(QPainter& painter, const CommandTiming& command) const

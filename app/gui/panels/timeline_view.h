@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/report.h"
+#include "gui/panels/time_axis.h"
 
 #include <QWidget>
 
@@ -26,17 +26,20 @@ signals:
 protected:
     bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
 
 private:
-    QRectF lanes() const;
     double xOf(std::uint64_t time) const;
     int commandAt(QPointF point) const;
-    void paintAxes(QPainter& painter) const;
+    void paintLanes(QPainter& painter) const;
+    void paintTicks(QPainter& painter) const;
+    void paintStretch(QPainter& painter, const TimeAxis::Stretch& stretch) const;
     void paintCommand(QPainter& painter, const CommandTiming& command) const;
 
     std::vector<CommandTiming> m_commands;
-    std::uint64_t m_span = 1; ///< nanoseconds
+    TimeAxis m_axis;
+    QRectF m_lanes;
     int m_current = -1;
 };
 

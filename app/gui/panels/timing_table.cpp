@@ -7,11 +7,6 @@
 namespace clyde {
 namespace {
 
-QString durationText(std::uint64_t nanoseconds)
-{
-    return QString::fromStdString(formatDuration(static_cast<double>(nanoseconds)));
-}
-
 /// In one unit and in full, so that a short command late in a run still has a start and an end that differ.
 QString momentText(std::uint64_t nanoseconds)
 {
@@ -55,6 +50,11 @@ QVariant alignmentOfColumn(int column)
 }
 
 } // namespace
+
+QString durationText(std::uint64_t nanoseconds)
+{
+    return QString::fromStdString(formatDuration(static_cast<double>(nanoseconds)));
+}
 
 QString describeCommand(const CommandTiming& command)
 {

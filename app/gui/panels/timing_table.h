@@ -8,6 +8,7 @@ namespace clyde {
 
 /// "Upload x", "Kernel blur"
 QString describeCommand(const CommandTiming& command);
+QString durationText(std::uint64_t nanoseconds);
 
 /// The times of a run: a row for each command on the queue, or for each step.
 class TimingTable : public QAbstractTableModel {

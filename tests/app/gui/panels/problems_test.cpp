@@ -94,6 +94,7 @@ private slots:
         BuildLogPanel panel;
         panel.setLog("<source>:1:2: <b>error</b>");
         panel.show();
+        QTRY_VERIFY(panel.findChild<QPlainTextEdit*>());
         QCOMPARE(panel.findChild<QPlainTextEdit*>()->toPlainText(), "<source>:1:2: <b>error</b>");
         panel.setLog("\n");
         QVERIFY(!panel.findChild<QPlainTextEdit*>()->isVisible());

@@ -9,6 +9,8 @@
 #include <QPlainTextEdit>
 #include <QTreeView>
 
+#include <rapidcheck.h>
+
 using namespace clyde;
 
 namespace {
@@ -63,6 +65,34 @@ private slots:
         QTest::mouseClick(timeline, Qt::LeftButton, {},
                           timeline->barOf(timedReport()->run->commands[1]).center().toPoint());
         QCOMPARE(table->currentIndex().data(), "Kernel blur");
+    }
+
+    void aLongWaitDoesNotCrowdOutTheCommands()
+    {
+        const TimeAxis axis({{.start = 0, .end = 1'000}, {.start = 380'000'000, .end = 380'001'000}});
+        QCOMPARE(axis.placeOf(1'000), 0.45);
+        QCOMPARE(axis.placeOf(380'000'000), 0.55);
+    }
+
+    void theTimeAxisKeepsOrderAndProportion()
+    {
+        QVERIFY(rc::check([] {
+            std::vector<CommandTiming> commands(*rc::gen::inRange(1, 12));
+            for (CommandTiming& command : commands) {
+                command.start = *rc::gen::inRange<std::uint64_t>(0, 1'000'000);
+                command.end = command.start + *rc::gen::inRange<std::uint64_t>(1, 2'000);
+            }
+            const TimeAxis axis(commands);
+            const auto scaleOf = [&axis](const CommandTiming& command) {
+                return (axis.placeOf(command.end) - axis.placeOf(command.start)) / double(command.end - command.start);
+            };
+            for (const CommandTiming& command : commands) {
+                RC_ASSERT(axis.placeOf(command.start) >= 0 && axis.placeOf(command.end) < 1.000001);
+                RC_ASSERT(std::abs(scaleOf(command) / scaleOf(commands[0]) - 1) < 1e-6);
+                RC_ASSERT((command.start < commands[0].start) ==
+                          (axis.placeOf(command.start) < axis.placeOf(commands[0].start)));
+            }
+        }));
     }
 
     void outputIsBounded_data()
