@@ -43,7 +43,7 @@ private:
     bool m_inEvent = false;
 };
 
-inline void runUntil(const std::function<bool()>& done)
+inline void runUntil(const std::function<bool()>& done, int pollMs = 1)
 {
     QEventLoop loop;
     QTimer poll;
@@ -51,7 +51,7 @@ inline void runUntil(const std::function<bool()>& done)
         if (done())
             loop.quit();
     });
-    poll.start(1);
+    poll.start(pollMs);
     loop.exec();
 }
 

@@ -7,6 +7,7 @@ namespace clyde::test {
 namespace {
 
 constexpr auto doubleKernel = "kernel void k(global float* x) { x[get_global_id(0)] *= 2; }\n";
+constexpr auto fewOnes = "shape = [1024]\nfill = 1";
 
 template <typename Make>
 std::string repeated(int count, Make make)
@@ -17,7 +18,7 @@ std::string repeated(int count, Make make)
     return text;
 }
 
-void writeProgram(const ScratchFolder& folder, const std::string& source, std::string_view contents = "shape = [1024]",
+void writeProgram(const ScratchFolder& folder, const std::string& source, std::string_view contents = fewOnes,
                   std::uint64_t count = 1024, int steps = 1)
 {
     folder.write("k.cl", source);
@@ -73,6 +74,16 @@ void largeImage(const ScratchFolder& folder)
                                  "steps = [{ kernel = 'k', global = [7680, 4320] }]\n");
 }
 
+void largeSpace(const ScratchFolder& folder)
+{
+    writeProgram(folder, "kernel void k(global float* x) { x[get_global_id(0)] = 2 + 0 * (A + B + C); }\n");
+    const std::string values = repeated(100, [](int i) { return fmt::format("{}, ", i); });
+    folder.write("k.clyde.toml", folder.read("k.clyde.toml") +
+                                     fmt::format("[defines]\nA = 0\nB = 0\nC = 0\n[tune]\nwhere = ['A + B + C < 200']\n"
+                                                 "values = {{ A = [{0}], B = [{0}], C = [{0}] }}\n",
+                                                 values));
+}
+
 } // namespace
 
 const std::vector<LargeInput>& largeInputs()
@@ -85,8 +96,8 @@ const std::vector<LargeInput>& largeInputs()
         {"1 GiB buffer", largeBuffer},
         {"10-million-row CSV", longTable},
         {"8K image", largeImage},
-        {"1,000 steps",
-         [](const ScratchFolder& folder) { writeProgram(folder, doubleKernel, "shape = [1024]", 1024, 1000); }},
+        {"1,000 steps", [](const ScratchFolder& folder) { writeProgram(folder, doubleKernel, fewOnes, 1024, 1000); }},
+        {"a million configurations", largeSpace},
     };
     return inputs;
 }

@@ -1,73 +1,105 @@
-// Runs very large inputs through the command line and through the window, each in a process of its own and with
-// empty caches. Usage: wide_benchmark [PART OF AN INPUT'S NAME]
+// Takes very large inputs through each feature, on the command line and in the window, from empty caches.
+// Usage: wide_benchmark [PART OF AN INPUT'S NAME [PART OF A FEATURE'S NAME]]
 
 #include "benchmarks/support/timed_application.h"
-#include "gui/editor/code_editor.h"
-#include "gui/editor/editor_area.h"
+#include "features.h"
 #include "gui/theme/theme.h"
-#include "gui/workbench/main_window.h"
 #include "inputs.h"
 
-#include <QTest>
+#include <QDir>
 
 #include <fcntl.h>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
+#include <sstream>
+
 using namespace clyde;
 using namespace clyde::test;
 
 namespace {
 
-/// Opens the kernel, runs it, types a key in it, and runs it again.
+bool matches(std::string_view name, std::string_view part)
+{
+    return name.find(part) != std::string_view::npos;
+}
+
+/// Returns the seconds until the window last had work. It has none once it has been idle for longer than its pauses.
+double secondsUntilIdle(MainWindow& window, const QElapsedTimer& clock)
+{
+    constexpr int idleMs = 600;
+    qint64 busyUntil = clock.elapsed();
+    runUntil(
+        [&] {
+            const QList<Engine*> engines = window.findChildren<Engine*>() << &window.engine();
+            if (window.context().isWorking() || std::ranges::any_of(engines, &Engine::isBusy))
+                busyUntil = clock.elapsed();
+            return clock.elapsed() > busyUntil + idleMs;
+        },
+        5);
+    return double(busyUntil) / 1000;
+}
+
+/// Prints a line for each feature.
 int workWindow(int argc, char** argv)
 {
+    const std::string chosen = argv[2];
     TimedApplication application(argc, argv);
     Theme::instance().install();
     QElapsedTimer clock;
     clock.start();
-    MainWindow window({argv[2]});
+    MainWindow window({"k.cl"});
     window.show();
-    WorkbenchContext& context = window.context();
-    const auto run = [&] {
-        const JobAnswerPointer before = context.newestAttempt();
-        context.run();
-        runUntil([&] { return context.newestAttempt() != before; });
-        QCoreApplication::processEvents();
-        return double(clock.restart()) / 1000;
+    const auto report = [&] {
+        const double seconds = secondsUntilIdle(window, clock);
+        fmt::print("{:8.2f} s{:6.0f} ms{:6.0f} ms\n", seconds, std::exchange(application.longestMs, 0),
+                   std::exchange(application.longestProcessorMs, 0));
+        clock.restart();
     };
-    QCoreApplication::processEvents();
-    const double opening = double(clock.restart()) / 1000;
-    application.longestMs = 0;
-    const double first = run();
-    const double again = run();
-    QTest::keyClick(window.editors().current()->editor(), ' ');
-    const QDeadlineTimer pause(1000);
-    runUntil([&] { return pause.hasExpired() && !window.engine().isBusy(); });
-    fmt::print("{:7.2f} s{:7.2f} s{:7.2f} s{:7.0f} ms", opening, first, again, application.longestMs);
-    return context.newestAttempt()->report->status == Status::Ok ? 0 : 1;
+    report();
+    for (const Feature& feature : features()) {
+        if (matches(feature.name, chosen)) {
+            feature.start(window);
+            report();
+        }
+    }
+    return 0;
 }
 
-/// Waits for a command, and returns the peak MiB of the largest process among it and its children.
-long peakOf(std::vector<std::string> command, bool isQuiet)
+struct Usage {
+    double seconds = 0;
+    long peakMib = 0; ///< of the largest process among the command and its children
+    bool failed = false;
+};
+
+Usage measure(std::vector<std::string> command, const std::string& outputFile)
 {
-    std::fflush(stdout);
     std::vector<char*> words(command.size() + 1);
     std::ranges::transform(command, words.begin(), [](std::string& word) { return word.data(); });
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    for (int stream = isQuiet ? STDOUT_FILENO : STDERR_FILENO; stream <= STDERR_FILENO; ++stream)
-        posix_spawn_file_actions_addopen(&files, stream, "/dev/null", O_WRONLY, 0);
+    posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, outputFile.c_str(), O_WRONLY | O_CREAT | O_TRUNC, 0600);
+    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    QElapsedTimer clock;
+    clock.start();
     pid_t child = 0;
     int status = 1;
     rusage usage{};
     if (posix_spawn(&child, words[0], &files, nullptr, words.data(), environ) == 0)
         wait4(child, &status, 0, &usage);
     posix_spawn_file_actions_destroy(&files);
-    if (status != 0)
-        fmt::print(" FAILED");
-    return usage.ru_maxrss / 1024;
+    return {double(clock.elapsed()) / 1000, usage.ru_maxrss / 1024, status != 0};
+}
+
+std::string describeCommand(const Feature& feature)
+{
+    if (feature.command.empty())
+        return {};
+    std::vector<std::string> command = feature.command;
+    command.insert(command.begin(), buildPath("bin/clyde"));
+    const Usage usage = measure(command, "/dev/null");
+    return fmt::format("{:8.2f} s{:6} MiB{}", usage.seconds, usage.peakMib, usage.failed ? " FAILED" : "");
 }
 
 void useEmptyHome(const ScratchFolder& folder, const std::string& name)
@@ -76,38 +108,47 @@ void useEmptyHome(const ScratchFolder& folder, const std::string& name)
         qputenv(variable, folder.path(name + '/' + variable).c_str());
 }
 
+void measureInput(const LargeInput& input, const std::string& chosenFeatures)
+{
+    const ScratchFolder folder;
+    // In a process of its own, since a child's peak starts from its parent's.
+    if (const pid_t writer = fork(); writer == 0) {
+        input.write(folder);
+        _exit(0);
+    } else {
+        waitpid(writer, nullptr, 0);
+    }
+    QDir::setCurrent(folder.path().c_str());
+    useEmptyHome(folder, "window");
+    const Usage window = measure({buildPath("bin/wide_benchmark"), "--window", chosenFeatures}, "window.txt");
+    std::istringstream windowLines(folder.read("window.txt"));
+    const auto printRow = [&windowLines](const char* name, const std::string& commandLine) {
+        std::string inWindow;
+        std::getline(windowLines, inWindow);
+        fmt::print("  {:10}{:27}{}\n", name, commandLine, inWindow);
+        std::fflush(stdout);
+    };
+
+    fmt::print("{}; the window's peak is {} MiB{}\n", input.name, window.peakMib, window.failed ? " FAILED" : "");
+    printRow("open", "");
+    useEmptyHome(folder, "cli");
+    for (const Feature& feature : features())
+        if (matches(feature.name, chosenFeatures))
+            printRow(feature.name, describeCommand(feature));
+    QDir::setCurrent("/");
+}
+
 } // namespace
 
 int main(int argc, char** argv)
 {
-    if (argc == 3)
+    if (argc == 3 && std::string_view(argv[1]) == "--window")
         return workWindow(argc, argv);
     if (!qEnvironmentVariableIsSet("DISPLAY"))
         qputenv("QT_QPA_PLATFORM", "offscreen");
-    fmt::print("{:20}{:<37}{}\n{:20}{:>9}{:>9}{:>9}{:>10}{:>9}{:>9}{:>9}{:>10}{:>10}\n", "", "    clyde run",
-               "     window", "", "first", "second", "third", "peak", "open", "first", "second", "stall", "peak");
-    for (const LargeInput& input : largeInputs()) {
-        if (argc == 2 && std::string_view(input.name).find(argv[1]) == std::string_view::npos)
-            continue;
-        const ScratchFolder folder;
-        // In a process of its own, since a child's peak starts from its parent's.
-        if (const pid_t writer = fork(); writer == 0) {
-            input.write(folder);
-            _exit(0);
-        } else {
-            waitpid(writer, nullptr, 0);
-        }
-        fmt::print("{:20}", input.name);
-        useEmptyHome(folder, "cli");
-        long peak = 0;
-        for (int round = 0; round < 3; ++round) {
-            QElapsedTimer clock;
-            clock.start();
-            peak = std::max(peak, peakOf({buildPath("bin/clyde"), "run", folder.path("k.cl"), "--timeout", "0"}, true));
-            fmt::print("{:7.2f} s", double(clock.elapsed()) / 1000);
-        }
-        fmt::print("{:6} MiB", peak);
-        useEmptyHome(folder, "window");
-        fmt::print("{:6} MiB\n", peakOf({buildPath("bin/wide_benchmark"), "--window", folder.path("k.cl")}, false));
-    }
+    fmt::print("{:>22}{:>10}{:>17}{:>9}{:>9}\n", "command", "peak", "window", "stall", "of CPU");
+    std::fflush(stdout);
+    for (const LargeInput& input : largeInputs())
+        if (matches(input.name, argc > 1 ? argv[1] : ""))
+            measureInput(input, argc > 2 ? argv[2] : "");
 }

@@ -92,6 +92,26 @@ private slots:
                 Number(16));
     }
 
+    void imagesAreRestoredToo()
+    {
+        m_folder.write("i.cl", "kernel void next(read_only image2d_t from, write_only image2d_t to) {\n"
+                               "    int2 at = (int2)(get_global_id(0), get_global_id(1));\n"
+                               "    write_imagef(to, at, read_imagef(from, at) + 1);\n}\n");
+        const Report prepared = prepareExperiment(*m_session, {.files = {m_folder.write("i.toml", R"(
+            sources = ["i.cl"]
+            images.a = { order = "rgba", channel = "float", shape = [3, 5], fill = 10 }
+            images.b = { order = "rgba", channel = "float", shape = [3, 5] }
+            steps = [{ kernel = "next", global = [5, 3], args = ["a", "b"] },
+                     { kernel = "next", global = [5, 3], args = ["b", "a"] }])")}});
+        const Execution execution =
+            m_session->execute(*prepared.device, {.plan = *prepared.plan,
+                                                  .wantedData = {true, true},
+                                                  .endLaunch = 2,
+                                                  .repeats = RepeatRule{.leastRepeats = 3, .mostRepeats = 3}});
+        QCOMPARE(execution.answer->run.buffers[0].statistics.min, Number(12.0));
+        QCOMPARE(execution.answer->run.buffers[0].statistics.max, Number(12.0));
+    }
+
     void untimedStepsAtEitherEndRunOnce()
     {
         const auto [answer, printed] = repeat(R"(
