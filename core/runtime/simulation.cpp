@@ -22,7 +22,7 @@ bool hostsSimulator()
 
 ObserveRun loadSimulatorPlugin()
 {
-    void* plugin = dlopen(fmt::format("$ORIGIN/{}", pluginName).c_str(), RTLD_NOW);
+    void* plugin = dlopen(fmt::format("$ORIGIN/{}", pluginName).c_str(), RTLD_LAZY);
     void* entry = plugin != nullptr ? dlsym(plugin, "clydeObserveRun") : nullptr;
     if (entry == nullptr)
         throw std::runtime_error(dlerror());

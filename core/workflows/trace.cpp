@@ -294,6 +294,7 @@ private:
 template <typename Work>
 TraceReport traceWith(Session& session, const Request& request, Work work)
 {
+    session.startSimulator();
     Preparation onDevice(session, request);
     if (!onDevice.plan())
         return {std::move(onDevice.report())};

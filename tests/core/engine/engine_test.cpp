@@ -8,6 +8,9 @@
 
 #include <unistd.h>
 
+#include <map>
+#include <random>
+
 using namespace clyde;
 using namespace clyde::test;
 
@@ -54,6 +57,45 @@ private slots:
         engine.cancel("run");
         QTRY_VERIFY_WITH_TIMEOUT(!engine.isBusy(), patienceMs);
         QVERIFY(!answered);
+    }
+
+    void answersKeepTheirOrderUnderRandomUse()
+    {
+        Engine engine;
+        std::mt19937 random(1);
+        std::map<QString, int> cancelledUpTo;
+        std::vector<int> answers;
+        int answersAfterCancel = 0;
+        const auto submit = [&](const QString& kind, int number) {
+            const auto job = [number](Session& session) {
+                session.control().progressed("Working", -1);
+                return number % 50 == 0 ? (session.devices(true), number) : number;
+            };
+            engine.submit(kind, job, this, [&, kind](int answer) {
+                answers.push_back(answer);
+                answersAfterCancel += answer < cancelledUpTo[kind] ? 1 : 0;
+            });
+        };
+        constexpr int actions = 2000;
+        for (int number = 1; number < actions; ++number) {
+            const QString kind = QString::number(random() % 3);
+            const unsigned choice = random() % 20;
+            if (choice == 0) {
+                engine.stop();
+            } else if (choice == 1) {
+                engine.cancel(kind);
+                cancelledUpTo[kind] = number;
+            } else if (choice < 6) {
+                QTest::qWait(choice == 2 ? 1 : 0);
+            } else {
+                submit(kind, number);
+            }
+        }
+        submit("last", actions);
+        QTRY_VERIFY_WITH_TIMEOUT(!engine.isBusy(), patienceMs);
+        QVERIFY(std::ranges::is_sorted(answers));
+        QCOMPARE(answers.back(), actions);
+        QCOMPARE(answersAfterCancel, 0);
     }
 
     void stopEndsAnEndlessKernelAndTheNextJobWorks()

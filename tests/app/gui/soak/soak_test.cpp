@@ -74,6 +74,8 @@ public:
             {"trace", 2, [this] { m_window.press(Qt::CTRL | Qt::Key_T); }},
             {"step", 3, [this] { m_window.press(Qt::Key_F10); }},
             {"end trace", 2, [this] { m_window.press(Qt::CTRL | Qt::SHIFT | Qt::Key_T); }},
+            {"bench", 1, [this] { m_window.findChild<QAction*>("bench")->trigger(); }},
+            {"tune", 1, [this] { m_window.findChild<QAction*>("tune")->trigger(); }},
             {"stop", 3, [this] { m_window.press(Qt::SHIFT | Qt::Key_F5); }},
             {"live", 1, [this] { m_window.press(Qt::CTRL | Qt::Key_F5); }},
             {"next tab", 4, [this] { m_window.editors().showNeighbourTab(1); }},
