@@ -10,6 +10,8 @@
 #include "protocol/simulator_plugin.h"
 #include "remote/link.h"
 
+#include <sys/resource.h>
+
 namespace clyde {
 namespace {
 
@@ -62,7 +64,14 @@ void forgetTheDead(std::vector<std::unique_ptr<Runner>>& dying)
 
 } // namespace
 
-Session::Session() = default;
+Session::Session()
+{
+    // Each large result holds a file descriptor, here and in the runner, and desktops allow only 1,024 at first.
+    rlimit files{};
+    getrlimit(RLIMIT_NOFILE, &files);
+    files.rlim_cur = files.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &files);
+}
 
 Session::~Session()
 {

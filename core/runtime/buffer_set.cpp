@@ -10,9 +10,16 @@
 namespace clyde {
 namespace {
 
-Result<Bytes> sharedCopyOf(const Bytes& bytes)
+/// Small results travel inside the answer. That costs no file descriptor, and leaves their memory for the next run.
+Bytes::Sharing sharingFor(bool isWanted, std::uint64_t size)
 {
-    Bytes copy = CLYDE_TRY(Bytes::allocate(bytes.size(), Bytes::Sharing::BetweenProcesses));
+    constexpr std::uint64_t leastShared = 32 << 10;
+    return isWanted && size >= leastShared ? Bytes::Sharing::BetweenProcesses : Bytes::Sharing::Private;
+}
+
+Result<Bytes> copyToSend(const Bytes& bytes)
+{
+    Bytes copy = CLYDE_TRY(Bytes::allocate(bytes.size(), sharingFor(true, bytes.size())));
     copy.populate();
     forEachChunk(bytes.size(), 8 << 20, [&](std::uint64_t first, std::uint64_t count) {
         std::memcpy(copy.data() + first, bytes.data() + first, count);
@@ -24,11 +31,6 @@ void clearBytes(const Bytes& bytes)
 {
     forEachChunk(bytes.size(), 8 << 20,
                  [&](std::uint64_t first, std::uint64_t count) { std::memset(bytes.data() + first, 0, count); });
-}
-
-Bytes::Sharing sharingIf(bool wanted)
-{
-    return wanted ? Bytes::Sharing::BetweenProcesses : Bytes::Sharing::Private;
 }
 
 Result<> applyEdits(const Array& array, const Bytes& memory)
@@ -78,7 +80,7 @@ Result<> BufferSet::planRecipe(std::size_t index, std::vector<std::size_t>& path
     const BufferUse& use = m_uses[index];
     const bool wanted = m_run.request.wantedData[index];
     recipe.layout = {.excess = DeviceMemory::excessFor(buffer.contents, use.mostWorkItems),
-                     .sharing = sharingIf(wanted && use.mayBeWritten),
+                     .sharing = sharingFor(wanted && use.mayBeWritten, buffer.contents.byteSize()),
                      .access = use.isSwapped ? Access::ReadWrite : buffer.access,
                      .isGuarded = !m_run.request.observation};
     std::string essence = fmt::format("{} {} {} {} {}", checksum(buffer.contents.stored.span()), recipe.layout.excess,
@@ -122,7 +124,7 @@ Result<> BufferSet::fillOne(std::size_t index)
                                      buffer.contents.count()));
         CLYDE_TRY(applyEdits(buffer.contents, host));
         if (m_run.request.wantedData[index]) {
-            filled.declared.stored = CLYDE_TRY(sharedCopyOf(host));
+            filled.declared.stored = CLYDE_TRY(copyToSend(host));
             filled.declared.fills.clear();
         }
         m_run.notify(Progress{});
@@ -144,7 +146,8 @@ Result<Array> BufferSet::evaluate(const Formula& formula, std::size_t target)
 {
     const Array& like = m_run.plan.buffers[target].contents;
     Array values{like.type, like.shape};
-    values.stored = CLYDE_TRY(Bytes::allocate(like.byteSize(), sharingIf(m_run.request.wantedData[target])));
+    values.stored =
+        CLYDE_TRY(Bytes::allocate(like.byteSize(), sharingFor(m_run.request.wantedData[target], like.byteSize())));
     values.stored.populate();
     const FormulaKernel kernel = generateFormulaKernel(formula, target, m_run.plan, m_run.device.info);
     CLYDE_TRY(computeFormula(m_run, formula, kernel, hostCopies(), values.stored, like.count()));
@@ -274,7 +277,7 @@ Result<BufferResult> BufferSet::readBack(std::size_t name, std::size_t index)
     result.before = filled.declared;
     result.after = result.changed ? contents : filled.declared;
     if (result.changed && !contents.stored.sharedHandle())
-        result.after->stored = CLYDE_TRY(sharedCopyOf(contents.stored));
+        result.after->stored = CLYDE_TRY(copyToSend(contents.stored));
     return result;
 }
 

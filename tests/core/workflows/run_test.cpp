@@ -4,6 +4,7 @@
 #include "support/test.h"
 #include "workflows/run.h"
 
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <csignal>
@@ -117,6 +118,26 @@ private slots:
         for (const CommandTiming& command : report.run->commands)
             QVERIFY(command.queued <= command.submitted && command.submitted <= command.start &&
                     command.start <= command.end);
+    }
+
+    void manyResultsNeedNoHighLimitOnOpenFiles()
+    {
+        constexpr int count = 100;
+        rlimit files{};
+        getrlimit(RLIMIT_NOFILE, &files);
+        files.rlim_cur = count / 2;
+        setrlimit(RLIMIT_NOFILE, &files);
+        m_folder.write("k.cl", "kernel void set(global int* out, int value) { out[0] = value; }");
+        std::string text = "sources = ['k.cl']\n";
+        for (int i = 0; i < count; ++i)
+            text += fmt::format("[buffers.b{0}]\ntype = 'int'\nshape = [{1}]\n"
+                                "[[steps]]\nkernel = 'set'\nglobal = [1]\nargs = ['b{0}', 7]\n",
+                                i, i == 0 ? 1 : 20'000);
+        Session session;
+        const Report report = runExperiment(session, {.files = {m_folder.write("many.toml", text)}});
+        QCOMPARE(report.status, Status::Ok);
+        for (std::size_t buffer = 0; buffer < count; ++buffer)
+            QCOMPARE(intsAfter(report, buffer).front(), 7);
     }
 
     void resultsAndLaterRunsOutliveAKilledRunner()
