@@ -5,8 +5,12 @@
 #include <QLineEdit>
 #include <QTreeWidget>
 
+#include <algorithm>
+
 namespace clyde {
 namespace {
+
+constexpr std::size_t maxOutlineRows = 1000;
 
 QString kindName(SymbolKind kind)
 {
@@ -37,23 +41,30 @@ OutlinePopup::OutlinePopup(std::vector<Symbol> symbols, int line, QWidget* edito
 
 void OutlinePopup::fill(const QString& filter)
 {
-    QList<QTreeWidgetItem*> items;
-    qsizetype current = 0;
+    std::vector<std::size_t> found;
+    std::size_t current = 0;
     for (std::size_t i = 0; i < m_symbols.size(); ++i) {
-        const Symbol& symbol = m_symbols[i];
-        const QString name = QString::fromStdString(symbol.name);
+        const QString name = QString::fromStdString(m_symbols[i].name);
         if (!name.contains(filter, Qt::CaseInsensitive))
             continue;
-        if (filter.isEmpty() ? symbol.location.line <= m_line : name == filter)
-            current = items.size();
+        if (filter.isEmpty() ? m_symbols[i].location.line <= m_line : name == filter)
+            current = found.size();
+        found.push_back(i);
+    }
+    const std::size_t end = std::min(found.size(), std::max(current + maxOutlineRows / 2, maxOutlineRows));
+    const std::size_t first = end - std::min(end, maxOutlineRows);
+    QList<QTreeWidgetItem*> items;
+    for (std::size_t row = first; row < end; ++row) {
+        const Symbol& symbol = m_symbols[found[row]];
+        const QString name = QString::fromStdString(symbol.name);
         auto* item = new QTreeWidgetItem({name, kindName(symbol.kind), QString::fromStdString(symbol.detail)});
-        item->setData(0, Qt::UserRole, static_cast<int>(i));
+        item->setData(0, Qt::UserRole, static_cast<int>(found[row]));
         item->setForeground(1, colour(symbol.kind == SymbolKind::Kernel ? Colour::Accent : Colour::Muted));
         item->setForeground(2, colour(Colour::Muted));
         items << item;
     }
     list().addTopLevelItems(items);
-    list().setCurrentItem(items.value(current));
+    list().setCurrentItem(items.value(static_cast<qsizetype>(current - first)));
 }
 
 void OutlinePopup::pick(const QTreeWidgetItem& row)

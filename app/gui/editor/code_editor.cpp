@@ -8,6 +8,7 @@
 #include <QMimeData>
 
 #include <algorithm>
+#include <utility>
 
 namespace clyde {
 namespace {
@@ -15,12 +16,16 @@ namespace {
 /// Carries bytes that are not UTF-8 through the clipboard unharmed.
 const char* const rawBytesFormat = "application/x-clyde-bytes";
 
+constexpr unsigned textModifications = QsciScintillaBase::SC_MOD_INSERTTEXT | QsciScintillaBase::SC_MOD_DELETETEXT;
+/// To report an edit, QScintilla counts the characters before it. Replace All would take minutes in a long file.
+constexpr int maxEditsReportedSingly = 16;
+
 } // namespace
 
 CodeEditor::CodeEditor(QWidget* parent) : QsciScintillaBase(parent)
 {
     send(SCI_SETCODEPAGE, SC_CP_UTF8);
-    send(SCI_SETMODEVENTMASK, SC_MOD_INSERTTEXT | SC_MOD_DELETETEXT);
+    send(SCI_SETMODEVENTMASK, textModifications);
     adoptConventions();
     setUpView();
     setUpKeys();
@@ -74,11 +79,22 @@ void CodeEditor::load(std::string_view text)
 template <typename Edits>
 void CodeEditor::asOneChange(Edits edits)
 {
-    m_inChange = true;
+    if (std::exchange(m_inChange, true))
+        return edits();
     edits();
     m_inChange = false;
-    if (std::exchange(m_changed, false))
+    if (const std::optional<std::string> before = std::exchange(m_textLastReported, {})) {
+        send(SCI_SETMODEVENTMASK, textModifications);
+        if (const TextEdit rest = smallestEdit(*before, bytes()); rest.removed + rest.inserted > 0)
+            emit spliced(rest, std::string_view(*before).substr(rest.offset, rest.removed));
+    }
+    if (std::exchange(m_editsInChange, 0) > 0)
         emit textChanged();
+}
+
+void CodeEditor::keyPressEvent(QKeyEvent* event)
+{
+    asOneChange([&] { QsciScintillaBase::keyPressEvent(event); });
 }
 
 void CodeEditor::replaceRange(ByteRange range, std::string_view text)
@@ -236,10 +252,12 @@ void CodeEditor::noteModification(int offset, int type, const char* text, int si
         emit spliced({at, 0, count}, {});
     else
         emit spliced({at, count, 0}, {text, count});
-    if (m_inChange)
-        m_changed = true;
-    else
+    if (!m_inChange) {
         emit textChanged();
+    } else if (++m_editsInChange == maxEditsReportedSingly) {
+        m_textLastReported = bytes({0, length()});
+        send(SCI_SETMODEVENTMASK, 0);
+    }
 }
 
 QByteArray CodeEditor::fromMimeData(const QMimeData* source, bool& rectangular) const

@@ -6,6 +6,7 @@
 #include <QPainter>
 #include <Qsci/qsciscintillabase.h>
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -60,6 +61,8 @@ public:
     const std::string& indentUnit() const { return m_indentUnit; }
     /// The blanks that a line starts with.
     ByteRange indentationOf(int line) const;
+    bool canUndo() const { return send(SCI_CANUNDO) != 0; }
+    bool canRedo() const { return send(SCI_CANREDO) != 0; }
     void undo();
     void redo();
     /// Whether the text has been edited since load() or markUnedited().
@@ -92,9 +95,9 @@ public:
     MarkerLayer* markers() const { return m_markers; }
 
 signals:
-    /// Each change of the bytes, as it happens. Do not edit in response.
+    /// Each change of the bytes, as it happens; the bulk of a very long series comes as one. Do not edit in response.
     void spliced(const clyde::TextEdit& edit, std::string_view removed);
-    /// After a change; once for all of a replaceText(), splice(), undo() or redo().
+    /// After a change; once for all of a key press, replaceText(), splice(), undo() or redo().
     void textChanged();
     void caretMoved();
     /// After the user has typed a character.
@@ -111,6 +114,7 @@ signals:
 
 protected:
     bool viewportEvent(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
     void wheelEvent(QWheelEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
@@ -135,7 +139,8 @@ private:
     std::string m_indentUnit;
     QString m_gesture; ///< of the newest undo step
     bool m_inChange = false;
-    bool m_changed = false;
+    int m_editsInChange = 0;
+    std::optional<std::string> m_textLastReported; ///< while edits go unreported
     int m_wheelAngle = 0;
 };
 

@@ -81,8 +81,8 @@ void CodeEditor::setUpView()
     for (const EditorIndicator box : {MatchIndicator, BraceIndicator}) {
         send(SCI_INDICSETSTYLE, box, INDIC_STRAIGHTBOX);
         send(SCI_INDICSETUNDER, box, 1);
-        send(SCI_INDICSETALPHA, box, box == MatchIndicator ? 110 : 40);
-        send(SCI_INDICSETOUTLINEALPHA, box, 150);
+        send(SCI_INDICSETALPHA, box, box == MatchIndicator ? colour(Colour::Match).alpha() : 40);
+        send(SCI_INDICSETOUTLINEALPHA, box, box == MatchIndicator ? 255 : 150);
     }
     send(SCI_BRACEHIGHLIGHTINDICATOR, 1, BraceIndicator);
     restyle();
@@ -121,7 +121,7 @@ void CodeEditor::restyle()
     tint(SCI_SETFOLDMARGINCOLOUR, 1, Colour::Base);
     tint(SCI_SETFOLDMARGINHICOLOUR, 1, Colour::Base);
     tint(SCI_SETSELBACK, 1, Colour::Selection);
-    tint(SCI_INDICSETFORE, DimIndicator, Colour::Disabled);
+    tint(SCI_INDICSETFORE, DimIndicator, Colour::SyntaxComment);
     tint(SCI_INDICSETFORE, MatchIndicator, Colour::Match);
     tint(SCI_INDICSETFORE, BraceIndicator, Colour::Accent);
     SendScintilla(SCI_SETCARETFORE, colour(Colour::Accent));

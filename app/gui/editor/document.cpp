@@ -75,7 +75,7 @@ void Document::redo()
 
 bool Document::isModified() const
 {
-    return m_editor->isEdited() || m_wasDeleted || m_hasConflict;
+    return m_editor->isEdited() || m_isOnlyCopy || m_hasConflict;
 }
 
 bool Document::isUntitled() const
@@ -102,20 +102,20 @@ Result<> Document::save()
         if (m_hasConflict)
             return fail("'{}' was not saved, because it has also changed on disk", fileNameOf(m_path));
     }
-    return write(m_path);
+    // Saving a kernel also saves its experiment, even where the kernel cannot be written and need not be.
+    const std::string bytes = fileBytes();
+    if (diskBytes != bytes)
+        CLYDE_TRY(writeFile(m_path, bytes));
+    settle(bytes);
+    emit saved();
+    return {};
 }
 
 Result<> Document::saveAs(const std::string& path)
 {
-    return write(absolutePath(path));
-}
-
-Result<> Document::write(const std::string& path)
-{
     const std::string bytes = fileBytes();
-    CLYDE_TRY(writeFile(path, bytes));
-    const std::string oldPath = m_path;
-    m_path = path;
+    CLYDE_TRY(writeFile(absolutePath(path), bytes));
+    const std::string oldPath = std::exchange(m_path, absolutePath(path));
     settle(bytes);
     if (oldPath != m_path) {
         m_editor->setLanguage(languageOf(m_path));
@@ -151,10 +151,10 @@ void Document::noteDeletion()
     if (!existsOnDisk() && !m_hasConflict)
         return;
     m_diskHash.clear();
-    m_wasDeleted = true;
+    m_isOnlyCopy = true;
     m_hasConflict = false;
     m_notice->tell(Severity::Warning, tr("%1 was deleted or moved on disk. Its text is still here.").arg(name()),
-                   {{tr("Save &Again"), [this] { saveOrTell(); }}});
+                   {{tr("Save &Again"), [this] { emit saveAsked(); }}});
     emit stateChanged();
 }
 
@@ -176,27 +176,23 @@ void Document::offerChoice(const std::string& diskBytes)
     m_conflictHash = std::move(hash);
     const auto keepMine = [this] {
         m_diskHash = m_conflictHash;
-        saveOrTell();
+        m_hasConflict = false;
+        m_isOnlyCopy = true;
+        emit saveAsked();
     };
     const auto takeTheirs = [this, diskBytes] {
         reload(diskBytes);
         checkDisk();
     };
     m_notice->tell(Severity::Warning, tr("%1 has changed on disk, and has unsaved edits here.").arg(name()),
-                   {{tr("&Load from Disk"), takeTheirs}, {tr("&Overwrite with Mine"), keepMine}});
+                   {{tr("Load from &Disk"), takeTheirs}, {tr("&Overwrite with Mine"), keepMine}});
     emit stateChanged();
-}
-
-void Document::saveOrTell()
-{
-    if (const Result<> result = save(); !result && m_notice->isHidden())
-        m_notice->tell(Severity::Error, QString::fromStdString(result.error().message));
 }
 
 void Document::settle(std::string_view diskBytes)
 {
     m_diskHash = hashHex(diskBytes);
-    m_hasConflict = m_wasDeleted = false;
+    m_hasConflict = m_isOnlyCopy = false;
     m_editor->markUnedited();
     m_notice->hide();
     emit stateChanged();

@@ -64,15 +64,15 @@ signals:
     /// isModified(), existsOnDisk() or path() may have changed.
     void stateChanged();
     void saved();
+    /// The user chose to save in the bar.
+    void saveAsked();
     void renamed(const std::string& oldPath);
 
 private:
-    Result<> write(const std::string& path);
     std::string fileBytes() const;
     void noteDeletion();
     void reload(std::string_view diskBytes);
     void offerChoice(const std::string& diskBytes);
-    void saveOrTell();
     void settle(std::string_view diskBytes);
 
     std::string m_path;
@@ -82,7 +82,7 @@ private:
     NoticeBar* m_notice;
     bool m_hasBom = false;
     bool m_hasConflict = false;
-    bool m_wasDeleted = false;
+    bool m_isOnlyCopy = false; ///< the file was deleted, or is to be overwritten
 };
 
 } // namespace clyde

@@ -45,6 +45,15 @@ QAction* textAction(EditorArea* area, const char* text, const QString& iconName,
     return action;
 }
 
+/// Narrows when a text action is enabled.
+void enableWhile(QAction* action, EditorArea* area, const std::function<bool(const CodeEditor&)>& applies)
+{
+    const auto update = [=] { action->setEnabled(area->current() && applies(*area->current()->editor())); };
+    for (const auto signal : {&EditorArea::currentChanged, &EditorArea::textChanged, &EditorArea::modifiedChanged})
+        QObject::connect(area, signal, action, update);
+    QObject::connect(area, &EditorArea::caretMoved, action, update);
+}
+
 void listRecentFiles(QMenu* menu, EditorArea* area)
 {
     menu->clear();
@@ -96,6 +105,10 @@ void EditorActions::addEditActions(EditorArea* area)
     redo = textAction(area, "&Redo", "redo", "Ctrl+Shift+Z; Ctrl+Y", &CodeEditor::redo);
     cut = textAction(area, "Cu&t", "cut", "Ctrl+X", sending(CodeEditor::SCI_CUT));
     copy = textAction(area, "&Copy", "copy", "Ctrl+C", sending(CodeEditor::SCI_COPY));
+    enableWhile(undo, area, &CodeEditor::canUndo);
+    enableWhile(redo, area, &CodeEditor::canRedo);
+    for (QAction* action : {cut, copy})
+        enableWhile(action, area, [](const CodeEditor& editor) { return editor.selection().size() > 0; });
     paste = textAction(area, "&Paste", "paste", "Ctrl+V", sending(CodeEditor::SCI_PASTE));
     selectAll = textAction(area, "Select &All", {}, "Ctrl+A", sending(CodeEditor::SCI_SELECTALL));
     toggleComment = textAction(area, "Toggle Co&mment", {}, "Ctrl+/", clyde::toggleComment);

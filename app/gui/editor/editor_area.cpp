@@ -27,6 +27,11 @@ namespace {
 
 const char* const zoomKey = "editor/zoom";
 
+int usableZoom(int points)
+{
+    return std::clamp(points, -4, 30);
+}
+
 bool holdsFiles(const QDropEvent* event)
 {
     const QList<QUrl> urls = event->mimeData()->urls();
@@ -41,7 +46,7 @@ EditorArea::EditorArea(QWidget* parent)
       m_notice(new NoticeBar), m_findBar(new FindBar(this)), m_tracker(new DiagnosticTracker(this)),
       m_watcher(new DiskWatcher([this] { return documents(); }, this)),
       m_recovery(new Recovery([this] { return documents(); }, this)), m_actions(std::make_unique<EditorActions>(this)),
-      m_zoom(QSettings().value(zoomKey).toInt())
+      m_zoom(usableZoom(QSettings().value(zoomKey).toInt()))
 {
     m_empty->addButton(m_actions->newFile);
     m_empty->addButton(m_actions->open);
@@ -64,9 +69,7 @@ EditorArea::EditorArea(QWidget* parent)
 
     connect(m_tabs, &QTabWidget::currentChanged, this, &EditorArea::noteCurrent);
     connect(m_tabs, &QTabWidget::tabCloseRequested, this, [this](int index) { closeDocument(documents()[index]); });
-    connect(m_recovery, &Recovery::failed, this, [this](const QString& message) {
-        m_notice->tell(Severity::Warning, tr("Unsaved text would not survive a crash: %1").arg(message));
-    });
+    connect(m_recovery, &Recovery::failureChanged, this, &EditorArea::tellOfRecovery);
 }
 
 EditorArea::~EditorArea()
@@ -143,6 +146,7 @@ void EditorArea::connectDocument(Document* document)
         m_watcher->refresh();
         emit documentSaved(document);
     });
+    connect(document, &Document::saveAsked, this, [this, document] { save(document); });
     connect(document, &Document::renamed, this,
             [this, document](const std::string& oldPath) { emit documentRenamed(document, oldPath); });
     connect(editor, &CodeEditor::caretMoved, this, &EditorArea::reportCaret);
@@ -200,10 +204,13 @@ void EditorArea::reportCaret()
 void EditorArea::labelTabs()
 {
     const std::vector<Document*> all = documents();
+    QStringList names;
+    for (const Document* document : all)
+        names << document->name();
     for (int i = 0; i < m_tabs->count(); ++i) {
         const Document* document = all[i];
         std::string label = fileNameOf(document->path());
-        if (std::ranges::count(all, document->name(), &Document::name) > 1)
+        if (names.count(names[i]) > 1)
             label = fileNameOf(folderOf(document->path())) + '/' + label;
         if (const QString text = asLabel(document->isModified() ? label + " *" : label); text != m_tabs->tabText(i))
             m_tabs->setTabText(i, text);
@@ -242,7 +249,7 @@ std::uint64_t EditorArea::revision() const
 
 void EditorArea::setZoom(int points)
 {
-    m_zoom = std::clamp(points, -4, 30);
+    m_zoom = usableZoom(points);
     QSettings().setValue(zoomKey, m_zoom);
     for (const Document* document : documents())
         document->editor()->setZoom(m_zoom);

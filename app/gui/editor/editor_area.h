@@ -125,6 +125,8 @@ private:
     void labelTabs();
     bool offerToSave(const std::vector<Document*>& candidates);
     bool succeeded(const Result<>& result);
+    void tellNotSaved(Document* document, const Error& error);
+    void tellOfRecovery(const QString& failure);
 
     QStackedWidget* m_pages;
     QTabWidget* m_tabs;
@@ -136,6 +138,7 @@ private:
     Recovery* m_recovery;
     std::unique_ptr<EditorActions> m_actions;
     Document* m_announced = nullptr; ///< by currentChanged
+    QString m_recoveryWarning;
     int m_zoom = 0;
 };
 

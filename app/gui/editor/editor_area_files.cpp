@@ -49,7 +49,7 @@ bool isBinaryData(const std::string& path)
 bool EditorArea::succeeded(const Result<>& result)
 {
     if (!result)
-        m_notice->tell(Severity::Error, QString::fromStdString(result.error().message));
+        m_notice->tell(result.error());
     return result.has_value();
 }
 
@@ -116,21 +116,26 @@ bool EditorArea::save(Document* document)
     if (document->isUntitled())
         return saveAs(document);
     const Result<> result = document->save();
-    if (result)
-        return true;
+    if (!result && document->hasConflict())
+        setCurrent(document);
+    else if (!result)
+        tellNotSaved(document, result.error());
+    return result.has_value();
+}
+
+void EditorArea::tellNotSaved(Document* document, const Error& error)
+{
     setCurrent(document);
-    if (!document->hasConflict())
-        document->notice()->tell(
-            Severity::Error,
-            tr("Not saved: %1. Your text is still here.").arg(QString::fromStdString(result.error().message)),
-            {{tr("Save &As…"), [this, document] { saveAs(document); }}});
-    return false;
+    document->notice()->tell(Severity::Error,
+                             tr("Not saved: %1. Your text is still here.").arg(QString::fromStdString(error.message)),
+                             {{tr("Save &As…"), [this, document] { saveAs(document); }}});
 }
 
 bool EditorArea::saveAs(Document* document)
 {
     const QPointer<Document> stillOpen = document;
-    QFileDialog dialog(this, tr("Save As"), folderToBrowse(document), fileFilters());
+    const QString folder = folderToBrowse(document);
+    QFileDialog dialog(this, tr("Save As"), QFileInfo(folder).isWritable() ? folder : QDir::homePath(), fileFilters());
     dialog.setAcceptMode(QFileDialog::AcceptSave);
     dialog.setDefaultSuffix(QFileInfo(document->name()).suffix());
     dialog.selectFile(document->name());
@@ -139,12 +144,17 @@ bool EditorArea::saveAs(Document* document)
 
     const std::string path = dialog.selectedFiles().constFirst().toStdString();
     Document* other = find(path) == document ? nullptr : find(path);
+    Result<> result;
     if (other && other->isModified())
-        return succeeded(fail("'{}' is open with unsaved edits. Save or close it first.", fileNameOf(path)));
-    if (other)
+        result = fail("'{}' is open with unsaved edits, so save or close it first", fileNameOf(path));
+    else if (other)
         discard(other);
-    if (!succeeded(document->saveAs(path)))
+    if (result)
+        result = document->saveAs(path);
+    if (!result) {
+        tellNotSaved(document, result.error());
         return false;
+    }
     rememberRecentFile(QString::fromStdString(path));
     return true;
 }
@@ -210,10 +220,26 @@ std::vector<Document*> EditorArea::restoreUnsaved()
         }
         restored.push_back(document);
     });
+    const auto openDamaged = [this, damaged] {
+        for (const QString& path : damaged)
+            openForUser(path.toStdString());
+    };
     if (!damaged.isEmpty())
         m_notice->tell(Severity::Warning,
-                       tr("A copy of unsaved text is damaged. What is left of it is in %1").arg(damaged.join(", ")));
+                       tr("A copy of unsaved text is damaged. What is left of it is in %1").arg(damaged.join(", ")),
+                       {{tr("Open"), openDamaged}});
     return restored;
+}
+
+void EditorArea::tellOfRecovery(const QString& failure)
+{
+    if (!failure.isEmpty()) {
+        m_recoveryWarning = tr("Unsaved text would not survive a crash: no copy can be kept in %1 (%2).")
+                                .arg(Recovery::folder(), failure);
+        m_notice->tell(Severity::Warning, m_recoveryWarning);
+    } else if (m_notice->text() == m_recoveryWarning) {
+        m_notice->hide();
+    }
 }
 
 } // namespace clyde

@@ -69,7 +69,10 @@ void FindBar::build()
     grid->addWidget(m_replaceButtons, 1, 1);
     grid->setColumnStretch(0, 1);
 
-    const auto restart = [this] { selectFrom(m_editor->selection().start, 1); };
+    const auto restart = [this] {
+        m_matches.reset();
+        selectFrom(m_editor->selection().start, 1);
+    };
     connect(m_find, &QLineEdit::textEdited, this, restart);
     m_matchCase = addBarButton(findRow, tr("Match case"), "Aa");
     m_wholeWords = addBarButton(findRow, tr("Whole words"), tr("Word"));
@@ -92,6 +95,8 @@ void FindBar::build()
     connect(every, &QToolButton::clicked, this, &FindBar::replaceEvery);
     replaceRow->addStretch();
 
+    setTabOrder(m_find, m_replace);
+
     auto* escape = new QAction(this);
     escape->setShortcut(Qt::Key_Escape);
     escape->setShortcutContext(Qt::WidgetWithChildrenShortcut);
@@ -109,7 +114,10 @@ void FindBar::setEditor(CodeEditor* editor)
     m_editor = editor;
     if (!editor)
         return finish();
-    connect(editor, &CodeEditor::textChanged, &m_refreshTimer, qOverload<>(&QTimer::start));
+    connect(editor, &CodeEditor::textChanged, &m_refreshTimer, [this] {
+        m_matches.reset();
+        m_refreshTimer.start();
+    });
     m_refreshTimer.start();
 }
 
@@ -123,6 +131,7 @@ void FindBar::start(bool withReplace)
     if (selection.size() > 0 && m_editor->lineAt(selection.start) == m_editor->lineAt(selection.end) &&
         !m_pattern->isChecked())
         m_find->setText(QString::fromStdString(m_editor->bytes(selection)));
+    m_matches.reset();
     m_replace->setVisible(withReplace);
     m_replaceButtons->setVisible(withReplace);
     show();
@@ -181,8 +190,23 @@ std::string FindBar::replacementFor(ByteRange match) const
     return text;
 }
 
+const std::vector<ByteRange>& FindBar::matches()
+{
+    if (m_matches)
+        return *m_matches;
+    clearHighlights();
+    m_matches.emplace();
+    search([this](ByteRange match) {
+        m_matches->push_back(match);
+        if (!isHidden() && m_matches->size() <= maxHighlights)
+            m_editor->send(CodeEditor::SCI_INDICATORFILLRANGE, match.start, static_cast<long>(match.size()));
+    });
+    return *m_matches;
+}
+
 void FindBar::clearHighlights()
 {
+    m_matches.reset();
     m_editor->send(CodeEditor::SCI_SETINDICATORCURRENT, MatchIndicator);
     m_editor->send(CodeEditor::SCI_INDICATORCLEARRANGE, 0, static_cast<long>(m_editor->length()));
 }
@@ -192,30 +216,21 @@ void FindBar::refresh()
     m_refreshTimer.stop();
     if (!m_editor || isHidden())
         return;
-    clearHighlights();
-    const ByteRange selection = m_editor->selection();
-    std::size_t count = 0;
-    std::size_t selected = 0;
-    search([&](ByteRange match) {
-        if (++count <= maxHighlights)
-            m_editor->send(CodeEditor::SCI_INDICATORFILLRANGE, match.start, static_cast<long>(match.size()));
-        if (match == selection)
-            selected = count;
-    });
+    const std::vector<ByteRange>& all = matches();
+    const std::size_t count = all.size();
+    const auto selected = std::ranges::find(all, m_editor->selection());
     setTextColour(m_status, count > 0 ? Colour::Muted : Colour::Error);
     m_status->setText(m_find->text().isEmpty() ? QString()
                       : count == 0             ? tr("No matches")
-                      : selected > 0           ? tr("%L1 of %L2").arg(selected).arg(count)
+                      : selected != all.end()  ? tr("%L1 of %L2").arg(selected - all.begin() + 1).arg(count)
                                                : tr("%L1 found").arg(count));
 }
 
 void FindBar::selectFrom(std::size_t offset, int direction)
 {
-    std::vector<ByteRange> matches;
-    search([&matches](ByteRange match) { matches.push_back(match); });
-    if (!matches.empty()) {
-        const std::size_t next = std::ranges::lower_bound(matches, offset, {}, &ByteRange::start) - matches.begin();
-        m_editor->select(matches[(direction > 0 ? next : next + matches.size() - 1) % matches.size()]);
+    if (const std::vector<ByteRange>& all = matches(); !all.empty()) {
+        const std::size_t next = std::ranges::lower_bound(all, offset, {}, &ByteRange::start) - all.begin();
+        m_editor->select(all[(direction > 0 ? next : next + all.size() - 1) % all.size()]);
     }
     refresh();
 }

@@ -7,7 +7,9 @@
 #include <QWidget>
 
 #include <functional>
+#include <optional>
 #include <string>
+#include <vector>
 
 class QLabel;
 class QLineEdit;
@@ -43,6 +45,8 @@ private:
     void build();
     /// Calls `visit` with each match while that is Scintilla's target.
     void search(const std::function<void(ByteRange)>& visit) const;
+    /// Searches, and highlights what it finds, unless neither the text nor the question has changed.
+    const std::vector<ByteRange>& matches();
     std::string replacementFor(ByteRange match) const;
     void selectFrom(std::size_t offset, int direction);
     void refresh();
@@ -50,6 +54,7 @@ private:
     void finish();
 
     QPointer<CodeEditor> m_editor;
+    std::optional<std::vector<ByteRange>> m_matches;
     QLineEdit* m_find = nullptr;
     QLineEdit* m_replace = nullptr;
     QWidget* m_replaceButtons = nullptr;

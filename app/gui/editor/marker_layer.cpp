@@ -72,6 +72,8 @@ MarkerLayer::MarkerLayer(CodeEditor* editor)
 
 void MarkerLayer::setMarkers(std::vector<Marker> markers, std::function<bool(const Fix&)> canApply)
 {
+    if (markers.empty() && m_markers.empty())
+        return;
     m_markers = std::move(markers);
     std::ranges::stable_sort(m_markers, {}, startOf);
     m_canApply = std::move(canApply);

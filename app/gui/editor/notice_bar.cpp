@@ -3,7 +3,9 @@
 #include "gui/editor/presentation.h"
 #include "gui/theme/theme.h"
 
+#include <QApplication>
 #include <QBoxLayout>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QPushButton>
 #include <QToolButton>
@@ -17,11 +19,12 @@ NoticeBar::NoticeBar(QWidget* parent)
     m_label->setWordWrap(true);
     m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_label->setMinimumWidth(120);
-    auto* dismiss = new QToolButton;
-    dismiss->setIcon(icon("close", Colour::Muted));
-    dismiss->setAutoRaise(true);
-    dismiss->setAccessibleName(tr("Dismiss"));
-    connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
+    auto* cross = new QToolButton;
+    cross->setIcon(icon("close", Colour::Muted));
+    cross->setAutoRaise(true);
+    cross->setAccessibleName(tr("Dismiss"));
+    connect(cross, &QToolButton::clicked, this, &NoticeBar::dismiss);
+    m_dismiss = cross;
     connect(&Theme::instance(), &Theme::changed, this, &NoticeBar::showSeverity);
 
     auto* layout = new QHBoxLayout(this);
@@ -29,7 +32,7 @@ NoticeBar::NoticeBar(QWidget* parent)
     layout->addWidget(m_icon);
     layout->addWidget(m_label, 1);
     layout->addLayout(m_choices);
-    layout->addWidget(dismiss);
+    layout->addWidget(m_dismiss);
     hide();
 }
 
@@ -41,11 +44,16 @@ void NoticeBar::tell(Severity severity, const QString& text, const std::vector<C
     }
     for (const Choice& choice : choices) {
         auto* button = new QPushButton(choice.label);
+        button->setFocusPolicy(Qt::TabFocus);
+        button->setAutoDefault(true); // so that Enter presses it
         connect(button, &QPushButton::clicked, this, [this, act = choice.act] {
-            hide();
+            dismiss();
             act();
         });
         m_choices->addWidget(button);
+        // Puts it just before the cross.
+        setTabOrder(m_dismiss, button);
+        setTabOrder(button, m_dismiss);
     }
     const int usualWidth = 48 * fontMetrics().height();
     const bool isCramped =
@@ -57,6 +65,38 @@ void NoticeBar::tell(Severity severity, const QString& text, const std::vector<C
     setBackgroundColour(this, backgroundOf(severity));
     showSeverity();
     show();
+}
+
+void NoticeBar::tell(const Error& error)
+{
+    const QString text = QString::fromStdString(error.message);
+    tell(Severity::Error, text.left(1).toUpper() + text.mid(1));
+}
+
+void NoticeBar::takeKeyboard()
+{
+    if (!isAncestorOf(QApplication::focusWidget()))
+        m_hadKeyboard = QApplication::focusWidget();
+    window()->setAttribute(Qt::WA_KeyboardFocusChange);
+    (m_choices->isEmpty() ? m_dismiss : m_choices->itemAt(0)->widget())->setFocus(Qt::ShortcutFocusReason);
+}
+
+void NoticeBar::dismiss()
+{
+    if (m_hadKeyboard && isAncestorOf(QApplication::focusWidget()))
+        m_hadKeyboard->setFocus();
+    hide();
+}
+
+bool NoticeBar::event(QEvent* event)
+{
+    if ((event->type() != QEvent::KeyPress && event->type() != QEvent::ShortcutOverride) ||
+        static_cast<QKeyEvent*>(event)->key() != Qt::Key_Escape)
+        return QWidget::event(event);
+    if (event->type() == QEvent::KeyPress)
+        dismiss();
+    event->accept();
+    return true;
 }
 
 QString NoticeBar::text() const

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "base/result.h"
 #include "diagnostics/diagnostic.h"
 
+#include <QPointer>
 #include <QWidget>
 
 #include <functional>
@@ -25,16 +27,25 @@ public:
     explicit NoticeBar(QWidget* parent = nullptr);
 
     void tell(Severity severity, const QString& text, const std::vector<Choice>& choices = {});
+    void tell(const Error& error);
     /// Empty while hidden.
     QString text() const;
+    /// Moves the keyboard to the first choice. It goes back after a choice, or after Escape, which dismisses the bar.
+    void takeKeyboard();
+
+protected:
+    bool event(QEvent* event) override;
 
 private:
+    void dismiss();
     void showSeverity();
 
     Severity m_severity = Severity::Note;
     QLabel* m_icon;
     QLabel* m_label;
     QBoxLayout* m_choices;
+    QWidget* m_dismiss;
+    QPointer<QWidget> m_hadKeyboard;
 };
 
 } // namespace clyde

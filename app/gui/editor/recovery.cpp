@@ -12,7 +12,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include <filesystem>
 #include <optional>
+#include <utility>
 
 namespace clyde {
 namespace {
@@ -66,6 +68,10 @@ Recovery::Recovery(std::function<std::vector<Document*>()> documents, QObject* p
     m_timer.setSingleShot(true);
     m_timer.setInterval(500);
     connect(&m_timer, &QTimer::timeout, this, &Recovery::copyDocuments);
+    m_retry.setInterval(std::chrono::seconds(2));
+    connect(&m_retry, &QTimer::timeout, this, &Recovery::schedule);
+    connect(this, &Recovery::failureChanged, this,
+            [this](const QString& failure) { failure.isEmpty() ? m_retry.stop() : m_retry.start(); });
 }
 
 Recovery::~Recovery()
@@ -94,6 +100,7 @@ void Recovery::flush()
 void Recovery::clear()
 {
     m_timer.stop();
+    m_retry.stop();
     m_writer.waitForDone();
     store({});
 }
@@ -111,17 +118,33 @@ void Recovery::copyDocuments()
 
 void Recovery::store(const std::vector<Unsaved>& texts)
 {
+    const Result<> outcome = writeCopies(texts);
+    if (outcome)
+        for (const auto& orphan : std::exchange(m_adopted, {}))
+            orphan->directory().removeRecursively();
+    // The cause alone: the name of a copy means nothing to the user.
+    const QString failure = outcome ? QString() : QString::fromStdString(outcome.error().message).section(": ", -1);
+    if (std::exchange(m_failure, failure) != failure)
+        emit failureChanged(failure);
+}
+
+Result<> Recovery::writeCopies(const std::vector<Unsaved>& texts)
+{
     if (texts.empty()) {
         if (m_folder)
             m_folder->directory().removeRecursively();
         m_folder.reset();
         m_checksums.clear();
-        return;
+        return {};
     }
     if (!m_folder || !m_folder->directory().exists()) {
         const QString path = folder() + '/' + QUuid::createUuid().toString(QUuid::Id128);
-        QDir().mkpath(folder());
-        QDir().mkdir(path, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+        std::error_code error;
+        std::filesystem::create_directories(path.toStdString(), error);
+        if (!error)
+            std::filesystem::permissions(path.toStdString(), std::filesystem::perms::owner_all, error);
+        if (error)
+            return fail("{}", error.message());
         m_folder = std::make_unique<LockedFolder>(path);
         m_checksums.clear();
     }
@@ -140,8 +163,7 @@ void Recovery::store(const std::vector<Unsaved>& texts)
     }
     for (const auto& [name, checksum] : older)
         unlink(m_folder->pathOf(name).c_str());
-    if (!std::exchange(m_isFailing, !outcome) && !outcome)
-        emit failed(QString::fromStdString(outcome.error().message));
+    return outcome;
 }
 
 QStringList Recovery::adopt(const std::function<void(const Unsaved&)>& restore)
@@ -152,10 +174,10 @@ QStringList Recovery::adopt(const std::function<void(const Unsaved&)>& restore)
         // An empty folder may be one that a living instance is about to lock.
         if (QDir(entry.filePath()).entryList(copies).isEmpty())
             continue;
-        const LockedFolder orphan(entry.filePath());
-        if (!orphan.isLocked())
+        auto orphan = std::make_unique<LockedFolder>(entry.filePath());
+        if (!orphan->isLocked())
             continue;
-        for (const QFileInfo& file : orphan.directory().entryInfoList(copies)) {
+        for (const QFileInfo& file : orphan->directory().entryInfoList(copies)) {
             if (const auto unsaved =
                     decode(readFile(file.filePath().toStdString(), 4 * maxTextFileSize).value_or(""))) {
                 restore(*unsaved);
@@ -164,10 +186,10 @@ QStringList Recovery::adopt(const std::function<void(const Unsaved&)>& restore)
                 QFile::rename(file.filePath(), damaged.last());
             }
         }
+        m_writer.waitForDone();
+        m_adopted.push_back(std::move(orphan));
         copyDocuments();
         flush();
-        if (!m_isFailing)
-            orphan.directory().removeRecursively();
     }
     return damaged;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/result.h"
+
 #include <QThreadPool>
 #include <QTimer>
 
@@ -41,22 +43,25 @@ public:
     QStringList adopt(const std::function<void(const Unsaved&)>& restore);
 
 signals:
-    /// Once, until writing works again.
-    void failed(const QString& message);
+    /// Why copies cannot be written; empty once they can again. They are tried again every few seconds.
+    void failureChanged(const QString& failure);
 
 private:
     class LockedFolder;
 
     void copyDocuments();
     void store(const std::vector<Unsaved>& texts);
+    Result<> writeCopies(const std::vector<Unsaved>& texts);
 
     std::function<std::vector<Document*>()> m_documents;
     QTimer m_timer;
+    QTimer m_retry;
     QThreadPool m_writer;
     // The writer's thread alone uses these while it has work.
     std::unique_ptr<LockedFolder> m_folder;
-    std::map<std::string, std::string> m_checksums; ///< by file name
-    bool m_isFailing = false;
+    std::map<std::string, std::string> m_checksums;       ///< by file name
+    std::vector<std::unique_ptr<LockedFolder>> m_adopted; ///< kept until this instance has its own copies
+    QString m_failure;
 };
 
 } // namespace clyde

@@ -143,7 +143,7 @@ QWidget* makeSamplerRow(ExperimentForm& form, const ArgumentSlot& slot, const QS
 
 QWidget* makeUnboundRow(ExperimentForm& form, const ArgumentSlot& slot, const QString& name, const QString& note)
 {
-    QToolButton* button = makeTextButton("fix", QObject::tr("Give it a default"), [&form, slot] {
+    QToolButton* button = makeTextButton("fix", QObject::tr("Give It a Default"), [&form, slot] {
         form.edit(
             [&](Sheet& sheet) { return assignDefault(sheet, slot.step, slot.kernel, slot.index, *form.program()); });
     });

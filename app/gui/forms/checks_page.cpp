@@ -92,7 +92,7 @@ QWidget* makeChecksPage(ExperimentForm& form)
 {
     auto* page = new QWidget;
     QVBoxLayout* column = makeColumn(page);
-    QToolButton* add = makeTextButton("add", QObject::tr("Add a check"), [&form, page] {
+    QToolButton* add = makeTextButton("add", QObject::tr("Add a Check"), [&form, page] {
         form.edit([&](Sheet& sheet) {
             return sheet.appendTable({"checks"}, {{"buffer", tomlString(likelyOutput(form))}, {"formula", "\"0\""}});
         });

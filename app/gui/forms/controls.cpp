@@ -7,6 +7,8 @@
 #include <QPainter>
 #include <QTextDocument>
 
+#include <algorithm>
+#include <map>
 #include <memory>
 #include <utility>
 
@@ -14,6 +16,8 @@ namespace clyde {
 namespace {
 
 constexpr int formGap = 4;
+constexpr int gapBeforeNote = 6;
+constexpr auto columnProperty = "captionColumn";
 
 class WheelGuard : public QObject {
 public:
@@ -25,6 +29,28 @@ public:
             return false;
         event->ignore();
         return true;
+    }
+};
+
+class CaptionAligner : public QObject {
+public:
+    using QObject::QObject;
+
+    bool eventFilter(QObject* watched, QEvent* event) override
+    {
+        if (event->type() != QEvent::LayoutRequest && event->type() != QEvent::Resize)
+            return false;
+        const auto* page = static_cast<QWidget*>(watched);
+        const QList<Caption*> captions = page->findChildren<Caption*>();
+        std::map<QString, int> widths;
+        for (const Caption* caption : captions) {
+            int& width = widths[caption->property(columnProperty).toString()];
+            width = std::max(width, caption->isVisibleTo(page) ? caption->fullWidth() + formGap : 0);
+        }
+        for (Caption* caption : captions)
+            if (const QString column = caption->property(columnProperty).toString(); !column.isEmpty())
+                caption->setFixedWidth(std::min(widths[column], page->parentWidget()->width() / 3));
+        return false;
     }
 };
 
@@ -79,17 +105,21 @@ Caption::Caption(const QString& text, const QString& note)
 
 void Caption::setText(const QString& text, const QString& note)
 {
+    if (text == m_text && note == m_note)
+        return;
     m_text = text;
     m_note = note;
+    if (property(columnProperty).isValid() && parentWidget())
+        parentWidget()->updateGeometry();
     setAccessibleName((text + ' ' + note).trimmed());
     setToolTip(plainTip(accessibleName()));
     update();
 }
 
-void Caption::setWidthInDigits(int digits)
+int Caption::fullWidth() const
 {
-    m_digits = digits;
-    setSizePolicy(QSizePolicy::Fixed, sizePolicy().verticalPolicy());
+    return fontMetrics().horizontalAdvance(m_text + m_note) +
+           (m_text.isEmpty() || m_note.isEmpty() ? 0 : gapBeforeNote);
 }
 
 void Caption::paintEvent(QPaintEvent*)
@@ -100,15 +130,20 @@ void Caption::paintEvent(QPaintEvent*)
         const QString shown = fontMetrics().elidedText(text, Qt::ElideRight, rest.width());
         painter.setPen(colour(isEnabled() ? tint : Colour::Disabled));
         painter.drawText(rest, Qt::AlignVCenter, shown);
-        rest.setLeft(rest.left() + fontMetrics().horizontalAdvance(shown) + (text.isEmpty() ? 0 : 6));
+        rest.setLeft(rest.left() + fontMetrics().horizontalAdvance(shown) + (text.isEmpty() ? 0 : gapBeforeNote));
     }
 }
 
-Caption* makeRowCaption(const QString& text, const QString& note)
+Caption* makeRowCaption(const QString& text, const QString& note, const char* column)
 {
     auto* caption = new Caption(text, note);
-    caption->setWidthInDigits(15);
+    caption->setProperty(columnProperty, column);
     return caption;
+}
+
+void alignCaptions(QWidget* page)
+{
+    page->installEventFilter(new CaptionAligner(page));
 }
 
 QLabel* makeNote(const QString& text, Colour tint)
@@ -244,7 +279,7 @@ QWidget* makeSection(ExperimentForm& form, const std::function<std::string()>& k
     auto* section = new QWidget;
     makeColumn(section);
     follow(form, section, [section, key, fill, shown = std::make_shared<std::optional<std::string>>()] {
-        if (std::exchange(*shown, key()) == key())
+        if (const std::string now = key(); std::exchange(*shown, now) == now)
             return;
         // The old widgets may be in the midst of the event that led here.
         if (const std::unique_ptr<QLayoutItem> old{section->layout()->takeAt(0)}) {

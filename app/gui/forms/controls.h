@@ -31,12 +31,9 @@ public:
     explicit Caption(const QString& text = {}, const QString& note = {});
 
     void setText(const QString& text, const QString& note = {});
-    /// Fixes the width, which then follows the size of the type.
-    void setWidthInDigits(int digits);
-    QSize sizeHint() const override
-    {
-        return {m_digits * fontMetrics().horizontalAdvance('0'), fontMetrics().height()};
-    }
+    /// The width that shows all of the text.
+    int fullWidth() const;
+    QSize sizeHint() const override { return {0, fontMetrics().height()}; }
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -44,11 +41,12 @@ protected:
 private:
     QString m_text;
     QString m_note;
-    int m_digits = 0;
 };
 
-/// The caption that starts a row. All are one width, so that rows line up.
-Caption* makeRowCaption(const QString& text, const QString& note = {});
+/// The caption that starts a row. It lines up with the others of its `column` on a page that aligns them.
+Caption* makeRowCaption(const QString& text, const QString& note = {}, const char* column = "rows");
+/// Keeps each column of captions as wide as its longest, up to a third of the page.
+void alignCaptions(QWidget* page);
 /// Plain text that wraps.
 QLabel* makeNote(const QString& text = {}, Colour tint = Colour::Muted);
 /// A title and a rule, then `button` if there is one.

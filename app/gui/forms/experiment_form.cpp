@@ -34,7 +34,8 @@ ExperimentForm::ExperimentForm(ExperimentContext& context, QObject* parent)
 
 void ExperimentForm::followText()
 {
-    if (m_context.experimentPath() == m_path && m_context.experimentText().size() > maxTextReadAtOnce)
+    const std::string text = m_context.experimentText();
+    if (m_context.experimentPath() == m_path && text.size() > maxTextReadAtOnce && text != m_sheet.text())
         m_pause.start(pauseBeforeReading);
     else
         read();
@@ -43,36 +44,45 @@ void ExperimentForm::followText()
 void ExperimentForm::read()
 {
     m_pause.stop();
-    if (std::exchange(m_path, m_context.experimentPath()) != m_context.experimentPath()) {
+    const bool isAnother = std::exchange(m_path, m_context.experimentPath()) != m_context.experimentPath();
+    if (isAnother) {
         m_sheet = emptySheet();
         m_scope.clear();
         m_step.clear();
     }
     const std::string text = m_context.experimentText();
+    if (isAnother || !m_isReadable || text != m_sheet.text() || m_context.variant() != m_sheet.variant())
+        parse(text);
     m_prepared = m_context.prepared();
-    m_problems.clear();
-    Result<TomlEditor> editor = TomlEditor::open(text);
-    m_isReadable = editor.has_value();
-    if (editor) {
-        m_sheet = Sheet(std::move(*editor), m_context.variant());
-        readScope(text);
-        settleStep();
-    } else {
-        m_problems.push_back(toDiagnostic(editor.error()));
-    }
+    m_problems = m_textProblems;
+    if (m_isReadable && !text.empty())
+        readScope();
     emit changed();
 }
 
-void ExperimentForm::readScope(const std::string& text)
+void ExperimentForm::parse(const std::string& text)
 {
+    m_experiment.reset();
+    m_textProblems.clear();
+    Result<TomlEditor> editor = TomlEditor::open(text);
+    m_isReadable = editor.has_value();
+    if (!editor)
+        return m_textProblems.push_back(toDiagnostic(editor.error()));
+    m_sheet = Sheet(std::move(*editor), m_context.variant());
+    settleStep();
     if (text.empty())
         return;
-    const auto experiment = parseExperiment(m_path, text);
-    if (!experiment) {
-        m_problems = experiment.error();
-    } else if (program()) {
+    if (auto experiment = parseExperiment(m_path, text))
+        m_experiment = std::move(*experiment);
+    else
+        m_textProblems = experiment.error();
+}
+
+void ExperimentForm::readScope()
+{
+    if (m_experiment && program()) {
         Result<Scope> scope =
-            applyOverrides(*experiment, {m_context.variant()}).and_then([this](const Experiment& used) {
+            applyOverrides(*m_experiment, {m_context.variant()}).and_then([this](const Experiment& used) {
                 return evaluateScope(used, program()->device);
             });
         if (scope)
@@ -80,7 +90,7 @@ void ExperimentForm::readScope(const std::string& text)
         else
             m_problems.push_back(toDiagnostic(scope.error()));
     }
-    if (m_problems.empty() && m_prepared && m_prepared->experimentText == text && !m_prepared->plan)
+    if (m_problems.empty() && m_prepared && !m_prepared->plan && m_prepared->experimentText == m_sheet.text())
         m_problems = m_prepared->diagnostics;
     std::erase_if(m_problems, [](const Diagnostic& problem) { return problem.severity != Severity::Error; });
 }

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "experiment/experiment.h"
 #include "gui/forms/sheet.h"
 #include "gui/models/experiment_context.h"
 
 #include <QTimer>
 
 #include <functional>
+#include <optional>
 
 namespace clyde {
 
@@ -55,7 +57,8 @@ signals:
 private:
     void followText();
     void read();
-    void readScope(const std::string& text);
+    void parse(const std::string& text);
+    void readScope();
     void settleStep();
 
     ExperimentContext& m_context;
@@ -63,6 +66,8 @@ private:
     std::string m_path;
     Sheet m_sheet;
     bool m_isReadable = true;
+    std::optional<Experiment> m_experiment; ///< of the sheet, if that is a valid one
+    Diagnostics m_textProblems;
     ReportPointer m_prepared;
     Scope m_scope;
     Diagnostics m_problems;

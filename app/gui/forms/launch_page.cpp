@@ -17,6 +17,11 @@ namespace {
 
 constexpr std::size_t suggestionsShown = 3;
 
+Caption* makeSizeCaption(const QString& text)
+{
+    return makeRowCaption(text, {}, "sizes");
+}
+
 /// A draft that nobody has touched makes way for the other kernel's own.
 Result<> chooseKernel(const ExperimentForm& form, Sheet& sheet, const std::string& name)
 {
@@ -31,7 +36,7 @@ Result<> chooseKernel(const ExperimentForm& form, Sheet& sheet, const std::strin
     return assignKernel(sheet, form.step(), *std::ranges::find(program.kernels, name, &KernelInfo::name), program);
 }
 
-QWidget* makeKernelRow(ExperimentForm& form, Caption* caption)
+QWidget* makeKernelRow(ExperimentForm& form)
 {
     const FieldBinding kernel{
         [&form](const Sheet& sheet) { return sheet.plainText(form.step() / "kernel"); },
@@ -47,7 +52,7 @@ QWidget* makeKernelRow(ExperimentForm& form, Caption* caption)
     place->setWordWrap(false);
     QWidget* pager = makeRow({makeIconButton("chevron-left", QObject::tr("Previous step"), [go] { go(-1); }), place,
                               makeIconButton("chevron-right", QObject::tr("Next step"), [go] { go(1); })});
-    QWidget* row = makeRow({caption, {chooser, 1}, pager});
+    QWidget* row = makeRow({makeSizeCaption(QObject::tr("Kernel")), {chooser, 1}, pager});
     follow(form, row, [&form, steps, pager, place] {
         const std::vector<TomlPath> all = steps();
         pager->setHidden(all.size() < 2);
@@ -168,14 +173,14 @@ class WrappingPair : public QWidget {
 public:
     WrappingPair(QWidget* first, QWidget* second) : m_layout(makeColumn(this))
     {
-        m_layout->addWidget(first, 4);
-        m_layout->addWidget(second, 5);
+        m_layout->addWidget(first, 5);
+        m_layout->addWidget(second, 4);
     }
 
 protected:
     void resizeEvent(QResizeEvent*) override
     {
-        const bool isWide = width() >= fontMetrics().horizontalAdvance("0") * 62;
+        const bool isWide = width() >= fontMetrics().horizontalAdvance("0") * 70;
         m_layout->setDirection(isWide ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
         m_layout->setSpacing(isWide ? 8 : 4);
     }
@@ -183,13 +188,6 @@ protected:
 private:
     QBoxLayout* m_layout;
 };
-
-Caption* makeSizeCaption(const QString& text)
-{
-    auto* caption = new Caption(text);
-    caption->setWidthInDigits(6);
-    return caption;
-}
 
 QWidget* makeSizeRows(ExperimentForm& form)
 {
@@ -231,7 +229,7 @@ QWidget* makeLaunchPage(ExperimentForm& form)
 {
     auto* page = new QWidget;
     QVBoxLayout* column = makeColumn(page);
-    column->addWidget(makeKernelRow(form, makeSizeCaption(QObject::tr("Kernel"))));
+    column->addWidget(makeKernelRow(form));
     column->addWidget(makeSizeRows(form));
     column->addWidget(makeArgumentRows(form));
     column->addWidget(makeParamRows(form));

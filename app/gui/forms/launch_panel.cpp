@@ -90,6 +90,7 @@ void LaunchPanel::showPage(int page)
                             : page == Checks ? makeChecksPage(*m_form)
                                              : makeBuildPage(*m_form);
         contents->layout()->setContentsMargins(10, 8, 8, 8);
+        alignCaptions(contents);
         area->setWidget(contents);
         chainFocusAfter(m_variant, contents);
     }

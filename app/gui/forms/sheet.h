@@ -12,6 +12,7 @@ class Sheet : public TomlEditor {
 public:
     Sheet(TomlEditor editor, std::string variant);
 
+    const std::string& variant() const { return m_variant; }
     /// The variant's own item where it has one, else the experiment's.
     TomlPath inEffect(const TomlPath& path) const;
     TomlPath steps() const { return inEffect({"steps"}); }

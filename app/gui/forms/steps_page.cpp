@@ -77,21 +77,28 @@ private:
             m_steps[item] = step;
             fill(item, step / "steps");
             item->setExpanded(true);
-            if (step == m_form.step() && currentItem() != item)
-                setCurrentItem(item);
         }
     }
 
     void refresh()
     {
         const QScopedValueRollback refreshing(m_isRefreshing, true);
-        m_steps.clear();
-        m_numbered = 0;
-        fill(invisibleRootItem(), m_form.sheet().steps());
+        if (const Sheet& sheet = m_form.sheet(); sheet.text() != m_text || sheet.steps() != m_list) {
+            m_text = sheet.text();
+            m_list = sheet.steps();
+            m_steps.clear();
+            m_numbered = 0;
+            fill(invisibleRootItem(), m_list);
+        }
+        for (const auto& [item, step] : m_steps)
+            if (step == m_form.step() && currentItem() != item)
+                setCurrentItem(item);
     }
 
     ExperimentForm& m_form;
     std::map<QTreeWidgetItem*, TomlPath> m_steps;
+    std::string m_text; ///< that the items were made from
+    TomlPath m_list;
     int m_numbered = 0;
     bool m_isRefreshing = false;
 };
@@ -128,7 +135,7 @@ QWidget* makeStepTools(ExperimentForm& form, QWidget* tree)
         });
         return button;
     };
-    QToolButton* run = makeTextButton("run", QObject::tr("Run to here"),
+    QToolButton* run = makeTextButton("run", QObject::tr("Run to Here"),
                                       [&form] { form.context().run(launchesThrough(*form.plan(), form.step())); });
     follow(form, run, [&form, run] { run->setEnabled(form.plan() && !form.step().empty()); });
     return makeRow(

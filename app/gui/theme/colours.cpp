@@ -7,9 +7,11 @@
 namespace clyde {
 namespace {
 
-QColor themed(QRgb light, QRgb dark)
+QColor themed(QRgb light, QRgb dark, int alpha = 255)
 {
-    return Theme::instance().isDark() ? dark : light;
+    QColor chosen(Theme::instance().isDark() ? dark : light);
+    chosen.setAlpha(alpha);
+    return chosen;
 }
 
 } // namespace
@@ -31,9 +33,9 @@ QColor colour(Colour name)
     case Colour::Disabled:          return themed(0x9aa1ae, 0x687080);
     case Colour::Accent:            return themed(0x1d5fd1, 0x6aa5ff);
     case Colour::OnAccent:          return themed(0xffffff, 0x0d1524);
-    case Colour::Selection:         return themed(0xd2e2fc, 0x29436b);
+    case Colour::Selection:         return themed(0xdae8fe, 0x213859);
     case Colour::Error:             return themed(0xc2232d, 0xff8080);
-    case Colour::Warning:           return themed(0x945b00, 0xefb84e);
+    case Colour::Warning:           return themed(0x8f5700, 0xefb84e);
     case Colour::Note:              return themed(0x1d5fd1, 0x7db1ff);
     case Colour::Success:           return themed(0x14753a, 0x5fcf87);
     case Colour::ErrorBackground:   return themed(0xfdeeee, 0x372226);
@@ -41,14 +43,14 @@ QColor colour(Colour name)
     case Colour::NoteBackground:    return themed(0xeaf1fd, 0x1f2b40);
     case Colour::SuccessBackground: return themed(0xe6f6eb, 0x1c3126);
     case Colour::ChangedCell:       return themed(0xfff3cd, 0x38311a);
-    case Colour::NotFinite:         return themed(0xc0119b, 0xff78e1);
-    case Colour::Match:             return themed(0xffd84d, 0x9c7a16);
+    case Colour::NotFinite:         return themed(0xba0f96, 0xff78e1);
+    case Colour::Match:             return themed(0xf5c400, 0xb08a1a, 48);
     case Colour::SyntaxKeyword:     return themed(0x8a2bb8, 0xcf9bff);
     case Colour::SyntaxType:        return themed(0x0a6e7a, 0x5fd0d3);
     case Colour::SyntaxBuiltin:     return themed(0x1d56c2, 0x82b4ff);
-    case Colour::SyntaxNumber:      return themed(0xad4a00, 0xf5ab72);
+    case Colour::SyntaxNumber:      return themed(0xa84700, 0xf5ab72);
     case Colour::SyntaxString:      return themed(0x23722a, 0x9fd583);
-    case Colour::SyntaxComment:     return themed(0x646d7c, 0x8b94a5);
+    case Colour::SyntaxComment:     return themed(0x5d6675, 0x99a2b3);
     case Colour::SyntaxDirective:   return themed(0xa82a63, 0xf294bb);
     }
     // clang-format on

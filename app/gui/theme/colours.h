@@ -30,7 +30,7 @@ enum class Colour {
     SuccessBackground,
     ChangedCell, ///< a background
     NotFinite,   ///< NaN and infinity
-    Match,       ///< behind text that a search found
+    Match,       ///< translucent, behind text that a search found
     SyntaxKeyword,
     SyntaxType,
     SyntaxBuiltin,

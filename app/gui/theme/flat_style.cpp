@@ -233,6 +233,8 @@ int FlatStyle::styleHint(StyleHint hint, const QStyleOption* option, const QWidg
     case SH_DialogButtonBox_ButtonsHaveIcons:
     case SH_DockWidget_ButtonsHaveFrame:
         return 0;
+    case SH_Menu_Scrollable:
+        return 1;
     case SH_Slider_AbsoluteSetButtons:
         return Qt::LeftButton;
     default:

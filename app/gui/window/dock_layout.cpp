@@ -2,11 +2,13 @@
 
 #include <QAction>
 #include <QBoxLayout>
+#include <QChildEvent>
 #include <QDockWidget>
 #include <QMainWindow>
 #include <QMenu>
 #include <QScreen>
 #include <QSettings>
+#include <QTabBar>
 
 #include <map>
 
@@ -53,6 +55,19 @@ DockLayout::DockLayout(QMainWindow& window) : m_window(window), m_rearrange(new 
     window.setCorner(Qt::BottomRightCorner, Qt::RightDockWidgetArea);
     window.setCorner(Qt::BottomLeftCorner, Qt::LeftDockWidgetArea);
     window.setTabPosition(Qt::AllDockWidgetAreas, QTabWidget::North);
+    window.installEventFilter(this);
+}
+
+/// The window makes its tab bars as it needs them.
+bool DockLayout::eventFilter(QObject*, QEvent* event)
+{
+    if (event->type() != QEvent::ChildPolished)
+        return false;
+    if (auto* tabs = qobject_cast<QTabBar*>(static_cast<QChildEvent*>(event)->child())) {
+        tabs->setAccessibleName(tr("Panels"));
+        tabs->setElideMode(Qt::ElideNone);
+    }
+    return false;
 }
 
 QDockWidget* DockLayout::add(const QString& name, const QString& title, QWidget* panel, Place place, bool shown)

@@ -40,6 +40,9 @@ public:
     void restore();
     void save() const;
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     struct Entry {
         QDockWidget* dock;

@@ -15,7 +15,7 @@ struct NamedFiles {
 
 NamedFiles filesNamedBy(const std::string& path, std::string_view text);
 
-/// The text of the experiment at `path`, for use beside `newKernel`, which takes the place of `oldKernel`.
+/// The text of the experiment at `path`, for use beside `newKernel`, which takes the place of `oldKernel`, if any.
 Result<std::string> followKernel(const std::string& path, const std::string& text, const std::string& oldKernel,
                                  const std::string& newKernel);
 

@@ -1,11 +1,13 @@
 #include "gui/window/menus.h"
 
 #include "gui/editor/editor_area.h"
+#include "gui/editor/notice_bar.h"
 #include "gui/theme/theme.h"
 #include "gui/window/examples.h"
 #include "gui/window/open_files.h"
 
 #include <QActionGroup>
+#include <QApplication>
 #include <QMainWindow>
 #include <QMenuBar>
 #include <QMessageBox>
@@ -34,6 +36,19 @@ void addThemeMenu(QMenu* parent)
     addMode(QMenu::tr("&System"), Theme::Mode::System);
     addMode(QMenu::tr("&Light"), Theme::Mode::Light);
     addMode(QMenu::tr("&Dark"), Theme::Mode::Dark);
+}
+
+/// Gives the keyboard to the next of the bars that are on show.
+void visitNotice(const QWidget& window)
+{
+    QList<NoticeBar*> bars = window.findChildren<NoticeBar*>();
+    bars.removeIf([](const NoticeBar* bar) { return !bar->isVisible(); });
+    qsizetype next = 0;
+    for (qsizetype i = 0; i + 1 < bars.size(); ++i)
+        if (bars[i]->isAncestorOf(QApplication::focusWidget()))
+            next = i + 1;
+    if (!bars.isEmpty())
+        bars[next]->takeKeyboard();
 }
 
 void showAbout(QWidget* parent)
@@ -68,6 +83,8 @@ Menus::Menus(QMainWindow& window, EditorArea& editors)
                             editors.setCurrent(editors.current());
                     })
         ->setShortcut(Qt::ALT | Qt::Key_0);
+    view->addAction(QMenu::tr("&Notice"), &window, [&window] { visitNotice(window); })
+        ->setShortcut(Qt::ALT | Qt::Key_N);
     panels = view->addMenu(QMenu::tr("&Panels"));
     view->addSeparator();
     addThemeMenu(view);

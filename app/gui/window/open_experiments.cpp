@@ -35,6 +35,7 @@ OpenExperiments::OpenExperiments(EditorArea& editors, QObject* parent) : QObject
     connect(&editors, &EditorArea::documentClosed, this, followSoon);
     connect(&editors, &EditorArea::documentRenamed, this, followSoon);
     connect(&editors, &EditorArea::documentRenamed, this, &OpenExperiments::moveWithKernel);
+    connect(&editors, &EditorArea::documentRenamed, this, &OpenExperiments::keepPathsTrue);
     connect(&editors, &EditorArea::documentSaved, this, &OpenExperiments::saveWithSource);
     connect(&editors, &EditorArea::textChanged, this, &OpenExperiments::noteTextChange);
 }
@@ -47,6 +48,16 @@ void OpenExperiments::followTabs()
         activate(experimentFor(current->path()), current->path());
     if (m_active != before)
         emit activeChanged();
+}
+
+const std::vector<std::string>& OpenExperiments::sourcesOf(const std::string& path) const
+{
+    Sources& known = m_sources[path];
+    if (std::string text = textOf(path); text != known.text) {
+        known.paths = filesNamedBy(path, text).sources;
+        known.text = std::move(text);
+    }
+    return known.paths;
 }
 
 std::string OpenExperiments::experimentFor(const std::string& file) const
@@ -69,7 +80,7 @@ bool OpenExperiments::uses(const std::string& path, const std::string& file) con
     const auto entry = m_entries.find(path);
     if (entry != m_entries.end() && (entry->second.kernel == file || entry->second.files.contains(file)))
         return true;
-    return std::ranges::count(filesNamedBy(path, textOf(path)).sources, file) > 0;
+    return std::ranges::count(sourcesOf(path), file) > 0;
 }
 
 void OpenExperiments::activate(const std::string& path, const std::string& file)
@@ -88,7 +99,7 @@ void OpenExperiments::activate(const std::string& path, const std::string& file)
     };
     if (path != file)
         return openBehind(path);
-    const std::vector<std::string> sources = filesNamedBy(path, textOf(path)).sources;
+    const std::vector<std::string> sources = sourcesOf(path);
     if (!sources.empty())
         openBehind(sources.front());
 }
@@ -109,6 +120,7 @@ void OpenExperiments::dropUnused()
             unused.push_back(path);
     for (const std::string& path : unused) {
         m_entries.erase(path);
+        m_sources.erase(path);
         if (path == m_active)
             m_active.clear();
         if (Document* untouchedDraft = m_editors.find(path))
@@ -142,7 +154,7 @@ Document* OpenExperiments::documentOf(const std::string& path)
 {
     const auto document = m_editors.openOrDraft(path, m_entries.at(path).draft, EditorArea::Tab::Background);
     if (!document)
-        m_editors.notice()->tell(Severity::Error, QString::fromStdString(document.error().message));
+        m_editors.notice()->tell(document.error());
     return document.value_or(nullptr);
 }
 
@@ -179,15 +191,14 @@ void OpenExperiments::takeDraft(const std::string& path, const std::string& text
     emit textChanged(path);
 }
 
-void OpenExperiments::noteFiles(const std::string& path, const Report& report)
+void OpenExperiments::noteFiles(const std::string& path, const std::vector<const SourceFile*>& files)
 {
-    if (!report.source)
+    if (files.empty())
         return;
-    std::set<std::string>& files = m_entries.at(path).files;
-    files.clear();
-    for (const auto* list : {&report.source->source.sources, &report.source->source.headers})
-        for (const SourceFile& file : *list)
-            files.insert(file.path);
+    std::set<std::string>& known = m_entries.at(path).files;
+    known.clear();
+    for (const SourceFile* file : files)
+        known.insert(file->path);
 }
 
 void OpenExperiments::noteTextChange(const Document* document)
@@ -213,18 +224,40 @@ void OpenExperiments::moveWithKernel(const Document* kernel, const std::string& 
 {
     const std::string from = experimentPathFor(oldPath);
     const std::string to = experimentPathFor(kernel->path());
-    if (!isKernelFile(oldPath) || !m_entries.contains(from) || !draftedFrom(from).empty() || isOnDisk(to))
+    const Document* rival = m_editors.find(to);
+    if (!isKernelFile(oldPath) || !m_entries.contains(from) || isOnDisk(to) || (rival && rival->isModified()))
         return;
-    // Text that cannot be moved stays open where it is.
-    const auto text = followKernel(from, textOf(from), oldPath, kernel->path());
-    const auto moved = text.and_then(
-        [&](const std::string& draft) { return m_editors.openOrDraft(to, draft, EditorArea::Tab::Background); });
-    if (!moved)
+    const std::string oldText = textOf(from);
+    if (draftedFrom(from).empty()) {
+        // Text that cannot be moved stays open where it is.
+        const auto text = followKernel(from, oldText, oldPath, kernel->path());
+        const auto copy = text.and_then(
+            [&](const std::string& draft) { return m_editors.openOrDraft(to, draft, EditorArea::Tab::Background); });
+        if (!copy)
+            return;
+        (*copy)->setDraft(*text);
+        if (!m_editors.save(*copy))
+            return;
+        if (Document* original = m_editors.find(from); original && original != *copy)
+            m_editors.discard(original);
+    }
+    if (from == m_active && from != to && kernel == m_editors.current())
+        emit moved(from, to, oldText);
+}
+
+/// An experiment that is saved in another folder still names the same files.
+void OpenExperiments::keepPathsTrue(Document* experiment, const std::string& oldPath)
+{
+    if (!isExperimentFile(oldPath) || !isExperimentFile(experiment->path()) ||
+        folderOf(oldPath) == Document::untitledFolder())
         return;
-    if (!(*moved)->isModified())
-        (*moved)->setDraft(*text);
-    if (m_editors.save(*moved) && m_editors.find(from))
-        m_editors.discard(m_editors.find(from));
+    const std::string oldText = experiment->text();
+    if (const auto text = followKernel(oldPath, oldText, {}, experiment->path()); text && *text != oldText) {
+        experiment->replaceText(*text);
+        m_editors.save(experiment);
+    }
+    if (oldPath == m_active && experiment == m_editors.current())
+        emit moved(oldPath, experiment->path(), oldText);
 }
 
 } // namespace clyde

@@ -7,12 +7,13 @@
 #include <map>
 #include <set>
 #include <string>
+#include <vector>
 
 namespace clyde {
 
 class Document;
 class EditorArea;
-struct Report;
+struct SourceFile;
 
 /// Which experiments the editor's tabs stand for, which of them is active, and their text.
 class OpenExperiments : public QObject {
@@ -38,11 +39,13 @@ public:
     void redo(const std::string& path);
     void takeDraft(const std::string& path, const std::string& text);
     /// Learns which headers belong to an experiment.
-    void noteFiles(const std::string& path, const Report& report);
+    void noteFiles(const std::string& path, const std::vector<const SourceFile*>& files);
 
 signals:
     void activeChanged();
     void closed(const std::string& path);
+    /// Save As has taken the active experiment, whose text was `oldText`, to another path.
+    void moved(const std::string& from, const std::string& to, const std::string& oldText);
     /// The user typed in a document, or it followed its file.
     void typed(const std::string& documentPath);
     /// The text of an experiment has changed, by whatever means.
@@ -56,6 +59,13 @@ private:
         bool wasTypedLast = false;
     };
 
+    /// The sources that an experiment's text names.
+    struct Sources {
+        std::string text;
+        std::vector<std::string> paths;
+    };
+
+    const std::vector<std::string>& sourcesOf(const std::string& path) const;
     std::string experimentFor(const std::string& file) const;
     bool uses(const std::string& path, const std::string& file) const;
     bool isInUse(const std::string& path) const;
@@ -65,9 +75,11 @@ private:
     void noteTextChange(const Document* document);
     void saveWithSource(const Document* source);
     void moveWithKernel(const Document* kernel, const std::string& oldPath);
+    void keepPathsTrue(Document* experiment, const std::string& oldPath);
 
     EditorArea& m_editors;
     std::map<std::string, Entry> m_entries;
+    mutable std::map<std::string, Sources> m_sources; ///< as last read
     std::string m_active;
     bool m_isEditing = false;
 };

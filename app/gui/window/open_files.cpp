@@ -6,6 +6,8 @@
 
 #include <QSettings>
 
+#include <algorithm>
+
 namespace clyde {
 namespace {
 
@@ -27,9 +29,13 @@ void openFirstFiles(EditorArea& editors, const QStringList& files)
 {
     if (files.isEmpty())
         reopenLastSession(editors);
-    editors.restoreUnsaved();
-    Document* first =
-        files.isEmpty() ? editors.find(QSettings().value(currentFileKey).toString().toStdString()) : nullptr;
+    const std::vector<Document*> restored = editors.restoreUnsaved();
+    Document* first = nullptr;
+    if (files.isEmpty()) {
+        first = editors.find(QSettings().value(currentFileKey).toString().toStdString());
+        if (!restored.empty() && std::ranges::count(restored, first) == 0)
+            first = restored.front();
+    }
     for (const QString& file : files) {
         Document* opened = editors.openForUser(absolutePath(file.toStdString()));
         first = first ? first : opened;
@@ -56,7 +62,7 @@ void openExample(EditorArea& editors, const QString& name)
     if (const auto kernel = installExample(name))
         editors.openForUser(kernel->toStdString());
     else
-        editors.notice()->tell(Severity::Error, QString::fromStdString(kernel.error().message));
+        editors.notice()->tell(kernel.error());
 }
 
 } // namespace clyde

@@ -127,7 +127,8 @@ void OutcomePresenter::showBanner(const JobAnswer& answer)
         if (finding->location.line > 0)
             choices.push_back({tr("Show"), [this, place = finding->location] { m_editors.showDiagnosed(place); }});
     }
-    if (answer.job.kind == Job::Kind::Run && (report.status == Status::FaultsFound || report.status == Status::Crashed))
+    if (answer.job.kind == Job::Kind::Run && report.plan &&
+        (report.status == Status::FaultsFound || report.status == Status::Crashed))
         choices.push_back({tr("Find the Line with Check"), [this] { m_context.check(); }});
     offerOrigin(report, choices);
     if (text.size() > longestBanner)
@@ -140,7 +141,7 @@ void OutcomePresenter::offerOrigin(const Report& report, std::vector<NoticeBar::
     for (std::size_t index = 0; report.run && index < report.run->checks.size(); ++index) {
         const CheckPlan& check = report.plan->checks[index];
         const CheckResult& result = report.run->checks[index];
-        if (result.passed || std::holds_alternative<ExpectedSum>(check.expected))
+        if (result.passed || result.comparison.first.empty() || std::holds_alternative<ExpectedSum>(check.expected))
             continue;
         choices.push_back({tr("Where Did It Come From?"), [this, buffer = report.plan->buffers[check.buffer].name,
                                                            wrong = result.comparison.first.front()] {

@@ -48,6 +48,8 @@ RunToolBar::RunToolBar(WorkbenchContext& context, DeviceSelection& devices, QWid
     addWidget(m_picker);
     m_showSheet = addCommand("device", tr("&Devices…"), tr("Show each device's properties and limits"),
                              {Qt::CTRL | Qt::SHIFT | Qt::Key_D});
+    m_chooseDevice = new QAction(tr("Choose De&vice"), this);
+    m_chooseDevice->setShortcut(Qt::CTRL | Qt::Key_K);
     m_addHost = new QAction(icon("add"), tr("Add Remote &Machine…"), this);
     m_addHost->setObjectName("addRemoteMachine");
 
@@ -62,6 +64,7 @@ RunToolBar::RunToolBar(WorkbenchContext& context, DeviceSelection& devices, QWid
     });
     connect(m_stop, &QAction::triggered, &context, &WorkbenchContext::stop);
     connect(m_live, &QAction::toggled, &context, &WorkbenchContext::setLive);
+    connect(m_chooseDevice, &QAction::triggered, m_picker, &QComboBox::showPopup);
     connect(m_showSheet, &QAction::triggered, this, &RunToolBar::showDeviceSheet);
     connect(m_addHost, &QAction::triggered, this, &RunToolBar::showHostsDialog);
     connect(m_picker, &DevicePicker::deviceChosen, &devices, &DeviceSelection::choose);
@@ -87,7 +90,7 @@ void RunToolBar::fillRunMenu(QMenu* menu) const
 {
     menu->addActions({m_run, m_build, m_check, m_stop, m_live});
     menu->addSeparator();
-    menu->addActions({m_showSheet, m_addHost});
+    menu->addActions({m_chooseDevice, m_showSheet, m_addHost});
 }
 
 void RunToolBar::showDeviceSheet()

@@ -35,6 +35,7 @@ private:
     QAction* m_check;
     QAction* m_stop;
     QAction* m_live;
+    QAction* m_chooseDevice;
     QAction* m_showSheet;
     QAction* m_addHost;
 };

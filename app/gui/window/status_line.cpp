@@ -97,7 +97,7 @@ void StatusLine::showOutcome()
     else if (answer && answer->report->build)
         parts << describeBuildTime(*answer->report->build);
     if (run && m_context.isStale()) {
-        parts << tr("Results are stale: press F5 to run again");
+        parts << (failed ? tr("Results are stale") : tr("Results are stale: press F5 to run again"));
     } else if (run) {
         if (!run->run->checks.empty())
             parts << describeChecks(run->run->checks);

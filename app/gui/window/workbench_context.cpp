@@ -2,7 +2,6 @@
 
 #include "gui/editor/editor_area.h"
 #include "gui/window/device_selection.h"
-#include "plan/launches.h"
 
 namespace clyde {
 namespace {
@@ -30,6 +29,7 @@ WorkbenchContext::WorkbenchContext(EditorArea& editors, Engine& engine, DeviceSe
         m_states.erase(path);
         m_queue.forget(path);
     });
+    connect(&m_experiments, &OpenExperiments::moved, this, &WorkbenchContext::carryOver);
     connect(&m_experiments, &OpenExperiments::textChanged, this, [this](const std::string& path) {
         ++m_revision;
         if (path != experimentPath())
@@ -229,6 +229,9 @@ void WorkbenchContext::noteSourceChange(std::chrono::milliseconds pause, bool is
 
 void WorkbenchContext::schedule(std::chrono::milliseconds pause, bool isEdit)
 {
+    if (isEdit)
+        for (auto& [path, state] : m_states)
+            state.mayRevive = false;
     m_owesLiveRun = m_isLive && (m_owesLiveRun || isEdit);
     m_pause.start(pause);
     emit requestChanged();
@@ -257,80 +260,6 @@ void WorkbenchContext::showActive()
     emit runChanged();
     emit staleChanged();
     schedule(noPause, false);
-}
-
-void WorkbenchContext::takeAnswer(const JobAnswerPointer& answer)
-{
-    const auto found = m_states.find(answer->job.experiment);
-    if (found == m_states.end())
-        return;
-    State& state = found->second;
-    const Report& report = *answer->report;
-    m_experiments.noteFiles(answer->job.experiment, report);
-    takeText(*answer);
-    if (report.plan && report.experimentText == m_experiments.textOf(answer->job.experiment))
-        state.fittedKernels = report.program->kernels;
-    // What a run found stays on show until something changes.
-    if (answer->job.kind == Job::Kind::Prepare && state.newest && isCurrent(*state.newest)) {
-        if (state.newest->job.kind == Job::Kind::Check && report.program) {
-            state.prepared = answer->report;
-            emit preparedChanged();
-        }
-        return;
-    }
-    if (answer->job.kind == Job::Kind::Check)
-        return takeCheck(state, answer);
-
-    state.newest = answer;
-    if (report.program)
-        state.prepared = answer->report;
-    if (answer->job.kind == Job::Kind::Run)
-        state.attempt = answer;
-    if (report.run) {
-        state.previousRun = state.results ? state.results->report : nullptr;
-        state.results = answer;
-        if (report.run->launchesDone == launchCount(report.plan->sequence))
-            state.stopAfter.reset();
-    }
-    if (answer->job.experiment != experimentPath())
-        return;
-
-    watchFiles();
-    updateStale();
-    if (report.program)
-        emit preparedChanged();
-    if (report.run)
-        emit runChanged();
-    emit answered(answer);
-    if (answer->input.revision != m_revision && !m_pause.isActive())
-        schedule(noPause, false);
-}
-
-/// Its plan, limits and times are the simulator's, so the panels get theirs from the device.
-void WorkbenchContext::takeCheck(State& state, const JobAnswerPointer& answer)
-{
-    state.newest = answer;
-    if (answer->job.experiment != experimentPath())
-        return;
-    watchFiles();
-    updateStale();
-    emit answered(answer);
-    if (!m_devices.currentId().empty())
-        m_queue.submit({.experiment = experimentPath()});
-}
-
-void WorkbenchContext::takeText(const JobAnswer& answer)
-{
-    const std::string& path = answer.job.experiment;
-    const std::string& text = answer.report->experimentText;
-    if (answer.input.request.files.front() != path) {
-        if (!m_experiments.draftedFrom(path).empty())
-            m_experiments.takeDraft(path, text);
-    } else if (answer.input.request.adoptSignatures && text != answer.input.experimentText &&
-               m_experiments.textOf(path) == answer.input.experimentText) {
-        m_experiments.edit(path, text);
-        emit signaturesAdopted();
-    }
 }
 
 void WorkbenchContext::watchFiles()

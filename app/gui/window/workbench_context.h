@@ -80,6 +80,7 @@ private:
         JobAnswerPointer newest;
         JobAnswerPointer attempt;
         JobAnswerPointer results;
+        bool mayRevive = false; ///< `results` held until Save As, and nothing has been edited since
     };
 
     const State& state() const;
@@ -92,6 +93,8 @@ private:
     void takeAnswer(const JobAnswerPointer& answer);
     void takeCheck(State& state, const JobAnswerPointer& answer);
     void takeText(const JobAnswer& answer);
+    void carryOver(const std::string& from, const std::string& to, const std::string& oldText);
+    static bool reviveResults(State& state, const JobAnswer& built);
     void watchFiles();
     void updateStale();
     void updateWorking();

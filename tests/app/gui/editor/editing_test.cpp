@@ -39,9 +39,13 @@ double luminance(const QColor& ink)
     return 0.2126 * linear(ink.redF()) + 0.7152 * linear(ink.greenF()) + 0.0722 * linear(ink.blueF());
 }
 
-double contrast(Colour a, Colour b)
+/// By WCAG 2. A translucent `paper` lies on the caret's line.
+double contrast(Colour ink, Colour paper)
 {
-    const double ratio = (luminance(colour(a)) + 0.05) / (luminance(colour(b)) + 0.05);
+    QImage behind(1, 1, QImage::Format_RGB32);
+    behind.fill(colour(Colour::Alternate));
+    QPainter(&behind).fillRect(behind.rect(), colour(paper));
+    const double ratio = (luminance(colour(ink)) + 0.05) / (luminance(behind.pixelColor(0, 0)) + 0.05);
     return std::max(ratio, 1 / ratio);
 }
 
@@ -70,6 +74,46 @@ private slots:
             editor.undo();
             RC_ASSERT(std::string(editor.bytes()) == from);
         }));
+    }
+
+    void reportsALongSeriesOfEditsInFewButTruly()
+    {
+        ShownArea shown;
+        std::string before;
+        for (int line = 0; line < 500; ++line)
+            before += "int v;\n";
+        CodeEditor* editor = shown.open("a.cl", before)->editor();
+        std::string followed = before;
+        int reports = 0;
+        connect(editor, &CodeEditor::spliced, this, [&](const TextEdit& edit, std::string_view removed) {
+            ++reports;
+            QCOMPARE(followed.substr(edit.offset, edit.removed), removed);
+            followed.replace(edit.offset, edit.removed, editor->bytes({edit.offset, edit.offset + edit.inserted}));
+        });
+        const QSignalSpy changes(editor, &CodeEditor::textChanged);
+        editor->select({0, editor->length()});
+        for (const char* keys : {"Tab", "Ctrl+/", "Ctrl+Z", "Ctrl+Z"}) {
+            QTest::keySequence(editor, QKeySequence(keys));
+            QCOMPARE(followed, editor->bytes());
+        }
+        QCOMPARE(followed, before);
+        QCOMPARE(changes.size(), 4);
+        QVERIFY(reports < 100);
+    }
+
+    void enablesUndoAndRedoOnlyWhenTheyWouldAct()
+    {
+        ShownArea shown;
+        const EditorActions& commands = shown.area.commands();
+        const auto enabled = [&] { return std::pair(commands.undo->isEnabled(), commands.redo->isEnabled()); };
+        Document* document = shown.open("a.cl", "a");
+        QCOMPARE(enabled(), std::pair(false, false));
+        typeInto(document, "x");
+        QCOMPARE(enabled(), std::pair(true, false));
+        commands.undo->trigger();
+        QCOMPARE(enabled(), std::pair(false, true));
+        shown.open("b.cl", "b");
+        QCOMPARE(enabled(), std::pair(false, false));
     }
 
     void mergesTheStepsOfAGesture()
@@ -247,13 +291,23 @@ private slots:
 
     void bothThemesAreReadable()
     {
+        using enum Colour;
+        const std::vector<Colour> code{Text,         SyntaxComment, SyntaxKeyword, SyntaxType,
+                                       SyntaxNumber, SyntaxString,  SyntaxBuiltin, SyntaxDirective};
+        const std::vector<Colour> prose{Text, Muted, Accent, Error, Warning, Note, Success, NotFinite};
+        const std::pair<std::vector<Colour>, std::vector<Colour>> inksAndPapers[] = {
+            {code, {Base, Window, Alternate, Selection, Match, NoteBackground}},
+            {prose,
+             {Base, Window, Alternate, Raised, Selection, ChangedCell, ErrorBackground, WarningBackground,
+              NoteBackground, SuccessBackground}},
+            {{OnAccent}, {Accent}}};
         for (const Theme::Mode mode : {Theme::Mode::Dark, Theme::Mode::Light}) {
             Theme::instance().setMode(mode);
-            for (const Colour ink : {Colour::Text, Colour::Muted, Colour::Accent, Colour::Error, Colour::Warning,
-                                     Colour::Success, Colour::SyntaxComment, Colour::SyntaxKeyword, Colour::SyntaxType,
-                                     Colour::SyntaxNumber, Colour::SyntaxString, Colour::SyntaxDirective})
-                for (const Colour paper : {Colour::Base, Colour::Window, Colour::Alternate})
-                    QVERIFY2(contrast(ink, paper) >= 4.5, qPrintable(colour(ink).name()));
+            for (const auto& [inks, papers] : inksAndPapers)
+                for (const Colour ink : inks)
+                    for (const Colour paper : papers)
+                        QVERIFY2(contrast(ink, paper) >= 4.5,
+                                 qPrintable(colour(ink).name() + " on " + colour(paper).name()));
         }
     }
 

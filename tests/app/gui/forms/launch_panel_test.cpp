@@ -314,9 +314,9 @@ private slots:
         bench.type("Repeat", "3");
         bench.choose("First buffer to swap", "x");
         QCOMPARE(bench.context.runAndRead("x"), "64 64 64 64");
-        bench.click("Run to here");
+        bench.click("Run to Here");
         tree->setCurrentItem(tree->topLevelItem(0)->child(0));
-        bench.click("Run to here");
+        bench.click("Run to Here");
         QCOMPARE(bench.context.runsAskedFor.end()[-2], 6U);
         QCOMPARE(bench.context.runsAskedFor.back(), 1U);
 
@@ -329,7 +329,7 @@ private slots:
     {
         Bench bench(m_session);
         bench.openTab(2);
-        bench.click("Add a check");
+        bench.click("Add a Check");
         bench.context.runAndRead("y");
         CLYDE_VERIFY_CONTAINS(bench.label("checkOutcome"), "fails");
         QTest::keyClicks(QApplication::focusWidget(), "a * x[i]");

@@ -98,6 +98,56 @@ private slots:
             CLYDE_VERIFY_CONTAINS(folder.read("other/copy.clyde.toml"), part);
     }
 
+    void keepsResultsThroughSaveAs()
+    {
+        const test::ScratchFolder folder;
+        Workbench window({test::writeScale(folder)});
+        QCOMPARE(window.run(), Status::Ok);
+        const auto saveAs = [&](const char* name) {
+            QVERIFY(window.editors().current()->saveAs(folder.path(name)));
+            QCoreApplication::processEvents();
+            window.settle();
+        };
+        saveAs("copy.cl");
+        QCOMPARE(window.context().experimentPath(), folder.path("copy.clyde.toml"));
+        QCOMPARE(window.valuesOf("y"), (Values{2, 4, 6, 8}));
+        QVERIFY(!window.context().isStale());
+
+        window.retype("gain * x", "gain + x");
+        saveAs("changed.cl");
+        QVERIFY(window.context().isStale());
+
+        window.editors().newKernel();
+        QCOMPARE(window.run(), Status::Ok);
+        saveAs("square.cl");
+        QVERIFY(window.context().lastRun() && !window.context().isStale());
+    }
+
+    void keepsAnExperimentsPathsTrueOnSaveAs()
+    {
+        const test::ScratchFolder folder;
+        test::writeScale(folder);
+        folder.write("other/keep", "");
+        Workbench window({folder.path("scale.clyde.toml")});
+        window.settle();
+        QVERIFY(window.editors().current()->saveAs(folder.path("other/study.toml")));
+        CLYDE_VERIFY_CONTAINS(folder.read("other/study.toml"), "../scale.cl");
+        QCOMPARE(window.run(), Status::Ok);
+    }
+
+    void keepsBothExperimentsWhenSaveAsMeetsAnEditedOne()
+    {
+        const test::ScratchFolder folder;
+        Workbench window({test::writeScale(folder)});
+        window.settle();
+        addComment(window);
+        test::valueOf(window.editors().openOrDraft(folder.path("copy.clyde.toml"), "", EditorArea::Tab::Background))
+            ->replaceText("# other work\n");
+        QVERIFY(window.editors().current()->saveAs(folder.path("copy.cl")));
+        QVERIFY(window.editors().find(folder.path("scale.clyde.toml")));
+        CLYDE_VERIFY_CONTAINS(window.editors().find(folder.path("scale.clyde.toml"))->text(), "# my setting");
+    }
+
     void keepsSettingsThroughASignatureEdit()
     {
         const test::ScratchFolder folder;

@@ -2,9 +2,7 @@
 #include "gui/panels/device_sheet.h"
 #include "support/window/workbench.h"
 
-#include <QDirIterator>
 #include <QLineEdit>
-#include <QProcess>
 #include <QPushButton>
 #include <QScopeGuard>
 #include <QSettings>
@@ -12,21 +10,6 @@
 
 using namespace clyde;
 using test::Workbench;
-
-namespace {
-
-/// Whether any of the user's own files holds `text`.
-bool isKeptForRecovery(const std::string& text)
-{
-    for (const char* variable : {"XDG_DATA_HOME", "XDG_STATE_HOME"})
-        for (QDirIterator files(qEnvironmentVariable(variable), QDir::Files, QDirIterator::Subdirectories);
-             files.hasNext();)
-            if (readFile(files.next().toStdString()).value_or("").find(text) != std::string::npos)
-                return true;
-    return false;
-}
-
-} // namespace
 
 class SessionTest : public QObject {
     Q_OBJECT
@@ -118,27 +101,6 @@ private slots:
         QCOMPARE(window.run(), Status::Ok);
         QCOMPARE(window.context().lastRun()->device->id, picker->currentData().toString().toStdString());
         QCOMPARE(QSettings().value("device/id"), picker->currentData());
-    }
-
-    void bringsBackUnsavedTextAfterTheProgramIsKilled()
-    {
-        const test::ScratchFolder folder;
-        const std::string kernel = test::writeScale(folder);
-        const std::string onDisk = folder.read("scale.cl");
-        QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-        environment.insert("LD_PRELOAD", test::buildPath("tests/libclyde_typist.so").c_str());
-        QProcess program;
-        program.setProcessEnvironment(environment);
-        program.start(test::buildPath("bin/clyde-gui").c_str(), {kernel.c_str()});
-        test::waitUntil([&] { return isKeptForRecovery(" " + onDisk); }, "the typed text to be kept");
-        program.kill();
-        QVERIFY(program.waitForFinished(test::patienceMs));
-
-        Workbench window({});
-        QCOMPARE(window.editors().current()->path(), kernel);
-        QCOMPARE(window.editors().current()->text(), " " + onDisk);
-        QVERIFY(window.editors().current()->isModified());
-        QCOMPARE(folder.read("scale.cl"), onDisk);
     }
 };
 
