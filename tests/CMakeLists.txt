@@ -19,6 +19,8 @@ set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
 clyde_add_library(clyde_test_workbench support/window PCH clyde_pch_gui_tests PUBLIC clyde_test_support clyde_gui_workbench)
 add_dependencies(clyde_test_workbench clyde-runner clyde-language)
 
+clyde_add_program(screenshots screenshots PCH clyde_pch_gui_tests PRIVATE clyde_test_workbench)
+
 # GUI gives the tests a QApplication. NEEDS names the programs that they start.
 function(clyde_add_tests folder)
     cmake_parse_arguments(ARG "GUI" "" "LINK;NEEDS" ${ARGN})
@@ -73,6 +75,7 @@ clyde_add_tests(app/gui/forms GUI LINK clyde_gui_forms NEEDS ${helpers})
 clyde_add_tests(app/gui/course GUI LINK clyde_test_workbench NEEDS ${helpers})
 clyde_add_tests(app/gui/welcome GUI LINK clyde_test_workbench NEEDS ${helpers})
 clyde_add_tests(app/gui/panels GUI LINK clyde_gui_panels)
+clyde_add_tests(app/gui/keyboard GUI LINK clyde_test_workbench)
 clyde_add_tests(app/gui/grading GUI LINK clyde_test_workbench)
 clyde_add_tests(app/gui/host_code GUI LINK clyde_test_workbench NEEDS clyde_test_host ${helpers})
 clyde_add_tests(app/gui/window GUI LINK clyde_test_workbench NEEDS clyde-gui clyde_typist ${helpers})

@@ -15,22 +15,24 @@ qt_add_resources(clyde_gui_theme icons PREFIX /icons BASE ${PROJECT_SOURCE_DIR}/
 
 clyde_add_library(clyde_gui_models models ${widgets} PUBLIC clyde_gui_theme clyde_workflows Qt6::Concurrent)
 
+clyde_add_library(clyde_gui_widgets widgets ${widgets} PUBLIC clyde_gui_models)
+
 clyde_add_library(clyde_gui_editor editor ${widgets} PUBLIC clyde_gui_theme clyde_diagnostics Found::QScintilla)
 
 clyde_add_library(clyde_gui_assist assist ${widgets} PUBLIC clyde_gui_editor clyde_workflows)
 
 clyde_add_library(clyde_gui_views views ${widgets}
-    PUBLIC clyde_gui_models PRIVATE Found::QCustomPlot Qt6::PrintSupport)
+    PUBLIC clyde_gui_widgets PRIVATE Found::QCustomPlot Qt6::PrintSupport)
 
 clyde_add_library(clyde_gui_forms forms ${widgets} PUBLIC clyde_gui_models)
 
 clyde_add_library(clyde_gui_panels panels ${widgets} PUBLIC clyde_gui_editor clyde_gui_models clyde_gui_views)
 
-clyde_add_library(clyde_gui_debugger debugger ${widgets} PUBLIC clyde_gui_editor clyde_gui_models)
+clyde_add_library(clyde_gui_debugger debugger ${widgets} PUBLIC clyde_gui_editor clyde_gui_widgets)
 
 clyde_add_library(clyde_gui_window window ${widgets} PUBLIC clyde_gui_forms clyde_gui_panels)
 
-clyde_add_library(clyde_gui_bench bench ${widgets} PUBLIC clyde_gui_window clyde_gui_debugger clyde_bench)
+clyde_add_library(clyde_gui_bench bench ${widgets} PUBLIC clyde_gui_window clyde_bench)
 
 clyde_add_library(clyde_gui_tune tune ${widgets} PUBLIC clyde_gui_window clyde_tune)
 

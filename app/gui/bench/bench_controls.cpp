@@ -31,6 +31,21 @@ void setMember(std::set<std::string>& set, const std::string& name, bool isMembe
         set.erase(name);
 }
 
+/// Nothing for text that has a mistake.
+std::optional<QStringList> sweepableNames(const std::string& path, const std::string& text)
+{
+    const auto parsed = parseExperiment(path, text);
+    if (!parsed)
+        return std::nullopt;
+    QStringList names;
+    for (const ParamSpec& param : parsed->params)
+        names << QString::fromStdString(param.name.text);
+    for (const DefineSpec& define : parsed->defines)
+        if (std::holds_alternative<Quantity>(define.value))
+            names << QString::fromStdString(define.name.text);
+    return names;
+}
+
 } // namespace
 
 BenchControls::BenchControls(ExperimentContext& context, DeviceSelection& devices)
@@ -54,7 +69,7 @@ BenchControls::BenchControls(ExperimentContext& context, DeviceSelection& device
         tr("A list: 8, 24, 40\nA range that doubles: 64..4096\nOther steps: 1..1000:x10, 0..100:+25"));
     connect(m_sweepName, &QComboBox::currentIndexChanged, this, &BenchControls::proposeSweep);
     connect(m_sweepValues, &QLineEdit::returnPressed, this, &BenchControls::submitted);
-    connect(&context, &ExperimentContext::preparedChanged, this, &BenchControls::listSweepNames);
+    connect(&context, &ExperimentContext::preparedChanged, this, &BenchControls::readSweepNames);
 
     auto* layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
@@ -63,19 +78,16 @@ BenchControls::BenchControls(ExperimentContext& context, DeviceSelection& device
     layout->addWidget(m_sweepName);
     layout->addWidget(m_sweepValues, 1);
     layout->addStretch();
-    listSweepNames();
-}
-
-Experiment BenchControls::experiment() const
-{
-    return parseExperiment(m_context.experimentPath(), m_context.experimentText()).value_or(Experiment());
+    listSweepNames({}, {});
+    readSweepNames();
 }
 
 std::vector<std::string> BenchControls::variantNames() const
 {
     std::vector<std::string> names{""};
-    for (const VariantSpec& variant : experiment().variants)
-        names.push_back(variant.name.text);
+    if (const auto parsed = parseExperiment(m_context.experimentPath(), m_context.experimentText()))
+        for (const VariantSpec& variant : parsed->variants)
+            names.push_back(variant.name.text);
     return names;
 }
 
@@ -101,19 +113,23 @@ void BenchControls::fillComparisons(QMenu* menu)
             [this](bool on) { m_isThorough = on; });
 }
 
-void BenchControls::listSweepNames()
+void BenchControls::readSweepNames()
 {
-    const Experiment parsed = experiment();
-    QStringList names;
-    for (const ParamSpec& param : parsed.params)
-        names << QString::fromStdString(param.name.text);
-    for (const DefineSpec& define : parsed.defines)
-        if (std::holds_alternative<Quantity>(define.value))
-            names << QString::fromStdString(define.name.text);
-    // Half-typed text must not cost the user's choice.
     const std::string path = m_context.experimentPath();
-    if (parsed.path.empty() && m_sweepName->count() > 0 && path == m_listedPath)
-        return;
+    m_reading.cancel();
+    if (path != m_listedPath)
+        listSweepNames({}, {});
+    m_reading.start([this, path, text = m_context.experimentText()](const std::stop_token&) {
+        return [this, path, names = sweepableNames(path, text)] {
+            // Half-typed text must not cost the user's choice.
+            if (names)
+                listSweepNames(path, *names);
+        };
+    });
+}
+
+void BenchControls::listSweepNames(const std::string& path, const QStringList& names)
+{
     m_sweeps[std::exchange(m_listedPath, path)] = {m_sweepName->currentData(), m_sweepValues->text()};
     const Sweep& chosen = m_sweeps[path];
     if (chosen.values != m_sweepValues->text())
@@ -146,11 +162,14 @@ void BenchControls::proposeSweep()
 
 Result<BenchRequest> BenchControls::request() const
 {
-    BenchRequest request{.variants = variantNames(), .effort = m_isThorough ? thoroughEffort : BenchEffort()};
-    if (request.variants.size() > 1)
-        std::erase_if(request.variants, [this](const std::string& name) { return m_variantsLeftOut.contains(name); });
-    if (request.variants.empty())
-        return fail("Tick at least one variant under Compare.");
+    BenchRequest request{.effort = m_isThorough ? thoroughEffort : BenchEffort()};
+    if (const auto variants = m_variantsLeftOut.empty() ? std::vector<std::string>() : variantNames();
+        variants.size() > 1) {
+        std::ranges::copy_if(variants, std::back_inserter(request.variants),
+                             [this](const std::string& name) { return !m_variantsLeftOut.contains(name); });
+        if (request.variants.empty())
+            return fail("Tick at least one variant under Compare.");
+    }
     for (const DeviceInfo& device : m_devices.list().devices)
         if (m_otherDevices.contains(device.id))
             request.devices.push_back(device.id);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/models/background_job.h"
 #include "workflows/bench/bench.h"
 
 #include <QVariant>
@@ -36,11 +37,10 @@ private:
         QString values;
     };
 
-    /// Those of the experiment's text; none while that has a mistake.
-    Experiment experiment() const;
     std::vector<std::string> variantNames() const;
     void fillComparisons(QMenu* menu);
-    void listSweepNames();
+    void readSweepNames();
+    void listSweepNames(const std::string& path, const QStringList& names);
     void proposeSweep();
 
     ExperimentContext& m_context;
@@ -52,6 +52,7 @@ private:
     std::set<std::string> m_variantsLeftOut;
     std::set<std::string> m_otherDevices;
     bool m_isThorough = false;
+    BackgroundJob m_reading;
 };
 
 } // namespace clyde

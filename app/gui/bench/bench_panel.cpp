@@ -1,21 +1,24 @@
 #include "gui/bench/bench_panel.h"
 
+#include "base/units.h"
 #include "gui/bench/bench_controls.h"
 #include "gui/bench/bench_plots.h"
-#include "gui/bench/spacing.h"
-#include "gui/debugger/rows_table.h"
 #include "gui/theme/empty_state.h"
 #include "gui/theme/theme.h"
 #include "gui/views/chart.h"
 #include "gui/views/status_label.h"
+#include "gui/widgets/commands.h"
+#include "gui/widgets/pages.h"
+#include "gui/widgets/rows_table.h"
 #include "gui/window/workbench_context.h"
 #include "workflows/bench/exports.h"
 #include "workflows/bench/wording.h"
 
 #include <QApplication>
 #include <QClipboard>
-#include <QFileDialog>
+#include <QDir>
 #include <QHeaderView>
+#include <QLabel>
 #include <QMenu>
 #include <QPushButton>
 #include <QStackedLayout>
@@ -28,6 +31,7 @@ namespace {
 
 enum BenchColumn { NameColumn, MedianColumn, GflopsColumn, GbpsColumn, VerdictColumn };
 constexpr int mostVisibleRows = 4;
+constexpr std::size_t mostNotesListed = 50;
 
 RowsTable::Cell benchCell(const BenchReport& bench, const BenchEntry& entry, int column)
 {
@@ -37,7 +41,7 @@ RowsTable::Cell benchCell(const BenchReport& bench, const BenchEntry& entry, int
                              : entry.changedNothing || entry.isNearResolution ? Colour::Warning
                              : entry.difference == Difference::Faster         ? Colour::Success
                                                                               : Colour::Text;
-    return {spacedCell(texts.at(column)), column == VerdictColumn ? ofVerdict : Colour::Text};
+    return {QString::fromStdString(texts.at(column)), column == VerdictColumn ? ofVerdict : Colour::Text};
 }
 
 Diagnostics notesOf(const BenchReport& bench)
@@ -54,13 +58,15 @@ QString notesAsHtml(const Diagnostics& notes)
         return QString::fromUtf8(text.data(), qsizetype(text.size())).toHtmlEscaped();
     };
     QString html;
-    for (const Diagnostic& note : notes) {
+    for (const Diagnostic& note : std::span(notes).first(std::min(notes.size(), mostNotesListed))) {
         const SourceLocation& place = note.location;
         html += QString("<p><b>%1%2:</b> %3%4</p>")
                     .arg(place.line > 0 ? escaped(fmt::format("{}:{}: ", fileNameOf(place.file), place.line)) : "",
                          escaped(nameOf(note.severity)), escaped(note.message),
                          note.help.empty() ? "" : "<br>" + escaped(note.help));
     }
+    if (notes.size() > mostNotesListed)
+        html += BenchPanel::tr("<p>… and %1 more</p>").arg(formatCount(notes.size() - mostNotesListed).c_str());
     return html;
 }
 
@@ -69,10 +75,13 @@ QString notesAsHtml(const Diagnostics& notes)
 BenchPanel::BenchPanel(Bencher& bencher, DeviceSelection& devices)
     : m_bencher(bencher), m_controls(new BenchControls(bencher.context(), devices)), m_start(new QPushButton),
       m_message(new QLabel), m_pages(new QStackedLayout), m_empty(new EmptyState({}, {}, {})),
-      m_table(new RowsTable(tr("Timed entries"), {tr("Entry"), tr("Median"), "GFLOP/s", "GB/s", tr("Verdict")},
-                            VerdictColumn)),
+      m_table(new RowsTable(tr("Timed entries"),
+                            {{tr("Entry")}, {tr("Median")}, {"GFLOP/s"}, {"GB/s"}, {tr("Verdict")}}, VerdictColumn)),
       m_views(new QTabBar), m_stale(new StatusLabel(Qt::AlignRight)), m_viewPages(new QStackedLayout),
-      m_chart(new Chart(Qt::Horizontal | Qt::Vertical)), m_absence(new EmptyState({}, {}, {})), m_notes(new QTextEdit)
+      m_chart(new Chart(Qt::Horizontal | Qt::Vertical)), m_absence(new EmptyState({}, {}, {})),
+      m_steps(new RowsTable(tr("Time of each step"),
+                            {{tr("Step")}, {tr("Kernel")}, {tr("Median"), true}, {tr("Share"), true}}, 1)),
+      m_notes(new QTextEdit)
 {
     setAccessibleName(tr("Bench"));
     m_start->setObjectName("benchStart");
@@ -86,12 +95,9 @@ BenchPanel::BenchPanel(Bencher& bencher, DeviceSelection& devices)
     bar->addWidget(m_start);
     bar->addWidget(m_controls, 1);
     bar->addWidget(makeMoreButton());
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addLayout(bar);
-    layout->addLayout(m_pages, 1);
-    layout->addLayout(footerWith(m_message));
+    stackParts(this, {{bar}, {m_pages, 1}, {m_message}});
+    m_message->setContentsMargins(8, 2, 8, 2);
+    m_message->hide();
     m_pages->addWidget(m_empty);
     m_pages->addWidget(makeResults());
 
@@ -115,7 +121,7 @@ QWidget* BenchPanel::makeResults()
     m_views->setAccessibleName(tr("Plot"));
     m_views->setExpanding(false);
     m_views->setDrawBase(false);
-    for (const QString& name : {tr("Distribution"), tr("Scaling"), tr("Roofline"), tr("Notes")})
+    for (const QString& name : {tr("Distribution"), tr("Scaling"), tr("Roofline"), tr("Steps"), tr("Notes")})
         m_views->addTab(name);
     m_stale->setObjectName("benchStale");
     m_notes->setAccessibleName(tr("Notes"));
@@ -126,7 +132,8 @@ QWidget* BenchPanel::makeResults()
     connect(m_views, &QTabBar::currentChanged, this, &BenchPanel::showView);
     connect(m_chart, &Chart::fitRequested, this, &BenchPanel::showView);
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &BenchPanel::showView);
-    connect(m_absence->addButton(tr("Measure Ceilings")), &QPushButton::clicked, this,
+    m_steps->setObjectName("benchSteps");
+    connect(m_measure = m_absence->addButton(tr("Measure Ceilings")), &QPushButton::clicked, this,
             [this] { start(BenchRequest::Roofline::Always); });
 
     auto* results = new QWidget;
@@ -134,26 +141,16 @@ QWidget* BenchPanel::makeResults()
     tabs->addWidget(m_views);
     tabs->addWidget(m_stale, 1);
     tabs->addSpacing(8);
-    auto* layout = new QVBoxLayout(results);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_table);
-    layout->addLayout(tabs);
-    layout->addLayout(m_viewPages, 1);
-    for (QWidget* page : std::initializer_list<QWidget*>{m_chart, m_absence, m_notes})
+    stackParts(results, {{m_table}, {tabs}, {m_viewPages, 1}});
+    for (QWidget* page : std::initializer_list<QWidget*>{m_chart, m_absence, m_steps, m_notes})
         m_viewPages->addWidget(page);
     return results;
 }
 
 QToolButton* BenchPanel::makeMoreButton()
 {
-    auto* button = new QToolButton;
-    button->setAutoRaise(true);
-    button->setIcon(icon("export"));
-    button->setAccessibleName(tr("Export"));
-    button->setToolTip(tr("Export the results"));
-    button->setPopupMode(QToolButton::InstantPopup);
-    auto* menu = new QMenu(button);
+    QToolButton* button = makeExportButton(tr("Export the results"));
+    QMenu* menu = button->menu();
     const auto addExport = [&](const QString& text, const QString& suffix, const QString& filter, Render render) {
         m_exports << menu->addAction(text, this, [=, this] { askWhereToSave(suffix, filter, render); });
     };
@@ -167,20 +164,14 @@ QToolButton* BenchPanel::makeMoreButton()
         m_bencher.forgetCeilings();
         start(BenchRequest::Roofline::Always);
     });
-    button->setMenu(menu);
     return button;
 }
 
 void BenchPanel::askWhereToSave(const QString& suffix, const QString& filter, Render render)
 {
     const QFileInfo experiment(QString::fromStdString(m_bencher.context().experimentPath()));
-    auto* dialog =
-        new QFileDialog(this, tr("Export"), experiment.dir().filePath(experiment.baseName() + '-' + suffix), filter);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(QFileInfo(suffix).suffix());
-    connect(dialog, &QFileDialog::fileSelected, this, [this, render](const QString& path) { save(path, render); });
-    dialog->open();
+    askForSavePath(*this, tr("Export"), experiment.dir().filePath(experiment.baseName() + '-' + suffix), {filter},
+                   [this, render](const QString& path) { save(path, render); });
 }
 
 void BenchPanel::save(const QString& path, Render render)
@@ -233,6 +224,9 @@ void BenchPanel::showResult()
     m_notes->setHtml(notesAsHtml(notes));
     m_views->setTabText(int(View::Notes), notes.empty() ? tr("Notes") : tr("Notes (%1)").arg(notes.size()));
     m_views->setTabIcon(int(View::Notes), notes.empty() ? QIcon() : icon(nameOf(notes.front().severity).data()));
+    m_views->setTabVisible(int(View::Steps), std::ranges::any_of(bench.entries, [](const BenchEntry& entry) {
+                               return entry.kernels.size() > 1;
+                           }));
     const auto present = View(m_views->currentIndex());
     const View view = hasErrors(notes)            ? View::Notes
                       : present == View::Roofline ? present
@@ -278,9 +272,11 @@ void BenchPanel::showView()
         return showAbsence(tr("No sweep"), tr("Choose a param in place of “No sweep”, then press Bench."));
     if (view != View::Scaling && !entry.isTimed())
         return showAbsence(tr("This entry was not timed"), tr("Notes says why."));
+    if (view == View::Steps)
+        return showSteps(entry);
     if (view == View::Roofline && !bench.ceilings.contains(entry.device.id)) {
         showAbsence(tr("No ceilings yet"), tr("Give the experiment [metrics] with flops and bytes for one run."));
-        return m_absence->findChild<QPushButton*>()->show();
+        return m_measure->show();
     }
     m_viewPages->setCurrentWidget(m_chart);
     if (view == View::Roofline) {
@@ -294,27 +290,45 @@ void BenchPanel::showView()
     view == View::Scaling ? plotScaling(*m_chart, bench) : plotDistribution(*m_chart, bench, entry);
     if (entry.isTimed())
         say(describeSamples(entry));
-    m_table->setToolTip(QString::fromStdString(describeSteps(entry)).toHtmlEscaped());
+}
+
+void BenchPanel::showSteps(const BenchEntry& entry)
+{
+    m_steps->setRows(entry.kernels.size(), [result = m_shown, &entry](int step, int column) -> RowsTable::Cell {
+        if (column < 2)
+            return {column == 0 ? QString::number(step + 1) : QString::fromStdString(entry.kernels[step])};
+        const std::vector<std::uint64_t>& times = entry.samples.stepNs[step];
+        if (times.empty())
+            return {column == 2 ? tr("not timed") : QString(), Colour::Muted};
+        const double median = estimateMedian(times).median;
+        return {QString::fromStdString(column == 2
+                                           ? formatDuration(median)
+                                           : fmt::format("{:.1f}%", 100 * median / std::max(entry.time.median, 1.0)))};
+    });
+    m_viewPages->setCurrentWidget(m_steps);
 }
 
 void BenchPanel::showAbsence(const QString& title, const QString& hint)
 {
     m_absence->setContent("plot", title, hint);
-    m_absence->findChild<QPushButton*>()->hide();
+    m_measure->hide();
     m_viewPages->setCurrentWidget(m_absence);
 }
 
 void BenchPanel::showMessage(const QString& text, Colour tint)
 {
     m_message->setText(text);
+    m_message->setHidden(text.isEmpty());
     setTextColour(m_message, tint);
 }
 
 void BenchPanel::showStale()
 {
     const bool isStale = m_shown && !m_shown->isCurrent();
+    for (QWidget* results : std::initializer_list<QWidget*>{m_table, m_chart, m_steps})
+        setFaded(*results, isStale || m_bencher.isBusy());
     m_stale->setMessage(m_bencher.isBusy() ? tr("Timing…")
-                        : isStale          ? tr("Stale: Ctrl+M times it again")
+                        : isStale          ? tr("Stale: Ctrl+M times again")
                                            : QString(),
                         m_bencher.isBusy() ? Colour::Muted : Colour::Warning);
 }

@@ -28,7 +28,7 @@ class BenchPanel : public QWidget {
     Q_OBJECT
 
 public:
-    enum class View { Distribution, Scaling, Roofline, Notes };
+    enum class View { Distribution, Scaling, Roofline, Steps, Notes };
     using Render = std::string (*)(const BenchReport&);
 
     BenchPanel(Bencher& bencher, DeviceSelection& devices);
@@ -45,6 +45,7 @@ private:
     void showResult();
     void fillTable();
     void showView();
+    void showSteps(const BenchEntry& entry);
     void showAbsence(const QString& title, const QString& hint);
     void showStale();
     void showMessage(const QString& text, Colour tint = Colour::Muted);
@@ -54,6 +55,7 @@ private:
     BenchResultPointer m_shown;
     BenchControls* m_controls;
     QPushButton* m_start;
+    QPushButton* m_measure = nullptr;
     QList<QAction*> m_exports;
     QLabel* m_message;
     QStackedLayout* m_pages;
@@ -64,6 +66,7 @@ private:
     QStackedLayout* m_viewPages;
     Chart* m_chart;
     EmptyState* m_absence;
+    RowsTable* m_steps;
     QTextEdit* m_notes;
     BackgroundJob m_saving;
 };

@@ -3,8 +3,8 @@
 #include "gui/bench/bench_panel.h"
 #include "gui/bench/history_panel.h"
 #include "gui/bench/lazy_page.h"
-#include "gui/theme/icons.h"
 #include "gui/views/data_panel.h"
+#include "gui/widgets/commands.h"
 #include "gui/window/dock_layout.h"
 #include "gui/window/menus.h"
 #include "gui/window/run_tool_bar.h"
@@ -19,10 +19,7 @@ namespace {
 QAction* addRunCommand(const WindowParts& parts, const QString& name, const QString& iconName, const QString& text,
                        const QKeySequence& keys)
 {
-    auto* action = new QAction(icon(iconName), text, &parts.window);
-    action->setObjectName(name);
-    action->setShortcut(keys);
-    action->setShortcutContext(Qt::ApplicationShortcut);
+    QAction* action = makeCommand(&parts.window, name, iconName, text, keys);
     parts.menus.run->insertAction(parts.toolBar.findChild<QAction*>("stop"), action);
     return action;
 }
@@ -63,7 +60,10 @@ void addBench(const WindowParts& parts)
 
     QAction* history =
         addRunCommand(parts, "history", "history", QObject::tr("&History of Runs"), Qt::CTRL | Qt::ALT | Qt::Key_H);
-    QObject::connect(history, &QAction::triggered, historyPage, [historyPage, &docks] { docks.reveal(historyPage); });
+    QObject::connect(history, &QAction::triggered, historyPage, [historyPage, &docks] {
+        docks.reveal(historyPage);
+        historyPage->panel().setFocus();
+    });
 }
 
 } // namespace clyde

@@ -6,15 +6,18 @@
 namespace clyde {
 namespace {
 
-std::vector<HistoryRow> rowsOf(const History& history)
+/// Nothing for a run that was stopped, or that never came to a launch. One that broke off has no time.
+std::optional<HistoryEntry> entryOfRun(const Report& report, const Request& request)
 {
-    std::vector<HistoryRow> rows;
-    for (HistoryEntry& entry : history.entries()) {
-        std::string diff = rows.empty() ? "" : diffFiles(rows.back().entry.files, entry.files);
-        rows.push_back({std::move(entry), std::move(diff)});
-    }
-    std::ranges::reverse(rows);
-    return rows;
+    const bool isWhole = report.run && report.run->launchesDone == launchCount(report.plan->sequence);
+    const bool brokeOff = report.status == Status::Crashed || report.status == Status::FaultsFound ||
+                          report.status == Status::DriverError;
+    if (!isWhole && !(brokeOff && report.plan && report.device))
+        return std::nullopt;
+    HistoryEntry entry = historyEntryOf(report, request);
+    if (!isWhole)
+        entry.time = {};
+    return entry;
 }
 
 } // namespace
@@ -24,10 +27,9 @@ HistoryKeeper::HistoryKeeper(WorkbenchContext& context) : QObject(&context), m_c
     m_worker.setMaxThreadCount(1);
     // Live and the scrubber would bury the runs that were asked for.
     connect(&context, &WorkbenchContext::answered, this, [this](const JobAnswerPointer& answer) {
-        const Report& report = *answer->report;
-        if (answer->job.kind == Job::Kind::Run && answer->job.isCommand && report.run &&
-            report.run->launchesDone == launchCount(report.plan->sequence))
-            add(answer->job.experiment, {historyEntryOf(report, answer->input.request)});
+        if (answer->job.kind == Job::Kind::Run && answer->job.isCommand)
+            if (std::optional<HistoryEntry> entry = entryOfRun(*answer->report, answer->input.request))
+                add(answer->job.experiment, {std::move(*entry)});
     });
     connect(&context, &WorkbenchContext::activeChanged, this, [this] {
         m_rows.clear();
@@ -65,12 +67,32 @@ void HistoryKeeper::change(const std::string& experiment, const std::function<Re
     reload();
 }
 
+/// Holds the text of two entries at a time.
+std::vector<HistoryRow> HistoryKeeper::readRows(const std::string& experiment)
+{
+    const History history(experiment);
+    const auto known = std::exchange(m_changes, {});
+    std::vector<HistoryRow> rows;
+    std::vector<SourceFile> before;
+    for (const std::uint64_t number : history.numbers()) {
+        Result<HistoryEntry> entry = history.find(number);
+        if (!entry)
+            continue;
+        const std::tuple key(experiment, number, entry->when);
+        m_changes[key] = known.contains(key) ? known.at(key) : summariseDiff(diffFiles(before, entry->files));
+        before = std::exchange(entry->files, {});
+        rows.push_back({std::move(*entry), m_changes[key]});
+    }
+    std::ranges::reverse(rows);
+    return rows;
+}
+
 void HistoryKeeper::reload()
 {
     if (!m_isFollowed)
         return;
     m_worker.start([this, experiment = m_context.experimentPath()] {
-        QMetaObject::invokeMethod(this, [this, experiment, rows = rowsOf(History(experiment))]() mutable {
+        QMetaObject::invokeMethod(this, [this, experiment, rows = readRows(experiment)]() mutable {
             if (experiment != m_context.experimentPath())
                 return;
             m_rows = std::move(rows);

@@ -5,13 +5,16 @@
 #include <QObject>
 #include <QThreadPool>
 
+#include <map>
+#include <tuple>
+
 namespace clyde {
 
 class WorkbenchContext;
 
 struct HistoryRow {
-    HistoryEntry entry;
-    std::string diff; ///< from the entry before
+    HistoryEntry entry;  ///< without its files
+    std::string changes; ///< to the lines of the entry before: "+3 -1"
 };
 
 /// Adds the window's runs to their experiments' histories, and reads the active one's, off the GUI thread.
@@ -36,9 +39,12 @@ signals:
 private:
     void change(const std::string& experiment, const std::function<Result<>(const History&)>& work);
     void reload();
+    std::vector<HistoryRow> readRows(const std::string& experiment);
 
     WorkbenchContext& m_context;
     std::vector<HistoryRow> m_rows;
+    /// HistoryRow::changes by an entry's number and time, so that no diff is made twice. Only the worker uses it.
+    std::map<std::tuple<std::string, std::uint64_t, std::int64_t>, std::string> m_changes;
     bool m_isFollowed = false;
     QThreadPool m_worker; ///< last, so that its work ends before the rest goes
 };

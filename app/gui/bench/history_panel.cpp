@@ -1,60 +1,52 @@
 #include "gui/bench/history_panel.h"
 
 #include "base/text.h"
-#include "gui/bench/spacing.h"
-#include "gui/debugger/rows_table.h"
+#include "gui/bench/diff_text.h"
 #include "gui/editor/editor_area.h"
 #include "gui/theme/empty_state.h"
 #include "gui/theme/theme.h"
 #include "gui/views/status_label.h"
+#include "gui/widgets/pages.h"
+#include "gui/widgets/rows_table.h"
 #include "gui/window/undo_keys.h"
 #include "gui/window/workbench_context.h"
 #include "workflows/bench/wording.h"
 
+#include <QBoxLayout>
 #include <QComboBox>
 #include <QDateTime>
-#include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSplitter>
 #include <QStackedLayout>
-#include <QSyntaxHighlighter>
 
 namespace clyde {
 namespace {
 
-constexpr std::size_t longestShownDiff = 200'000;
-
-class DiffColours : public QSyntaxHighlighter {
-public:
-    using QSyntaxHighlighter::QSyntaxHighlighter;
-
-protected:
-    void highlightBlock(const QString& line) override
-    {
-        const bool isHeading = line.startsWith("@@") || line.startsWith("--- ") || line.startsWith("+++ ");
-        if (!line.startsWith(' '))
-            setFormat(0, int(line.size()),
-                      colour(isHeading              ? Colour::Muted
-                             : line.startsWith('+') ? Colour::Success
-                                                    : Colour::Error));
-    }
-};
+/// The same files as they are now.
+std::vector<SourceFile> asTheyAre(std::vector<SourceFile> files, const TextOverlay& present)
+{
+    for (SourceFile& file : files)
+        file.text = readText(file.path, present).value_or("");
+    return files;
+}
 
 RowsTable::Cell historyCell(const HistoryRow& row, const HistoryEntry* pinned, int column)
 {
     const HistoryEntry& entry = row.entry;
     const std::string against = entry.isPinned ? "pinned" : pinned != nullptr ? compareWithPinned(entry, *pinned) : "";
+    const bool hasFailed = entry.status != Status::Ok;
+    const Colour ink = hasFailed ? Colour::Error : Colour::Text;
     switch (column) {
     case 0:
-        return {spacedCell(std::to_string(entry.number)), Colour::Muted};
+        return {QString::number(entry.number), Colour::Muted};
     case 1:
-        return {spacedCell(describeTime(entry.time))};
+        return {QString::fromStdString(describeTime(entry.time)), ink, hasFailed ? "error" : nullptr};
     case 2:
-        return {spacedCell(against), entry.isPinned ? Colour::Accent : Colour::Text};
+        return {QString::fromStdString(against), entry.isPinned ? Colour::Accent : Colour::Text};
     case 3:
-        return {spacedCell(summariseDiff(row.diff))};
+        return {QString::fromStdString(row.changes)};
     default:
-        return {QString::fromStdString(describeKind(entry)), entry.status == Status::Ok ? Colour::Text : Colour::Error};
+        return {QString::fromStdString(describeKind(entry)), ink};
     }
 }
 
@@ -62,22 +54,25 @@ RowsTable::Cell historyCell(const HistoryRow& row, const HistoryEntry* pinned, i
 
 HistoryPanel::HistoryPanel(HistoryKeeper& keeper, WorkbenchContext& context, EditorArea& editors)
     : m_keeper(keeper), m_context(context), m_editors(editors), m_pages(new QStackedLayout),
-      m_table(new RowsTable(tr("Earlier runs"), {"#", tr("Time"), tr("Against pinned"), tr("Lines"), tr("What")}, 4)),
-      m_since(new QComboBox), m_pin(new QPushButton), m_restore(new QPushButton(tr("Restore"))),
-      m_diff(new QPlainTextEdit), m_message(new StatusLabel)
+      m_table(new RowsTable(tr("Earlier runs"),
+                            {{"#"}, {tr("Time")}, {tr("Against pinned")}, {tr("Lines")}, {tr("What")}}, 4)),
+      m_since(new QComboBox), m_pin(new QPushButton), m_restore(new QPushButton(tr("Restore"))), m_diff(new DiffText),
+      m_message(new StatusLabel)
 {
     setAccessibleName(tr("History"));
     m_table->setObjectName("historyTable");
     auto* split = new QSplitter;
     split->addWidget(m_table);
     split->addWidget(makeDetails());
+    m_table->stackUnder(split->widget(1)); // the first child is the one that gets the keyboard
     split->setSizes({550, 450});
     split->setChildrenCollapsible(false);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addLayout(m_pages, 1);
-    layout->addLayout(footerWith(m_message));
+    auto* footer = new QHBoxLayout;
+    footer->setContentsMargins(8, 0, 8, 0);
+    footer->addWidget(m_message);
+    stackParts(this, {{m_pages, 1}, {footer}});
+    m_message->setMargin(2);
+    m_message->hide();
     m_pages->addWidget(
         new EmptyState("history", tr("No runs yet"),
                        tr("Each Run (F5) and Bench (Ctrl+M) is kept here, with its time and its source.")));
@@ -85,8 +80,10 @@ HistoryPanel::HistoryPanel(HistoryKeeper& keeper, WorkbenchContext& context, Edi
 
     connect(m_table->selectionModel(), &QItemSelectionModel::currentRowChanged, this, &HistoryPanel::showDetails);
     connect(&keeper, &HistoryKeeper::changed, this, &HistoryPanel::refresh);
-    connect(&keeper, &HistoryKeeper::failed, this,
-            [this](const QString& reason) { m_message->setMessage(reason, Colour::Error); });
+    connect(&keeper, &HistoryKeeper::failed, this, [this](const QString& reason) {
+        m_message->setMessage(reason, Colour::Error);
+        m_message->show();
+    });
     connect(&context, &WorkbenchContext::requestChanged, this, [this] {
         if (Since(m_since->currentIndex()) == Since::Now && isVisible())
             showDetails();
@@ -110,14 +107,6 @@ QWidget* HistoryPanel::makeDetails()
     m_restore->setObjectName("historyRestore");
     m_restore->setToolTip(tr("Put this run's text back in the editor. Undo takes it away again."));
     m_diff->setObjectName("historyDiff");
-    m_diff->setAccessibleName(tr("Changes to the source"));
-    m_diff->setReadOnly(true);
-    m_diff->setTabChangesFocus(true);
-    m_diff->setFrameShape(QFrame::NoFrame);
-    m_diff->setLineWrapMode(QPlainTextEdit::NoWrap);
-    m_diff->setFont(monospaceFont());
-    auto* colours = new DiffColours(m_diff->document());
-    connect(&Theme::instance(), &Theme::changed, colours, &QSyntaxHighlighter::rehighlight);
     connect(m_since, &QComboBox::currentIndexChanged, this, &HistoryPanel::showDetails);
     connect(m_restore, &QPushButton::clicked, this, &HistoryPanel::restore);
     connect(m_pin, &QPushButton::clicked, this, [this] {
@@ -132,11 +121,7 @@ QWidget* HistoryPanel::makeDetails()
     bar->addWidget(m_since, 1);
     bar->addWidget(m_pin);
     bar->addWidget(m_restore);
-    auto* layout = new QVBoxLayout(details);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addLayout(bar);
-    layout->addWidget(m_diff, 1);
+    stackParts(details, {{bar}, {m_diff, 1}});
     return details;
 }
 
@@ -163,8 +148,15 @@ void HistoryPanel::refresh()
     m_pages->setCurrentIndex(rows.empty() ? 0 : 1);
     const auto found = std::ranges::find(rows, chosen, [](const HistoryRow& row) { return row.entry.number; });
     m_table->selectRow(found == rows.end() ? 0 : int(found - rows.begin()));
-    if (rows.empty())
-        m_message->setMessage({});
+    m_message->setHidden(rows.empty());
+    if (hasFocus() && !rows.empty())
+        m_table->setFocus();
+}
+
+void HistoryPanel::focusInEvent(QFocusEvent*)
+{
+    if (!m_keeper.rows().empty())
+        m_table->setFocus();
 }
 
 void HistoryPanel::showDetails()
@@ -176,29 +168,39 @@ void HistoryPanel::showDetails()
     m_chosen = entry.number;
     m_pin->setText(entry.isPinned ? tr("Unpin") : tr("Pin"));
     m_pin->setEnabled(entry.time.count > 0);
-    const auto since = Since(m_since->currentIndex());
-    const bool lacksPin = since == Since::Pinned && pinned() == nullptr;
-    const std::string diff = since == Since::RunBefore ? row->diff
-                             : since == Since::Now     ? diffFiles(entry.files, presentFiles(entry))
-                             : lacksPin                ? ""
-                                                       : diffFiles(pinned()->files, entry.files);
-    m_diff->setPlaceholderText(lacksPin ? tr("Pin a run to compare with it.") : tr("No line differs."));
-    m_diff->setPlainText(QString::fromStdString(diff.substr(0, longestShownDiff)) +
-                         (diff.size() > longestShownDiff ? "\n…" : ""));
+    showDiff(*row);
     m_message->setMessage(
         QString("%1   %2").arg(QDateTime::fromSecsSinceEpoch(entry.when).toString("yyyy-MM-dd HH:mm:ss"),
                                QString::fromStdString(entry.device)));
 }
 
-std::vector<SourceFile> HistoryPanel::presentFiles(const HistoryEntry& entry) const
+void HistoryPanel::showDiff(const HistoryRow& row)
 {
-    std::vector<SourceFile> files;
-    const TextOverlay unsaved = m_editors.overlay();
-    for (const SourceFile& file : entry.files)
-        files.push_back({file.path, file.path == m_context.experimentPath()
-                                        ? std::string(withoutBom(m_context.experimentText()))
-                                        : readText(file.path, unsaved).value_or("")});
-    return files;
+    const auto since = Since(m_since->currentIndex());
+    const HistoryEntry* other = since == Since::Pinned            ? pinned()
+                                : &row == &m_keeper.rows().back() ? nullptr
+                                                                  : &(&row + 1)->entry;
+    m_comparing.cancel();
+    if (since != Since::Now && other == nullptr)
+        return m_diff->setDiff({}, since == Since::Pinned ? tr("Pin a run to compare with it.")
+                                                          : tr("This is the first run."));
+    m_comparing.start([this, since, history = History(m_context.experimentPath()), number = row.entry.number,
+                       earlier = other ? other->number : 0,
+                       present = since == Since::Now ? presentTexts() : TextOverlay()](const std::stop_token&) {
+        const auto filesOf = [&history](std::uint64_t run) { return history.find(run).value_or(HistoryEntry()).files; };
+        const std::vector<SourceFile> files = filesOf(number);
+        return [this, diff = since == Since::Now ? diffFiles(files, asTheyAre(files, present))
+                                                 : diffFiles(filesOf(earlier), files)] {
+            m_diff->setDiff(diff, tr("No line differs."));
+        };
+    });
+}
+
+TextOverlay HistoryPanel::presentTexts() const
+{
+    TextOverlay texts = m_editors.overlay();
+    texts[m_context.experimentPath()] = withoutBom(m_context.experimentText());
+    return texts;
 }
 
 void HistoryPanel::restore()
@@ -206,12 +208,14 @@ void HistoryPanel::restore()
     const HistoryRow* row = currentRow();
     if (row == nullptr)
         return;
-    const HistoryEntry entry = row->entry;
-    const std::vector<SourceFile> present = presentFiles(entry);
+    const Result<HistoryEntry> entry = History(m_context.experimentPath()).find(row->entry.number);
+    if (!entry)
+        return m_message->setMessage(QString::fromStdString(entry.error().message), Colour::Error);
+    const std::vector<SourceFile> present = asTheyAre(entry->files, presentTexts());
     QStringList names;
     Restoration restoration;
     for (std::size_t index = 0; index < present.size(); ++index) {
-        const SourceFile& file = entry.files[index];
+        const SourceFile& file = entry->files[index];
         if (present[index].text == file.text)
             continue;
         const Result<Document*> document =

@@ -1,16 +1,18 @@
 #pragma once
 
+#include "base/files.h"
 #include "gui/bench/history_keeper.h"
+#include "gui/models/background_job.h"
 
 #include <QWidget>
 
 class QComboBox;
-class QPlainTextEdit;
 class QPushButton;
 class QStackedLayout;
 
 namespace clyde {
 
+class DiffText;
 class EditorArea;
 class RowsTable;
 class StatusLabel;
@@ -21,6 +23,9 @@ class HistoryPanel : public QWidget {
 
 public:
     HistoryPanel(HistoryKeeper& keeper, WorkbenchContext& context, EditorArea& editors);
+
+protected:
+    void focusInEvent(QFocusEvent* event) override;
 
 private:
     enum class Since { RunBefore, Pinned, Now };
@@ -35,14 +40,15 @@ private:
     QWidget* makeDetails();
     void refresh();
     void showDetails();
+    void showDiff(const HistoryRow& row);
     void restore();
     /// These leave alone a file that has been edited since.
     void undoRestore();
     void redoRestore();
     const HistoryRow* currentRow() const;
     const HistoryEntry* pinned() const;
-    /// The files of an entry as the editor, or else the disk, has them now.
-    std::vector<SourceFile> presentFiles(const HistoryEntry& entry) const;
+    /// The text of the editor's documents, and of the experiment, where that may differ from the disk's.
+    TextOverlay presentTexts() const;
 
     HistoryKeeper& m_keeper;
     WorkbenchContext& m_context;
@@ -52,12 +58,13 @@ private:
     QComboBox* m_since;
     QPushButton* m_pin;
     QPushButton* m_restore;
-    QPlainTextEdit* m_diff;
+    DiffText* m_diff;
     StatusLabel* m_message;
     std::uint64_t m_chosen = 0; ///< the number of the current row
     std::uint64_t m_newest = 0;
     std::vector<Restoration> m_restored;
     std::vector<Restoration> m_undone;
+    BackgroundJob m_comparing;
 };
 
 } // namespace clyde

@@ -65,10 +65,16 @@ void GoalList::refresh()
             layout->addWidget(makeNote(
                 tr("The goals cannot be judged: %1").arg(QString::fromStdString(problem.message)), Colour::Error));
     layout->addStretch();
+    const bool hadKeyboard = isAncestorOf(window()->focusWidget());
+    if (hadKeyboard)
+        setFocus();
     if (QWidget* before = takeWidget())
         before->deleteLater();
     setWidget(rows);
     updateGeometry();
+    emit refreshed();
+    if (auto* lead = rows->findChild<QPushButton*>(); lead && hadKeyboard)
+        lead->setFocus();
 }
 
 QWidget* GoalList::makeGoalRow(std::size_t index)

@@ -17,6 +17,10 @@ public:
     /// All its rows, up to two fifths of the window.
     QSize sizeHint() const override;
 
+signals:
+    /// Its buttons are new ones.
+    void refreshed();
+
 protected:
     void resizeEvent(QResizeEvent* event) override;
 

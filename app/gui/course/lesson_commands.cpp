@@ -3,6 +3,7 @@
 #include "gui/course/course.h"
 #include "gui/course/tutor.h"
 #include "gui/editor/presentation.h"
+#include "gui/widgets/commands.h"
 
 #include <QMenu>
 
@@ -24,12 +25,9 @@ LessonCommands::LessonCommands(QMenu& menu, Course& course, Tutor& tutor)
 {
     const auto add = [&](const char* name, const QString& iconName, const char* text, const char* keys,
                          const auto& act) {
-        QAction* action = menu.addAction(icon(iconName), QMenu::tr(text), &course, act);
-        action->setObjectName(name);
-        action->setShortcut(QKeySequence(keys));
-        action->setShortcutContext(Qt::ApplicationShortcut);
-        if (!action->shortcut().isEmpty())
-            action->setToolTip(QString("%1 (%2)").arg(action->iconText(), keys));
+        QAction* action = makeCommand(&menu, name, iconName, QMenu::tr(text), QKeySequence(keys));
+        QObject::connect(action, &QAction::triggered, &course, act);
+        menu.addAction(action);
         return action;
     };
     resume = add("resumeCourse", "lesson", "Take the &Course", "", [&course] { course.resume(); });

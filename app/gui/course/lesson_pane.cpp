@@ -11,6 +11,8 @@
 #include "gui/theme/empty_state.h"
 #include "gui/theme/flat_shapes.h"
 #include "gui/theme/theme.h"
+#include "gui/widgets/commands.h"
+#include "gui/widgets/pages.h"
 
 #include <QPainter>
 #include <QProgressBar>
@@ -40,15 +42,6 @@ protected:
 private:
     Colour m_ground;
 };
-
-QToolButton* makeCommandButton(QAction* action)
-{
-    auto* button = new QToolButton;
-    button->setDefaultAction(action);
-    button->setAutoRaise(true);
-    button->setAccessibleName(action->iconText());
-    return button;
-}
 
 /// Where the last section starts, which by custom sets the task; or the end.
 std::size_t startOfTask(const std::string& markdown)
@@ -98,12 +91,7 @@ void LessonPane::showEvent(QShowEvent*)
             bar->setValue(end);
     });
     auto* page = new QWidget;
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(makeHeader());
-    layout->addWidget(m_reading, 1);
-    layout->addWidget(m_footer = makeFooter());
+    stackParts(page, {{makeHeader()}, {m_reading, 1}, {m_footer = makeFooter()}});
     m_pages = new QStackedLayout(this);
     m_pages->addWidget(empty);
     m_pages->addWidget(page);
@@ -135,10 +123,7 @@ QWidget* LessonPane::makeHeader()
                             makeCommandButton(m_commands.reset)});
     row->layout()->setContentsMargins(6, 2, 6, 6);
     auto* header = new QWidget;
-    QVBoxLayout* layout = makeColumn(header);
-    layout->setSpacing(0);
-    layout->addWidget(row);
-    layout->addWidget(m_progress);
+    stackParts(header, {{row}, {m_progress}});
     return header;
 }
 
@@ -170,7 +155,9 @@ QWidget* LessonPane::makeFooter()
     layout->setSpacing(7);
     layout->addWidget(m_summary);
     layout->addWidget(m_disagreement);
-    layout->addWidget(new GoalList(m_tutor));
+    auto* goals = new GoalList(m_tutor);
+    connect(goals, &GoalList::refreshed, this, [this] { orderTabs(*this); });
+    layout->addWidget(goals);
     layout->addWidget(makeRow({m_hint, {nullptr, 1}, m_run, m_next}));
     return footer;
 }
@@ -198,6 +185,7 @@ void LessonPane::showLesson()
     showHints();
     showProgress();
     showVerdict();
+    orderTabs(*this);
 }
 
 void LessonPane::showProgress()
@@ -232,6 +220,8 @@ void LessonPane::showHints()
         m_hints->addWidget(card);
     }
     m_hint->setVisible(!lesson.hints.empty());
+    if (m_hint->hasFocus() && shown == lesson.hints.size())
+        m_reading->setFocus();
     m_hint->setEnabled(shown < lesson.hints.size());
     m_hint->setText(m_hint->isEnabled() ? tr("Hint %1 of %2").arg(shown + 1).arg(lesson.hints.size())
                                         : tr("No More Hints"));
@@ -269,8 +259,11 @@ void LessonPane::showVerdict()
     m_disagreement->setVisible(m_tutor.phase() == Tutor::Phase::Judged &&
                                failsOnValuesThatRanRight(m_tutor.verdict(), m_context.lastRun()));
     setBackgroundColour(m_footer, hasPassed ? Colour::SuccessBackground : Colour::Window);
+    const bool hadKeyboard = m_run->hasFocus() || m_next->hasFocus();
     m_next->setVisible(hasPassed && m_course.hasNeighbour(1));
     m_run->setVisible(m_next->isHidden());
+    if (hadKeyboard)
+        (m_next->isHidden() ? m_run : m_next)->setFocus();
 }
 
 } // namespace clyde

@@ -124,6 +124,7 @@ void MarkdownView::typeset()
     text->setIndentWidth(unit * 1.4);
     text->setMarkdown(m_markdown, QTextDocument::MarkdownFeatures(QTextDocument::MarkdownDialectGitHub) |
                                       QTextDocument::MarkdownNoHTML);
+    bool hasLinks = false;
     for (QTextBlock block = text->begin(); block.isValid(); block = block.next()) {
         spaceBlock(block, unit);
         QList<QTextLayout::FormatRange> runs = block.textFormats();
@@ -136,8 +137,10 @@ void MarkdownView::typeset()
                 confinePicture(cursor, m_folder, 19 * unit);
             else
                 restyleRun(cursor, isCode(block), type.pointSizeF());
+            hasLinks = hasLinks || cursor.charFormat().isAnchor();
         }
     }
+    setFocusPolicy(hasLinks ? Qt::StrongFocus : Qt::ClickFocus);
     const QPointer<QTextDocument> before = document();
     setDocument(text);
     delete before;

@@ -5,6 +5,7 @@
 #include "gui/course/tutor.h"
 #include "gui/window/dock_layout.h"
 #include "gui/window/menus.h"
+#include "gui/window/outcome_presenter.h"
 #include "gui/window/workbench_context.h"
 
 #include <QDockWidget>
@@ -41,6 +42,12 @@ void addCourse(const WindowParts& parts)
 {
     auto* course = new Course(parts.editors, parts.context);
     auto* tutor = new Tutor(parts, *course);
+    // The goals tell of wrong values, and every lesson asks for a look at the data.
+    QObject::connect(course, &Course::lessonChanged, &parts.presenter, [course, &presenter = parts.presenter] {
+        presenter.setQuietAboutChecks(course->work().has_value());
+    });
+    QObject::connect(course, &Course::lessonOpened, course,
+                     [parts] { parts.docks.reveal(parts.window.findChild<QDockWidget*>("data")->widget()); });
     auto* menu = new QMenu(QObject::tr("&Learn"), parts.window.menuBar());
     parts.window.menuBar()->insertMenu(parts.menus.help->menuAction(), menu);
     auto* pane = new LessonPane(parts.context, *course, *tutor, LessonCommands(*menu, *course, *tutor));

@@ -1,6 +1,7 @@
 #include "gui/course/wiring_view.h"
 
 #include "gui/theme/flat_shapes.h"
+#include "gui/widgets/canvas.h"
 
 #include <QKeyEvent>
 #include <QPainter>
@@ -190,9 +191,9 @@ void WiringView::mouseReleaseEvent(QMouseEvent* event)
 void WiringView::keyPressEvent(QKeyEvent* event)
 {
     const std::size_t count = m_wiring->items.size();
-    if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right)
-        choose((m_item + (event->key() == Qt::Key_Left ? count - 1 : 1)) % count);
-    else if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
+    if (const int step = directionOfKey(event->key()).x(); step != 0)
+        choose((m_item + count + step) % count);
+    else if (isEnterKey(event->key()))
         emit picked(m_wiring->launch.number, m_wiring->items[m_item]);
     else
         QWidget::keyPressEvent(event);

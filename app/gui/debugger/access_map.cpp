@@ -5,10 +5,10 @@
 #include "gui/theme/theme.h"
 #include "trace/traffic.h"
 
-#include <QKeyEvent>
 #include <QPainter>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <unordered_set>
 
@@ -40,20 +40,24 @@ MarkInks markInks()
     return {seriesColour(0), seriesColour(1), colour(Colour::Error)};
 }
 
-/// A read is a box and a write a diamond, so that both show where they meet.
+/// A read is a box and a write has pointed ends, so that both show where they meet.
 void drawMark(QPainter& painter, const QRectF& rect, MarkKind kind, const MarkInks& inks)
 {
     const QColor& ink = inks[static_cast<std::size_t>(kind)];
     painter.setPen(kind == MarkKind::OutOfBounds ? QPen(ink, 1.5) : QPen(Qt::NoPen));
     painter.setBrush(ink);
     const QPointF centre = rect.center();
+    const QRectF outer = rect.adjusted(-0.5, -0.5, 0.5, 0.5);
+    const double tip = std::min(outer.width() / 2, outer.height());
     if (kind == MarkKind::Read)
         painter.fillRect(rect, ink);
     else if (kind == MarkKind::Write)
-        painter.drawPolygon(QPolygonF({{rect.left() - 0.5, centre.y()},
-                                       {centre.x(), rect.top() - 0.5},
-                                       {rect.right() + 0.5, centre.y()},
-                                       {centre.x(), rect.bottom() + 0.5}}));
+        painter.drawPolygon(QPolygonF({{outer.left(), centre.y()},
+                                       {outer.left() + tip, outer.top()},
+                                       {outer.right() - tip, outer.top()},
+                                       {outer.right(), centre.y()},
+                                       {outer.right() - tip, outer.bottom()},
+                                       {outer.left() + tip, outer.bottom()}}));
     else
         painter.drawLines({QLineF(centre - QPointF(3, 3), centre + QPointF(3, 3)),
                            QLineF(centre - QPointF(3, -3), centre + QPointF(3, -3))});
@@ -134,12 +138,9 @@ struct AccessMap::Picture {
     }
 };
 
-AccessMap::AccessMap()
+AccessMap::AccessMap() : Canvas(tr("Work-items against addresses"))
 {
     setObjectName("accessMap");
-    setAccessibleName(tr("Work-items against addresses"));
-    setFocusPolicy(Qt::StrongFocus);
-    setMouseTracking(true);
     setMinimumSize(160, 90);
     connect(&Theme::instance(), &Theme::changed, this, &AccessMap::render);
 }
@@ -205,14 +206,8 @@ void AccessMap::point(std::optional<std::size_t> mark)
     update();
 }
 
-void AccessMap::paintEvent(QPaintEvent*)
+void AccessMap::paint(QPainter& painter)
 {
-    QPainter painter(this);
-    painter.fillRect(rect(), colour(Colour::Base));
-    if (hasFocus()) {
-        painter.setPen(colour(Colour::Accent));
-        painter.drawRect(rect().adjusted(0, 0, -1, -1));
-    }
     if (!m_picture)
         return;
     painter.setPen(colour(Colour::Muted));
@@ -308,43 +303,35 @@ std::optional<std::size_t> AccessMap::markNear(QPointF position) const
     return nearest - m_picture->marks.begin();
 }
 
-void AccessMap::pickPointed()
+void AccessMap::pointAt(std::optional<QPointF> position)
+{
+    point(position ? markNear(*position) : std::nullopt);
+}
+
+/// To the nearest mark that way. The first move goes to the work-item on show.
+void AccessMap::movePointer(QPoint direction, bool /*far*/)
+{
+    if (!m_picture || m_picture->marks.empty())
+        return;
+    const auto placeOf = [this](const Picture::Mark& mark) {
+        return QPointF(mark.rect.center().x(), m_picture->trace->accesses[mark.access].item);
+    };
+    const QPointF from = m_pointed ? placeOf(m_picture->marks[*m_pointed]) : QPointF(0, m_item);
+    const auto remoteness = [&](const Picture::Mark& mark) {
+        const QPointF way = placeOf(mark) - from;
+        return std::tuple(m_pointed && QPointF::dotProduct(way, direction) <= 0, std::fabs(way.y()),
+                          std::fabs(way.x()));
+    };
+    if (const auto next = std::ranges::min_element(m_picture->marks, {}, remoteness); !std::get<0>(remoteness(*next)))
+        point(next - m_picture->marks.begin());
+}
+
+void AccessMap::pick()
 {
     if (!m_pointed)
         return;
     const MemoryAccess& access = m_picture->trace->accesses[m_picture->marks[*m_pointed].access];
     emit picked({access.item, access.stop});
-}
-
-void AccessMap::mouseMoveEvent(QMouseEvent* event)
-{
-    point(markNear(event->position()));
-}
-
-void AccessMap::mouseReleaseEvent(QMouseEvent* event)
-{
-    point(markNear(event->position()));
-    if (event->button() == Qt::LeftButton)
-        pickPointed();
-}
-
-void AccessMap::leaveEvent(QEvent*)
-{
-    point(std::nullopt);
-}
-
-void AccessMap::keyPressEvent(QKeyEvent* event)
-{
-    const std::size_t count = m_picture ? m_picture->marks.size() : 0;
-    const int key = count == 0 ? 0 : event->key();
-    if (key == Qt::Key_Down || key == Qt::Key_Right)
-        point(m_pointed ? (*m_pointed + 1) % count : 0);
-    else if (key == Qt::Key_Up || key == Qt::Key_Left)
-        point((m_pointed.value_or(0) + count - 1) % count);
-    else if (key == Qt::Key_Return || key == Qt::Key_Enter)
-        pickPointed();
-    else
-        QWidget::keyPressEvent(event);
 }
 
 } // namespace clyde

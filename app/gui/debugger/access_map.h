@@ -1,14 +1,13 @@
 #pragma once
 
 #include "gui/models/background_job.h"
+#include "gui/widgets/canvas.h"
 #include "trace/provenance.h"
-
-#include <QWidget>
 
 namespace clyde {
 
 /// Work-items downwards against addresses across, with a lane for each buffer or local array.
-class AccessMap : public QWidget {
+class AccessMap : public Canvas {
     Q_OBJECT
 
 public:
@@ -29,13 +28,12 @@ signals:
     void picked(clyde::Cursor cursor);
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
+    void paint(QPainter& painter) override;
+    void pointAt(std::optional<QPointF> position) override;
+    void movePointer(QPoint direction, bool far) override;
+    void pick() override;
     void resizeEvent(QResizeEvent* event) override;
     void showEvent(QShowEvent* event) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
-    void mouseReleaseEvent(QMouseEvent* event) override;
-    void leaveEvent(QEvent* event) override;
-    void keyPressEvent(QKeyEvent* event) override;
 
 private:
     struct Picture;
@@ -44,7 +42,6 @@ private:
     void render();
     void point(std::optional<std::size_t> mark);
     std::optional<std::size_t> markNear(QPointF position) const;
-    void pickPointed();
     void paintAxes(QPainter& painter) const;
     void paintFoot(QPainter& painter) const;
 

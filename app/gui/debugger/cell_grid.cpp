@@ -3,7 +3,6 @@
 #include "data/colour_map.h"
 #include "gui/theme/theme.h"
 
-#include <QApplication>
 #include <QKeyEvent>
 #include <QPainter>
 
@@ -49,13 +48,10 @@ QColor colourOfValue(double value, double low, double high)
     return QColor::fromRgba(colours[span > 0 ? qRound(255 * ((value / 2 - low / 2) / span)) : 96]);
 }
 
-CellGrid::CellGrid(const QString& accessibleName, Style style, Picking picking) : m_style(style), m_picking(picking)
+CellGrid::CellGrid(const QString& accessibleName, Style style, Picking picking)
+    : Canvas(accessibleName), m_style(style), m_picking(picking)
 {
-    setAccessibleName(accessibleName);
-    setFocusPolicy(Qt::StrongFocus);
-    setMouseTracking(true);
     setMinimumSize(80, 60);
-    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 }
 
 std::uint64_t CellGrid::columnsFor(std::uint64_t count)
@@ -125,18 +121,12 @@ std::optional<std::uint64_t> CellGrid::indexAt(QPointF point) const
     return column < m_contents.grid.columns && index < m_contents.grid.count ? std::optional(index) : std::nullopt;
 }
 
-void CellGrid::paintEvent(QPaintEvent*)
+void CellGrid::paint(QPainter& painter)
 {
-    QPainter painter(this);
-    painter.fillRect(rect(), colour(Colour::Base));
     const QRect foot(6, height() - fontMetrics().height() - 3, width() - 12, fontMetrics().height());
     painter.setPen(colour(m_pointed ? Colour::Text : Colour::Muted));
     painter.drawText(foot, Qt::AlignCenter,
                      fontMetrics().elidedText(accessibleDescription(), Qt::ElideRight, foot.width()));
-    if (hasFocus()) {
-        painter.setPen(colour(Colour::Accent));
-        painter.drawRect(rect().adjusted(0, 0, -1, -1));
-    }
     if (m_contents.grid.count == 0)
         return;
     painter.setClipRect(area().adjusted(-3, -3, 3, 3));
@@ -156,7 +146,8 @@ void CellGrid::paintCells(QPainter& painter) const
     const auto down = static_cast<std::uint64_t>(std::ceil(smallestPaintedCell / size.height()));
     const int gap = std::min(size.width(), size.height()) >= 8 ? 1 : 0;
     QFont small = font();
-    small.setPixelSize(std::clamp(static_cast<int>(std::min(size.height() * 0.7, size.width() * 0.45)), 9, 14));
+    small.setPixelSize(std::clamp(static_cast<int>(std::min(size.height() * 0.7, size.width() * 0.45)), 9,
+                                  std::max(9, fontInfo().pixelSize())));
     painter.setFont(small);
     const bool hasText = size.height() >= 11 && size.width() >= 11;
 
@@ -172,7 +163,7 @@ void CellGrid::paintCells(QPainter& painter) const
             const QRect cell(exact.topLeft().toPoint(), exact.bottomRight().toPoint() - QPoint(1 + gap, 1 + gap));
             const QColor fill = m_contents.fill(index);
             painter.fillRect(cell, fill.isValid() ? QBrush(fill) : QBrush(colour(Colour::Border), Qt::BDiagPattern));
-            const QColor ink = qGray(fill.rgb()) > 135 ? Qt::black : Qt::white;
+            const QColor ink = inkOn(fill);
             if (gap > 0 && m_contents.isMarked && m_contents.isMarked(index)) {
                 const int side = std::clamp(std::min(cell.width(), cell.height()) / 3, 4, 9);
                 painter.setPen(Qt::NoPen);
@@ -239,8 +230,9 @@ void CellGrid::paintCurrent(QPainter& painter) const
         outline(*m_current, 2);
 }
 
-void CellGrid::zoomAbout(QPointF point, double factor)
+void CellGrid::zoomBy(double factor, std::optional<QPointF> centre)
 {
+    const QPointF point = centre.value_or(rectOf(keyboardCell()).center());
     const QRectF before = whole();
     const QSizeF cell = cellSize();
     if (factor > 1 && (cell.width() >= largestFittedCell.width() || cell.height() >= largestFittedCell.height() * 1.5))
@@ -259,44 +251,27 @@ void CellGrid::point(std::optional<std::uint64_t> index)
     update();
 }
 
-void CellGrid::wheelEvent(QWheelEvent* event)
+void CellGrid::pointAt(std::optional<QPointF> position)
 {
-    zoomAbout(event->position(), std::exp2(event->angleDelta().y() / 240.0));
-    point(indexAt(event->position()));
+    point(position ? indexAt(*position) : std::nullopt);
+    m_isMouseBeside = position && !m_pointed;
 }
 
-void CellGrid::mousePressEvent(QMouseEvent* event)
+bool CellGrid::dragBy(QPointF distance)
 {
-    m_grabbed = event->position();
-    m_isDragging = false;
+    m_corner = whole().topLeft() + distance;
+    return m_zoom > 1;
 }
 
-void CellGrid::mouseMoveEvent(QMouseEvent* event)
+void CellGrid::pick()
 {
-    const QPointF distance = event->position() - m_grabbed;
-    if (event->buttons() != Qt::NoButton && m_zoom > 1 &&
-        (m_isDragging || distance.manhattanLength() > QApplication::startDragDistance())) {
-        m_isDragging = true;
-        m_corner = whole().topLeft() + distance;
-        m_grabbed = event->position();
-    }
-    point(indexAt(event->position()));
+    if (!m_isMouseBeside && m_contents.grid.count > 0)
+        emit picked(keyboardCell());
 }
 
-void CellGrid::mouseReleaseEvent(QMouseEvent* event)
+/// Does nothing past either end.
+void CellGrid::moveTo(std::uint64_t index)
 {
-    if (const auto index = indexAt(event->position()); index && !m_isDragging && event->button() == Qt::LeftButton)
-        emit picked(*index);
-}
-
-void CellGrid::leaveEvent(QEvent*)
-{
-    point(std::nullopt);
-}
-
-void CellGrid::moveBy(std::int64_t cells)
-{
-    const std::uint64_t index = m_pointed.value_or(m_current.value_or(0)) + cells;
     if (index >= m_contents.grid.count)
         return;
     if (!area().contains(rectOf(index)))
@@ -306,42 +281,21 @@ void CellGrid::moveBy(std::int64_t cells)
         emit picked(index);
 }
 
-void CellGrid::keyPressEvent(QKeyEvent* event)
+void CellGrid::movePointer(QPoint direction, bool far)
 {
     const Grid& grid = m_contents.grid;
-    const std::uint64_t at = m_pointed.value_or(m_current.value_or(0));
-    const bool byBlock = event->modifiers().testFlag(Qt::ControlModifier);
-    const auto across = static_cast<std::int64_t>(std::max<std::uint64_t>(byBlock ? grid.blockColumns : 1, 1));
-    const auto down =
-        static_cast<std::int64_t>(std::max<std::uint64_t>(byBlock ? grid.blockRows : 1, 1) * grid.columns);
-    switch (grid.count == 0 ? 0 : event->key()) {
-    case Qt::Key_Left:
-        return moveBy(-across);
-    case Qt::Key_Right:
-        return moveBy(across);
-    case Qt::Key_Up:
-        return moveBy(-down);
-    case Qt::Key_Down:
-        return moveBy(down);
-    case Qt::Key_Home:
-        return moveBy(-static_cast<std::int64_t>(at));
-    case Qt::Key_End:
-        return moveBy(static_cast<std::int64_t>(grid.count - 1 - at));
-    case Qt::Key_Plus:
-    case Qt::Key_Equal:
-        return zoomAbout(rectOf(at).center(), 2);
-    case Qt::Key_Minus:
-        return zoomAbout(rectOf(at).center(), 0.5);
-    case Qt::Key_0:
-        return zoomAbout({}, 0);
-    case Qt::Key_Return:
-    case Qt::Key_Enter:
-    case Qt::Key_Space:
-        emit picked(at);
-        return;
-    default:
-        QWidget::keyPressEvent(event);
-    }
+    const std::uint64_t across = std::max<std::uint64_t>(far ? grid.blockColumns : 1, 1);
+    const std::uint64_t down = std::max<std::uint64_t>(far ? grid.blockRows : 1, 1) * grid.columns;
+    moveTo(keyboardCell() + direction.x() * across + direction.y() * down);
+}
+
+void CellGrid::keyPressEvent(QKeyEvent* event)
+{
+    m_isMouseBeside = false;
+    if (event->key() == Qt::Key_Home || event->key() == Qt::Key_End)
+        moveTo(event->key() == Qt::Key_Home ? 0 : m_contents.grid.count - 1);
+    else
+        Canvas::keyPressEvent(event);
 }
 
 } // namespace clyde

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QWidget>
+#include "gui/widgets/canvas.h"
 
 #include <cstdint>
 #include <functional>
@@ -9,7 +9,7 @@
 namespace clyde {
 
 /// Numbered cells in rows, to zoom into and pick from, over a caption. It asks only about cells that can be seen.
-class CellGrid : public QWidget {
+class CellGrid : public Canvas {
     Q_OBJECT
 
 public:
@@ -51,12 +51,12 @@ signals:
     void picked(std::uint64_t index);
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
-    void wheelEvent(QWheelEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
-    void mouseReleaseEvent(QMouseEvent* event) override;
-    void leaveEvent(QEvent* event) override;
+    void paint(QPainter& painter) override;
+    void pointAt(std::optional<QPointF> position) override;
+    void movePointer(QPoint direction, bool far) override;
+    void pick() override;
+    void zoomBy(double factor, std::optional<QPointF> centre) override;
+    bool dragBy(QPointF distance) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
@@ -64,9 +64,9 @@ private:
     QSizeF cellSize() const;
     QRectF whole() const;
     std::optional<std::uint64_t> indexAt(QPointF point) const;
-    void zoomAbout(QPointF point, double factor);
+    std::uint64_t keyboardCell() const { return m_pointed.value_or(m_current.value_or(0)); }
     void point(std::optional<std::uint64_t> index);
-    void moveBy(std::int64_t cells);
+    void moveTo(std::uint64_t index);
     void paintCells(QPainter& painter) const;
     void paintBlocks(QPainter& painter) const;
     void paintCurrent(QPainter& painter) const;
@@ -77,9 +77,8 @@ private:
     std::optional<std::uint64_t> m_current;
     std::optional<std::uint64_t> m_pointed; ///< by the mouse or the arrow keys
     double m_zoom = 1;
-    QPointF m_corner; ///< where the first cell would start, were there no edges to keep to
-    QPointF m_grabbed;
-    bool m_isDragging = false;
+    QPointF m_corner;             ///< where the first cell would start, were there no edges to keep to
+    bool m_isMouseBeside = false; ///< over the widget, but over no cell
 };
 
 /// The colour of a number between two others.

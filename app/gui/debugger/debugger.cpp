@@ -2,13 +2,16 @@
 
 #include "engine/engine.h"
 #include "gui/debugger/breakpoints.h"
+#include "gui/debugger/wording.h"
 #include "gui/editor/editor_area.h"
 #include "gui/models/experiment_context.h"
+#include "gui/widgets/released_later.h"
 #include "plan/launches.h"
 
 #include <QApplication>
 
 #include <algorithm>
+#include <tuple>
 
 namespace clyde {
 namespace {
@@ -29,13 +32,55 @@ TraceReport traceItemOrFirst(Session& session, const Request& request, std::uint
     return traceItem(session, request, {launch && !launch->contains(item) ? launch->offset : item, number});
 }
 
+/// A stop's line and loop pass, by which it is found in another trace.
+using Whereabouts = std::pair<SourceLocation, std::uint64_t>;
+
+/// The place that was on show if the work-item has it, else its first breakpoint, else its first line.
+Cursor startOf(const GroupTrace& trace, Cursor first, const std::optional<Whereabouts>& before,
+               const std::vector<SourceLocation>& breakpoints)
+{
+    const auto findStop = [&](const auto& isWanted) -> std::optional<Cursor> {
+        for (Cursor cursor = first; cursor.stop < trace.items[first.item].stops.size(); ++cursor.stop)
+            if (isWanted(cursor))
+                return cursor;
+        return std::nullopt;
+    };
+    const auto isSame = [&](Cursor cursor) {
+        return trace.stopAt(cursor).moment == before->second && trace.locationAt(cursor) == before->first;
+    };
+    const auto isBreakpoint = [&](Cursor cursor) {
+        return std::ranges::any_of(breakpoints, [&place = trace.locationAt(cursor)](const SourceLocation& breakpoint) {
+            return breakpoint.line == place.line && breakpoint.file == place.file;
+        });
+    };
+    if (const std::optional<Cursor> same = before ? findStop(isSame) : std::nullopt)
+        return *same;
+    return findStop(isBreakpoint).value_or(first);
+}
+
+/// Also arranges that the trace is freed off the GUI thread.
+RecordingPointer recordingOf(TraceReport& traced)
+{
+    if (!traced.trace)
+        return nullptr;
+    traced.trace = releasedLater(std::move(traced.trace));
+    if (traced.provenance && traced.provenance->trace)
+        traced.provenance->trace = traced.trace;
+    Recording recording{traced.trace, profileLines(*traced.trace)};
+    TracedText text(traced.report);
+    for (const LineProfile& line : recording.lines)
+        recording.texts.push_back(text.lineAt(line.location));
+    return releasedLater(std::make_shared<const Recording>(std::move(recording)));
+}
+
 } // namespace
 
 const LineProfile* Recording::find(const std::string& file, int line) const
 {
-    const auto found = std::ranges::find_if(
-        lines, [&](const LineProfile& one) { return one.location.line == line && one.location.file == file; });
-    return found == lines.end() || found->executions == 0 ? nullptr : &*found;
+    const auto placeOf = [](const LineProfile& one) { return std::tie(one.location.file, one.location.line); };
+    const auto wanted = std::tie(file, std::as_const(line));
+    const auto found = std::ranges::lower_bound(lines, wanted, {}, placeOf);
+    return found == lines.end() || placeOf(*found) != wanted || found->executions == 0 ? nullptr : &*found;
 }
 
 Debugger::Debugger(ExperimentContext& context, EditorArea& editors, Engine& engine, SubjectSource subject,
@@ -66,38 +111,17 @@ void Debugger::pick(std::uint64_t launch, const Id3& item)
 
 void Debugger::askForItem()
 {
-    ask([launch = m_launch, item = m_item](
-            Session& session, const Request& request) { return traceItemOrFirst(session, request, launch, item); },
-        [this](const Answer& answer) { show(answer.recording, startOf(answer)); });
-}
-
-/// The place on show if the new work-item has it, else its first breakpoint, else its first line.
-Cursor Debugger::startOf(const Answer& answer) const
-{
-    const GroupTrace& trace = *answer.recording->trace;
-    const Cursor first = answer.traced.cursor;
-    const auto findStop = [&](const auto& isWanted) -> std::optional<Cursor> {
-        for (Cursor cursor = first; cursor.stop < trace.items[first.item].stops.size(); ++cursor.stop)
-            if (isWanted(cursor))
-                return cursor;
-        return std::nullopt;
+    std::optional<Whereabouts> before;
+    if (m_recording && m_cursor.stop > 0)
+        before = {m_recording->trace->locationAt(m_cursor), m_recording->trace->stopAt(m_cursor).moment};
+    const auto question = [launch = m_launch, item = m_item, before,
+                           breakpoints = breakpointsIn(m_editors)](Session& session, const Request& request) {
+        TraceReport traced = traceItemOrFirst(session, request, launch, item);
+        if (traced.trace)
+            traced.cursor = startOf(*traced.trace, traced.cursor, before, breakpoints);
+        return traced;
     };
-    if (m_recording && m_cursor.stop > 0) {
-        const GroupTrace& old = *m_recording->trace;
-        if (const auto same = findStop([&](Cursor cursor) {
-                return trace.stopAt(cursor).moment == old.stopAt(m_cursor).moment &&
-                       trace.locationAt(cursor) == old.locationAt(m_cursor);
-            }))
-            return *same;
-    }
-    const std::vector<SourceLocation> breakpoints = breakpointsIn(m_editors);
-    return findStop([&](Cursor cursor) {
-               const SourceLocation& place = trace.locationAt(cursor);
-               return std::ranges::any_of(breakpoints, [&place](const SourceLocation& breakpoint) {
-                   return breakpoint.line == place.line && breakpoint.file == place.file;
-               });
-           })
-        .value_or(first);
+    ask(question, [this](const Answer& answer) { show(answer.recording, answer.traced.cursor); });
 }
 
 void Debugger::askOrigin(ElementQuery query)
@@ -177,8 +201,7 @@ void Debugger::ask(const Question& question, const std::function<void(const Answ
     }
     const auto work = [question, request = subject->request](Session& session) {
         Answer answer{question(session, request)};
-        if (const TracePointer& trace = answer.traced.trace)
-            answer.recording = std::make_shared<const Recording>(Recording{trace, profileLines(*trace)});
+        answer.recording = recordingOf(answer.traced);
         return answer;
     };
     m_engine.submit(traceJobKind, work, this, [this, take, isCurrent = subject->isCurrent](const Answer& answer) {

@@ -22,7 +22,8 @@ struct TraceSubject {
 /// A trace with its figures for each line.
 struct Recording {
     TracePointer trace;
-    std::vector<LineProfile> lines;
+    std::vector<LineProfile> lines; ///< by file, then by line
+    std::vector<QString> texts;     ///< of each of those
 
     /// Null for a line that the group never ran.
     const LineProfile* find(const std::string& file, int line) const;
@@ -116,7 +117,6 @@ private:
 
     void ask(const Question& question, const std::function<void(const Answer&)>& take);
     void askForItem();
-    Cursor startOf(const Answer& answer) const;
     void follow(const RecordingPointer& recording, std::uint32_t read, std::size_t linksKept);
     void addLink(OriginLink link, std::size_t linksKept);
     void show(const RecordingPointer& recording, Cursor cursor);

@@ -5,10 +5,12 @@
 #include "gui/debugger/value_range.h"
 #include "gui/debugger/wording.h"
 #include "gui/theme/theme.h"
+#include "gui/widgets/pages.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
+#include <QStringListModel>
 
 #include <algorithm>
 
@@ -132,6 +134,7 @@ GroupView::GroupView(Debugger& debugger)
       m_grid(new CellGrid(tr("Work-group"), CellGrid::Style::Values, CellGrid::Picking::OnMove))
 {
     m_grid->setObjectName("groupGrid");
+    m_choice->setModel(new QStringListModel(m_choice));
     m_choice->setObjectName("groupChoice");
     m_choice->setAccessibleName(tr("What to show across the group"));
     m_choice->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -140,11 +143,7 @@ GroupView::GroupView(Debugger& debugger)
     row->setSpacing(8);
     row->addWidget(m_title);
     row->addWidget(m_choice, 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addLayout(row);
-    layout->addWidget(m_grid, 1);
+    stackParts(this, {{row}, {m_grid, 1}});
 
     connect(m_choice, &QComboBox::activated, this,
             [this](int index) { m_debugger.watch(index == 0 ? "" : m_choice->currentText().toStdString()); });
@@ -168,9 +167,9 @@ void GroupView::listChoices()
     if (!m_debugger.watched().empty())
         paths << toQt(m_debugger.watched());
     paths.removeDuplicates();
-    m_choice->clear();
-    m_choice->addItems(paths);
-    m_choice->setCurrentIndex(std::max(0, m_choice->findText(toQt(m_debugger.watched()))));
+    if (auto* model = static_cast<QStringListModel*>(m_choice->model()); model->stringList() != paths)
+        model->setStringList(paths);
+    m_choice->setCurrentIndex(std::max(0, int(paths.indexOf(toQt(m_debugger.watched())))));
 }
 
 void GroupView::refresh()

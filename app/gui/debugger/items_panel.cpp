@@ -8,6 +8,8 @@
 #include "gui/debugger/wording.h"
 #include "gui/models/experiment_context.h"
 #include "gui/theme/theme.h"
+#include "gui/widgets/pages.h"
+#include "gui/widgets/rows_table.h"
 #include "plan/launches.h"
 
 #include <QBoxLayout>
@@ -18,17 +20,22 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <numeric>
 
 namespace clyde {
 namespace {
 
-std::uint64_t iterationsOf(const Plan& plan, std::size_t step)
+/// Notes for each step the passes of the innermost repeat around it. One that never runs keeps its 0.
+void countIterations(const Sequence& sequence, std::uint64_t passes, std::vector<std::uint64_t>& ofSteps)
 {
-    std::uint64_t count = 0;
-    for (std::uint64_t stride = std::bit_floor(launchCount(plan.sequence)); stride > 0; stride /= 2)
-        if (findLaunch(plan, step, count + stride - 1))
-            count += stride;
-    return count;
+    if (sequence.repeat == 0)
+        return;
+    if (sequence.setsIteration || sequence.repeat > 1)
+        passes = sequence.repeat;
+    if (sequence.step)
+        ofSteps[*sequence.step] = passes;
+    for (const Sequence& part : sequence.group)
+        countIterations(part, passes, ofSteps);
 }
 
 /// One slice of the NDRange. A single row is wrapped between groups, into about a square.
@@ -86,6 +93,7 @@ ItemsPanel::ItemsPanel(Debugger& debugger)
       m_map(new CellGrid(tr("Map of the NDRange"), CellGrid::Style::Map, CellGrid::Picking::OnEnter))
 {
     m_map->setObjectName("rangeMap");
+    m_step->setModel(new RowsModel(m_step));
     m_step->setObjectName("traceStep");
     m_step->setAccessibleName(tr("Step"));
     m_step->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -107,15 +115,11 @@ ItemsPanel::ItemsPanel(Debugger& debugger)
     maps->setSpacing(1);
     maps->addLayout(range, 2);
     maps->addWidget(new GroupView(debugger), 3);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addLayout(row);
-    layout->addLayout(maps, 1);
+    stackParts(this, {{row}, {maps, 1}});
 
     connect(m_step, &QComboBox::activated, this, [this](int step) {
         const std::uint64_t iteration = numberIn(*m_iteration);
-        pickLaunch(findLaunch(*m_plan, step, iteration < iterationsOf(*m_plan, step) ? iteration : 0));
+        pickLaunch(findLaunch(*m_plan, step, iteration < m_iterations[step] ? iteration : 0));
     });
     connect(m_iteration, &QDoubleSpinBox::valueChanged, this,
             [this] { pickLaunch(findLaunch(*m_plan, m_launch.step, numberIn(*m_iteration))); });
@@ -153,6 +157,8 @@ void ItemsPanel::refresh()
     if (!launch)
         return;
     const bool isNewPlan = std::exchange(m_plan, plan) != plan;
+    if (isNewPlan)
+        listSteps();
     if (std::exchange(m_launch, *launch).number != launch->number || isNewPlan)
         showLaunch();
     m_item = nearestItem(m_launch, m_debugger.pickedItem());
@@ -162,16 +168,20 @@ void ItemsPanel::refresh()
     showMap();
 }
 
+void ItemsPanel::listSteps()
+{
+    m_iterations.assign(m_plan->steps.size(), 0);
+    countIterations(m_plan->sequence, 1, m_iterations);
+    static_cast<RowsModel*>(m_step->model())->setRows(m_plan->steps.size(), [plan = m_plan](int step, int) {
+        return RowsModel::Cell{tr("Step %1: %2").arg(step + 1).arg(toQt(plan->steps[step].kernel))};
+    });
+}
+
 void ItemsPanel::showLaunch()
 {
-    std::uint64_t reachable = 0;
-    m_step->clear();
-    for (std::size_t step = 0; step < m_plan->steps.size(); ++step) {
-        m_step->addItem(tr("Step %1: %2").arg(step + 1).arg(toQt(m_plan->steps[step].kernel)));
-        reachable += iterationsOf(*m_plan, step);
-    }
+    const std::uint64_t reachable = std::reduce(m_iterations.begin(), m_iterations.end());
     m_step->setCurrentIndex(static_cast<int>(m_launch.step));
-    const std::uint64_t iterations = iterationsOf(*m_plan, m_launch.step);
+    const std::uint64_t iterations = m_iterations[m_launch.step];
     showNumber(*m_iteration, m_launch.iteration, 0, iterations, iterations > 1);
     // With repeats inside repeats, a step and an iteration do not name every launch.
     const std::uint64_t launches = launchCount(m_plan->sequence);

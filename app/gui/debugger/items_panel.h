@@ -28,6 +28,7 @@ public:
 private:
     QDoubleSpinBox* addNumber(const QString& name, const char* objectName);
     void refresh();
+    void listSteps();
     void showLaunch();
     void showMap();
     void pickLaunch(const Result<std::uint64_t>& number);
@@ -35,6 +36,7 @@ private:
 
     Debugger& m_debugger;
     std::shared_ptr<const Plan> m_plan;
+    std::vector<std::uint64_t> m_iterations; ///< for each of its steps
     TracedLaunch m_launch;
     Id3 m_item{}; ///< within m_launch
     QComboBox* m_step;

@@ -5,6 +5,7 @@
 #include "gui/debugger/value_range.h"
 #include "gui/debugger/wording.h"
 #include "gui/theme/theme.h"
+#include "gui/widgets/pages.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -96,11 +97,7 @@ LocalView::LocalView(Debugger& debugger)
     row->setSpacing(4);
     row->addWidget(m_array, 1);
     row->addWidget(m_time);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addLayout(row);
-    layout->addWidget(m_grid, 1);
+    stackParts(this, {{row}, {m_grid, 1}});
 
     connect(m_array, &QComboBox::activated, this, &LocalView::refresh);
     connect(m_time, &QComboBox::currentIndexChanged, this, &LocalView::refresh);

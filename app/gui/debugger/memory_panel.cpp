@@ -4,9 +4,10 @@
 #include "gui/debugger/access_map.h"
 #include "gui/debugger/debugger.h"
 #include "gui/debugger/local_view.h"
-#include "gui/debugger/rows_table.h"
 #include "gui/debugger/wording.h"
 #include "gui/theme/theme.h"
+#include "gui/widgets/pages.h"
+#include "gui/widgets/rows_table.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
@@ -15,6 +16,8 @@
 #include <QStackedWidget>
 #include <QTabBar>
 #include <QToolButton>
+
+#include <algorithm>
 
 namespace clyde {
 namespace {
@@ -26,16 +29,15 @@ enum LineChoice { AllLines, PresentLine, FirstListedLine };
 QWidget* makeColumnOf(QLayout* controls, QWidget* body, QLabel* foot)
 {
     auto* page = new QWidget;
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    if (controls)
-        layout->addLayout(controls);
-    layout->addWidget(body, 1);
-    layout->addWidget(foot);
+    stackParts(page, {{controls}, {body, 1}, {foot}});
     foot->setWordWrap(true);
     foot->setContentsMargins(8, 3, 8, 3);
     return page;
+}
+
+bool usesMemory(const LineProfile& line)
+{
+    return line.global.reads + line.global.writes + line.local.reads + line.local.writes > 0;
 }
 
 RowsTable::Cell figureOf(const LineProfile& line, int column)
@@ -69,9 +71,14 @@ MemoryPanel::MemoryPanel(Debugger& debugger)
       m_play(makeButton("play", tr("Play from barrier to barrier"))), m_next(makeButton("last", tr("Next barrier"))),
       m_phase(new QLabel), m_line(new QComboBox), m_thisPhase(new QCheckBox(tr("This phase only"))),
       m_map(new AccessMap), m_cost(new QLabel), m_local(new LocalView(debugger)),
-      m_lines(new RowsTable(
-          tr("Figures for each line"),
-          {tr("Line"), tr("Runs"), tr("Global r / w"), tr("Coalesced"), tr("Local r / w"), tr("Bank conflicts")}, 0))
+      m_lines(new RowsTable(tr("Figures for each line"),
+                            {{tr("Line")},
+                             {tr("Runs"), true},
+                             {tr("Global r / w"), true},
+                             {tr("Coalesced"), true},
+                             {tr("Local r / w"), true},
+                             {tr("Bank conflicts"), true}},
+                            0))
 {
     auto* pages = new QStackedWidget;
     for (const auto& [title, page] :
@@ -92,11 +99,7 @@ MemoryPanel::MemoryPanel(Debugger& debugger)
     row->addWidget(m_tabs, 1);
     for (QWidget* widget : std::initializer_list<QWidget*>{m_phase, m_previous, m_play, m_next})
         row->addWidget(widget);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addLayout(row);
-    layout->addWidget(pages, 1);
+    stackParts(this, {{row}, {pages, 1}});
 
     m_playback.setInterval(phaseDuration);
     connect(m_tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
@@ -123,6 +126,7 @@ QToolButton* MemoryPanel::makeButton(const char* iconName, const QString& text)
 
 QWidget* MemoryPanel::makeMapPage()
 {
+    m_line->setModel(new RowsModel(m_line));
     m_line->setObjectName("memoryLine");
     m_line->setAccessibleName(tr("Line"));
     m_line->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
@@ -146,14 +150,15 @@ QWidget* MemoryPanel::makeLinesPage()
     m_lines->setObjectName("lineFigures");
     connect(m_lines, &RowsTable::activated, this, [this](const QModelIndex& index) {
         m_debugger.showInEditor(m_debugger.recording()->lines[index.row()].location);
-        if (const int choice = m_line->findData(index.row()); choice >= 0) {
-            m_line->setCurrentIndex(choice);
+        if (const auto listed = std::ranges::find(m_listed, index.row()); listed != m_listed.end()) {
+            m_line->setCurrentIndex(FirstListedLine + int(listed - m_listed.begin()));
             m_thisPhase->setChecked(false);
             m_tabs->setCurrentIndex(0);
+            m_map->setFocus();
             refresh();
         }
     });
-    return makeColumnOf(nullptr, m_lines, model);
+    return makeColumnOf(new QHBoxLayout, m_lines, model);
 }
 
 void MemoryPanel::hideEvent(QHideEvent*)
@@ -164,19 +169,30 @@ void MemoryPanel::hideEvent(QHideEvent*)
 void MemoryPanel::listLines()
 {
     const RecordingPointer recording = m_debugger.recording();
-    const QString chosen = m_line->currentText();
+    const bool followsCursor = m_line->currentIndex() == PresentLine;
     setPlaying(false);
-    m_line->clear();
-    m_line->addItems({tr("All lines"), tr("The present line")});
+    m_listed.clear();
+    for (int index = 0; recording && index < std::ssize(recording->lines); ++index)
+        if (usesMemory(recording->lines[index]))
+            m_listed.push_back(index);
+    auto* choices = static_cast<RowsModel*>(m_line->model());
+    choices->setRows(FirstListedLine + m_listed.size(), [recording, listed = m_listed](int row, int) {
+        if (row < FirstListedLine)
+            return RowsModel::Cell{row == AllLines ? tr("All lines") : tr("The present line")};
+        const int line = listed[row - FirstListedLine];
+        return RowsModel::Cell{describePlace(recording->lines[line].location) + "    " + recording->texts[line]};
+    });
+    const auto same = std::ranges::find_if(m_listed, [&](int line) {
+        return recording->lines[line].location.line == m_chosen.line &&
+               recording->lines[line].location.file == m_chosen.file;
+    });
+    m_line->setCurrentIndex(same != m_listed.end() ? FirstListedLine + int(same - m_listed.begin())
+                            : followsCursor        ? PresentLine
+                                                   : AllLines);
     if (!recording) {
         m_lines->setRows(0, {});
         return m_map->select({}, 0);
     }
-    for (std::size_t index = 0; index < recording->lines.size(); ++index)
-        if (const LineProfile& line = recording->lines[index]; !describeTraffic(line).isEmpty())
-            m_line->addItem(describePlace(line.location) + "    " + textOfLine(*m_debugger.report(), line.location),
-                            static_cast<int>(index));
-    m_line->setCurrentIndex(std::max<int>(AllLines, m_line->findText(chosen)));
     m_lines->setRows(recording->lines.size(),
                      [recording](int row, int column) { return figureOf(recording->lines[row], column); });
     refresh();
@@ -186,7 +202,7 @@ std::optional<SourceLocation> MemoryPanel::chosenLine() const
 {
     const Recording& recording = *m_debugger.recording();
     if (m_line->currentIndex() >= FirstListedLine)
-        return recording.lines[m_line->currentData().toInt()].location;
+        return recording.lines[m_listed[m_line->currentIndex() - FirstListedLine]].location;
     if (m_line->currentIndex() == PresentLine)
         return recording.trace->locationAt(m_debugger.cursor());
     return std::nullopt;
@@ -210,12 +226,16 @@ void MemoryPanel::refresh()
     const bool hasBarriers = lastInterval() > 0;
     m_phase->setText(hasBarriers ? tr("Phase %1 of %2").arg(interval() + 1).arg(lastInterval() + 1)
                                  : tr("No barriers"));
+    // A button that is about to be disabled would pass the keyboard to whatever comes next.
+    if ((m_previous->hasFocus() && interval() == 0) || (m_next->hasFocus() && interval() == lastInterval()))
+        m_play->setFocus();
     m_previous->setEnabled(interval() > 0);
     m_next->setEnabled(interval() < lastInterval());
     m_play->setEnabled(hasBarriers);
     m_thisPhase->setEnabled(hasBarriers);
 
     const std::optional<SourceLocation> line = chosenLine();
+    m_chosen = m_line->currentIndex() >= FirstListedLine ? *line : SourceLocation();
     m_map->select({recording->trace, line, m_thisPhase->isChecked() ? std::optional(interval()) : std::nullopt},
                   m_debugger.cursor().item);
     const LineProfile* profile = line ? recording->find(line->file, line->line) : nullptr;

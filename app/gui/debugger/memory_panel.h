@@ -6,6 +6,7 @@
 #include <QWidget>
 
 #include <optional>
+#include <vector>
 
 class QCheckBox;
 class QComboBox;
@@ -55,6 +56,8 @@ private:
     QLabel* m_cost;
     LocalView* m_local;
     RowsTable* m_lines;
+    std::vector<int> m_listed; ///< the lines that use memory, as indices into Recording::lines
+    SourceLocation m_chosen;   ///< the listed line on show, which a new trace keeps
     QTimer m_playback;
 };
 

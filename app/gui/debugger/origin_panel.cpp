@@ -1,9 +1,9 @@
 #include "gui/debugger/origin_panel.h"
 
 #include "gui/debugger/debugger.h"
-#include "gui/debugger/rows_table.h"
 #include "gui/debugger/wording.h"
 #include "gui/theme/theme.h"
+#include "gui/widgets/rows_table.h"
 
 #include <QBoxLayout>
 #include <QLabel>
@@ -30,9 +30,9 @@ QLabel* makeWrappedLabel(const char* name)
 
 OriginPanel::OriginPanel(Debugger& debugger)
     : m_debugger(debugger), m_chain(new QTabBar), m_answer(makeWrappedLabel("originAnswer")),
-      m_code(makeWrappedLabel("originCode")), m_show(new QPushButton),
-      m_reads(new RowsTable(tr("What it read before, newest first"), {tr("It had read"), tr("Value"), tr("Line"), {}},
-                            ValueColumn))
+      m_code(makeWrappedLabel("originCode")), m_end(makeWrappedLabel("originEnd")), m_show(new QPushButton),
+      m_reads(new RowsTable(tr("What it read before, newest first"),
+                            {{tr("It had read")}, {tr("Value")}, {tr("Line")}, {}}, ValueColumn))
 {
     m_chain->setObjectName("originChain");
     m_chain->setAccessibleName(tr("Values followed so far"));
@@ -42,12 +42,14 @@ OriginPanel::OriginPanel(Debugger& debugger)
     m_reads->setObjectName("originReads");
     m_code->setFont(monospaceFont());
     setTextColour(m_code, Colour::Note);
+    setTextColour(m_end, Colour::Muted);
 
     auto* answer = new QVBoxLayout;
     answer->setContentsMargins(10, 0, 10, 6);
     answer->setSpacing(6);
     answer->addWidget(m_answer);
     answer->addWidget(m_code);
+    answer->addWidget(m_end);
     answer->addStretch();
     answer->addWidget(m_show, 0, Qt::AlignLeft);
     auto* body = new QHBoxLayout;
@@ -96,9 +98,18 @@ void OriginPanel::refresh()
 
     const Provenance& provenance = chain[m_debugger.chosenLink()].provenance;
     m_answer->setText(toQt(describeProvenance(provenance, *m_debugger.report()->plan) + '.'));
-    m_code->setText(textOfLine(*m_debugger.report(), provenance.location));
+    m_code->setText(TracedText(*m_debugger.report()).lineAt(provenance.location));
     m_show->setText(tr("Go to %1").arg(describePlace(provenance.location).replace('&', "&&")));
     m_show->setVisible(provenance.location.line > 0);
+    m_end->setText(provenance.source == Provenance::Source::Write
+                       ? tr("The trail ends here: that work-item had read no memory before. Variables shows what "
+                            "it knew.")
+                       : tr("The trail ends here."));
+    // The way back is among the tabs.
+    if (provenance.reads.empty() && m_reads->hasFocus())
+        m_chain->setFocus();
+    m_end->setVisible(provenance.reads.empty());
+    m_reads->setHidden(provenance.reads.empty());
     showReads();
 }
 

@@ -27,6 +27,7 @@ private:
     QTabBar* m_chain;
     QLabel* m_answer;
     QLabel* m_code;
+    QLabel* m_end;
     QPushButton* m_show;
     RowsTable* m_reads;
 };

@@ -5,6 +5,8 @@
 #include "gui/debugger/trace_commands.h"
 #include "gui/debugger/wording.h"
 #include "gui/editor/notice_bar.h"
+#include "gui/widgets/commands.h"
+#include "gui/widgets/pages.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -20,19 +22,11 @@ namespace {
 constexpr std::size_t mostNotesShown = 3;
 constexpr qsizetype longestNote = 300;
 
-QToolButton* makeCommandButton(QAction* action)
-{
-    auto* button = new QToolButton;
-    button->setDefaultAction(action);
-    button->setAutoRaise(true);
-    button->setAccessibleName(action->iconText());
-    return button;
-}
-
 QString asSentence(const std::string& message)
 {
     const QString text = toQt(message);
-    return text.left(1).toUpper() + text.mid(1, longestNote) + (text.size() > longestNote + 1 ? "…" : ".");
+    const char* end = text.size() > longestNote + 1 ? "…" : text.endsWith('?') || text.endsWith('.') ? "" : ".";
+    return text.left(1).toUpper() + text.mid(1, longestNote) + end;
 }
 
 } // namespace
@@ -58,11 +52,7 @@ StepBar::StepBar(Debugger& debugger, const TraceCommands& commands)
     row->addWidget(m_position);
     row->addSpacing(6);
     row->addWidget(makeCommandButton(commands.end()));
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_notice);
-    layout->addLayout(row);
+    stackParts(this, {{m_notice}, {row}});
 
     connect(m_slider, &QSlider::valueChanged, this, [this](int stop) {
         m_debugger.moveTo({m_debugger.cursor().item, static_cast<std::uint32_t>(stop)});
@@ -110,6 +100,9 @@ void StepBar::showPosition()
     const QSignalBlocker blocker(m_slider);
     m_slider->setEnabled(m_debugger.canStep());
     if (m_debugger.isBusy() || !m_debugger.recording()) {
+        m_position->setEnabled(true);
+        if (!m_debugger.recording())
+            m_slider->setValue(0);
         m_position->setText(m_debugger.isBusy() ? tr("Tracing…") : QString());
         return;
     }
@@ -127,6 +120,7 @@ void StepBar::showPosition()
     // Wide enough for any position, so that the slider keeps still while it is dragged.
     m_position->setMinimumWidth(fontMetrics().horizontalAdvance(describe(item.stops.size())) + 2);
     m_position->setText(describe(cursor.stop + 1));
+    m_position->setEnabled(m_debugger.canStep());
 }
 
 } // namespace clyde

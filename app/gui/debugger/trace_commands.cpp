@@ -6,7 +6,7 @@
 #include "gui/editor/code_editor.h"
 #include "gui/editor/editor_area.h"
 #include "gui/models/experiment_context.h"
-#include "gui/theme/icons.h"
+#include "gui/widgets/commands.h"
 
 #include <QAction>
 #include <QMenu>
@@ -31,11 +31,8 @@ TraceCommands::TraceCommands(Debugger& debugger, QMenu& menu)
 QAction* TraceCommands::add(const QString& name, const QString& iconName, const QString& text, const QKeySequence& keys,
                             const std::function<void()>& work)
 {
-    QAction* action = m_menu.addAction(iconName.isEmpty() ? QIcon() : icon(iconName), text);
-    action->setObjectName(name);
-    action->setShortcut(keys);
-    action->setShortcutContext(Qt::ApplicationShortcut);
-    action->setToolTip(QString("%1 (%2)").arg(action->iconText(), keys.toString(QKeySequence::NativeText)));
+    QAction* action = makeCommand(&m_menu, name, iconName, text, keys);
+    m_menu.addAction(action);
     connect(action, &QAction::triggered, this, work);
     return action;
 }

@@ -3,6 +3,8 @@
 #include "gui/debugger/debugger.h"
 #include "gui/models/experiment_context.h"
 #include "gui/theme/empty_state.h"
+#include "gui/theme/theme.h"
+#include "gui/widgets/pages.h"
 
 #include <QStackedLayout>
 
@@ -19,20 +21,33 @@ void TracePage::showEvent(QShowEvent*)
     for (const auto signal : {&Debugger::stateChanged, &Debugger::recordingChanged, &Debugger::chainChanged})
         connect(&m_debugger, signal, this, &TracePage::refresh);
     connect(&m_debugger.context(), &ExperimentContext::preparedChanged, this, &TracePage::refresh);
+    connect(&Theme::instance(), &Theme::changed, this, &TracePage::refresh);
     refresh();
 }
 
 void TracePage::refresh()
 {
     if (!m_recipe.hasContent()) {
-        m_empty->setContent("trace", m_debugger.isBusy() ? tr("Tracing…") : tr("Nothing traced yet"),
-                            m_debugger.isBusy() ? tr("Shift+F5 stops it.") : m_recipe.hint);
+        if (m_debugger.isBusy())
+            m_empty->setContent("trace", tr("Tracing…"), tr("Shift+F5 stops it."));
+        else if (hasErrors(m_debugger.notes()))
+            m_empty->setContent("error", tr("No trace"), tr("The bar under the editor says why."));
+        else
+            m_empty->setContent("trace", tr("Nothing traced yet"), m_recipe.hint);
         m_pages->setCurrentWidget(m_empty);
         return;
     }
     if (!m_panel)
         m_pages->addWidget(m_panel = m_recipe.make());
-    m_panel->setEnabled(m_recipe.worksWhenStale || !m_debugger.isStale());
+    const bool isStale = m_debugger.isStale() && !m_recipe.worksWhenStale;
+    m_panel->setEnabled(!isStale);
+    setFaded(*m_panel, isStale);
+    // Old values are worth reading while the kernel is being mended, so the text is not greyed as well as faded.
+    QPalette legible;
+    for (const auto role : {QPalette::Text, QPalette::WindowText, QPalette::HighlightedText})
+        if (isStale)
+            legible.setColor(QPalette::Disabled, role, colour(Colour::Text));
+    m_panel->setPalette(legible);
     m_pages->setCurrentWidget(m_panel);
 }
 

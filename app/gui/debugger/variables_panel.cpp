@@ -15,7 +15,10 @@
 namespace clyde {
 namespace {
 
-enum VariableRole { PathRole = Qt::UserRole, ReadRole };
+enum VariableRole { PathRole = Qt::UserRole, ReadRole, FoldRole };
+
+/// Of more values than twice this, the rest are folded away in runs of this many.
+constexpr std::size_t valuesInRun = 64;
 
 QTreeWidget* makeTree(const char* name, const QString& accessibleName, const QStringList& headings)
 {
@@ -26,6 +29,12 @@ QTreeWidget* makeTree(const char* name, const QString& accessibleName, const QSt
     tree->setUniformRowHeights(true);
     tree->setHeaderLabels(headings);
     return tree;
+}
+
+/// What finds a row again once the tree has been made anew.
+QString keyOfRow(const QTreeWidgetItem& row)
+{
+    return row.data(0, row.data(0, PathRole).isValid() ? PathRole : FoldRole).toString();
 }
 
 bool isSameCall(const Moment& first, const Moment& second)
@@ -76,6 +85,7 @@ VariablesPanel::VariablesPanel(Debugger& debugger)
     auto* splitter = new QSplitter;
     splitter->addWidget(m_variables);
     splitter->addWidget(m_stack);
+    m_variables->stackUnder(m_stack); // the first child is the one that gets the keyboard
     splitter->setSizes({3000, 900});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -86,9 +96,8 @@ VariablesPanel::VariablesPanel(Debugger& debugger)
             [this](QTreeWidgetItem* item) { setExpanded(item, false); });
     connect(m_variables, &QTreeWidget::itemSelectionChanged, this, [this] {
         const QList<QTreeWidgetItem*> chosen = m_variables->selectedItems();
-        m_currentPath = chosen.isEmpty() ? QString() : chosen.front()->data(0, PathRole).toString();
-        if (!m_currentPath.isEmpty())
-            m_debugger.watch(m_currentPath.toStdString());
+        if (const QString path = chosen.isEmpty() ? "" : chosen.front()->data(0, PathRole).toString(); !path.isEmpty())
+            m_debugger.watch(path.toStdString());
     });
     connect(m_variables, &QTreeWidget::itemActivated, this, [this](const QTreeWidgetItem* item) {
         if (const QVariant read = item->data(0, ReadRole); read.isValid())
@@ -115,7 +124,7 @@ void VariablesPanel::takeMoment()
 /// Parts get rows only while they are open, since an array may have thousands.
 void VariablesPanel::setExpanded(const QTreeWidgetItem* item, bool expanded)
 {
-    const QString path = item->data(0, PathRole).toString();
+    const QString path = item->data(0, FoldRole).toString();
     if (expanded)
         m_expanded.insert(path);
     else
@@ -127,13 +136,15 @@ void VariablesPanel::showVariables()
 {
     const QSignalBlocker blocker(m_variables);
     const int scrolled = m_variables->verticalScrollBar()->value();
+    const QString current = m_variables->currentItem() ? keyOfRow(*m_variables->currentItem()) : QString();
     m_variables->clear();
     if (!m_moment)
         return;
     addAccesses();
-    // The newest declarations come first, so that they are in view.
-    const std::vector newestFirst(m_moment->variables.rbegin(), m_moment->variables.rend());
-    addValues(*m_variables->invisibleRootItem(), {}, newestFirst, m_before ? &m_before->variables : nullptr);
+    addValues(*m_variables->invisibleRootItem(), {}, m_moment->variables, m_before ? &m_before->variables : nullptr);
+    for (QTreeWidgetItemIterator row(m_variables); *row && !current.isEmpty(); ++row)
+        if (keyOfRow(**row) == current)
+            m_variables->setCurrentItem(*row);
     m_variables->doItemsLayout();
     m_variables->verticalScrollBar()->setValue(scrolled);
 }
@@ -141,25 +152,46 @@ void VariablesPanel::showVariables()
 void VariablesPanel::addValues(QTreeWidgetItem& parent, const std::string& path, const std::vector<TracedValue>& values,
                                const std::vector<TracedValue>* before)
 {
-    for (std::size_t index = 0; index < values.size(); ++index) {
-        const TracedValue& value = values[index];
-        const TracedValue* earlier = before ? findEarlier(*before, index, value) : nullptr;
-        const std::string part = pathOfPart(path, value);
-        auto* item = new QTreeWidgetItem(&parent, {toQt(value.name), toQt(value.text), toQt(value.type)});
-        item->setData(0, PathRole, toQt(part));
-        item->setToolTip(1, "<p>" + toQt(value.text).toHtmlEscaped());
-        item->setForeground(2, colour(Colour::Muted));
-        if (before && (earlier ? hasChanged(value, *earlier) : value.text != "?"))
-            markChanged(*item, value, earlier);
-        if (!value.parts.empty())
-            item->setChildIndicatorPolicy(QTreeWidgetItem::ShowIndicator);
-        if (m_expanded.contains(toQt(part))) {
-            addValues(*item, part, value.parts, earlier ? &earlier->parts : nullptr);
-            item->setExpanded(true);
+    // The newest declarations come first, so that they are in view.
+    const auto indexAt = [&](std::size_t row) { return path.empty() ? values.size() - 1 - row : row; };
+    for (std::size_t first = 0; first < values.size(); first += valuesInRun) {
+        const std::size_t last = std::min(first + valuesInRun, values.size()) - 1;
+        QTreeWidgetItem* holder = &parent;
+        if (first > 0 && values.size() > 2 * valuesInRun) {
+            holder =
+                new QTreeWidgetItem(&parent, {toQt(values[indexAt(first)].name + " … " + values[indexAt(last)].name)});
+            if (!makeFoldable(*holder, toQt(fmt::format("{}#{}", path, first))))
+                continue;
         }
-        if (toQt(part) == m_currentPath)
-            m_variables->setCurrentItem(item);
+        for (std::size_t row = first; row <= last; ++row) {
+            const TracedValue& value = values[indexAt(row)];
+            addValue(*holder, path, value,
+                     before ? std::optional(findEarlier(*before, indexAt(row), value)) : std::nullopt);
+        }
     }
+}
+
+void VariablesPanel::addValue(QTreeWidgetItem& parent, const std::string& path, const TracedValue& value,
+                              std::optional<const TracedValue*> earlier)
+{
+    const std::string part = pathOfPart(path, value);
+    auto* item = new QTreeWidgetItem(&parent, {toQt(value.name), toQt(value.text), toQt(value.type)});
+    item->setData(0, PathRole, toQt(part));
+    item->setToolTip(1, "<p>" + toQt(value.text).toHtmlEscaped());
+    item->setForeground(2, colour(Colour::Muted));
+    if (earlier && (*earlier ? hasChanged(value, **earlier) : value.text != "?"))
+        markChanged(*item, value, *earlier);
+    if (!value.parts.empty() && makeFoldable(*item, toQt(part)))
+        addValues(*item, part, value.parts, earlier && *earlier ? &(*earlier)->parts : nullptr);
+}
+
+/// Returns whether it is open.
+bool VariablesPanel::makeFoldable(QTreeWidgetItem& item, const QString& key)
+{
+    item.setData(0, FoldRole, key);
+    item.setChildIndicatorPolicy(QTreeWidgetItem::ShowIndicator);
+    item.setExpanded(m_expanded.contains(key));
+    return m_expanded.contains(key);
 }
 
 void VariablesPanel::addAccesses()
@@ -174,7 +206,7 @@ void VariablesPanel::addAccesses()
             item->setForeground(column, colour(access.isValid ? Colour::Note : Colour::Error));
         if (access.reads()) {
             item->setData(0, ReadRole, index);
-            item->setToolTip(0, tr("Double-click to see where this value came from"));
+            item->setToolTip(0, tr("Double-click, or press Enter, to see where this value came from"));
         }
     }
 }

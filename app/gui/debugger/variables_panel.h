@@ -26,6 +26,10 @@ private:
     void showStack();
     void addValues(QTreeWidgetItem& parent, const std::string& path, const std::vector<TracedValue>& values,
                    const std::vector<TracedValue>* before);
+    /// `earlier` is absent if there is no moment to compare with, and null if that moment lacks the value.
+    void addValue(QTreeWidgetItem& parent, const std::string& path, const TracedValue& value,
+                  std::optional<const TracedValue*> earlier);
+    bool makeFoldable(QTreeWidgetItem& item, const QString& key);
     void addAccesses();
     void setExpanded(const QTreeWidgetItem* item, bool expanded);
 
@@ -33,7 +37,6 @@ private:
     MomentPointer m_moment;
     MomentPointer m_before; ///< the one on show before, if it was in the same call
     std::set<QString> m_expanded;
-    QString m_currentPath;
     QTreeWidget* m_variables;
     QTreeWidget* m_stack;
 };

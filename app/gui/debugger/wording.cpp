@@ -18,17 +18,19 @@ QString describePlace(const SourceLocation& location)
     return toQt(fmt::format("{}:{}", fileNameOf(location.file), location.line));
 }
 
-QString textOfLine(const Report& report, const SourceLocation& location)
+QString TracedText::lineAt(const SourceLocation& location)
 {
-    constexpr qsizetype longest = 160;
-    const std::string* text = location.file == report.experimentPath ? &report.experimentText : nullptr;
-    for (const auto* files : {&report.source->source.sources, &report.source->source.headers})
-        for (const SourceFile& file : *files)
-            if (file.path == location.file)
-                text = &file.text;
-    return text && location.line > 0
-               ? toQt(*text).section('\n', location.line - 1, location.line - 1).trimmed().left(longest)
-               : QString();
+    constexpr std::size_t longest = 160;
+    auto lines = m_lines.find(location.file);
+    if (lines == m_lines.end()) {
+        std::string_view text =
+            location.file == m_report.experimentPath ? std::string_view(m_report.experimentText) : "";
+        if (const SourceFile* file = m_report.source->source.findFile(location.file))
+            text = file->text;
+        lines = m_lines.try_emplace(location.file, text).first;
+    }
+    const std::string_view line = trimmed(lines->second.line(location.line));
+    return QString::fromUtf8(line.substr(0, byteCount(line, longest)));
 }
 
 QString describeAccess(const GroupTrace& trace, const MemoryAccess& access)

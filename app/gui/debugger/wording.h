@@ -1,9 +1,12 @@
 #pragma once
 
+#include "base/text.h"
 #include "plan/report.h"
 #include "trace/traffic.h"
 
 #include <QString>
+
+#include <map>
 
 namespace clyde {
 
@@ -12,12 +15,23 @@ inline QString toQt(const std::string& text)
     return QString::fromStdString(text);
 }
 
+/// The sources and the experiment of a report that outlives this, as they were traced.
+class TracedText {
+public:
+    explicit TracedText(const Report& report) : m_report(report) {}
+
+    /// Its start, without the indentation.
+    QString lineAt(const SourceLocation& location);
+
+private:
+    const Report& m_report;
+    std::map<std::string, LineIndex> m_lines; ///< by file
+};
+
 /// "work-item (5, 3)"
 QString describeItem(const GroupTrace& trace, std::uint32_t item);
 /// "blur.cl:12"
 QString describePlace(const SourceLocation& location);
-/// The start of a line as it was traced, without its indentation.
-QString textOfLine(const Report& report, const SourceLocation& location);
 /// "reads in[5] = 1.5"
 QString describeAccess(const GroupTrace& trace, const MemoryAccess& access);
 

@@ -3,12 +3,17 @@
 #include "gui/editor/presentation.h"
 #include "gui/theme/empty_state.h"
 #include "gui/theme/theme.h"
+#include "gui/widgets/canvas.h"
+#include "gui/widgets/commands.h"
+#include "gui/widgets/path_field.h"
+#include "gui/widgets/released_later.h"
 #include "teaching/grade_sheets.h"
 
 #include <QDialogButtonBox>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QFormLayout>
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
@@ -50,11 +55,11 @@ QString resultOf(Status status)
 
 class GradeRow : public QTreeWidgetItem {
 public:
-    GradeRow(const Grades& grades, std::size_t index) : m_index(index), m_held(grades.verdicts[index].goalsHeld())
+    GradeRow(const Verdict& verdict, const QString& name, std::size_t index)
+        : m_index(index), m_held(verdict.goalsHeld())
     {
-        const Verdict& verdict = grades.verdicts[index];
         const QString reason = QString::fromStdString(verdict.reason()).left(500).simplified();
-        setText(NameColumn, QString::fromStdString(grades.nameOf(verdict)));
+        setText(NameColumn, name);
         setText(ResultColumn, resultOf(verdict.status));
         setIcon(ResultColumn, verdict.status == Status::Ok ? clyde::icon("success") : iconOf(Severity::Error));
         setText(GoalsColumn, GradeDialog::tr("%1 of %2").arg(m_held).arg(verdict.goals.size()));
@@ -89,22 +94,16 @@ QString describeProblems(const Diagnostics& problems)
 } // namespace
 
 GradeDialog::GradeDialog(std::function<Request()> basis, QWidget* parent)
-    : QDialog(parent), m_basis(std::move(basis)), m_timeout(new QSpinBox), m_pages(new QStackedWidget),
+    : QDialog(parent), m_basis(std::move(basis)), m_exercise(new PathField(tr("Exercise"), tr("Experiments (*.toml)"))),
+      m_submissions(new PathField(tr("Submissions"))), m_timeout(new QSpinBox), m_pages(new QStackedWidget),
       m_empty(new EmptyState("tick", tr("No marks yet"),
                              tr("Choose an experiment and a folder of .cl files, then press Grade. Each file takes the "
                                 "place of the experiment's first source."))),
       m_table(new QTreeWidget), m_feedback(new QPlainTextEdit), m_status(new QLabel), m_progress(new QProgressBar)
 {
     setWindowTitle(tr("Grade Submissions"));
-    auto* form = new QFormLayout;
-    m_exercise = addPathRow(*form, tr("&Exercise"), "gradeExercise", false);
-    m_submissions = addPathRow(*form, tr("S&ubmissions"), "gradeFolder", true);
-    m_timeout->setRange(1, longestTimeoutSeconds);
-    m_timeout->setValue(int(defaultGoalTimeout.count()));
-    m_timeout->setSuffix(tr(" s for each build and run"));
-    m_timeout->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
-    form->addRow(tr("&Time limit"), m_timeout);
-
+    auto* layout = new QVBoxLayout(this);
+    layout->addLayout(makeForm());
     m_pages->addWidget(m_empty);
     m_pages->addWidget(makeResults());
     m_status->setObjectName("gradeStatus");
@@ -113,19 +112,18 @@ GradeDialog::GradeDialog(std::function<Request()> basis, QWidget* parent)
     m_progress->setAccessibleName(tr("Grading progress"));
     m_progress->setTextVisible(false);
 
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    auto* buttons = new QDialogButtonBox;
     m_open = buttons->addButton(tr("&Open in Editor"), QDialogButtonBox::ActionRole);
     m_save = buttons->addButton(tr("&Save Marks…"), QDialogButtonBox::ActionRole);
     m_grade = buttons->addButton(QString(), QDialogButtonBox::ActionRole);
     m_grade->setObjectName("grade");
-    for (QPushButton* button : findChildren<QPushButton*>() + buttons->findChildren<QPushButton*>())
+    buttons->addButton(QDialogButtonBox::Close);
+    for (QPushButton* button : buttons->findChildren<QPushButton*>())
         button->setAutoDefault(false);
     auto* footer = new QHBoxLayout;
     footer->addWidget(m_status, 1);
     footer->addWidget(m_progress, 1);
     footer->addWidget(buttons);
-    auto* layout = new QVBoxLayout(this);
-    layout->addLayout(form);
     layout->addWidget(m_pages, 1);
     layout->addLayout(footer);
     m_grade->setDefault(true);
@@ -146,48 +144,55 @@ GradeDialog::GradeDialog(std::function<Request()> basis, QWidget* parent)
     });
 }
 
+QLayout* GradeDialog::makeForm()
+{
+    m_exercise->field().setObjectName("gradeExercise");
+    m_exercise->field().setPlaceholderText(tr("An experiment (.toml)"));
+    m_submissions->field().setObjectName("gradeFolder");
+    m_submissions->field().setPlaceholderText(tr("A folder; every .cl file below it is graded"));
+    for (const PathField* path : {m_exercise, m_submissions})
+        connect(&path->field(), &QLineEdit::textChanged, this, &GradeDialog::updateButtons);
+    m_timeout->setAccessibleName(tr("Time limit"));
+    m_timeout->setRange(1, longestTimeoutSeconds);
+    m_timeout->setValue(int(defaultGoalTimeout.count()));
+    m_timeout->setSuffix(tr(" s for each build and run"));
+    m_timeout->setSizePolicy(QSizePolicy::Fixed, QSizePolicy::Fixed);
+    auto* form = new QFormLayout;
+    form->addRow(tr("&Exercise"), m_exercise);
+    form->addRow(tr("S&ubmissions"), m_submissions);
+    form->addRow(tr("&Time limit"), m_timeout);
+    return form;
+}
+
+/// Enter among the marks opens a submission, and does not grade them all again.
+void GradeDialog::keyPressEvent(QKeyEvent* event)
+{
+    if (isEnterKey(event->key()) && m_pages->isAncestorOf(focusWidget()))
+        m_open->click();
+    else
+        QDialog::keyPressEvent(event);
+}
+
 void GradeDialog::suggestExercise(const std::string& path)
 {
-    if (!m_exercise->text().isEmpty() || !QFileInfo::exists(QString::fromStdString(path)))
+    if (!m_exercise->path().empty() || !QFileInfo::exists(QString::fromStdString(path)))
         return;
-    m_exercise->setText(QString::fromStdString(path));
+    m_exercise->setPath(path);
     m_submissions->setFocus();
 }
 
 void GradeDialog::save(const QString& path)
 {
-    const std::string file = path.toStdString();
-    const Result<> written =
-        writeFile(file, extensionOf(file) == ".xml" ? gradesAsJUnit(m_grades) : gradesAsCsv(m_grades));
-    m_status->setText(QString::fromStdString(
-        written ? fmt::format("{}. Saved as {}", m_grades.summary(), fileNameOf(file)) : written.error().message));
-}
-
-QLineEdit* GradeDialog::addPathRow(QFormLayout& form, const QString& label, const char* name, bool isFolder)
-{
-    auto* field = new QLineEdit(this);
-    field->setObjectName(name);
-    field->setPlaceholderText(isFolder ? tr("A folder; every .cl file below it is graded")
-                                       : tr("An experiment (.toml)"));
-    auto* browse = new QPushButton(tr("Browse…"), this);
-    browse->setAccessibleName(isFolder ? tr("Browse for the submissions") : tr("Browse for the exercise"));
-    auto* title = new QLabel(label);
-    title->setBuddy(field);
-    auto* row = new QHBoxLayout;
-    row->addWidget(field, 1);
-    row->addWidget(browse);
-    form.addRow(title, row);
-
-    connect(field, &QLineEdit::textChanged, this, &GradeDialog::updateButtons);
-    connect(browse, &QPushButton::clicked, this, [this, field, isFolder] {
-        const QString start = field->text().isEmpty() ? QFileInfo(m_exercise->text()).path() : field->text();
-        const QString chosen =
-            isFolder ? QFileDialog::getExistingDirectory(this, tr("Submissions"), start)
-                     : QFileDialog::getOpenFileName(this, tr("Exercise"), start, tr("Experiments (*.toml)"));
-        if (!chosen.isEmpty())
-            field->setText(chosen);
+    m_saving.start([this, grades = m_grades, file = path.toStdString()](const std::stop_token&) {
+        const Result<> written =
+            writeFile(file, extensionOf(file) == ".xml" ? gradesAsJUnit(*grades) : gradesAsCsv(*grades));
+        return [this, grades, file, written] {
+            m_status->setText(
+                QString::fromStdString(written ? fmt::format("{}. Saved as {}", grades->summary(), fileNameOf(file))
+                                               : written.error().message));
+            setTextColour(m_status, written ? Colour::Text : Colour::Error);
+        };
     });
-    return field;
 }
 
 QWidget* GradeDialog::makeResults()
@@ -198,6 +203,7 @@ QWidget* GradeDialog::makeResults()
     m_table->setUniformRowHeights(true);
     m_table->setAllColumnsShowFocus(true);
     m_table->header()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
+    m_table->header()->setResizeContentsPrecision(64);
     m_table->setSortingEnabled(true);
     m_table->sortByColumn(NameColumn, Qt::AscendingOrder);
     m_feedback->setAccessibleName(tr("Feedback"));
@@ -217,14 +223,22 @@ void GradeDialog::startOrStop()
     if (m_isGrading)
         return m_engine.stop();
     Request request = m_basis();
-    request.files = {m_exercise->text().toStdString()};
+    request.files = {m_exercise->path()};
     request.timeout = std::chrono::seconds(m_timeout->value());
-    const auto grade = [request, folder = m_submissions->text().toStdString()](Session& session) {
-        const Result<std::vector<std::string>> files = findSubmissions({folder});
-        return files ? gradeSubmissions(session, request, *files)
-                     : Grades{Status::Invalid, {toDiagnostic(files.error())}};
+    using Marks = std::pair<Grades, QStringList>;
+    const auto grade = [request, folder = m_submissions->path()](Session& session) {
+        const Result<std::vector<std::string>> files = QFileInfo::exists(QString::fromStdString(folder))
+                                                           ? findSubmissions({folder})
+                                                           : fail("there is no folder '{}'", folder);
+        Marks marks{files ? gradeSubmissions(session, request, *files)
+                          : Grades{Status::Invalid, {toDiagnostic(files.error())}},
+                    {}};
+        for (const Verdict& verdict : marks.first.verdicts)
+            marks.second << QString::fromStdString(marks.first.nameOf(verdict));
+        return marks;
     };
-    m_engine.submit("grade", grade, this, [this](Grades grades) { showGrades(std::move(grades)); });
+    m_engine.submit("grade", grade, this, [this](Marks marks) { showGrades(std::move(marks.first), marks.second); });
+    setTextColour(m_status, Colour::Text);
     m_isGrading = true;
     m_empty->setContent("tick", tr("Grading…"), tr("You can go on working meanwhile."));
     m_pages->setCurrentWidget(m_empty);
@@ -232,19 +246,24 @@ void GradeDialog::startOrStop()
     updateButtons();
 }
 
-void GradeDialog::showGrades(Grades grades)
+void GradeDialog::showGrades(Grades grades, const QStringList& names)
 {
     m_isGrading = false;
     m_table->clear();
-    m_grades = std::move(grades);
-    for (std::size_t index = 0; index < m_grades.verdicts.size(); ++index)
-        m_table->addTopLevelItem(new GradeRow(m_grades, index));
-    if (m_grades.verdicts.empty()) {
+    m_grades = releasedLater(std::make_shared<const Grades>(std::move(grades)));
+    QList<QTreeWidgetItem*> rows;
+    for (const QString& name : names)
+        rows << new GradeRow(m_grades->verdicts[rows.size()], name, rows.size());
+    m_table->addTopLevelItems(rows);
+    if (m_grades->verdicts.empty()) {
         m_status->clear();
-        m_empty->setContent("error", tr("Nothing was graded"), describeProblems(m_grades.problems));
+        if (m_grades->status == Status::Stopped)
+            m_empty->setContent("tick", tr("Stopped"), tr("Press Grade to start again."));
+        else
+            m_empty->setContent("error", tr("Nothing was graded"), describeProblems(m_grades->problems));
     } else {
-        const std::string warning = m_grades.problems.empty() ? "" : ", but " + m_grades.problems.front().message;
-        m_status->setText(QString::fromStdString(m_grades.summary() + warning));
+        const std::string warning = m_grades->problems.empty() ? "" : ", but " + m_grades->problems.front().message;
+        m_status->setText(QString::fromStdString(m_grades->summary() + warning));
         m_pages->setCurrentIndex(1);
         for (const int column : {NameColumn, ResultColumn, GoalsColumn}) {
             m_table->resizeColumnToContents(column);
@@ -274,23 +293,16 @@ void GradeDialog::showProgress(const QString& activity, double fraction)
 
 void GradeDialog::askWhereToSave()
 {
-    auto* dialog = new QFileDialog(this, tr("Save Marks"), QFileInfo(m_submissions->text()).path(),
-                                   tr("Spreadsheet (*.csv);;JUnit XML (*.xml)"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix("csv");
-    dialog->selectFile("marks");
-    connect(dialog, &QFileDialog::filterSelected, dialog,
-            [dialog](const QString& filter) { dialog->setDefaultSuffix(filter.contains("*.xml") ? "xml" : "csv"); });
-    connect(dialog, &QFileDialog::fileSelected, this, &GradeDialog::save);
-    dialog->open();
+    askForSavePath(*this, tr("Save Marks"),
+                   QString::fromStdString(resolvePath(folderOf(m_submissions->path()), "marks")),
+                   {tr("Spreadsheet (*.csv)"), tr("JUnit XML (*.xml)")}, [this](const QString& path) { save(path); });
 }
 
 void GradeDialog::updateButtons()
 {
     m_grade->setText(m_isGrading ? tr("Sto&p") : tr("&Grade"));
-    m_grade->setEnabled(m_isGrading || (!m_exercise->text().isEmpty() && !m_submissions->text().isEmpty()));
-    m_save->setEnabled(!m_isGrading && !m_grades.verdicts.empty());
+    m_grade->setEnabled(m_isGrading || (!m_exercise->path().empty() && !m_submissions->path().empty()));
+    m_save->setEnabled(!m_isGrading && !m_grades->verdicts.empty());
     m_open->setEnabled(!m_isGrading && currentVerdict());
     m_progress->setVisible(m_isGrading);
 }
@@ -298,7 +310,7 @@ void GradeDialog::updateButtons()
 const Verdict* GradeDialog::currentVerdict() const
 {
     const auto* row = static_cast<const GradeRow*>(m_table->currentItem());
-    return row ? &m_grades.verdicts[row->index()] : nullptr;
+    return row ? &m_grades->verdicts[row->index()] : nullptr;
 }
 
 } // namespace clyde

@@ -1,13 +1,12 @@
 #pragma once
 
 #include "engine/engine.h"
+#include "gui/models/background_job.h"
 #include "teaching/grading.h"
 
 #include <QDialog>
 
-class QFormLayout;
 class QLabel;
-class QLineEdit;
 class QPlainTextEdit;
 class QProgressBar;
 class QPushButton;
@@ -18,6 +17,7 @@ class QTreeWidget;
 namespace clyde {
 
 class EmptyState;
+class PathField;
 
 /// Grades a folder of kernels, and shows each one's marks and feedback. It has an engine of its own, so the workbench
 /// stays usable meanwhile.
@@ -30,17 +30,20 @@ public:
 
     /// Fills in the exercise, unless one is chosen.
     void suggestExercise(const std::string& path);
-    /// As CSV, or as JUnit XML if the name ends in .xml.
+    /// Off the GUI thread: as CSV, or as JUnit XML if the name ends in .xml.
     void save(const QString& path);
 
 signals:
     void openAsked(const std::string& path);
 
+protected:
+    void keyPressEvent(QKeyEvent* event) override;
+
 private:
-    QLineEdit* addPathRow(QFormLayout& form, const QString& label, const char* name, bool isFolder);
+    QLayout* makeForm();
     QWidget* makeResults();
     void startOrStop();
-    void showGrades(Grades grades);
+    void showGrades(Grades grades, const QStringList& names = {});
     void showFeedback();
     void showProgress(const QString& activity, double fraction);
     void askWhereToSave();
@@ -49,10 +52,11 @@ private:
 
     std::function<Request()> m_basis;
     Engine m_engine;
-    Grades m_grades;
+    std::shared_ptr<const Grades> m_grades = std::make_shared<const Grades>();
+    BackgroundJob m_saving;
     bool m_isGrading = false;
-    QLineEdit* m_exercise = nullptr;
-    QLineEdit* m_submissions = nullptr;
+    PathField* m_exercise;
+    PathField* m_submissions;
     QSpinBox* m_timeout;
     QStackedWidget* m_pages;
     EmptyState* m_empty;

@@ -4,8 +4,9 @@
 #include "base/text.h"
 #include "gui/editor/notice_bar.h"
 #include "gui/editor/presentation.h"
-#include "gui/host_code/folder_field.h"
 #include "gui/theme/theme.h"
+#include "gui/widgets/canvas.h"
+#include "gui/widgets/path_field.h"
 
 #include <QCheckBox>
 #include <QDialogButtonBox>
@@ -99,9 +100,10 @@ CaptureDialog::CaptureDialog(QWidget* parent) : QDialog(parent), m_outcome(new N
     rows->addLayout(makeForm());
     rows->addWidget(m_outcome);
     rows->addWidget(makeResults(), 1);
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
+    auto* buttons = new QDialogButtonBox;
     m_start = buttons->addButton(tr("&Start"), QDialogButtonBox::AcceptRole);
     m_open = buttons->addButton(tr("&Open Experiment"), QDialogButtonBox::ActionRole);
+    buttons->addButton(QDialogButtonBox::Close);
     m_open->setEnabled(false);
     rows->addWidget(buttons);
     resize(760, 600);
@@ -122,9 +124,9 @@ QLayout* CaptureDialog::makeForm()
     const CaptureFilter usual;
     m_command = makeCaptureField(tr("Command"), tr("python3 script.py --size 1024"));
     m_command->setText(settings.value("capture/command").toString());
-    m_workingFolder = new FolderField(tr("Folder to run in"));
+    m_workingFolder = new PathField(tr("Folder to run in"));
     m_workingFolder->setPath(settings.value("capture/workingFolder", QDir::currentPath()).toString().toStdString());
-    m_folder = new FolderField(tr("Folder for the experiments"));
+    m_folder = new PathField(tr("Folder for the experiments"));
     m_folder->setPath(settings.value("capture/folder", QDir::home().filePath("captured")).toString().toStdString());
     m_kernels = makeCaptureField(tr("Kernels to capture"), tr("all, or names such as: blur, gemm_*"));
     m_launches = makeCaptureField(tr("Launches to capture"), tr("all, or each kernel's: 1, 4-6, 10-"));
@@ -155,6 +157,7 @@ QWidget* CaptureDialog::makeResults()
     m_list->setHeaderLabels({tr("Kernel"), tr("Launch"), tr("Experiment"), tr("Notes")});
     m_list->setRootIsDecorated(false);
     m_list->setUniformRowHeights(true);
+    m_list->setAllColumnsShowFocus(true);
     m_list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
     m_output = new QPlainTextEdit;
     m_output->setAccessibleName(tr("The program's output"));
@@ -204,6 +207,7 @@ void CaptureDialog::start()
     settings.setValue("capture/folder", QString::fromStdString(request->folder));
 
     setBusy(true);
+    m_wasStopped = false;
     m_list->clear();
     m_output->clear();
     m_output->setPlaceholderText(tr("The program has printed nothing."));
@@ -231,10 +235,13 @@ void CaptureDialog::convert(const CaptureRequest& request, const ProgramRecordin
 void CaptureDialog::present(const Capture& capture, int exitCode)
 {
     setBusy(false);
-    QString text = QString::fromStdString(capture.summary()) + tr(" The program's exit code was %1.").arg(exitCode);
+    QString text =
+        QString::fromStdString(capture.summary()) +
+        (m_wasStopped ? tr(" The program was stopped.") : tr(" The program's exit code was %1.").arg(exitCode));
     for (const Diagnostic& gap : capture.diagnostics)
         text += tr("\nNote that %1. %2").arg(QString::fromStdString(gap.message), QString::fromStdString(gap.help));
-    m_outcome->tell(capture.diagnostics.empty() && exitCode == 0 ? Severity::Note : Severity::Warning, text);
+    m_outcome->tell(capture.diagnostics.empty() && (exitCode == 0 || m_wasStopped) ? Severity::Note : Severity::Warning,
+                    text);
     if (capture.launches.empty())
         return;
     for (const CapturedLaunch& launch : capture.launches)
@@ -269,7 +276,7 @@ void CaptureDialog::openCurrent()
 /// Enter in the list opens its experiment, and does not start the program again.
 void CaptureDialog::keyPressEvent(QKeyEvent* event)
 {
-    if (m_list->hasFocus() && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter))
+    if (m_list->hasFocus() && isEnterKey(event->key()))
         openCurrent();
     else
         QDialog::keyPressEvent(event);
@@ -277,6 +284,7 @@ void CaptureDialog::keyPressEvent(QKeyEvent* event)
 
 void CaptureDialog::stop()
 {
+    m_wasStopped = true;
     m_engine.stop();
     // A job that had not begun is dropped, and never answers.
     if (!m_engine.isBusy()) {

@@ -15,7 +15,7 @@ class QTreeWidget;
 
 namespace clyde {
 
-class FolderField;
+class PathField;
 class NoticeBar;
 
 /// Runs a program, and lists the experiments that its launches became. Closing it stops the program.
@@ -49,10 +49,11 @@ private:
     std::shared_ptr<Printed> m_printed;
     Engine m_engine;
     bool m_isBusy = false;
+    bool m_wasStopped = false;
 
     QLineEdit* m_command = nullptr;
-    FolderField* m_workingFolder = nullptr;
-    FolderField* m_folder = nullptr;
+    PathField* m_workingFolder = nullptr;
+    PathField* m_folder = nullptr;
     QLineEdit* m_kernels = nullptr;
     QLineEdit* m_launches = nullptr;
     QSpinBox* m_mostLaunches = nullptr;

@@ -1,7 +1,8 @@
 #include "gui/host_code/export_dialog.h"
 
 #include "gui/editor/notice_bar.h"
-#include "gui/host_code/folder_field.h"
+#include "gui/widgets/pages.h"
+#include "gui/widgets/path_field.h"
 
 #include <QApplication>
 #include <QClipboard>
@@ -15,7 +16,7 @@ namespace clyde {
 
 ExportDialog::ExportDialog(Request request, const std::string& experimentPath, HostLanguage language, QWidget* parent)
     : QDialog(parent), m_request(std::move(request)), m_experimentPath(experimentPath), m_language(new QComboBox),
-      m_folder(new FolderField(tr("Folder for the program"))), m_outcome(new NoticeBar)
+      m_folder(new PathField(tr("Folder for the program"))), m_outcome(new NoticeBar)
 {
     setWindowTitle(tr("Export Host Program"));
     setAttribute(Qt::WA_DeleteOnClose);
@@ -29,8 +30,9 @@ ExportDialog::ExportDialog(Request request, const std::string& experimentPath, H
     m_language->setCurrentIndex(static_cast<int>(language));
     m_language->setAccessibleName(tr("Host language"));
     m_folder->setPath(usualFolder(language));
-    auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    m_save = buttons->addButton(tr("&Export"), QDialogButtonBox::AcceptRole);
+    auto* buttons = new QDialogButtonBox;
+    buttons->addButton(tr("&Export"), QDialogButtonBox::AcceptRole);
+    buttons->addButton(QDialogButtonBox::Close);
 
     auto* form = new QFormLayout;
     form->addRow(tr("&Language"), m_language);
@@ -41,7 +43,7 @@ ExportDialog::ExportDialog(Request request, const std::string& experimentPath, H
     rows->addWidget(m_outcome);
     rows->addStretch();
     rows->addWidget(buttons);
-    resize(640, 250);
+    resize(640, 200);
 
     connect(m_language, &QComboBox::currentIndexChanged, this, [this] {
         if (m_folder->path() == usualFolder(HostLanguage::Cpp) || m_folder->path() == usualFolder(HostLanguage::Python))
@@ -68,7 +70,6 @@ void ExportDialog::save(bool overwrite)
     const std::string folder = m_folder->path();
     if (folder.empty())
         return m_outcome->tell(Severity::Error, tr("Give a folder."));
-    m_save->setEnabled(false);
     m_outcome->tell(Severity::Note, tr("Exporting…"));
     // The value is a file that stands in the way, if one does.
     const auto job = [request = m_request, language = language(), folder,
@@ -81,7 +82,6 @@ void ExportDialog::save(bool overwrite)
     };
     m_engine.submit(
         "export", job, this, [this, command = commandToRun(language(), folder)](const Result<std::string>& endangered) {
-            m_save->setEnabled(true);
             const QString text = QString::fromStdString(command);
             if (!endangered)
                 m_outcome->tell(Severity::Error,
@@ -94,6 +94,8 @@ void ExportDialog::save(bool overwrite)
                                 tr("%1 holds work that would be lost, so nothing was written.")
                                     .arg(QString::fromStdString(*endangered)),
                                 {{tr("Overwrite"), [this] { save(true); }}});
+            orderTabs(*this);
+            resize(width(), std::max(height(), heightForWidth(width())));
         });
 }
 

@@ -6,11 +6,10 @@
 #include <QDialog>
 
 class QComboBox;
-class QPushButton;
 
 namespace clyde {
 
-class FolderField;
+class PathField;
 class NoticeBar;
 
 /// Writes the active experiment, with any unsaved edits, as a stand-alone program.
@@ -29,9 +28,8 @@ private:
     std::string m_experimentPath;
     Engine m_engine;
     QComboBox* m_language;
-    FolderField* m_folder;
+    PathField* m_folder;
     NoticeBar* m_outcome;
-    QPushButton* m_save;
 };
 
 } // namespace clyde

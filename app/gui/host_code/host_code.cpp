@@ -5,6 +5,7 @@
 #include "gui/host_code/export_dialog.h"
 #include "gui/host_code/host_code_pane.h"
 #include "gui/theme/icons.h"
+#include "gui/widgets/commands.h"
 #include "gui/window/dock_layout.h"
 #include "gui/window/menus.h"
 #include "gui/window/workbench_context.h"
@@ -18,8 +19,7 @@ namespace {
 
 QAction* addFileCommand(const Menus& menus, const char* name, const QString& iconName, const QString& text)
 {
-    auto* action = new QAction(icon(iconName), text, menus.file);
-    action->setObjectName(name);
+    QAction* action = makeCommand(menus.file, name, iconName, text);
     menus.file->insertAction(menus.fileEnd, action);
     return action;
 }

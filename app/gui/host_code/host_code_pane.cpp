@@ -6,6 +6,7 @@
 #include "gui/theme/empty_state.h"
 #include "gui/theme/icons.h"
 #include "gui/theme/theme.h"
+#include "gui/widgets/pages.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
@@ -21,8 +22,8 @@ constexpr std::chrono::milliseconds pauseBeforeGenerating{250};
 
 constexpr const char* cppKeywords =
     "auto bool catch char class const constexpr double else explicit false float for if inline int long nullptr "
-    "private "
-    "public return sizeof static static_assert struct template throw true try typename union unsigned using void while";
+    "private public return sizeof static static_assert struct template throw true try typename union unsigned using "
+    "void while";
 constexpr const char* pythonKeywords =
     "and as class def else except False for from if import in is lambda None not or raise return True try with";
 
@@ -80,12 +81,7 @@ void HostCodePane::makeWidgets()
     bar->addStretch();
     bar->addWidget(m_fileChoice);
     bar->addWidget(save);
-    auto* rows = new QVBoxLayout(this);
-    rows->setContentsMargins({});
-    rows->setSpacing(0);
-    rows->addLayout(bar);
-    rows->addWidget(m_notice);
-    rows->addWidget(m_pages, 1);
+    stackParts(this, {{bar}, {m_notice}, {m_pages, 1}});
 
     connect(m_languages, &QTabBar::currentChanged, this, [this] {
         reset();
@@ -157,10 +153,12 @@ void HostCodePane::present(Result<std::vector<HostFile>> files)
         const QString reason = QString::fromStdString(files.error().message);
         if (m_files.empty())
             return showNothing(tr("The experiment cannot run yet"), reason);
-        m_notice->setText(tr("Out of date: %1").arg(reason));
+        m_notice->setText(tr("Stale: %1").arg(reason));
+        setFaded(*m_text, true);
         return m_notice->show();
     }
     m_notice->hide();
+    setFaded(*m_text, false);
     m_files = std::move(*files);
     std::erase_if(m_files, std::not_fn(isHostText));
     m_fileChoice->clear();

@@ -5,57 +5,93 @@
 #include "gui/theme/theme.h"
 #include "gui/tune/trials_model.h"
 #include "gui/views/status_label.h"
+#include "gui/widgets/canvas.h"
+#include "gui/widgets/pages.h"
+#include "gui/widgets/released_later.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QHeaderView>
+#include <QLabel>
 #include <QTableView>
 #include <QTextDocument>
 
+#include <map>
+#include <set>
+
 namespace clyde {
+
+struct HeatMap::Cells {
+    TuneRecordPointer record;
+    int across = 0; ///< with the same axis twice, there is one column
+    int down = 0;
+    std::vector<std::size_t> rows; ///< choices on their axes
+    std::vector<std::size_t> columns;
+    std::map<std::pair<std::size_t, std::size_t>, const TuneTrial*> trials; ///< by choices
+    const TuneTrial* best = nullptr;
+    double slowestNs = 0;
+
+    Cells() = default;
+    Cells(const TuneRecordPointer& record, int across, int down)
+        : record(record), across(across), down(down), best(record->best())
+    {
+        std::set<std::size_t> triedDown, triedAcross;
+        for (const TuneTrial* trial : record->ranked()) {
+            const auto cell = choicesOf(trial->index);
+            triedDown.insert(cell.first);
+            triedAcross.insert(cell.second);
+            if (trials.emplace(cell, trial).second)
+                slowestNs = std::max(slowestNs, trial->timeNs);
+        }
+        rows.assign(triedDown.begin(), triedDown.end());
+        columns.assign(triedAcross.begin(), triedAcross.end());
+    }
+
+    std::pair<std::size_t, std::size_t> choicesOf(ConfigIndex index) const
+    {
+        const Grid& grid = record->space.grid;
+        return {grid.choice(index, down), across == down ? 0 : grid.choice(index, across)};
+    }
+};
 
 class HeatMap::Model : public QAbstractTableModel {
 public:
     using QAbstractTableModel::QAbstractTableModel;
 
-    /// With the same axis twice, there is one column.
-    void show(const TuneRecordPointer& record, int across, int down)
+    void show(const std::shared_ptr<const Cells>& cells)
     {
-        const bool keepsShape = m_record && record && m_record->key == record->key && m_axes == std::pair(across, down);
+        const bool keepsShape =
+            !cells->rows.empty() && cells->rows == m_cells->rows && cells->columns == m_cells->columns;
         if (!keepsShape)
             beginResetModel();
-        m_record = record;
-        m_axes = {across, down};
-        m_cells.clear();
-        m_slowestNs = 0;
-        for (const TuneTrial* trial : record ? record->ranked() : std::vector<const TuneTrial*>()) {
-            const Grid& grid = record->space.grid;
-            const std::pair<int, int> cell(grid.choice(trial->index, down),
-                                           across == down ? 0 : grid.choice(trial->index, across));
-            if (m_cells.emplace(cell, trial).second)
-                m_slowestNs = std::max(m_slowestNs, trial->timeNs);
-        }
-        m_best = record ? record->best() : nullptr;
-        if (keepsShape)
-            emit dataChanged(index(0, 0), index(rowCount({}) - 1, columnCount({}) - 1));
-        else
-            endResetModel();
+        m_cells = cells;
+        if (!keepsShape)
+            return endResetModel();
+        emit dataChanged(index(0, 0), index(rowCount({}) - 1, columnCount({}) - 1));
+        emit headerDataChanged(Qt::Horizontal, 0, columnCount({}) - 1);
+        emit headerDataChanged(Qt::Vertical, 0, rowCount({}) - 1);
     }
 
     const TuneTrial* trialAt(const QModelIndex& index) const
     {
-        const auto found = m_cells.find({index.row(), index.column()});
-        return found == m_cells.end() ? nullptr : found->second;
+        if (!index.isValid())
+            return nullptr;
+        const auto found = m_cells->trials.find({m_cells->rows[index.row()], m_cells->columns[index.column()]});
+        return found == m_cells->trials.end() ? nullptr : found->second;
     }
 
-    int rowCount(const QModelIndex& parent) const override
+    QModelIndex cellOf(ConfigIndex tried) const
     {
-        return parent.isValid() || !m_record ? 0 : int(m_record->space.grid.extent(m_axes.second));
+        const auto [row, column] = m_cells->choicesOf(tried);
+        return index(int(std::ranges::lower_bound(m_cells->rows, row) - m_cells->rows.begin()),
+                     int(std::ranges::lower_bound(m_cells->columns, column) - m_cells->columns.begin()));
     }
+
+    int rowCount(const QModelIndex& parent) const override { return parent.isValid() ? 0 : int(m_cells->rows.size()); }
 
     int columnCount(const QModelIndex& parent) const override
     {
-        return parent.isValid() || !m_record ? 0 : isColumn() ? 1 : int(m_record->space.grid.extent(m_axes.first));
+        return parent.isValid() ? 0 : int(m_cells->columns.size());
     }
 
     QVariant data(const QModelIndex& index, int role) const override
@@ -67,17 +103,16 @@ public:
             trial->isOk() ? QString::fromStdString(formatDuration(trial->timeNs)) : describeVerdict(trial->verdict);
         switch (role) {
         case Qt::DisplayRole:
-            return trial == m_best ? "★ " + outcome : outcome;
+            return trial == m_cells->best ? "★ " + outcome : outcome;
         case Qt::ToolTipRole:
-            return Qt::convertFromPlainText(QString::fromStdString(m_record->space.describe(trial->index)) + '\n' +
-                                            outcome);
+            return Qt::convertFromPlainText(QString::fromStdString(m_cells->record->space.describe(trial->index)) +
+                                            '\n' + outcome);
         case Qt::TextAlignmentRole:
             return Qt::AlignCenter;
         case Qt::BackgroundRole:
             return trial->isOk() ? fillOf(*trial) : colour(Colour::ErrorBackground);
         case Qt::ForegroundRole:
-            return trial->isOk() ? QColor(qGray(fillOf(*trial).rgb()) > 135 ? Qt::black : Qt::white)
-                                 : colour(Colour::Error);
+            return trial->isOk() ? inkOn(fillOf(*trial)) : colour(Colour::Error);
         default:
             return {};
         }
@@ -85,32 +120,28 @@ public:
 
     QVariant headerData(int section, Qt::Orientation orientation, int role) const override
     {
-        if (role != Qt::DisplayRole || !m_record)
+        const bool isAcross = orientation == Qt::Horizontal;
+        const std::vector<std::size_t>& choices = isAcross ? m_cells->columns : m_cells->rows;
+        if (role != Qt::DisplayRole || section >= std::ssize(choices))
             return {};
-        if (orientation == Qt::Horizontal && isColumn())
+        if (isAcross && m_cells->across == m_cells->down)
             return HeatMap::tr("Time");
-        const Axis& axis = m_record->space.axes[orientation == Qt::Horizontal ? m_axes.first : m_axes.second];
-        return section < std::ssize(axis.choices) ? QString::fromStdString(axis.choices[section].label) : QVariant();
+        const Axis& axis = m_cells->record->space.axes[isAcross ? m_cells->across : m_cells->down];
+        return QString::fromStdString(axis.choices[choices[section]].label);
     }
 
 private:
-    bool isColumn() const { return m_axes.first == m_axes.second; }
-
     /// By speed as a share of the range, which spreads out the cells that matter most.
     QColor fillOf(const TuneTrial& trial) const
     {
         static const auto colours = coloursOf(ColourMap::Viridis);
         const auto speed = [](double timeNs) { return 1 / std::max(timeNs, 1.0); };
-        const double range = speed(m_best->timeNs) - speed(m_slowestNs);
+        const double range = speed(m_cells->best->timeNs) - speed(m_cells->slowestNs);
         return QColor::fromRgba(
-            colours[range > 0 ? qRound(255 * (speed(trial.timeNs) - speed(m_slowestNs)) / range) : 255]);
+            colours[range > 0 ? qRound(255 * (speed(trial.timeNs) - speed(m_cells->slowestNs)) / range) : 255]);
     }
 
-    TuneRecordPointer m_record;
-    std::pair<int, int> m_axes; ///< across, down
-    std::map<std::pair<int, int>, const TuneTrial*> m_cells;
-    const TuneTrial* m_best = nullptr;
-    double m_slowestNs = 0;
+    std::shared_ptr<const Cells> m_cells = std::make_shared<const Cells>();
 };
 
 HeatMap::HeatMap()
@@ -141,24 +172,23 @@ HeatMap::HeatMap()
     m_cells->horizontalHeader()->setMinimumSectionSize(fontMetrics().horizontalAdvance("★ 0.00 ms") + 8);
     m_cells->verticalHeader()->setMinimumSectionSize(fontMetrics().height() + 3);
     m_cells->verticalHeader()->setDefaultAlignment(Qt::AlignRight | Qt::AlignVCenter);
-    for (QHeaderView* header : {m_cells->horizontalHeader(), m_cells->verticalHeader()})
-        header->setSectionResizeMode(QHeaderView::Stretch);
+    m_cells->verticalHeader()->setMinimumWidth(2 * fontMetrics().height());
     connect(m_cells->selectionModel(), &QItemSelectionModel::currentChanged, this, [this](const QModelIndex& cell) {
         if (const TuneTrial* trial = m_model->trialAt(cell))
             emit picked(trial->index);
     });
 
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_choosers);
-    layout->addWidget(m_cells);
+    stackParts(this, {{m_choosers}, {m_cells, 1}});
 }
 
 void HeatMap::setRecord(const TuneRecordPointer& record)
 {
     const bool hasOtherAxes = record && (!m_record || m_record->key != record->key);
     m_record = record;
+    if (hasOtherAxes || !record) {
+        m_gathering.cancel();
+        m_model->show(std::make_shared<const Cells>());
+    }
     if (hasOtherAxes) {
         for (QComboBox* box : {m_down, m_across}) {
             const QSignalBlocker unheard(box);
@@ -174,7 +204,37 @@ void HeatMap::setRecord(const TuneRecordPointer& record)
 
 void HeatMap::showAxes()
 {
-    m_model->show(m_record, m_across->currentIndex(), m_down->currentIndex());
+    if (!m_record || !isVisible())
+        return;
+    m_gathering.start([this, record = m_record, across = m_across->currentIndex(),
+                       down = m_down->currentIndex()](const std::stop_token&) {
+        return [this, cells = releasedLater(std::make_shared<const Cells>(record, across, down))] { showCells(cells); };
+    });
+}
+
+void HeatMap::showCells(const std::shared_ptr<const Cells>& cells)
+{
+    // Stretching takes time for each row or column, and more than these would not fit anyway.
+    constexpr std::size_t mostStretched = 256;
+    const auto fit = [](QHeaderView& header, std::size_t count) {
+        const auto mode = count <= mostStretched ? QHeaderView::Stretch : QHeaderView::Fixed;
+        if (header.count() > 0 && header.sectionResizeMode(0) == mode)
+            return;
+        header.setSectionResizeMode(mode);
+        header.setDefaultSectionSize(header.minimumSectionSize());
+    };
+    fit(*m_cells->horizontalHeader(), cells->columns.size());
+    fit(*m_cells->verticalHeader(), cells->rows.size());
+    const TuneTrial* current = m_model->trialAt(m_cells->currentIndex());
+    const std::optional<ConfigIndex> kept = current ? std::optional(current->index) : std::nullopt;
+    m_model->show(cells);
+    if (const QSignalBlocker unheard(this); kept && !m_cells->currentIndex().isValid())
+        m_cells->setCurrentIndex(m_model->cellOf(*kept));
+}
+
+void HeatMap::showEvent(QShowEvent*)
+{
+    showAxes();
 }
 
 } // namespace clyde

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "gui/models/background_job.h"
 #include "workflows/tune/record.h"
 
 #include <QWidget>
@@ -9,7 +10,7 @@ class QTableView;
 
 namespace clyde {
 
-/// For each pair of values on two axes, the best time that any trial with them had.
+/// For each pair of values on two axes, the best time that any trial with them had. Untried values are left out.
 class HeatMap : public QWidget {
     Q_OBJECT
 
@@ -17,14 +18,20 @@ public:
     HeatMap();
 
     void setRecord(const TuneRecordPointer& record);
+    bool isBusy() const { return m_gathering.isBusy(); }
 
 signals:
     void picked(clyde::ConfigIndex index);
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
+    struct Cells;
     class Model;
 
     void showAxes();
+    void showCells(const std::shared_ptr<const Cells>& cells);
 
     TuneRecordPointer m_record;
     Model* m_model;
@@ -32,6 +39,7 @@ private:
     QComboBox* m_down;
     QWidget* m_choosers;
     QTableView* m_cells;
+    BackgroundJob m_gathering;
 };
 
 } // namespace clyde

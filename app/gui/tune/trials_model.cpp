@@ -11,6 +11,7 @@
 namespace clyde {
 namespace {
 
+enum class Measure { Time, Relative, Runs, Status };
 constexpr std::array measureTitles{"Time", "× best", "Runs", "Status"};
 
 bool continues(const TuneRecordPointer& earlier, const TuneRecordPointer& later)
@@ -18,6 +19,34 @@ bool continues(const TuneRecordPointer& earlier, const TuneRecordPointer& later)
     return earlier && later && earlier->key == later->key && earlier->trials.size() <= later->trials.size() &&
            std::ranges::equal(earlier->trials, std::span(later->trials).first(earlier->trials.size()), {},
                               &TuneTrial::index, &TuneTrial::index);
+}
+
+double sortKeyOf(const Space& space, const TuneTrial& trial, std::size_t column)
+{
+    if (column < space.axes.size())
+        return Number::parse(space.choice(trial.index, column).label)
+            .value_or(space.grid.choice(trial.index, column))
+            .toDouble();
+    const auto measure = Measure(column - space.axes.size());
+    return measure == Measure::Status ? double(trial.verdict)
+           : measure == Measure::Runs ? double(trial.samplesNs.size())
+           : trial.isOk()             ? trial.timeNs
+                                      : HUGE_VAL;
+}
+
+/// Ties go by time.
+std::vector<std::uint32_t> orderOfTrials(const TuneRecord& record, std::size_t column, Qt::SortOrder direction)
+{
+    const TuneTrial* best = record.best();
+    std::vector<std::tuple<double, double, bool>> keys;
+    keys.reserve(record.trials.size());
+    for (const TuneTrial& trial : record.trials)
+        keys.emplace_back(sortKeyOf(record.space, trial, column) * (direction == Qt::AscendingOrder ? 1 : -1),
+                          sortKeyOf(record.space, trial, record.space.axes.size()), &trial != best);
+    std::vector<std::uint32_t> order(keys.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [&keys](std::uint32_t trial) { return keys[trial]; });
+    return order;
 }
 
 QIcon iconOfTrial(const TuneTrial& trial, bool isBest)
@@ -47,21 +76,54 @@ QString describeVerdict(TuneVerdict verdict)
 
 void TrialsModel::setRecord(const TuneRecordPointer& record)
 {
-    const bool isSameSearch = continues(m_record, record);
-    const std::size_t before = isSameSearch ? m_order.size() : 0, after = record ? record->trials.size() : 0;
-    if (!isSameSearch)
+    if (!std::exchange(m_newest, record)) {
+        m_sortColumn.reset();
+        m_sortOrder = Qt::AscendingOrder;
+    }
+    if (record)
+        return arrange();
+    m_sorting.cancel();
+    show(nullptr, nullptr, {});
+}
+
+void TrialsModel::sort(int column, Qt::SortOrder order)
+{
+    m_sortColumn = std::max(column, 0);
+    m_sortOrder = order;
+    if (m_newest)
+        arrange();
+}
+
+void TrialsModel::arrange()
+{
+    const std::size_t column = m_sortColumn.value_or(int(m_newest->space.axes.size()));
+    m_sorting.start([this, record = m_newest, column, direction = m_sortOrder](const std::stop_token&) {
+        return [this, record, best = record->best(), order = orderOfTrials(*record, column, direction)] {
+            show(record, best, order);
+        };
+    });
+}
+
+void TrialsModel::show(const TuneRecordPointer& record, const TuneTrial* best, std::vector<std::uint32_t> order)
+{
+    if (!continues(m_record, record)) {
         beginResetModel();
-    else if (after > before)
-        beginInsertRows({}, int(before), int(after) - 1);
-    m_record = record;
-    m_best = record ? record->best() : nullptr;
-    m_order.resize(after);
-    std::iota(m_order.begin() + std::ptrdiff_t(before), m_order.end(), before);
-    if (!isSameSearch)
-        endResetModel();
-    else if (after > before)
+        std::tie(m_record, m_best, m_order) = std::tuple(record, best, std::move(order));
+        return endResetModel();
+    }
+    std::tie(m_record, m_best) = std::tuple(record, best);
+    if (const int before = rowCount(); std::ssize(order) > before) {
+        beginInsertRows({}, before, int(order.size()) - 1);
+        m_order.resize(order.size());
+        std::iota(m_order.begin() + before, m_order.end(), before);
         endInsertRows();
-    sort(m_sortColumn, m_sortOrder);
+    }
+    emit layoutAboutToBeChanged({}, VerticalSortHint);
+    for (const QModelIndex& held : persistentIndexList())
+        changePersistentIndex(held,
+                              index(int(std::ranges::find(order, m_order[held.row()]) - order.begin()), held.column()));
+    m_order = std::move(order);
+    emit layoutChanged({}, VerticalSortHint);
 }
 
 int TrialsModel::rowOf(ConfigIndex index) const
@@ -134,39 +196,6 @@ QVariant TrialsModel::headerData(int section, Qt::Orientation orientation, int r
         return {};
     return section < timeColumn() ? QString::fromStdString(m_record->space.axes[section].name.text)
                                   : tr(measureTitles.at(section - timeColumn()));
-}
-
-double TrialsModel::sortKey(const TuneTrial& trial, int column) const
-{
-    const Space& space = m_record->space;
-    if (column < timeColumn())
-        return Number::parse(space.choice(trial.index, column).label)
-            .value_or(space.grid.choice(trial.index, column))
-            .toDouble();
-    const auto measure = Measure(column - timeColumn());
-    return measure == Measure::Status ? double(trial.verdict)
-           : measure == Measure::Runs ? double(trial.samplesNs.size())
-           : trial.isOk()             ? trial.timeNs
-                                      : HUGE_VAL;
-}
-
-void TrialsModel::sort(int column, Qt::SortOrder order)
-{
-    m_sortColumn = std::max(column, 0);
-    m_sortOrder = order;
-    if (m_order.empty())
-        return;
-    emit layoutAboutToBeChanged({}, VerticalSortHint);
-    std::vector<std::tuple<double, double, bool>> keys;
-    for (const TuneTrial& trial : m_record->trials)
-        keys.emplace_back(sortKey(trial, m_sortColumn) * (order == Qt::AscendingOrder ? 1 : -1),
-                          sortKey(trial, timeColumn()), &trial != m_best);
-    const std::vector<std::size_t> before = m_order;
-    std::ranges::stable_sort(m_order, {}, [&keys](std::size_t trial) { return keys[trial]; });
-    for (const QModelIndex& held : persistentIndexList())
-        changePersistentIndex(
-            held, index(int(std::ranges::find(m_order, before[held.row()]) - m_order.begin()), held.column()));
-    emit layoutChanged({}, VerticalSortHint);
 }
 
 } // namespace clyde

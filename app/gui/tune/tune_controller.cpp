@@ -1,6 +1,7 @@
 #include "gui/tune/tune_controller.h"
 
 #include "engine/engine.h"
+#include "gui/widgets/released_later.h"
 #include "gui/window/workbench_context.h"
 
 namespace clyde {
@@ -70,7 +71,7 @@ void TuneController::stop()
 
 void TuneController::takeRecord(const TuneRecordPointer& record)
 {
-    m_searches.at(m_searchedPath).record = record;
+    m_searches.at(m_searchedPath).record = releasedLater(record);
     emit recordChanged();
     emit changed();
 }

@@ -7,12 +7,13 @@
 #include "gui/theme/theme.h"
 #include "gui/tune/tune_options_form.h"
 #include "gui/tune/tune_results.h"
+#include "gui/widgets/commands.h"
+#include "gui/widgets/pages.h"
 #include "gui/window/undo_keys.h"
 #include "gui/window/workbench_context.h"
 #include "workflows/tune/record_json.h"
 
 #include <QBoxLayout>
-#include <QFileDialog>
 #include <QLabel>
 #include <QProgressBar>
 #include <QPushButton>
@@ -60,15 +61,10 @@ void TunePanel::showEvent(QShowEvent*)
     if (m_pages)
         return;
     QWidget* options = makeTuneOptionsForm(m_controller.settings(), [this] { emit m_controller.changed(); });
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addLayout(makeButtons(options));
-    layout->addWidget(options);
+    m_summary = makeTuneLabel("tuneSummary");
+    m_detail = makeTuneLabel("tuneDetail");
+    stackParts(this, {{makeButtons(options)}, {options}, {m_summary}, {m_detail}, {m_pages = new QStackedLayout, 1}});
     options->hide();
-    layout->addWidget(m_summary = makeTuneLabel("tuneSummary"));
-    layout->addWidget(m_detail = makeTuneLabel("tuneDetail"));
-    layout->addLayout(m_pages = new QStackedLayout, 1);
     m_pages->addWidget(m_empty = new EmptyState({}, {}, {}));
     m_pages->addWidget(m_results = new TuneResults);
     m_showLine = m_empty->addButton(tr("Show the Line"));
@@ -93,8 +89,8 @@ void TunePanel::showEvent(QShowEvent*)
 QLayout* TunePanel::makeButtons(QWidget* options)
 {
     auto* row = new QHBoxLayout;
-    row->setContentsMargins(8, 6, 8, 6);
-    row->setSpacing(6);
+    row->setContentsMargins(6, 4, 6, 4);
+    row->setSpacing(4);
     row->addWidget(m_start = buttonFor(m_actions.start, tr("Tune")));
     row->addWidget(m_stop = new QPushButton(icon("stop"), tr("Stop")));
     row->addWidget(m_resume = buttonFor(m_actions.resume, tr("Resume")));
@@ -113,13 +109,8 @@ QLayout* TunePanel::makeButtons(QWidget* options)
     auto* showOptions = new QAction(icon("settings"), tr("Options"), this);
     showOptions->setCheckable(true);
     connect(showOptions, &QAction::toggled, options, &QWidget::setVisible);
-    for (QAction* action : {m_actions.exportT4, showOptions}) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
-        button->setAutoRaise(true);
-        button->setAccessibleName(action->iconText());
-        row->addWidget(button);
-    }
+    for (QAction* action : {showOptions, m_actions.exportT4})
+        row->addWidget(makeCommandButton(action));
     return row;
 }
 
@@ -142,7 +133,7 @@ void TunePanel::showState()
         const SourceLocation& at = refusal->location;
         const std::string place = at.line > 0 ? fmt::format("{}:{}: ", fileNameOf(at.file), at.line) : "";
         m_empty->setContent("error", tr("Cannot tune"),
-                            QString::fromStdString(place + refusal->message + ".\n" + refusal->help).trimmed());
+                            QString::fromStdString(place + refusal->message + '\n' + refusal->help).trimmed());
     } else if (isBusy) {
         m_empty->setContent("tune", tr("Tuning…"), tr("Shift+F5 stops it."));
     } else {
@@ -165,10 +156,11 @@ void TunePanel::showSummary()
     m_summary->setText(QString::fromStdString(refusal          ? refusal->message + ". " + refusal->help
                                               : record->best() ? record->describeBest()
                                                                : "No configuration has passed yet"));
-    setTextColour(m_summary, refusal ? Colour::Error : Colour::Text);
+    setFaded(*m_results, isStale);
+    setTextColour(m_summary, refusal ? Colour::Error : isStale ? Colour::Muted : Colour::Text);
     setTextColour(m_detail, isStale ? Colour::Warning : Colour::Muted);
     if (isStale)
-        m_detail->setText(tr("These results are for other text or another device. Press Tune to search again."));
+        m_detail->setText(tr("Stale: these results are for other text or another device. Ctrl+U tunes again."));
     else if (const std::optional<ConfigIndex> applied = m_controller.applied())
         m_detail->setText(tr("Applied %1. Undo takes it back.").arg(record->space.describe(*applied).c_str()));
     else if (!isBusy)
@@ -185,17 +177,18 @@ void TunePanel::showProgress(const QString& activity, double fraction)
 void TunePanel::exportT4()
 {
     const std::string folder = folderOf(m_controller.context().experimentPath());
-    auto* dialog =
-        new QFileDialog(window(), tr("Export Tuning Results"), resolvePath(folder, "results.t4.json").c_str(),
-                        tr("T4 auto-tuning results (*.json)"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix("json");
-    connect(dialog, &QFileDialog::fileSelected, this, [this, record = m_controller.record()](const QString& path) {
-        if (const Result<> written = writeT4(path.toStdString(), *record); !written)
-            m_editors.notice()->tell(Severity::Error, QString::fromStdString(written.error().message));
-    });
-    dialog->open();
+    const auto save = [this, record = m_controller.record()](const QString& path) {
+        m_saving.start([this, record, path](const std::stop_token&) {
+            return [this, path, written = writeT4(path.toStdString(), *record)] {
+                if (written)
+                    m_editors.notice()->tell(Severity::Note, tr("Saved the tuning results as %1").arg(path));
+                else
+                    m_editors.notice()->tell(Severity::Error, QString::fromStdString(written.error().message));
+            };
+        });
+    };
+    askForSavePath(*window(), tr("Export Tuning Results"), resolvePath(folder, "results.t4.json").c_str(),
+                   {tr("T4 auto-tuning results (*.json)")}, save);
 }
 
 } // namespace clyde

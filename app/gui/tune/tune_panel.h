@@ -1,5 +1,7 @@
 #pragma once
 
+#include "gui/models/background_job.h"
+
 #include <QWidget>
 
 class QLabel;
@@ -56,6 +58,7 @@ private:
     QStackedLayout* m_pages = nullptr;
     EmptyState* m_empty = nullptr;
     TuneResults* m_results = nullptr;
+    BackgroundJob m_saving{BackgroundJob::Length::Long};
 };
 
 } // namespace clyde

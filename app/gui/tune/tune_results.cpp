@@ -3,32 +3,21 @@
 #include "gui/theme/icons.h"
 #include "gui/tune/heat_map.h"
 #include "gui/tune/trials_model.h"
+#include "gui/widgets/rows_table.h"
 
 #include <QHeaderView>
-#include <QTableView>
 
 namespace clyde {
 
-TuneResults::TuneResults() : m_model(new TrialsModel(this)), m_table(new QTableView), m_heatMap(new HeatMap)
+TuneResults::TuneResults()
+    : m_model(new TrialsModel(this)), m_table(new ListTable(tr("Configurations"))), m_heatMap(new HeatMap)
 {
     m_table->setModel(m_model);
     m_table->setObjectName("tuneTable");
-    m_table->setAccessibleName(tr("Configurations"));
     m_table->setAccessibleDescription(tr("S sorts by the current column."));
-    m_table->setFrameShape(QFrame::NoFrame);
-    m_table->setShowGrid(false);
     m_table->setAlternatingRowColors(true);
-    m_table->setWordWrap(false);
-    m_table->setTabKeyNavigation(false);
-    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
-    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
     m_table->setSortingEnabled(true);
-    m_table->verticalHeader()->hide();
-    m_table->verticalHeader()->setMinimumSectionSize(1);
-    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
     QHeaderView* header = m_table->horizontalHeader();
-    header->setHighlightSections(false);
-    header->setResizeContentsPrecision(64);
 
     setDocumentMode(true);
     setAccessibleName(tr("Results"));
@@ -44,20 +33,26 @@ TuneResults::TuneResults() : m_model(new TrialsModel(this)), m_table(new QTableV
     sort->setShortcutContext(Qt::WidgetShortcut);
     m_table->setContextMenuPolicy(Qt::ActionsContextMenu);
     connect(m_table->selectionModel(), &QItemSelectionModel::selectionChanged, this, &TuneResults::selectionChanged);
+    connect(m_model, &TrialsModel::modelReset, this, [this, header] {
+        if (m_model->columnCount() == 0)
+            return;
+        m_table->fitColumns(m_model->columnCount() - 1);
+        const QSignalBlocker unheard(header);
+        header->setSortIndicator(m_model->sortColumn(), m_model->sortOrder());
+    });
     connect(m_heatMap, &HeatMap::picked, this,
             [this](ConfigIndex index) { m_table->selectRow(m_model->rowOf(index)); });
 }
 
 void TuneResults::setRecord(const TuneRecordPointer& record)
 {
-    const int columnsBefore = m_model->columnCount();
     m_model->setRecord(record);
     m_heatMap->setRecord(record);
-    if (!record || m_model->columnCount() == columnsBefore)
-        return;
-    m_table->sortByColumn(m_model->timeColumn(), Qt::AscendingOrder);
-    m_table->horizontalHeader()->setSectionResizeMode(QHeaderView::ResizeToContents);
-    m_table->horizontalHeader()->setSectionResizeMode(m_model->columnCount() - 1, QHeaderView::Stretch);
+}
+
+bool TuneResults::isBusy() const
+{
+    return m_model->isBusy() || m_heatMap->isBusy();
 }
 
 const TuneTrial* TuneResults::selected() const

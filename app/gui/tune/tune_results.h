@@ -4,11 +4,10 @@
 
 #include <QTabWidget>
 
-class QTableView;
-
 namespace clyde {
 
 class HeatMap;
+class ListTable;
 class TrialsModel;
 
 /// A search's trials, as a table and as a heat map.
@@ -19,6 +18,8 @@ public:
     TuneResults();
 
     void setRecord(const TuneRecordPointer& record);
+    /// Whether the views have yet to catch up with the record.
+    bool isBusy() const;
     /// Null unless the user has picked one that is right.
     const TuneTrial* selected() const;
 
@@ -27,7 +28,7 @@ signals:
 
 private:
     TrialsModel* m_model;
-    QTableView* m_table;
+    ListTable* m_table;
     HeatMap* m_heatMap;
 };
 

@@ -1,9 +1,9 @@
 #include "gui/tune/tuning.h"
 
 #include "gui/editor/editor_area.h"
-#include "gui/theme/icons.h"
 #include "gui/tune/tune_controller.h"
 #include "gui/tune/tune_panel.h"
+#include "gui/widgets/commands.h"
 #include "gui/window/dock_layout.h"
 #include "gui/window/menus.h"
 #include "gui/window/run_tool_bar.h"
@@ -20,10 +20,9 @@ TuneActions addTuneActions(QMenu& runMenu, QAction* before)
     auto* menu = new QMenu(QObject::tr("T&uning"), &runMenu);
     runMenu.insertMenu(before, menu);
     const auto add = [menu](const char* name, const char* iconName, const QString& text, const QString& tip) {
-        QAction* action = menu->addAction(icon(iconName), text);
-        action->setObjectName(name);
+        QAction* action = makeCommand(menu, name, iconName, text);
         action->setToolTip(tip);
-        action->setShortcutContext(Qt::ApplicationShortcut);
+        menu->addAction(action);
         return action;
     };
     const TuneActions actions{add("tune", "tune", QObject::tr("T&une"),

@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "gui/theme/theme.h"
+#include "gui/widgets/canvas.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -245,7 +246,7 @@ bool BufferTable::event(QEvent* event)
 
 void BufferTable::keyPressEvent(QKeyEvent* event)
 {
-    const bool enter = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
+    const bool enter = isEnterKey(event->key());
     if (QAction* command = commandFor(*event))
         command->trigger();
     else if (!enter || state() == EditingState || !edit(currentIndex(), EditKeyPressed, event))

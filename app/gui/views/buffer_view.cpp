@@ -3,6 +3,7 @@
 #include "gui/theme/icons.h"
 #include "gui/views/buffer_table.h"
 #include "gui/views/image_canvas.h"
+#include "gui/widgets/pages.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -30,11 +31,7 @@ bool haveOneType(const ElementType& a, const ElementType& b)
 
 BufferView::BufferView() : m_controls(new QHBoxLayout), m_body(new QHBoxLayout)
 {
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(0);
-    layout->addLayout(m_controls);
-    layout->addLayout(m_body, 1);
+    stackParts(this, {{m_controls}, {m_body, 1}});
     m_controls->setContentsMargins(6, 2, 6, 4);
     m_controls->setSpacing(4);
 }

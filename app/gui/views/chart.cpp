@@ -1,6 +1,7 @@
 #include "gui/views/chart.h"
 
 #include "gui/theme/theme.h"
+#include "gui/widgets/canvas.h"
 
 #include <qcustomplot.h>
 
@@ -193,14 +194,6 @@ void Chart::setWholeTicks(Qt::Orientation axis, bool whole)
     axisOf(m_plot, axis)->setTicker(QSharedPointer<QCPAxisTicker>(whole ? new WholeTicker : new QCPAxisTicker));
 }
 
-void Chart::setLogarithmic(bool logarithmic)
-{
-    const QScopedValueRollback setting(m_setting, true);
-    m_plot->yAxis->setScaleType(logarithmic ? QCPAxis::stLogarithmic : QCPAxis::stLinear);
-    m_plot->yAxis->setTicker(QSharedPointer<QCPAxisTicker>(
-        logarithmic ? static_cast<QCPAxisTicker*>(new QCPAxisTickerLog) : new WholeTicker));
-}
-
 void Chart::setAxis(Qt::Orientation axis, const QString& title, bool logarithmic)
 {
     const QScopedValueRollback setting(m_setting, true);
@@ -223,9 +216,10 @@ QSize Chart::plotSize() const
 
 void Chart::zoom(double factor)
 {
+    const QPointF middle = pointAt(QRectF(m_plot->axisRect()->rect()).center());
     for (const Qt::Orientation axis : {Qt::Horizontal, Qt::Vertical})
         if (m_zoomable.testFlag(axis))
-            axisOf(m_plot, axis)->scaleRange(1 / factor);
+            axisOf(m_plot, axis)->scaleRange(1 / factor, axis == Qt::Horizontal ? middle.x() : middle.y());
 }
 
 void Chart::finishMove()
@@ -248,54 +242,45 @@ void Chart::finishMove()
     emit moved();
 }
 
+QPointF Chart::pointAt(QPointF position) const
+{
+    return {m_plot->xAxis->pixelToCoord(position.x()), m_plot->yAxis->pixelToCoord(position.y())};
+}
+
+/// By pixels, which suits a logarithmic axis too.
+void Chart::pan(QPoint direction)
+{
+    const QRectF shown = m_plot->axisRect()->rect();
+    const QRectF wanted = shown.translated(direction.x() * shown.width() / 8, direction.y() * shown.height() / 8);
+    const QPointF from = pointAt(wanted.bottomLeft());
+    const QPointF to = pointAt(wanted.topRight());
+    if (direction.x() != 0 && m_zoomable.testFlag(Qt::Horizontal))
+        m_plot->xAxis->setRange(from.x(), to.x());
+    if (direction.y() != 0 && m_zoomable.testFlag(Qt::Vertical))
+        m_plot->yAxis->setRange(from.y(), to.y());
+}
+
+/// The middle of the chart is the keyboard's pointer.
 bool Chart::handleKey(int key)
 {
-    const auto pan = [this](Qt::Orientation orientation, double share) {
-        if (QCPAxis* axis = axisOf(m_plot, orientation); m_zoomable.testFlag(orientation))
-            axis->moveRange(axis->range().size() * share);
-    };
-    switch (key) {
-    case Qt::Key_Plus:
-    case Qt::Key_Equal:
-        zoom(2);
-        break;
-    case Qt::Key_Minus:
-        zoom(0.5);
-        break;
-    case Qt::Key_Left:
-        pan(Qt::Horizontal, -0.125);
-        break;
-    case Qt::Key_Right:
-        pan(Qt::Horizontal, 0.125);
-        break;
-    case Qt::Key_Down:
-        pan(Qt::Vertical, -0.125);
-        break;
-    case Qt::Key_Up:
-        pan(Qt::Vertical, 0.125);
-        break;
-    case Qt::Key_0:
-    case Qt::Key_Home:
-        emit fitRequested();
-        break;
-    default:
-        return false;
+    const auto middle = [this] { return pointAt(QRectF(m_plot->axisRect()->rect()).center()); };
+    if (isEnterKey(key)) {
+        emit activated(middle());
+        return true;
     }
+    if (const std::optional<double> factor = zoomOfKey(key))
+        *factor > 0 ? zoom(*factor) : emit fitRequested();
+    else if (const QPoint direction = directionOfKey(key); !direction.isNull())
+        pan(direction);
+    else
+        return false;
+    emit hovered(middle());
     return true;
 }
 
 bool Chart::eventFilter(QObject*, QEvent* event)
 {
-    // The library would draw at once, for each of the sizes that a new layout goes through.
-    if (event->type() == QEvent::Resize) {
-        m_plot->setViewport(m_plot->rect());
-        m_plot->replot(QCustomPlot::rpQueuedReplot);
-        return true;
-    }
-    const auto point = [this, event] {
-        const QPointF at = static_cast<QMouseEvent*>(event)->position();
-        return QPointF(m_plot->xAxis->pixelToCoord(at.x()), m_plot->yAxis->pixelToCoord(at.y()));
-    };
+    const auto point = [this, event] { return pointAt(static_cast<QMouseEvent*>(event)->position()); };
     switch (event->type()) {
     case QEvent::KeyPress:
         return handleKey(static_cast<QKeyEvent*>(event)->key());
@@ -309,8 +294,11 @@ bool Chart::eventFilter(QObject*, QEvent* event)
         emit left();
         break;
     case QEvent::Resize:
+        // The library would draw at once, for each of the sizes that a new layout goes through.
+        m_plot->setViewport(m_plot->rect());
+        m_plot->replot(QCustomPlot::rpQueuedReplot);
         QMetaObject::invokeMethod(this, &Chart::resized, Qt::QueuedConnection);
-        break;
+        return true;
     case QEvent::FocusIn:
     case QEvent::FocusOut:
         applyTheme();

@@ -47,8 +47,7 @@ public:
     /// The user cannot move the horizontal axis beyond this.
     void setBounds(Range bounds) { m_bounds = bounds; }
     void setWholeTicks(Qt::Orientation axis, bool whole);
-    void setLogarithmic(bool logarithmic);
-    /// Gives an axis a title and a scale. Call before setRange().
+    /// Gives an axis a title and a scale. Call before setWholeTicks() and setRange().
     void setAxis(Qt::Orientation axis, const QString& title, bool logarithmic);
     void setLegendCorner(Qt::Alignment corner);
     QSize plotSize() const;
@@ -70,6 +69,8 @@ private:
     void applyTheme();
     void addToPlot(const Series& series);
     bool handleKey(int key);
+    QPointF pointAt(QPointF position) const;
+    void pan(QPoint direction);
     void finishMove();
 
     QCustomPlot* m_plot;

@@ -11,9 +11,8 @@ ChartView::ChartView(Qt::Orientations zoomable) : m_chart(new Chart(zoomable))
     setFocusProxy(m_chart);
     connect(m_chart, &Chart::moved, this, [this] {
         m_fitted = false;
-        draw();
+        redraw();
     });
-    connect(m_chart, &Chart::resized, this, [this] { draw(); });
     connect(m_chart, &Chart::fitRequested, this, &ChartView::fit);
     connect(m_chart, &Chart::left, this, [this] { emit said({}); });
 }
@@ -32,7 +31,22 @@ void ChartView::present(bool isNew)
         m_fitted = true;
         m_chart->setSeries({});
     }
-    draw();
+    redraw();
+}
+
+void ChartView::redraw()
+{
+    m_drawnSize = m_chart->size();
+    if (buffer().input)
+        draw();
+}
+
+void ChartView::redrawOnResize()
+{
+    connect(m_chart, &Chart::resized, this, [this] {
+        if (m_chart->size() != m_drawnSize)
+            redraw();
+    });
 }
 
 void ChartView::fit()

@@ -16,6 +16,10 @@ protected:
     void addZoomButtons();
     void present(bool isNew) final;
     virtual void draw() = 0;
+    /// Does nothing while the view has no buffer.
+    void redraw();
+    /// For a view whose drawing is made for the chart's size.
+    void redrawOnResize();
 
     Chart& chart() const { return *m_chart; }
     bool isFitted() const { return m_fitted; }
@@ -24,6 +28,7 @@ private:
     void fit();
 
     Chart* m_chart;
+    QSize m_drawnSize;
     bool m_fitted = true;
 };
 

@@ -1,9 +1,12 @@
 #include "gui/views/data_footer.h"
 
 #include "base/units.h"
+#include "gui/views/fetch_page.h"
 #include "gui/views/status_label.h"
 
 #include <QBoxLayout>
+
+#include <algorithm>
 
 namespace clyde {
 namespace {
@@ -13,14 +16,16 @@ QString briefly(const Number& value)
     return value.isInteger() ? QString::fromStdString(value.toString()) : QString::number(value.toDouble(), 'g', 5);
 }
 
-QString describeStatistics(const QString& subject, const Statistics& statistics)
+QString describeStatistics(const QString& subject, const Statistics& statistics, bool hasFloats)
 {
     const auto count = [](std::uint64_t value) { return QString::fromStdString(formatCount(value)); };
-    const QString line = DataFooter::tr("%1:  min %2   max %3   mean %4   NaN %5")
-                             .arg(subject, briefly(statistics.min), briefly(statistics.max), briefly(statistics.mean),
-                                  count(statistics.nanCount));
-    return statistics.infinityCount == 0 ? line
-                                         : line + DataFooter::tr("   inf %1").arg(count(statistics.infinityCount));
+    QString line = DataFooter::tr("%1:  min %2   max %3   mean %4")
+                       .arg(subject, briefly(statistics.min), briefly(statistics.max), briefly(statistics.mean));
+    if (hasFloats)
+        line += DataFooter::tr("   NaN %1").arg(count(statistics.nanCount));
+    if (statistics.infinityCount > 0)
+        line += DataFooter::tr("   inf %1").arg(count(statistics.infinityCount));
+    return line;
 }
 
 QString subjectOf(const BufferView::Side& side, std::optional<ColumnRange> range)
@@ -58,15 +63,22 @@ void DataFooter::describe(const BufferData& buffer, const BufferView::Side& side
     m_note = buffer.note;
     if (isNew || !m_messageTimer.isActive())
         say({});
-    const auto show = [this, subject](const Statistics& statistics) {
+    const bool hasFloats = std::ranges::any_of(lanesOf(side.array->type, columns), isFloating, &Lane::scalar);
+    const auto show = [this, subject, hasFloats](const Statistics& statistics) {
         const bool finite = statistics.nanCount + statistics.infinityCount == 0;
-        m_statistics->setMessage(describeStatistics(subject, statistics), finite ? Colour::Text : Colour::NotFinite);
+        m_statistics->setMessage(describeStatistics(subject, statistics, hasFloats),
+                                 finite ? Colour::Text : Colour::NotFinite);
     };
     const bool known = side.isOutput && subject == side.name && buffer.outputStatistics;
     if (isNew || known)
         m_job.cancel();
     if (known) {
         show(*buffer.outputStatistics);
+        return;
+    }
+    if (!side.array->stored.isHere() && isTooFarToFetchUnasked(*side.array)) {
+        m_job.cancel();
+        m_statistics->setMessage(tr("%1:  on the remote machine").arg(subject));
         return;
     }
     if (isNew)

@@ -15,12 +15,14 @@
 #include "gui/views/scatter_view.h"
 #include "gui/views/table_view.h"
 #include "gui/views/view_tabs.h"
+#include "gui/widgets/commands.h"
+#include "gui/widgets/pages.h"
 
 #include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
 #include <QComboBox>
-#include <QFileDialog>
+#include <QFileInfo>
 #include <QMenu>
 #include <QStackedLayout>
 #include <QToolButton>
@@ -59,7 +61,8 @@ QList<ViewTabs::Tab> tabsFor(const BufferData& buffer)
 
 View naturalViewOf(const BufferData& buffer)
 {
-    return looksLikePicture(*buffer.input) ? View::Image : View::Table;
+    const bool isFar = buffer.output && isTooFarToFetchUnasked(*buffer.output);
+    return looksLikePicture(*buffer.input) && !isFar ? View::Image : View::Table;
 }
 
 BufferView* makeView(View view, ExperimentContext& context, BufferList& buffers)
@@ -131,12 +134,7 @@ QWidget* DataPanel::makeContent()
     bar->addWidget(m_save = makeSaveButton());
 
     auto* content = new QWidget;
-    auto* layout = new QVBoxLayout(content);
-    layout->setContentsMargins(0, 0, 0, 0);
-    layout->setSpacing(0);
-    layout->addLayout(bar);
-    layout->addLayout(m_viewPages = new QStackedLayout, 1);
-    layout->addWidget(m_footer = new DataFooter);
+    stackParts(content, {{bar}, {m_viewPages = new QStackedLayout, 1}, {m_footer = new DataFooter}});
     m_footer->layout()->addWidget(m_stale);
     m_viewPages->addWidget(m_fetchPage = new FetchPage);
     connect(m_fetchPage, &FetchPage::arrived, this, &DataPanel::refresh);
@@ -146,38 +144,24 @@ QWidget* DataPanel::makeContent()
 
 QToolButton* DataPanel::makeSaveButton()
 {
-    auto* button = new QToolButton;
-    button->setAutoRaise(true);
-    button->setIcon(icon("export"));
-    button->setAccessibleName(tr("Export"));
-    button->setToolTip(tr("Export this buffer"));
-    button->setPopupMode(QToolButton::InstantPopup);
-    auto* menu = new QMenu(button);
+    QToolButton* button = makeExportButton(tr("Export this buffer"));
+    QMenu* menu = button->menu();
     QAction* output = menu->addAction(tr("Save &Output As…"), this, [this] { askWhereToSave(true); });
     menu->addAction(tr("Save &Input As…"), this, [this] { askWhereToSave(false); });
     menu->addAction(tr("&Copy View as Picture"), this,
                     [this] { QApplication::clipboard()->setPixmap(viewOf(m_view).grab()); });
     connect(menu, &QMenu::aboutToShow, this,
             [this, output] { output->setEnabled(m_buffers.find(m_shown)->output != nullptr); });
-    button->setMenu(menu);
     return button;
 }
 
 void DataPanel::askWhereToSave(bool output)
 {
-    auto* dialog =
-        new QFileDialog(this, tr("Save %1").arg(QString::fromStdString(m_shown)),
-                        QString::fromStdString(resolvePath(folderOf(m_context.experimentPath()), m_shown + ".npy")));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setNameFilters({tr("NumPy array (*.npy)"), tr("Comma-separated values (*.csv)"),
-                            tr("Tab-separated values (*.tsv)"), tr("PNG picture (*.png)"),
-                            tr("Raw device bytes (*.bin)")});
-    dialog->setDefaultSuffix("npy");
-    connect(dialog, &QFileDialog::filterSelected, dialog,
-            [dialog](const QString& filter) { dialog->setDefaultSuffix(filter.right(4).chopped(1)); });
-    connect(dialog, &QFileDialog::fileSelected, this, [this, output](const QString& path) { save(path, output); });
-    dialog->open();
+    askForSavePath(*this, tr("Save %1").arg(QString::fromStdString(m_shown)),
+                   QString::fromStdString(resolvePath(folderOf(m_context.experimentPath()), m_shown + ".npy")),
+                   {tr("NumPy array (*.npy)"), tr("Comma-separated values (*.csv)"), tr("Tab-separated values (*.tsv)"),
+                    tr("PNG picture (*.png)"), tr("Raw device bytes (*.bin)")},
+                   [this, output](const QString& path) { save(path, output); });
 }
 
 void DataPanel::save(const QString& path, bool output)
@@ -248,6 +232,7 @@ void DataPanel::refresh()
     m_view = m_chosenView && suits(*m_chosenView, buffer) ? *m_chosenView : naturalViewOf(buffer);
     listBuffers();
     m_stale->setVisible(buffer.stale);
+    setBackgroundColour(m_footer, buffer.stale ? Colour::WarningBackground : Colour::Window);
 
     m_tabs->setTabs(tabsFor(buffer), int(m_view));
 

@@ -121,7 +121,8 @@ void DiffView::showComparison(const Comparison& comparison, std::uint64_t count)
                               : tr("No mismatch in %1").arg(all);
     if (comparison.largestError > 0)
         summary += tr(", by up to %1").arg(comparison.largestError, 0, 'g', 4);
-    m_summary->setMessage(summary, !differs ? Colour::Success : reference().failed ? Colour::Error : Colour::Text);
+    const Colour tint = !differs ? Colour::Success : reference().failed ? Colour::Error : Colour::Text;
+    m_summary->setMessage(summary, buffer().stale ? Colour::Muted : tint);
     m_first->setEnabled(differs);
     m_next->setEnabled(differs);
     if (std::exchange(m_jumpWhenCompared, false) && differs && comparison.first[0].index < buffer().output->count())
@@ -139,7 +140,7 @@ void DiffView::showMap(std::uint64_t element)
                      .raster = raster,
                      .slice = element / raster.elementAt(1, 0, 0),
                      .shading = m_shading,
-                     .title = tr("Mismatches"),
+                     .title = m_next->isEnabled() ? tr("Mismatches") : tr("No mismatch"),
                      .mismatchesOf = reference()});
 }
 

@@ -16,6 +16,12 @@ std::vector<Bytes> bytesShownOf(const BufferData& buffer, bool compares)
 
 } // namespace
 
+bool isTooFarToFetchUnasked(const Array& array)
+{
+    constexpr std::uint64_t mostBytes = 16 << 20;
+    return array.stored.source() != nullptr && array.stored.size() > mostBytes;
+}
+
 FetchPage::FetchPage() : EmptyState({}, {}, {})
 {
     connect(&m_fetcher, &DataFetcher::progressed, this, [this](double fraction) {

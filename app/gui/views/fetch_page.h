@@ -6,6 +6,9 @@
 
 namespace clyde {
 
+/// Whether an array came from a remote machine, and is so large that only a choice of the user's fetches it whole.
+bool isTooFarToFetchUnasked(const Array& array);
+
 /// Stands in for a view while the buffer that it shows is still on a remote machine.
 class FetchPage : public EmptyState {
     Q_OBJECT

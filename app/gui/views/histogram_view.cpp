@@ -87,7 +87,9 @@ void HistogramView::showBars(const Bins& bins, bool integers, const std::vector<
     for (const Chart::Series& series : bars)
         tallest = std::max(tallest, *std::max_element(series.y.begin(), series.y.end()));
     const bool logarithmic = m_logarithmic->isChecked();
-    chart().setLogarithmic(logarithmic);
+    chart().setAxis(Qt::Vertical, tr("Count"), logarithmic);
+    if (!logarithmic)
+        chart().setWholeTicks(Qt::Vertical, true);
     chart().setWholeTicks(Qt::Horizontal, integers);
     chart().setRange(Qt::Vertical, logarithmic ? Chart::Range{0.5, tallest * 2} : Chart::Range{0, tallest * 1.08});
     if (fit && isFitted())

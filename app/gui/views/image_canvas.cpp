@@ -61,17 +61,13 @@ QImage shadeScene(const ImageCanvas::Scene& scene, const RasterWindow& window, s
 
 } // namespace
 
-ImageCanvas::ImageCanvas(QWidget* parent) : QWidget(parent)
+ImageCanvas::ImageCanvas() : Canvas(tr("Picture"))
 {
-    setFocusPolicy(Qt::StrongFocus);
-    setMouseTracking(true);
-    setAttribute(Qt::WA_OpaquePaintEvent);
     setCursor(Qt::CrossCursor);
     setMinimumSize(80, 40);
-    setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
-    setAccessibleName(tr("Picture"));
-    setAccessibleDescription(
-        tr("Plus and minus zoom, the arrow keys pan, 0 fits, 1 shows actual size, and Enter opens the middle pixel."));
+    setPicksOnDoubleClick();
+    setAccessibleDescription(tr("The arrow keys move a mark, and Enter opens its pixel. Plus and minus zoom, 0 fits, "
+                                "and 1 shows actual size."));
 }
 
 void ImageCanvas::setScene(Scene scene)
@@ -203,14 +199,8 @@ void ImageCanvas::showTile(const RasterWindow& window, const QImage& tile)
     update();
 }
 
-void ImageCanvas::paintEvent(QPaintEvent*)
+void ImageCanvas::paint(QPainter& painter)
 {
-    QPainter painter(this);
-    painter.fillRect(rect(), colour(Colour::Base));
-    if (hasFocus()) {
-        painter.setPen(colour(Colour::Accent));
-        painter.drawRect(rect().adjusted(0, 0, -1, -1));
-    }
     if (!m_scene.array || !hasPicture())
         return;
     const QRectF whole(toWidget({0, 0}), toWidget({double(m_scene.raster.width), double(m_scene.raster.height)}));
@@ -232,6 +222,21 @@ void ImageCanvas::paintEvent(QPaintEvent*)
     if (m_tileWindow.step == 1 &&
         camera().scale >= std::max(scaleForValues, double(m_scene.shading.channels.size()) * fontMetrics().height()))
         paintValues(painter);
+    painter.setClipping(false);
+    if (hasFocus() && m_marked && !m_mouse)
+        paintMark(painter);
+}
+
+void ImageCanvas::paintMark(QPainter& painter) const
+{
+    const QPointF at = toRaster(pointer());
+    const double side = std::max(camera().scale, 7.0);
+    QRectF ring(0, 0, side, side);
+    ring.moveCenter(toWidget({std::floor(at.x()) + 0.5, std::floor(at.y()) + 0.5}));
+    for (const auto& [ink, width] : {std::pair(Qt::black, 3), std::pair(Qt::white, 1)}) {
+        painter.setPen(QPen(QColor(ink), width));
+        painter.drawRect(ring);
+    }
 }
 
 void ImageCanvas::paintValues(QPainter& painter) const
@@ -257,26 +262,10 @@ void ImageCanvas::paintValues(QPainter& painter) const
             const QRectF cell(toWidget({double(x), double(y)}), QSizeF(scale, scale));
             painter.setPen(QColor(128, 128, 128, 110));
             painter.drawRect(cell);
-            painter.setPen(qGray(m_tile.pixel(inTile)) > 125 ? Qt::black : Qt::white);
+            painter.setPen(inkOn(m_tile.pixelColor(inTile)));
             painter.drawText(cell, Qt::AlignCenter, lines.join('\n'));
         }
     }
-}
-
-void ImageCanvas::zoomAbout(QPointF point, double factor)
-{
-    const double scale = std::min(camera().scale * factor, largestScale);
-    if (factor < 1 && scale <= fittingScale())
-        fit();
-    else
-        moveCamera({false, toRaster(point) - (point - area().center()) / scale, scale});
-}
-
-void ImageCanvas::pan(QPointF distance)
-{
-    const Camera view = camera();
-    if (!view.fitted)
-        moveCamera({false, view.centre + distance / view.scale, view.scale});
 }
 
 void ImageCanvas::resizeEvent(QResizeEvent*)
@@ -289,33 +278,9 @@ void ImageCanvas::showEvent(QShowEvent*)
     shade();
 }
 
-void ImageCanvas::wheelEvent(QWheelEvent* event)
-{
-    zoomAbout(event->position(), std::pow(1.3, event->angleDelta().y() / 120.0));
-}
-
-void ImageCanvas::mousePressEvent(QMouseEvent* event)
-{
-    m_grabbed = event->position();
-}
-
-void ImageCanvas::mouseMoveEvent(QMouseEvent* event)
-{
-    if (event->buttons() != Qt::NoButton)
-        pan(std::exchange(m_grabbed, event->position()) - event->position());
-    m_pointer = event->position();
-    emit hovered(pointedElement());
-}
-
-void ImageCanvas::mouseDoubleClickEvent(QMouseEvent* event)
-{
-    if (const auto element = elementAt(event->position()))
-        emit activated(*element);
-}
-
 void ImageCanvas::contextMenuEvent(QContextMenuEvent* event)
 {
-    const QPointF position = event->reason() == QContextMenuEvent::Mouse ? event->pos() : area().center();
+    const QPointF position = event->reason() == QContextMenuEvent::Mouse ? event->pos() : pointer();
     if (!elementAt(position))
         return;
     auto* menu = new QMenu(this);
@@ -324,60 +289,81 @@ void ImageCanvas::contextMenuEvent(QContextMenuEvent* event)
         // The mouse will have left the pixel by the time that it chooses.
         QAction* entry = menu->addAction(action->icon(), action->text() + '\t' + action->shortcut().toString());
         connect(entry, &QAction::triggered, this, [this, action, position] {
-            m_pointer = position;
+            m_mouse = position;
             action->trigger();
         });
     }
-    menu->popup(event->globalPos());
+    menu->popup(mapToGlobal(position.toPoint()));
 }
 
-void ImageCanvas::leaveEvent(QEvent*)
+QPointF ImageCanvas::pointer() const
 {
-    m_pointer.reset();
-    emit hovered(std::nullopt);
+    const bool isMarkInView = m_marked && elementAt(toWidget(*m_marked));
+    return m_mouse.value_or(isMarkInView ? toWidget(*m_marked) : area().center());
+}
+
+void ImageCanvas::pointAt(std::optional<QPointF> position)
+{
+    m_mouse = position;
+    if (std::exchange(m_marked, std::nullopt))
+        update();
+    emit hovered(position ? pointedElement() : std::nullopt);
+}
+
+/// Marks the nearest pixel, and brings it into view.
+void ImageCanvas::mark(QPointF point)
+{
+    const auto middleOf = [](double at, std::uint64_t extent) {
+        return std::clamp(std::floor(at), 0.0, double(extent - 1)) + 0.5;
+    };
+    m_mouse.reset();
+    m_marked = {middleOf(point.x(), m_scene.raster.width), middleOf(point.y(), m_scene.raster.height)};
+    if (!area().contains(toWidget(*m_marked)))
+        moveCamera({false, *m_marked, camera().scale});
+    update();
+    emit hovered(pointedElement());
+}
+
+void ImageCanvas::movePointer(QPoint direction, bool far)
+{
+    const double stride = std::max(1.0, std::floor(6 / camera().scale)) * (far ? 8 : 1);
+    mark(toRaster(pointer()) + QPointF(direction) * stride);
+}
+
+void ImageCanvas::pick()
+{
+    if (const auto element = pointedElement())
+        emit activated(*element);
+}
+
+void ImageCanvas::zoomBy(double factor, std::optional<QPointF> centre)
+{
+    const QPointF fixed = centre.value_or(pointer());
+    const QPointF inRaster = toRaster(fixed);
+    const double scale = std::min(camera().scale * factor, largestScale);
+    if (factor < 1 && scale <= fittingScale())
+        fit();
+    else
+        moveCamera({false, inRaster - (fixed - area().center()) / scale, scale});
+    if (!centre)
+        mark(inRaster);
+}
+
+bool ImageCanvas::dragBy(QPointF distance)
+{
+    const Camera view = camera();
+    if (!view.fitted)
+        moveCamera({false, view.centre - distance / view.scale, view.scale});
+    return !view.fitted;
 }
 
 void ImageCanvas::keyPressEvent(QKeyEvent* event)
 {
-    const double stride = std::max(camera().scale, 32.0);
-    switch (event->key()) {
-    case Qt::Key_Plus:
-    case Qt::Key_Equal:
-        zoom(2);
-        break;
-    case Qt::Key_Minus:
-        zoom(0.5);
-        break;
-    case Qt::Key_0:
-    case Qt::Key_Home:
-        fit();
-        break;
-    case Qt::Key_1:
-        moveCamera({false, camera().centre, 1 / devicePixelRatio()});
-        break;
-    case Qt::Key_Left:
-        pan({-stride, 0});
-        break;
-    case Qt::Key_Right:
-        pan({stride, 0});
-        break;
-    case Qt::Key_Up:
-        pan({0, -stride});
-        break;
-    case Qt::Key_Down:
-        pan({0, stride});
-        break;
-    case Qt::Key_Enter:
-    case Qt::Key_Return:
-        if (const auto element = elementAt(area().center()))
-            emit activated(*element);
-        return;
-    default:
-        QWidget::keyPressEvent(event);
-        return;
-    }
-    m_pointer.reset();
-    emit hovered(pointedElement());
+    if (event->key() != Qt::Key_1)
+        return Canvas::keyPressEvent(event);
+    const QPointF inRaster = toRaster(pointer());
+    moveCamera({false, inRaster, 1 / devicePixelRatio()});
+    mark(inRaster);
 }
 
 } // namespace clyde

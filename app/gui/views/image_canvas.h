@@ -3,14 +3,14 @@
 #include "data/raster.h"
 #include "gui/models/background_job.h"
 #include "gui/models/buffer_data.h"
+#include "gui/widgets/canvas.h"
 
 #include <QImage>
-#include <QWidget>
 
 namespace clyde {
 
 /// One slice of an array as a picture, with zoom and pan. It shades only what is in view, off the GUI thread.
-class ImageCanvas : public QWidget {
+class ImageCanvas : public Canvas {
     Q_OBJECT
 
 public:
@@ -32,20 +32,20 @@ public:
         double scale = 1;
     };
 
-    explicit ImageCanvas(QWidget* parent = nullptr);
+    ImageCanvas();
 
     void setScene(Scene scene);
     const Scene& scene() const { return m_scene; }
     Camera camera() const;
     void setCamera(const Camera& camera);
-    void zoom(double factor) { zoomAbout(area().center(), factor); }
+    void zoom(double factor) { zoomBy(factor, area().center()); }
     void fit() { moveCamera({}); }
     bool isBusy() const { return m_quick.isBusy() || m_thorough.isBusy(); }
     bool hasPicture() const { return !m_tile.isNull(); }
     /// Where a point of the raster is in the widget.
     QPointF toWidget(QPointF point) const;
-    /// What the widget's actions are about: the pixel under the mouse, or the middle one after a key.
-    std::optional<std::uint64_t> pointedElement() const { return elementAt(m_pointer.value_or(area().center())); }
+    /// What the widget's actions are about: the pixel under the mouse, or the one that the keyboard marks.
+    std::optional<std::uint64_t> pointedElement() const { return elementAt(pointer()); }
 
 signals:
     void moved();
@@ -53,15 +53,15 @@ signals:
     void activated(std::uint64_t element);
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
+    void paint(QPainter& painter) override;
+    void pointAt(std::optional<QPointF> position) override;
+    void movePointer(QPoint direction, bool far) override;
+    void pick() override;
+    void zoomBy(double factor, std::optional<QPointF> centre) override;
+    bool dragBy(QPointF distance) override;
     void resizeEvent(QResizeEvent* event) override;
     void showEvent(QShowEvent* event) override;
-    void wheelEvent(QWheelEvent* event) override;
-    void mousePressEvent(QMouseEvent* event) override;
-    void mouseMoveEvent(QMouseEvent* event) override;
-    void mouseDoubleClickEvent(QMouseEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
-    void leaveEvent(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
 
 private:
@@ -71,18 +71,19 @@ private:
     std::optional<std::uint64_t> elementAt(QPointF point) const;
     RasterWindow visibleWindow() const;
     void moveCamera(const Camera& camera);
-    void zoomAbout(QPointF point, double factor);
-    void pan(QPointF distance);
+    QPointF pointer() const;
+    void mark(QPointF point);
     void shade();
     void showTile(const RasterWindow& window, const QImage& tile);
     void paintValues(QPainter& painter) const;
+    void paintMark(QPainter& painter) const;
 
     Scene m_scene;
     Camera m_camera;
     RasterWindow m_tileWindow;
     QImage m_tile;
-    QPointF m_grabbed;
-    std::optional<QPointF> m_pointer;
+    std::optional<QPointF> m_mouse;
+    std::optional<QPointF> m_marked; ///< in the raster
     BackgroundJob m_quick;
     BackgroundJob m_thorough{BackgroundJob::Length::Long};
     unsigned m_requests = 0;

@@ -71,7 +71,7 @@ ImageView::ImageView()
     controls().addStretch();
     addButton("zoom-out", tr("Zoom out (-)"), [this] { m_canvases[0]->zoom(0.5); });
     addButton("zoom-in", tr("Zoom in (+)"), [this] { m_canvases[0]->zoom(2); });
-    addButton("fit", tr("Fit (0)"), [this] { m_canvases[0]->fit(); });
+    addButton("fit", tr("Show everything (0)"), [this] { m_canvases[0]->fit(); });
     addCanvas(0);
     addCanvas(1);
     setFocusProxy(m_canvases[0]);

@@ -3,11 +3,10 @@
 #include "base/units.h"
 #include "data/layout_parts.h"
 #include "gui/views/status_label.h"
+#include "gui/widgets/rows_table.h"
 
 #include <QBoxLayout>
-#include <QHeaderView>
 #include <QPainter>
-#include <QTableWidget>
 
 namespace clyde {
 
@@ -55,27 +54,17 @@ private:
     std::uint64_t m_size = 1;
 };
 
-LayoutView::LayoutView() : m_summary(new StatusLabel), m_strip(new ByteStrip), m_table(new QTableWidget(0, 4))
+LayoutView::LayoutView()
+    : m_summary(new StatusLabel), m_strip(new ByteStrip),
+      m_table(new RowsTable(tr("Fields and padding"),
+                            {{tr("Field")}, {tr("Type")}, {tr("Offset (bytes)"), true}, {tr("Size (bytes)"), true}, {}},
+                            4))
 {
     controls().addWidget(m_summary, 1);
     body().setDirection(QBoxLayout::TopToBottom);
     body().addWidget(m_strip);
     body().addWidget(m_table, 1);
     m_summary->setObjectName("layoutSummary");
-    m_table->setAccessibleName(tr("Fields and padding"));
-    m_table->setHorizontalHeaderLabels({tr("Offset (bytes)"), tr("Size (bytes)"), tr("Field"), tr("Type")});
-    m_table->horizontalHeader()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
-    m_table->horizontalHeader()->setStretchLastSection(true);
-    m_table->horizontalHeader()->setHighlightSections(false);
-    m_table->setColumnWidth(2, 180);
-    m_table->verticalHeader()->hide();
-    m_table->verticalHeader()->setMinimumSectionSize(1);
-    m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() + 5);
-    m_table->setFrameShape(QFrame::NoFrame);
-    m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
-    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
-    m_table->setTabKeyNavigation(false);
-    m_table->setShowGrid(false);
     setFocusProxy(m_table);
 }
 
@@ -89,20 +78,13 @@ void LayoutView::present(bool)
                           Colour::Text);
     const std::vector<LayoutPart> parts = layoutPartsOf(type);
     m_strip->setParts(parts, type.size);
-    m_table->setRowCount(static_cast<int>(parts.size()));
-    QFont italic = font();
-    italic.setItalic(true);
-    for (int row = 0; row < m_table->rowCount(); ++row) {
+    m_table->setRows(parts.size(), [parts](int row, int column) {
         const LayoutPart& part = parts[row];
-        const QStringList cells{QString::number(part.offset), QString::number(part.size),
-                                part.isPadding() ? tr("padding") : QString::fromStdString(part.name),
-                                QString::fromStdString(part.typeName)};
-        for (int column = 0; column < cells.size(); ++column) {
-            auto* item = new QTableWidgetItem(cells[column]);
-            item->setFont(part.isPadding() ? italic : font());
-            m_table->setItem(row, column, item);
-        }
-    }
+        const QStringList cells{part.isPadding() ? tr("padding") : QString::fromStdString(part.name),
+                                QString::fromStdString(part.typeName), QString::number(part.offset),
+                                QString::number(part.size), QString()};
+        return RowsTable::Cell{cells[column], part.isPadding() ? Colour::Muted : Colour::Text};
+    });
 }
 
 } // namespace clyde

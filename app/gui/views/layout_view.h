@@ -2,11 +2,10 @@
 
 #include "gui/views/buffer_view.h"
 
-class QTableWidget;
-
 namespace clyde {
 
 class ByteStrip;
+class RowsTable;
 class StatusLabel;
 
 /// Where the fields of an element lie in the device's memory, and the padding between them.
@@ -22,7 +21,7 @@ protected:
 private:
     StatusLabel* m_summary;
     ByteStrip* m_strip;
-    QTableWidget* m_table;
+    RowsTable* m_table;
 };
 
 } // namespace clyde

@@ -73,6 +73,8 @@ PlotView::PlotView() : ChartView(Qt::Horizontal)
     addSideChoice(Sides::Output);
     addColumnChoice();
     addZoomButtons();
+    redrawOnResize();
+    chart().setAxis(Qt::Horizontal, tr("Index"), false);
     chart().setWholeTicks(Qt::Horizontal, true);
     connect(&chart(), &Chart::hovered, this, [this](QPointF point) {
         const auto element = elementAt(point);

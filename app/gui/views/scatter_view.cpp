@@ -64,7 +64,8 @@ ScatterView::ScatterView() : ChartView(Qt::Horizontal | Qt::Vertical)
     m_across = addChoice(tr("Horizontal axis"));
     m_up = addChoice(tr("Vertical axis"));
     addZoomButtons();
-    connect(&Theme::instance(), &Theme::changed, this, &ScatterView::draw);
+    connect(&Theme::instance(), &Theme::changed, this, &ScatterView::redraw);
+    redrawOnResize();
     connect(&chart(), &Chart::hovered, this, [this](QPointF point) {
         emit said(QString("(%1, %2)").arg(point.x(), 0, 'g', 5).arg(point.y(), 0, 'g', 5));
     });

@@ -9,6 +9,7 @@
 #include "gui/welcome/kernel_templates.h"
 #include "gui/welcome/report_export.h"
 #include "gui/welcome/welcome_page.h"
+#include "gui/widgets/commands.h"
 #include "gui/window/examples.h"
 #include "gui/window/menus.h"
 #include "gui/window/workbench_context.h"
@@ -24,21 +25,9 @@ namespace {
 
 constexpr auto greetedKey = "welcome/greeted";
 
-QAction* makeWindowCommand(QMainWindow& window, const char* name, const QString& iconName, const QString& text,
-                           const char* keys)
-{
-    auto* action = new QAction(icon(iconName), text, &window);
-    action->setObjectName(name);
-    action->setShortcut(QKeySequence(keys));
-    action->setShortcutContext(Qt::ApplicationShortcut);
-    action->setToolTip(
-        QString("%1 (%2)").arg(action->iconText(), action->shortcut().toString(QKeySequence::NativeText)));
-    return action;
-}
-
 QAction* addWelcomePage(const WindowParts& parts, Course& course)
 {
-    QAction* action = makeWindowCommand(parts.window, "welcome", "home", QObject::tr("&Welcome"), "F1");
+    QAction* action = makeCommand(&parts.window, "welcome", "home", QObject::tr("&Welcome"), QKeySequence("F1"));
     QObject::connect(action, &QAction::triggered, action, [parts, &course] {
         auto* page = parts.window.findChild<WelcomePage*>({}, Qt::FindDirectChildrenOnly);
         if (page && page->isVisible())
@@ -58,7 +47,7 @@ QAction* addWelcomePage(const WindowParts& parts, Course& course)
 }
 
 /// A very first start opens an example, and says what else there is.
-void greetOnFirstStart(EditorArea& editors, QAction& welcome, Course& course)
+void greetOnFirstStart(EditorArea& editors, WorkbenchContext& context, QAction& welcome, Course& course)
 {
     if (QSettings().contains(greetedKey))
         return;
@@ -69,6 +58,11 @@ void greetOnFirstStart(EditorArea& editors, QAction& welcome, Course& course)
         first->notice()->tell(Severity::Note, QObject::tr("Welcome. Press F5 to run this example."),
                               {{QObject::tr("More Examples"), [&welcome] { welcome.trigger(); }},
                                {QObject::tr("Learn OpenCL"), [&course] { course.resume(); }}});
+        NoticeBar* bar = first->notice();
+        QObject::connect(&context, &WorkbenchContext::runningChanged, bar, [bar, greeting = bar->text()] {
+            if (bar->text() == greeting)
+                bar->hide();
+        });
     };
     QObject::connect(&editors, &EditorArea::documentOpened, &welcome, greet, Qt::SingleShotConnection);
 }
@@ -86,7 +80,7 @@ void addReport(const WindowParts& parts)
 {
     WorkbenchContext& context = parts.context;
     QAction* action =
-        makeWindowCommand(parts.window, "saveReport", "export", QObject::tr("Save Re&port…"), "Ctrl+Shift+R");
+        makeCommand(&parts.window, "saveReport", "export", QObject::tr("Save Re&port…"), QKeySequence("Ctrl+Shift+R"));
     QObject::connect(action, &QAction::triggered, new ReportExport(context, *parts.editors.notice(), parts.window),
                      &ReportExport::askWhereToSave);
     action->setEnabled(false);
@@ -97,7 +91,8 @@ void addReport(const WindowParts& parts)
 
 QAction* addPalette(QMainWindow& window, QMenu& view)
 {
-    QAction* action = makeWindowCommand(window, "commandPalette", "search", QObject::tr("&Commands…"), "Ctrl+Shift+P");
+    QAction* action =
+        makeCommand(&window, "commandPalette", "search", QObject::tr("&Commands…"), QKeySequence("Ctrl+Shift+P"));
     QObject::connect(action, &QAction::triggered, &window, [&window] { new CommandPalette(window); });
     view.insertAction(view.actions().constFirst(), action);
     return action;
@@ -106,7 +101,7 @@ QAction* addPalette(QMainWindow& window, QMenu& view)
 void addPresentationMode(QMainWindow& window, QMenu& view, QAction* before)
 {
     QAction* action =
-        makeWindowCommand(window, "presentation", "present", QObject::tr("Presentation &Mode"), "Ctrl+Alt+P");
+        makeCommand(&window, "presentation", "present", QObject::tr("Presentation &Mode"), QKeySequence("Ctrl+Alt+P"));
     action->setCheckable(true);
     action->setChecked(Theme::instance().hasLargeType());
     QObject::connect(action, &QAction::toggled, &Theme::instance(), &Theme::setLargeType);
@@ -120,9 +115,7 @@ void addCornerButtons(QMenuBar& bar, const QList<QAction*>& actions)
     layout->setContentsMargins(0, 0, 4, 0);
     layout->setSpacing(2);
     for (QAction* action : actions) {
-        auto* button = new QToolButton;
-        button->setDefaultAction(action);
-        button->setAutoRaise(true);
+        QToolButton* button = makeCommandButton(action);
         button->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
         button->setFocusPolicy(Qt::NoFocus);
         layout->addWidget(button);
@@ -136,7 +129,7 @@ void addFirstMinutes(const WindowParts& parts)
 {
     Course& course = *parts.context.findChild<Course*>();
     QAction* welcome = addWelcomePage(parts, course);
-    greetOnFirstStart(parts.editors, *welcome, course);
+    greetOnFirstStart(parts.editors, parts.context, *welcome, course);
     addTemplates(*parts.menus.file, parts.editors);
     addReport(parts);
     addPresentationMode(parts.window, *parts.menus.view, parts.editors.commands().zoomIn);

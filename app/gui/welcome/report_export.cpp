@@ -2,11 +2,12 @@
 
 #include "gui/editor/document.h"
 #include "gui/editor/notice_bar.h"
+#include "gui/widgets/commands.h"
 #include "gui/window/workbench_context.h"
 #include "workflows/html_report/html_report.h"
 
 #include <QDesktopServices>
-#include <QFileDialog>
+#include <QDir>
 #include <QUrl>
 
 namespace clyde {
@@ -45,13 +46,8 @@ void ReportExport::askWhereToSave()
     const QFileInfo experiment(QString::fromStdString(m_context.experimentPath()));
     const bool isUntitled = folderOf(m_context.experimentPath()) == Document::untitledFolder();
     const QDir folder = isUntitled ? QDir::home() : experiment.dir();
-    auto* dialog = new QFileDialog(&m_window, tr("Save Report"), folder.filePath(experiment.baseName() + ".html"),
-                                   tr("Web page (*.html)"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix("html");
-    connect(dialog, &QFileDialog::fileSelected, this, &ReportExport::save);
-    dialog->open();
+    askForSavePath(m_window, tr("Save Report"), folder.filePath(experiment.baseName() + ".html"),
+                   {tr("Web page (*.html)")}, [this](const QString& path) { save(path); });
 }
 
 void ReportExport::save(const QString& path)

@@ -2,6 +2,7 @@
 
 #include "gui/theme/flat_shapes.h"
 #include "gui/theme/theme.h"
+#include "gui/widgets/canvas.h"
 
 #include <QGridLayout>
 #include <QKeyEvent>
@@ -49,7 +50,7 @@ void Tile::paintBackground(QPainter& painter, bool isRaised) const
 
 void Tile::keyPressEvent(QKeyEvent* event)
 {
-    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
+    if (isEnterKey(event->key()))
         click();
     else
         QAbstractButton::keyPressEvent(event);

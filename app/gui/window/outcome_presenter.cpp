@@ -73,6 +73,12 @@ void OutcomePresenter::showAnswer(const JobAnswerPointer& answer)
     if (answer->job.kind == Job::Kind::Run)
         m_panels.output->setReport(answer->report);
     showStale();
+    if (m_isQuietAboutChecks && answer->job.kind == Job::Kind::Run && answer->job.isCommand &&
+        answer->report->status == Status::CheckFailed) {
+        m_banner.hide();
+        return m_docks.reveal(answer->report->output.empty() ? static_cast<QWidget*>(m_panels.timing)
+                                                             : m_panels.output);
+    }
     if (answer->job.kind != Job::Kind::Prepare)
         showBanner(*answer);
     if (answer->job.isCommand)

@@ -24,6 +24,8 @@ public:
 
     /// Clang's findings in the present text, which stand until the driver has built that text.
     void showLiveDiagnostics(const Diagnostics& diagnostics);
+    /// For a lesson, whose goals tell of the checks that Run finds failed.
+    void setQuietAboutChecks(bool quiet) { m_isQuietAboutChecks = quiet; }
 
 signals:
     /// About the first value that failed a check.
@@ -47,6 +49,7 @@ private:
     CheckNotices m_checkNotices;
     std::uint64_t m_liveRevision = 0;
     bool m_hasAdopted = false;
+    bool m_isQuietAboutChecks = false;
 };
 
 } // namespace clyde

@@ -21,7 +21,7 @@ struct HistoryEntry {
     bool isPinned = false;
 };
 
-/// The entry for a run that reached its last launch.
+/// The entry for a run that has a plan. It has no time if the run has no results.
 HistoryEntry historyEntryOf(const Report& run, const Request& request);
 /// An entry for each that was timed; none for a sweep.
 std::vector<HistoryEntry> historyEntriesOf(const BenchReport& bench, const Request& request);
@@ -45,6 +45,8 @@ public:
 
     /// Oldest first. Entries that cannot be read are left out.
     std::vector<HistoryEntry> entries() const;
+    /// Of the entries, in order.
+    std::vector<std::uint64_t> numbers() const;
     Result<HistoryEntry> find(std::uint64_t number) const;
     std::optional<HistoryEntry> pinned() const;
 
@@ -57,7 +59,6 @@ public:
     Result<std::vector<std::string>> restore(std::uint64_t number) const;
 
 private:
-    std::vector<std::uint64_t> numbers() const;
     std::uint64_t pinnedNumber() const;
     std::string pathOf(std::uint64_t number) const;
 

@@ -34,7 +34,8 @@ HistoryEntry historyEntryOf(const Report& run, const Request& request)
     entry.device = run.device->name;
     entry.variant = request.overrides.variant;
     entry.status = run.status;
-    entry.time = estimateMedian(std::array{kernelTimeOf(run)});
+    if (run.run)
+        entry.time = estimateMedian(std::array{kernelTimeOf(run)});
     return entry;
 }
 

@@ -55,6 +55,7 @@ private slots:
 
         window.retype("gain * x[i]", "x[i] * gain");
         CLYDE_VERIFY_CONTAINS(window.labelText("benchStale"), "Stale");
+        QVERIFY(table->graphicsEffect());
         window.findChild<QComboBox*>("benchSweepName")->setCurrentText("Sweep gain");
         auto* values = window.findChild<QLineEdit*>("benchSweepValues");
         values->setText("4..1");
@@ -111,8 +112,8 @@ private slots:
         auto* table = window.findChild<QTableView*>("historyTable");
         waitUntil([&] { return table->model()->rowCount() == 2; }, "the history");
         QCOMPARE(cellOf(table, 0, 3), "+1 -1");
-        CLYDE_VERIFY_CONTAINS(window.findChild<QPlainTextEdit*>("historyDiff")->toPlainText().toStdString(),
-                              "+    y[i] = gain + x[i];");
+        QTRY_VERIFY(
+            window.findChild<QPlainTextEdit*>("historyDiff")->toPlainText().contains("+    y[i] = gain + x[i];"));
         table->selectRow(1);
         window.findChild<QPushButton*>("historyPin")->click();
         waitUntil([&] { return cellOf(table, 1, 2) == "pinned"; }, "the pin");
@@ -124,6 +125,37 @@ private slots:
         CLYDE_VERIFY_CONTAINS(kernel->text(), "gain + x[i]");
         window.press(QKeySequence("Ctrl+Shift+Z"));
         CLYDE_VERIFY_CONTAINS(kernel->text(), "gain * x[i]");
+    }
+
+    void theHistoryMarksRunsThatFailedOrBrokeOff()
+    {
+        const ScratchFolder folder;
+        Workbench window({writeScale(folder, "[[checks]]\nbuffer = 'y'\nformula = 'gain * x[i]'\n")});
+        QCOMPARE(window.run(), Status::Ok);
+        window.retype("gain * x[i]", "x[i]");
+        QCOMPARE(window.run(), Status::CheckFailed);
+        window.retype("y[i]", "y[i + (1L << 45)]");
+        QCOMPARE(window.run(), Status::Crashed);
+        window.press(Qt::CTRL | Qt::ALT | Qt::Key_H);
+        const auto* table = window.findChild<QTableView*>("historyTable");
+        QTRY_COMPARE(table->model()->rowCount(), 3);
+        QCOMPARE(cellOf(table, 0, 1), "");
+        QCOMPARE(cellOf(table, 0, 4), "run, crashed");
+        for (const int row : {0, 1, 2})
+            QCOMPARE(table->model()->index(row, 1).data(Qt::DecorationRole).isValid(), row < 2);
+    }
+
+    void listsTheTimeOfEachStep()
+    {
+        const ScratchFolder folder;
+        Workbench window({writeScale(folder, "[[steps]]\nkernel = 'scale'\nglobal = [4]\ntimed = false\n")});
+        window.settle();
+        window.press(Qt::CTRL | Qt::Key_M);
+        waitUntil([&] { return !window.context().isWorking(); }, "the bench");
+        window.findChild<QTabBar*>("benchViews")->setCurrentIndex(int(BenchPanel::View::Steps));
+        const auto* steps = window.findChild<QTableView*>("benchSteps");
+        QCOMPARE(cellOf(steps, 0, 3), "100.0%");
+        QCOMPARE(cellOf(steps, 1, 2), "not timed");
     }
 
     void theShownBufferArrivesBeforeTheRest()

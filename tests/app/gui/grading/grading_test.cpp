@@ -1,4 +1,5 @@
 #include "gui/grading/grade_dialog.h"
+#include "gui/theme/empty_state.h"
 #include "support/window/workbench.h"
 
 #include <QAction>
@@ -38,9 +39,15 @@ private slots:
         QTest::keyClick(table, Qt::Key_Down);
         CLYDE_VERIFY_CONTAINS(dialog->findChild<QPlainTextEdit*>()->toPlainText().toStdString(), "'y' still holds");
         dialog->save(QString::fromStdString(folder.path("marks.xml")));
+        QTRY_VERIFY(window.labelText("gradeStatus").ends_with("Saved as marks.xml"));
         CLYDE_VERIFY_CONTAINS(folder.read("marks.xml"), "failures=\"1\"");
         emit table->itemDoubleClicked(table->currentItem(), 0);
         QCOMPARE(window.findChild<EditorArea*>()->current()->path(), wrong);
+
+        field->setFocus();
+        field->setText(folder.path("absent").c_str());
+        QTest::keyClick(field, Qt::Key_Return);
+        QTRY_VERIFY(dialog->findChild<EmptyState*>()->hint().startsWith("there is no folder"));
     }
 
     void stopEndsAnEndlessSubmission()

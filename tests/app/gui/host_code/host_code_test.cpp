@@ -57,7 +57,7 @@ private slots:
         awaitCode("cl.enqueue_nd_range_kernel");
 
         window.retype("gain = 35", "gain = x");
-        test::waitUntil([&] { return window.labelText("hostCodeNotice").starts_with("Out of date"); }, "a notice");
+        test::waitUntil([&] { return window.labelText("hostCodeNotice").starts_with("Stale"); }, "a notice");
         awaitCode("gain = 35\n");
     }
 
@@ -98,6 +98,7 @@ private slots:
         test::waitUntil([&] { return dialog.findChild<QPlainTextEdit*>()->toPlainText().startsWith("sum"); }, "output");
         test::clickButton(dialog, "&Stop");
         awaitNotice(dialog, "Captured 1 of 1 launch");
+        awaitNotice(dialog, "The program was stopped.");
         QCOMPARE(dialog.findChild<QTreeWidget*>()->topLevelItem(0)->text(2), "Verified");
 
         test::clickButton(dialog, "&Open Experiment");

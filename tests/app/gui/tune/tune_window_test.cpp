@@ -1,5 +1,6 @@
 #include "gui/theme/empty_state.h"
 #include "gui/tune/tune_controller.h"
+#include "gui/tune/tune_results.h"
 #include "support/drivers.h"
 #include "support/window/workbench.h"
 
@@ -72,11 +73,13 @@ private slots:
         const QAbstractItemModelTester rows(table->model()), cells(heatMap->model());
         window.finish();
         CLYDE_VERIFY_CONTAINS(window.labelText("tuneSummary"), "Best: passes=1 ");
-        QCOMPARE(columnOf(*table, 0), "1 30000 0");
-        QVERIFY(columnOf(*heatMap, 0).startsWith("No output") && columnOf(*heatMap, 0).contains("★"));
+        QTRY_COMPARE(columnOf(*table, 0), "1 30000 0");
+        window.findChild<TuneResults*>()->setCurrentIndex(1);
+        QTRY_VERIFY(columnOf(*heatMap, 0).startsWith("No output") && columnOf(*heatMap, 0).contains("★"));
+        window.findChild<TuneResults*>()->setCurrentIndex(0);
         table->selectRow(1);
         table->sortByColumn(0, Qt::DescendingOrder);
-        QCOMPARE(columnOf(*table, 0), "30000 1 0");
+        QTRY_COMPARE(columnOf(*table, 0), "30000 1 0");
 
         window.push("applySelectedButton");
         CLYDE_VERIFY_CONTAINS(window.context().experimentText(), "passes = 30000 # slow");
@@ -93,16 +96,46 @@ private slots:
         QVERIFY(!table->isVisible() && !window.findChild<QAction*>("exportT4")->isEnabled());
         window.clickTab("k.cl");
         QTRY_VERIFY(table->isVisible() && window.findChild<QAction*>("applyBest")->isEnabled());
-        QCOMPARE(columnOf(*table, 0), "1 30000 0");
+        QTRY_COMPARE(columnOf(*table, 0), "1 30000 0");
 
         window.findChild<QAction*>("exportT4")->trigger();
         emit window.findChild<QFileDialog*>()->fileSelected(QString::fromStdString(folder.path("t4.json")));
         window.findChild<QFileDialog*>()->reject();
+        QTRY_VERIFY(window.editors().notice()->text().startsWith("Saved"));
         CLYDE_VERIFY_CONTAINS(folder.read("t4.json"), R"("configuration":{"passes":30000})");
 
         window.retype("= 1;", "= 2;");
         QVERIFY(!window.findChild<QAction*>("applyBest")->isEnabled());
         CLYDE_VERIFY_CONTAINS(window.labelText("tuneDetail"), "other text");
+        QVERIFY(window.findChild<TuneResults*>()->graphicsEffect());
+    }
+
+    void aGrowingSearchKeepsTheChosenTrialAndShowsOnlyTriedValues()
+    {
+        TuneRecord record{.space = {.grid = Grid({1000, 1000})}, .key = "one"};
+        for (const char* name : {"A", "B"}) {
+            Axis& axis = record.space.axes.emplace_back();
+            axis.name.text = name;
+            for (int value = 0; value < 1000; ++value)
+                axis.choices.push_back({std::to_string(value)});
+        }
+        TuneResults results;
+        results.setCurrentIndex(1);
+        results.show();
+        const auto add = [&](ConfigIndex index, std::uint64_t timeNs) {
+            record.trials.emplace_back(TuneTrial{index}).setSamples({timeNs});
+            results.setRecord(std::make_shared<const TuneRecord>(record));
+            test::waitUntil([&] { return !results.isBusy(); }, "the views");
+        };
+        auto* heatMap = results.findChild<QTableView*>("tuneHeatMap");
+        add(500'700, 90);
+        heatMap->setCurrentIndex(heatMap->model()->index(0, 0));
+        add(2'003, 40);
+        QCOMPARE(columnOf(*results.findChild<QTableView*>("tuneTable"), 0), "2 500");
+        QCOMPARE(results.selected()->index, 500'700U);
+        QCOMPARE(heatMap->model()->rowCount(), 2);
+        QCOMPARE(heatMap->model()->headerData(1, Qt::Vertical), "700");
+        QCOMPARE(heatMap->currentIndex().data(), "90 ns");
     }
 
     void stopsInAnEndlessConfigurationAndResumes()

@@ -223,6 +223,56 @@ private slots:
         QCOMPARE(shown<Chart>().series()[0].y.back(), 1);
     }
 
+    void aChartIsDrawnAnewForItsSize()
+    {
+        m_context->finishRun({{"x", {typeNamed("float"), {100'000}}}});
+        m_panel->showView(View::Plot);
+        settle();
+        const qsizetype points = shown<Chart>().series()[0].x.size();
+        m_panel->resize(1240, 300);
+        QTRY_VERIFY(shown<Chart>().series()[0].x.size() > points * 3 / 2);
+    }
+
+    void keysPanALogarithmicAxis()
+    {
+        Chart chart(Qt::Horizontal);
+        chart.resize(400, 300);
+        chart.setAxis(Qt::Horizontal, {}, true);
+        chart.setRange(Qt::Horizontal, {1, 1e8});
+        chart.show();
+        QVERIFY(QTest::qWaitForWindowExposed(&chart));
+        QTest::keyClick(chart.focusProxy(), Qt::Key_Left);
+        QCOMPARE(qRound(std::log10(chart.range(Qt::Horizontal).low)), -1);
+        QCOMPARE(qRound(std::log10(chart.range(Qt::Horizontal).high)), 7);
+    }
+
+    void aLargeRemotePictureOpensAsATable()
+    {
+        struct Distant : ByteSource {
+            Bytes memory = valueOf(Bytes::allocate(32 << 20, Bytes::Sharing::Private));
+            std::atomic<std::uint64_t> mostAsked = 0;
+
+            std::span<std::byte> span() const override { return memory.span(); }
+            bool has(std::uint64_t, std::uint64_t size) const override { return size <= mostAsked; }
+            bool isCutOff() const override { return false; }
+            Result<> fetch(std::uint64_t, std::uint64_t size, const FetchWatcher&) override
+            {
+                mostAsked = std::max(mostAsked.load(), size);
+                return {};
+            }
+        };
+        const auto distant = std::make_shared<Distant>();
+        const Array zeros{typeNamed("float"), {4096, 2048}};
+        Report report = *ScriptedContext::reportOf({{"x", zeros, zeros}}, true);
+        report.run->buffers[0].after = Array{zeros.type, zeros.shape, Bytes::of(distant)};
+        m_context->finishRun(std::make_shared<const Report>(report));
+        settle();
+        QCOMPARE(m_panel->currentView(), View::Table);
+        QVERIFY(distant->mostAsked < 1 << 20);
+        m_panel->showView(View::Histogram);
+        QTRY_COMPARE(distant->mostAsked.load(), 32U << 20);
+    }
+
     void jumpsFromMismatchToMismatch()
     {
         const Array right = randomArray("int", {500, 400}, 0, 9);

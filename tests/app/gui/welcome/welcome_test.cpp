@@ -25,6 +25,16 @@ class WelcomeTest : public QObject {
 private slots:
     void init() { Workbench::resetUser(); }
 
+    void theGreetingLeavesWithTheFirstRun()
+    {
+        Workbench window({});
+        const NoticeBar* bar = window.editors().current()->notice();
+        QVERIFY(bar->text().startsWith("Welcome"));
+        window.settle();
+        window.press(Qt::Key_F5);
+        QTRY_VERIFY(bar->text().isEmpty());
+    }
+
     void isOneClickFromTheFirstStartAndGreetsOnce()
     {
         {

@@ -262,6 +262,20 @@ private slots:
         QVERIFY(line() <= 9);
     }
 
+    void foldsALongArrayIntoRuns()
+    {
+        open("kernel void k(global int* y)\n{\n    int a[200];\n    a[y[0] + 150] = 7;\n    y[0] = a[150];\n}\n",
+             "buffers.y = { type = 'int', shape = [1] }\nsteps = [{ kernel = 'k', global = [1] }]\n");
+        clickGutter(5);
+        QCOMPARE(lineAfter(Qt::CTRL | Qt::Key_T), 5);
+        variable("a")->setExpanded(true);
+        QTRY_VERIFY(variable("[128] … [191]"));
+        QVERIFY(variable("[63]") && !variable("[150]"));
+        variable("[128] … [191]")->setExpanded(true);
+        QTRY_VERIFY(variable("[150]"));
+        QCOMPARE(variable("[150]")->text(1), "7");
+    }
+
     void showsBranchesAndAVariableAcrossTheGroup()
     {
         open(loopKernel, loopExperiment);
@@ -338,7 +352,7 @@ private slots:
         // Accesses that share a pixel share a mark, so which one is last depends on the map's size.
         QRegularExpressionMatch write;
         const auto reachesWrite = [&] {
-            QTest::keyClick(&map, Qt::Key_Up);
+            QTest::keyClick(&map, Qt::Key_Right);
             write = QRegularExpression(R"(\((\d+), (\d+)\) writes out\[\2, \1\])").match(map.accessibleDescription());
             return write.hasMatch();
         };

@@ -1,4 +1,4 @@
-#include "gui/host_code/folder_field.h"
+#include "gui/widgets/path_field.h"
 
 #include "base/files.h"
 #include "gui/theme/icons.h"
@@ -11,15 +11,17 @@
 
 namespace clyde {
 
-FolderField::FolderField(const QString& name) : m_text(new QLineEdit)
+PathField::PathField(const QString& name, const QString& fileFilter) : m_text(new QLineEdit)
 {
     m_text->setAccessibleName(name);
     auto* browse = new QToolButton;
     browse->setIcon(icon("folder"));
     browse->setToolTip(tr("Browse…"));
     browse->setAccessibleName(tr("Browse: %1").arg(name));
-    connect(browse, &QToolButton::clicked, this, [this, name] {
-        const QString chosen = QFileDialog::getExistingDirectory(this, name, QString::fromStdString(path()));
+    connect(browse, &QToolButton::clicked, this, [this, name, fileFilter] {
+        const QString start = QString::fromStdString(path());
+        const QString chosen = fileFilter.isEmpty() ? QFileDialog::getExistingDirectory(this, name, start)
+                                                    : QFileDialog::getOpenFileName(this, name, start, fileFilter);
         if (!chosen.isEmpty())
             m_text->setText(chosen);
     });
@@ -30,7 +32,7 @@ FolderField::FolderField(const QString& name) : m_text(new QLineEdit)
     setFocusProxy(m_text);
 }
 
-std::string FolderField::path() const
+std::string PathField::path() const
 {
     QString text = m_text->text().trimmed();
     if (text == "~" || text.startsWith("~/"))
@@ -38,7 +40,7 @@ std::string FolderField::path() const
     return text.isEmpty() ? "" : resolvePath(QDir::homePath().toStdString(), text.toStdString());
 }
 
-void FolderField::setPath(const std::string& path)
+void PathField::setPath(const std::string& path)
 {
     m_text->setText(QString::fromStdString(path));
 }
