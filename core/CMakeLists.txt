@@ -31,7 +31,8 @@ clyde_add_library(clyde_protocol protocol PUBLIC clyde_trace PRIVATE nlohmann_js
 target_compile_options(clyde_protocol PRIVATE $<$<CONFIG:Release>:-O1>) # halves the time that its codecs take to compile
 
 clyde_add_library(clyde_runtime runtime PUBLIC clyde_protocol PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
-target_link_options(clyde_runtime INTERFACE LINKER:--export-dynamic-symbol=pocl_check_kernel_dlhandle_cache) # see code_ahead.cpp
+target_link_options(clyde_runtime INTERFACE # see pocl_generation.cpp
+    LINKER:--export-dynamic-symbol=pocl_check_kernel_dlhandle_cache,--export-dynamic-symbol=dlopen)
 set_property(SOURCE runtime/program_store.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_VERSION="${PROJECT_VERSION}")
 
 clyde_add_library(clyde_language language PUBLIC clyde_protocol Found::Clang PRIVATE tomlplusplus::tomlplusplus)

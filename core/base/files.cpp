@@ -111,8 +111,10 @@ Result<> writeFile(const std::string& path, const std::function<Result<>(const B
         return systemFailure("write", path);
     if (exists)
         fchmod(fileno(file.get()), old.st_mode);
-    Result<> result =
-        produce([&file](std::string_view bytes) { std::fwrite(bytes.data(), 1, bytes.size(), file.get()); });
+    Result<> result = produce([&file](std::string_view bytes) {
+        if (!bytes.empty())
+            std::fwrite(bytes.data(), 1, bytes.size(), file.get());
+    });
     if (result && (std::fflush(file.get()) != 0 || std::ferror(file.get()) != 0 ||
                    (exists && fsync(fileno(file.get())) != 0) || std::rename(draft.c_str(), target.c_str()) != 0))
         result = systemFailure("write", path);

@@ -39,8 +39,4 @@ struct ProgramSource {
     bool operator==(const ProgramSource&) const = default;
 };
 
-/// Fills `program.headers` by following #include from its sources. Conditions are not evaluated, and a computed
-/// include follows every name that a macro could give it. A missing header is left for the compiler to report.
-void collectHeaders(ProgramSource& program, const TextOverlay& overlay);
-
 } // namespace clyde

@@ -92,6 +92,9 @@ std::size_t byteCount(std::string_view text, std::size_t characters)
 
 std::optional<std::string> nearestName(std::string_view word, std::span<const std::string> candidates)
 {
+    constexpr std::size_t longestWord = 200; // comparing takes the square of this
+    if (word.size() > longestWord)
+        return std::nullopt;
     const std::string wanted = lowerCase(word);
     std::optional<std::string> nearest;
     std::size_t bound = (word.size() + 2) / 3 + 1;

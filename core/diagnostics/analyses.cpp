@@ -67,7 +67,8 @@ bool endsItsLine(Suspect& suspect, ProgramFacts&)
     const Tokens line = suspect.file ? suspect.file->tokensOnLine(suspect.spot.line) : Tokens();
     if (!line.empty() && suspect.file->lines().offsetOf(suspect.spot.line, suspect.spot.column) ==
                              line.back().offset + line.back().text.size())
-        suspect.fixes.push_back({"Insert ';'", {{{suspect.spot.file, suspect.spot.line, suspect.spot.column}, ";"}}});
+        suspect.fixes.push_back(
+            {"Insert ';'", {{suspect.file->locate(line.back().text.substr(line.back().text.size())), ";"}}});
     return !suspect.fixes.empty() || !suspect.file;
 }
 

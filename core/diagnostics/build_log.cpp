@@ -1,11 +1,25 @@
 #include "diagnostics/build_log.h"
 
 #include "base/text.h"
+#include "base/units.h"
 
 #include <utility>
 
 namespace clyde {
 namespace {
+
+constexpr std::size_t maxLogLines = 500'000;
+
+/// Cuts `log` after its first maxLogLines lines, and says whether that removed any text.
+bool cutLongLog(std::string& log)
+{
+    std::size_t end = 0;
+    for (std::size_t lines = 0; end < log.size() && lines < maxLogLines; ++end)
+        lines += log[end] == '\n' || (log[end] == '\r' && log[end + 1] != '\n') ? 1 : 0;
+    const bool isCut = !trimmed(std::string_view(log).substr(end)).empty();
+    log.resize(end);
+    return isCut;
+}
 
 /// A log copied from a terminal may hold colour codes.
 std::string withoutColours(std::string_view log)
@@ -125,7 +139,14 @@ std::vector<LogEntry> parseBuildLog(std::string_view log)
 {
     std::string text = withoutColours(withoutBom(log));
     std::erase(text, '\0'); // hosts often save the log's terminator too
-    return LogParser(text).parse();
+    const bool isCut = cutLongLog(text);
+    std::vector<LogEntry> entries = LogParser(text).parse();
+    if (isCut)
+        entries.push_back({{.kind = LogLine::Kind::Message,
+                            .severity = Severity::Warning,
+                            .text = fmt::format("the log goes on past the limit of {}, and the rest is not read",
+                                                formatCount(maxLogLines, "line"))}});
+    return entries;
 }
 
 } // namespace clyde

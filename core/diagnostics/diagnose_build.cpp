@@ -181,4 +181,12 @@ Diagnostics diagnoseForeignLog(std::string_view log, const ProgramSource& progra
     return diagnoseLog(log, program, false, true);
 }
 
+bool refusesOption(const Diagnostic& diagnostic)
+{
+    return diagnostic.severity == Severity::Error && diagnostic.location.line == 0 &&
+           matchAny({"Invalid build option*", "Unrecognized build option*", "unknown argument*",
+                     "invalid *value '*' in '-*", "*understand command line argument*", "*CL_INVALID_*_OPTIONS*"},
+                    diagnostic.message);
+}
+
 } // namespace clyde

@@ -15,4 +15,7 @@ Diagnostics diagnoseBuild(std::string_view log, const ProgramSource& program, bo
 /// source's file is empty and columns are as the log gives them.
 Diagnostics diagnoseForeignLog(std::string_view log, const ProgramSource& program);
 
+/// Whether a driver's diagnostic says that it does not take one of the build options.
+bool refusesOption(const Diagnostic& diagnostic);
+
 } // namespace clyde

@@ -13,6 +13,8 @@ using LineKind = LogLine::Kind;
 /// A place and a severity come this early in a line, or not at all.
 constexpr std::size_t maxPrefixSize = 2'048;
 constexpr std::size_t maxToolNameSize = 60;
+/// Leaves room for sums of lines, columns and lengths.
+constexpr int maxPlaceNumber = 1 << 30;
 
 constexpr std::pair<std::string_view, Severity> severityWords[] = {
     {"fatal error", Severity::Error}, {"catastrophic error", Severity::Error}, {"error", Severity::Error},
@@ -75,7 +77,7 @@ std::optional<int> takeNumber(std::string_view& text, char separator)
     const std::string_view digits = text.substr(at + 1);
     int number = 0;
     const auto [end, error] = std::from_chars(digits.begin(), digits.end(), number);
-    if (error != std::errc() || end != digits.end() || number < 0)
+    if (error != std::errc() || end != digits.end() || number < 0 || number > maxPlaceNumber)
         return std::nullopt;
     text = text.substr(0, at == std::string_view::npos ? 0 : at);
     return number;

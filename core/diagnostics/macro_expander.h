@@ -27,6 +27,9 @@ using ExpandedTokens = std::vector<ExpandedToken>;
 /// C's macro replacement. Tokens that it returns are valid while it and the texts that it was given live.
 class MacroExpander {
 public:
+    MacroExpander() = default;
+    MacroExpander(MacroExpander&&) = default; // a copy would point into the original
+
     /// `definition` is what follows "#define".
     void define(std::span<const Token> definition);
     void undefine(std::string_view name) { m_macros.erase(name); }

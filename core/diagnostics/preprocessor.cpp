@@ -31,7 +31,8 @@ public:
     {
         for (const Define& define : index.program().defines)
             m_macros.define(m_macros.keep(define.name + " " + define.value));
-        readOptions(index.program().options);
+        for (const std::string& option : index.program().options)
+            m_result.isReliable &= !matchAny({"-U*", "-cl-std=*++*"}, option);
     }
 
     void readFile(const IndexedFile& file)
@@ -62,20 +63,6 @@ private:
     };
 
     Activity activity() const { return m_conditionals.empty() ? Activity::On : m_conditionals.back().current; }
-
-    void readOptions(const std::vector<std::string>& options)
-    {
-        for (std::size_t i = 0; i < options.size(); ++i) {
-            const std::string& option = options[i];
-            m_result.isReliable &= !matchAny({"-include*", "-imacros*", "-U*", "-cl-std=*++*"}, option);
-            if (!option.starts_with("-D"))
-                continue;
-            std::string definition = option == "-D" && i + 1 < options.size() ? options[++i] : option.substr(2);
-            const std::size_t equals = definition.find('=');
-            m_macros.define(
-                m_macros.keep(equals == std::string::npos ? definition + " 1" : definition.replace(equals, 1, " ")));
-        }
-    }
 
     void readCode(std::span<const Token> code)
     {

@@ -284,7 +284,7 @@ Result<> TomlEditor::append(const TomlPath& list, const std::string& value)
 
 Result<> TomlEditor::appendTable(const TomlPath& list, const TomlEntries& entries)
 {
-    if (!takesSections(list))
+    if (const TomlItem* item = find(list); (item && !item->isList()) || !takesSections(list))
         return append(list, tomlTable(entries));
     const std::string_view newline = TomlLayout(m_text).newline();
     return insertSection(list, fmt::format("[[{}]]{}{}", dottedKeys(list), newline, entryLines(entries, "", newline)));
@@ -295,7 +295,8 @@ Result<> TomlEditor::appendCopy(const TomlPath& list, const TomlPath& table)
     const TomlItem* item = find(table);
     if (!item || !item->isTable() || table.empty())
         return fail("'{}' is not a table", dottedKeys(table));
-    if (item->kind != ItemKind::Section || !takesSections(list)) {
+    const TomlItem* target = find(list);
+    if (item->kind != ItemKind::Section || (target && !target->isList()) || !takesSections(list)) {
         TomlEntries entries;
         for (const TomlItem& child : item->children)
             entries.emplace_back(child.key, notationOf(child));

@@ -2,6 +2,7 @@
 
 #include "base/overloaded.h"
 #include "base/text.h"
+#include "experiment/toml_limits.h"
 
 #include <toml++/toml.h>
 
@@ -161,6 +162,8 @@ std::string TomlItem::plainText() const
 
 Result<TomlItem> readTomlTree(std::string_view text)
 {
+    if (const Result<> limits = checkTomlLimits(text); !limits)
+        return fail("on line {} of the experiment, {}", limits.error().location.line, limits.error().message);
     try {
         return TomlTreeReader(text).read();
     } catch (const toml::parse_error& error) {

@@ -1,6 +1,7 @@
 #include "experiment/value.h"
 
 #include "base/text.h"
+#include "experiment/toml_limits.h"
 
 #include <toml++/toml.h>
 
@@ -10,8 +11,6 @@
 
 namespace clyde {
 namespace {
-
-constexpr int maxValueNesting = 100;
 
 /// TOML must be UTF-8, but old editors save comments in Latin-1. Each stray byte becomes one U+FFFD.
 std::string withStrayBytesReplaced(std::string_view text)
@@ -25,19 +24,6 @@ std::string withStrayBytesReplaced(std::string_view text)
     return clean;
 }
 
-/// toml++ limits the nesting of values, but recurses once for each part of a dotted key.
-Result<> checkKeyDepth(const std::string& path, std::string_view text)
-{
-    constexpr int mostDots = 2'000;
-    int dots = 0;
-    for (std::size_t at = 0; at < text.size(); ++at) {
-        dots = text[at] == '\n' || text[at] == ',' ? 0 : dots + (text[at] == '.' ? 1 : 0);
-        if (dots > mostDots)
-            return failAt({path, LineIndex(text).lineAt(at)}, "this key has more than {} parts", mostDots);
-    }
-    return {};
-}
-
 SourceLocation locateRegion(const std::string& path, const toml::source_region& region)
 {
     const auto column = static_cast<int>(region.begin.column);
@@ -49,8 +35,8 @@ Result<Value> convertNode(const std::string& path, const toml::node& node, int d
 {
     Value value{Value::Kind::Number};
     value.location = locateRegion(path, node.source());
-    if (depth > maxValueNesting)
-        return failAt(value.location, "this is nested more than {} levels deep", maxValueNesting);
+    if (depth > maxTomlNesting)
+        return failAt(value.location, "this is nested more than {} levels deep", maxTomlNesting);
     if (const auto* table = node.as_table()) {
         value.kind = Value::Kind::Table;
         for (const auto& [key, child] : *table) {
@@ -109,7 +95,10 @@ std::string_view Value::kindName() const
 
 Result<Value> parseToml(const std::string& path, std::string_view text)
 {
-    CLYDE_TRY(checkKeyDepth(path, text));
+    if (Result<> limits = checkTomlLimits(text); !limits) {
+        limits.error().location.file = path;
+        return tl::unexpected(limits.error());
+    }
     try {
         return convertNode(path, toml::parse(withStrayBytesReplaced(withoutBom(text))), 0);
     } catch (const toml::parse_error& error) {

@@ -94,6 +94,24 @@ std::string declarationOf(const Unit& unit, CXCursor cursor)
     }
 }
 
+/// clang declares built-in functions with the integer type behind size_t. `form` shows where that stands.
+std::string withSizeTypes(const std::string& declaration, std::string_view form)
+{
+    std::string result;
+    for (std::string_view rest = declaration; !rest.empty();) {
+        const bool isSize = form.starts_with("size_t ") && (rest.starts_with("ulong") || rest.starts_with("uint"));
+        if (isSize)
+            rest.remove_prefix(std::min(rest.find_first_of(" ,)"), rest.size()));
+        const auto partSize = [](std::string_view text) {
+            return std::min(text.find_first_not_of("(, ", text.find_first_of("(,")), text.size());
+        };
+        result.append(isSize ? "size_t" : "").append(rest.substr(0, partSize(rest)));
+        rest.remove_prefix(partSize(rest));
+        form.remove_prefix(partSize(form));
+    }
+    return result;
+}
+
 /// "32 bytes, aligned to 16" for types and arrays, with the offset for a field.
 std::string sizeNote(CXCursor cursor)
 {
@@ -192,6 +210,7 @@ Description describeAt(const Unit& unit, const SourceFile& file, std::size_t off
         description.about = builtin->second.about;
         // The overload that was chosen has no names for its parameters, so the general form follows it.
         const std::string form = builtin->second.forms.empty() ? "" : builtin->second.forms[0];
+        description.declaration = withSizeTypes(description.declaration, form);
         if (target.kind == CXCursor_FunctionDecl && form.find("gentype") != std::string::npos)
             description.declaration += '\n' + form;
         else if (target.kind != CXCursor_FunctionDecl && !form.empty())

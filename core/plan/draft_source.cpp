@@ -9,10 +9,7 @@
 namespace clyde::drafting {
 namespace {
 
-constexpr std::size_t maxExpansionWork = 2'000'000;
-constexpr int maxExpansionDepth = 64;
-
-Words wordsOf(std::span<const Token> tokens)
+Words wordsOf(const ExpandedTokens& tokens)
 {
     static const std::set<std::string_view> operators{"<<", ">>", "<=", ">=", "==", "!=", "&&", "||", "++",  "--", "+=",
                                                       "-=", "*=", "/=", "%=", "&=", "|=", "^=", "->", "<<=", ">>="};
@@ -50,84 +47,50 @@ std::vector<Words> argumentsAt(const Words& words, std::size_t open)
 
 class Preprocessor {
 public:
-    void define(const Define& define) { m_macros[define.name].body = wordsOf(tokenize(define.value)); }
+    explicit Preprocessor(MacroExpander& macros) : m_macros(macros) {}
 
-    void read(std::string_view text, Words& output)
+    void read(std::string_view text, ExpandedTokens& output)
     {
         const std::vector<Token> tokens = tokenize(text);
         for (auto begin = tokens.begin(); begin != tokens.end();) {
             const auto end = std::find_if(begin + 1, tokens.end(), [&](const Token& token) {
                 return token.startsLine && (begin->inDirective || token.inDirective);
             });
+            std::span<const Token> piece(begin, end);
             if (begin->inDirective)
-                obey(wordsOf({begin, end}));
-            else if (isActive())
-                expand(wordsOf({begin, end}), output, 0);
+                obey(piece);
+            else
+                while (isActive() && !piece.empty())
+                    m_macros.expandNext(piece, output);
             begin = end;
         }
     }
 
 private:
-    struct Macro {
-        std::optional<std::vector<Words>> parameters;
-        Words body;
-    };
     enum class Branch { Taking, Waiting, Done };
 
-    bool isActive() const { return std::ranges::count(m_branches, Branch::Taking) == std::ssize(m_branches); }
+    bool isActive() const { return m_branches.empty() || m_branches.back() == Branch::Taking; }
 
-    void obey(const Words& line)
+    void obey(std::span<const Token> line)
     {
-        const std::string_view directive = line.size() > 1 ? line[1] : "";
-        const std::string_view name = line.size() > 2 ? line[2] : "";
+        const std::string_view directive = line.size() > 1 ? line[1].text : "";
+        const std::string_view name = line.size() > 2 ? line[2].text : "";
         if (directive.starts_with("if")) {
-            const bool holds = directive == "if" ? name != "0" : m_macros.contains(name) == (directive == "ifdef");
-            m_branches.push_back(holds ? Branch::Taking : Branch::Waiting);
+            const bool holds = directive == "if" ? name != "0" : m_macros.isDefined(name) == (directive == "ifdef");
+            m_branches.push_back(!isActive() ? Branch::Done : holds ? Branch::Taking : Branch::Waiting);
         } else if (directive.starts_with("el") && !m_branches.empty()) {
             m_branches.back() = m_branches.back() == Branch::Waiting ? Branch::Taking : Branch::Done;
         } else if (directive == "endif" && !m_branches.empty()) {
             m_branches.pop_back();
         } else if (directive == "define" && isActive()) {
-            const bool takesArguments =
-                line.size() > 3 && line[3] == "(" && line[3].data() == name.data() + name.size();
-            m_macros[name] = {takesArguments ? std::optional(argumentsAt(line, 3)) : std::nullopt,
-                              sliceOf(line, takesArguments ? closingBracket(line, 3) + 1 : 3, line.size())};
+            m_macros.define(line.subspan(2));
+        } else if (directive == "undef" && isActive()) {
+            m_macros.undefine(name);
         }
     }
 
-    static Words substituted(const Macro& macro, const std::vector<Words>& arguments)
-    {
-        Words words;
-        for (const std::string_view word : macro.body) {
-            const std::size_t index = std::ranges::find(*macro.parameters, Words{word}) - macro.parameters->begin();
-            if (index < std::min(arguments.size(), macro.parameters->size()))
-                words.insert(words.end(), arguments[index].begin(), arguments[index].end());
-            else
-                words.push_back(word);
-        }
-        return words;
-    }
-
-    void expand(const Words& words, Words& output, int depth)
-    {
-        m_work += words.size();
-        for (std::size_t i = 0; i < words.size(); ++i) {
-            const auto macro = m_macros.find(words[i]);
-            const bool expands = macro != m_macros.end() && depth < maxExpansionDepth && m_work < maxExpansionWork;
-            if (expands && !macro->second.parameters) {
-                expand(macro->second.body, output, depth + 1);
-            } else if (expands && i + 1 < words.size() && words[i + 1] == "(") {
-                expand(substituted(macro->second, argumentsAt(words, i + 1)), output, depth + 1);
-                i = closingBracket(words, i + 1);
-            } else {
-                output.push_back(words[i]);
-            }
-        }
-    }
-
-    std::map<std::string_view, Macro> m_macros;
+    MacroExpander& m_macros;
     std::vector<Branch> m_branches;
-    std::size_t m_work = 0;
 };
 
 Words parameterNames(const Words& words, std::size_t open)
@@ -156,15 +119,16 @@ std::size_t closingBracket(const Words& words, std::size_t open)
 
 Outline outlineOf(const ProgramSource& program)
 {
-    Preprocessor preprocessor;
-    Words words;
+    Outline outline;
     for (const Define& define : program.defines)
-        preprocessor.define(define);
+        outline.macros.define(outline.macros.keep(define.name + " " + define.value));
+    Preprocessor preprocessor(outline.macros);
+    ExpandedTokens tokens;
     for (const auto* files : {&program.headers, &program.sources})
         for (const SourceFile& file : *files)
-            preprocessor.read(file.text, words);
+            preprocessor.read(file.text, tokens);
+    const Words words = wordsOf(tokens);
 
-    Outline outline;
     std::size_t signature = 0;
     for (std::size_t i = 1; i < words.size(); ++i) {
         if (words[i] == "=") {

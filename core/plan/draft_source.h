@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/program_source.h"
+#include "diagnostics/macro_expander.h"
 
 #include <map>
 #include <string>
@@ -21,6 +22,7 @@ struct Function {
 /// A rough view of a program that outlives it: macros are expanded, and an #if whose condition is more than a
 /// number takes its first branch.
 struct Outline {
+    MacroExpander macros; ///< owns the words that macros made
     std::map<std::string_view, Function> functions;
     std::map<std::string_view, Words> constants; ///< the initialisers of names at file scope
 };

@@ -1,5 +1,7 @@
 #include "base/c_tokens.h"
+#include "base/headers.h"
 #include "base/text.h"
+#include "base/units.h"
 #include "experiment/suggestion.h"
 #include "plan/build_options.h"
 #include "plan/planner.h"
@@ -26,10 +28,19 @@ std::string literalOf(const Number& number)
     return number.toString() + (number.isInteger() && *number.toWhole() > INT64_MAX ? "UL" : "");
 }
 
+/// "NAME", or "NAME(a,b)". Drivers split options at any kind of blank, so nothing else may get through.
+bool isMacroName(std::string_view name)
+{
+    const std::size_t open = std::min(name.find('('), name.size());
+    const auto suitsParameters = [](char c) { return c == ',' || c == '.' || isIdentifier(std::string{'_', c}); };
+    return isIdentifier(name.substr(0, open)) &&
+           (open == name.size() ||
+            (name.ends_with(')') && std::all_of(name.begin() + open + 1, name.end() - 1, suitsParameters)));
+}
+
 Result<> addDefine(ProgramSource& source, const Define& define, const SourceLocation& location)
 {
-    if (!isIdentifier(define.name.substr(0, define.name.find('('))) ||
-        define.name.find_first_of(" \t\r\n\"'\\") != std::string::npos)
+    if (!isMacroName(define.name))
         return failAt(location, "'{}' cannot be the name of a define", define.name);
     if (define.value.find_first_of(std::string_view("\r\n\0", 3)) != std::string::npos)
         return failAt(location, "the value of the define '{}' must be one line", define.name);
@@ -86,8 +97,13 @@ Result<> addSources(ProgramPlan& program, const Experiment& experiment, const De
     if (experiment.link && !device.hasLinker)
         return failAt(*experiment.link, "{} has no linker: leave out 'link' to join the sources instead", device.name);
     program.kind = experiment.link ? ProgramPlan::Kind::Linked : ProgramPlan::Kind::Joined;
+    std::uint64_t size = 0;
     for (const Word& path : experiment.sources) {
         std::string text = CLYDE_TRY(locatedAt(path.location, readText(path.text, overlay)));
+        size += text.size();
+        if (size > maxProgramTextSize)
+            return failAt(path.location, "with '{}', the sources exceed the limit of {} in all", fileNameOf(path.text),
+                          formatBytes(maxProgramTextSize));
         program.source.sources.push_back({path.text, std::move(text)});
         addIncludeFolder(program.source, folderOf(path.text));
     }
@@ -143,7 +159,7 @@ Result<ProgramPlan> planProgram(const Experiment& experiment, const DeviceInfo& 
     else
         return fail("there is no source file to build");
     CLYDE_TRY(addDefinesAndOptions(program.source, experiment, device));
-    collectHeaders(program.source, overlay);
+    CLYDE_TRY(collectHeaders(program.source, overlay));
     return program;
 }
 

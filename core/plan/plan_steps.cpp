@@ -15,6 +15,7 @@ namespace {
 
 constexpr std::uint64_t maxLaunches = 1'000'000'000'000'000'000;
 constexpr std::uint64_t maxIterationsOfVaryingSizes = 10'000'000;
+constexpr std::uint64_t maxCharactersEvaluated = 200 * maxIterationsOfVaryingSizes;
 
 /// What a step takes from the groups around it.
 struct Surroundings {
@@ -27,6 +28,31 @@ std::vector<Expression> expressionsOf(const std::vector<Quantity>& quantities)
     std::vector<Expression> expressions(quantities.size());
     std::ranges::transform(quantities, expressions.begin(), &Quantity::expression);
     return expressions;
+}
+
+/// A measure of the work of validating one launch.
+std::uint64_t charactersOfSizes(const KernelStep& step)
+{
+    std::uint64_t characters = 20;
+    for (const auto* sizes : {&step.global, &step.local, &step.offset})
+        for (const Expression& size : *sizes)
+            characters += size.text().size();
+    for (const Argument& argument : step.arguments)
+        if (const auto* local = std::get_if<LocalArgument>(&argument))
+            characters += local->count.text().size();
+    return characters;
+}
+
+Result<> affordValidation(const KernelStep& step, std::uint64_t iterations, PlanningContext& context)
+{
+    if (iterations > maxIterationsOfVaryingSizes)
+        return failAt(step.location, "a step whose sizes use 'iteration' may repeat {} times, not {}",
+                      formatCount(maxIterationsOfVaryingSizes), formatCount(iterations));
+    context.charactersEvaluated += iterations * charactersOfSizes(step);
+    if (context.charactersEvaluated > maxCharactersEvaluated)
+        return failAt(step.location, "the sizes that use 'iteration' exceed the limit of {} characters over all passes",
+                      formatCount(maxCharactersEvaluated));
+    return {};
 }
 
 /// Holds each launch of one step to the rules.
@@ -53,9 +79,7 @@ public:
     /// The error is that of the first iteration that has one.
     Result<> validateAll(std::uint64_t iterations) const
     {
-        if (iterations > maxIterationsOfVaryingSizes)
-            return failAt(m_spec.kernel.location, "a step whose sizes use 'iteration' may repeat {} times, not {}",
-                          formatCount(maxIterationsOfVaryingSizes), formatCount(iterations));
+
         std::atomic<std::uint64_t> firstBad = iterations;
         forEachChunk(iterations, 1 << 14, [&](std::uint64_t first, std::uint64_t count) {
             for (std::uint64_t i = first; i < first + count && i < firstBad; ++i)
@@ -159,8 +183,10 @@ Result<> planLaunch(const StepSpec& spec, const Surroundings& around, PlanningCo
             step.local.emplace_back(size);
 
     const LaunchValidator validator(spec, *kernel, arguments, context);
-    if (sizesVaryWithIteration(step))
+    if (sizesVaryWithIteration(step)) {
+        CLYDE_TRY(affordValidation(step, around.iterations, context));
         CLYDE_TRY(validator.validateAll(around.iterations));
+    }
     if (around.iterations > 0)
         reportCertainOverruns(step, *kernel, CLYDE_TRY(validator.validate(0)), context);
     context.plan.steps.push_back(std::move(step));

@@ -17,6 +17,7 @@ struct PlanningContext {
     Plan plan;
     Diagnostics diagnostics;
     bool isValid = true;
+    std::uint64_t charactersEvaluated = 0; ///< of sizes, in all the passes that were validated
 
     /// Notes an error that makes the experiment invalid, and returns whether there was none.
     template <typename T>

@@ -1,5 +1,7 @@
 #include "protocol/clang_program.h"
 
+#include "base/headers.h"
+
 #include <algorithm>
 #include <array>
 

@@ -33,6 +33,8 @@ struct nlohmann::adl_serializer<std::variant<Ts...>> {
     }
     static void from_json(const json& from, std::variant<Ts...>& value)
     {
+        if (from.at(0).get<std::size_t>() >= sizeof...(Ts))
+            throw std::runtime_error("its kind is unknown");
         std::size_t index = 0;
         ((from.at(0) == index++ ? void(from.at(1).get_to(value.template emplace<Ts>())) : void()), ...);
     }

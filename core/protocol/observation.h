@@ -20,7 +20,7 @@ using Observation = std::variant<CheckObservation, TraceObservation, WriterObser
 
 /// One fault, however often it happened. Its words are about the occurrence in the lowest work-item.
 struct Fault {
-    enum class Kind { Bounds, Misaligned, Access, Divergence, AsyncCopy, Race, Uninitialised };
+    enum class Kind { Bounds, Misaligned, Access, Divergence, AsyncCopy, Race, Uninitialised, Division };
 
     Kind kind = Kind::Bounds;
     std::size_t step = 0;

@@ -40,7 +40,7 @@ std::string characterCode(std::string_view inside)
     if (!inside.starts_with('\\') || inside.size() < 2)
         return std::to_string(inside.empty() ? 0 : inside[0]);
     if (inside[1] == 'x' || std::isdigit(static_cast<unsigned char>(inside[1])) != 0)
-        return '0' + std::string(inside.substr(1));
+        return '0' + std::string(inside.substr(1, inside.find_first_not_of("0123456789abcdefABCDEF", 2) - 1));
     return std::to_string(letters.find(inside[1]) != letters.npos ? meanings[letters.find(inside[1])] : inside[1]);
 }
 

@@ -2,11 +2,11 @@
 
 #include "base/checked.h"
 #include "plan/launches.h"
+#include "runtime/pocl_generation.h"
 #include "runtime/quirks.h"
 
 #include <fmt/ranges.h>
 
-#include <dlfcn.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -17,16 +17,12 @@
 
 // PoCL generates code with no launch when it is asked for a program's binary: for each kernel in turn a generic
 // version, then one for each shape in POCL_BINARY_SPECIALIZE_WG. It reads that variable once, hence the children.
-// Most of those versions are never launched, and they take three times as long as the rest. So the runner stands
-// in for the function that makes each one, and a child passes on only the calls that it wants.
+// Most of those versions are never launched, and they take three times as long as the rest. So a child skips them.
 
 namespace clyde {
 namespace {
 
 using Version = CodeAhead::Version;
-
-/// In a child, whether to pass on each call, last first. Empty in the runner itself, which passes on all.
-std::vector<bool> wantedCalls;
 
 std::uint64_t largestDivisor(std::uint64_t number, std::uint64_t limit)
 {
@@ -75,10 +71,10 @@ std::vector<Version> versionsOf(const CompiledProgram& program, const Plan& plan
     setenv("POCL_BINARY_SPECIALIZE_WG", shapes.c_str(), 1);
 
     const std::size_t callsPerKernel = 1 + versions.size();
-    wantedCalls.resize(program.answer.kernels.size() * callsPerKernel);
+    std::vector<bool> wanted(program.answer.kernels.size() * callsPerKernel);
     for (std::size_t index = 0; index < versions.size(); ++index)
-        wantedCalls[versions[index].kernel * callsPerKernel + 1 + index] = true;
-    std::reverse(wantedCalls.begin(), wantedCalls.end());
+        wanted[versions[index].kernel * callsPerKernel + 1 + index] = true;
+    const GenerationOnly generation(std::move(wanted));
     std::size_t size = 0;
     clGetProgramInfo(program.program(), CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, nullptr);
     _exit(0);
@@ -177,23 +173,3 @@ void CodeAhead::reap()
 }
 
 } // namespace clyde
-
-// Its parameters differ between PoCL's versions, so this passes on more words than any of them has.
-extern "C" void* pocl_check_kernel_dlhandle_cache(void* command, void* a, void* b, void* c, void* d, void* e)
-{
-    static const auto original = [caller = __builtin_return_address(0)] {
-        Dl_info library{};
-        dladdr(caller, &library);
-        return reinterpret_cast<void* (*)(void*, void*, void*, void*, void*, void*)>(
-            dlsym(dlopen(library.dli_fname, RTLD_NOW | RTLD_NOLOAD), "pocl_check_kernel_dlhandle_cache"));
-    }();
-    std::vector<bool>& wanted = clyde::wantedCalls;
-    if (wanted.empty())
-        return original(command, a, b, c, d, e);
-    if (wanted.back())
-        original(command, a, b, c, d, e);
-    wanted.pop_back();
-    if (std::find(wanted.begin(), wanted.end(), true) == wanted.end())
-        _exit(0);
-    return command;
-}

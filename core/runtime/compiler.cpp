@@ -3,6 +3,7 @@
 #include "diagnostics/opencl_errors.h"
 #include "runtime/build_options.h"
 #include "runtime/kernel_signature.h"
+#include "runtime/pocl_generation.h"
 #include "runtime/quirks.h"
 #include "runtime/simulation.h"
 #include "runtime/staged_headers.h"
@@ -148,6 +149,7 @@ CompiledProgram compileProgram(const OpenDevice& device, const ProgramPlan& plan
 
 std::string binaryOf(const cl::Program& program)
 {
+    const GenerationOnly generation;
     const auto binaries = program.getInfo<CL_PROGRAM_BINARIES>();
     return binaries.empty() ? std::string() : std::string(binaries.front().begin(), binaries.front().end());
 }

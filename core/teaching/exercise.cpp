@@ -1,5 +1,6 @@
 #include "teaching/exercise.h"
 
+#include "base/headers.h"
 #include "diagnostics/functions.h"
 #include "teaching/budgets.h"
 #include "workflows/run_plan.h"
@@ -99,7 +100,7 @@ Result<> takeOtherFiles(Exercise& exercise, ProgramSource program)
     for (SourceFile& file : program.sources)
         if (file.path == solution)
             file = {exercise.source, starter};
-    collectHeaders(program, exercise.request.unsaved);
+    CLYDE_TRY(collectHeaders(program, exercise.request.unsaved));
     std::ranges::copy_if(program.sources, std::back_inserter(exercise.otherFiles),
                          [&](const SourceFile& file) { return file.path != exercise.source; });
     for (const SourceFile& header : program.headers) {

@@ -104,6 +104,8 @@ void noteDifferences(Report& report)
 void blameSimulator(Session& session, const Request& request, Report& report)
 {
     const Report onDevice = buildProgram(session, request);
+    if (onDevice.status == Status::Invalid && onDevice.build)
+        report = onDevice;
     if (onDevice.status != Status::Ok)
         return;
     report.status = Status::DriverError;

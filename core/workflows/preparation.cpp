@@ -208,6 +208,14 @@ Preparation::Step<> Preparation::buildExperiment()
     Diagnostics diagnostics = addClangFindings(m_session, diagnoseAnswer(*answer, program), program, device);
     append(diagnostics, std::move(m_report.diagnostics));
     m_report.diagnostics = std::move(diagnostics);
+    const auto refusal = std::ranges::find_if(m_report.diagnostics, refusesOption);
+    if (refusal != m_report.diagnostics.end() && m_target == Target::Device) {
+        if (!m_experiment.options.empty())
+            refusal->location = m_experiment.options.front().location;
+        refusal->help = fmt::format("The driver of {} does not take this option. Check its spelling, or leave it out.",
+                                    device.name);
+        return tl::unexpected(m_report.status = Status::Invalid);
+    }
     if (answer->failed() || hasErrors(m_report.diagnostics))
         return tl::unexpected(m_report.status = Status::BuildFailed);
     m_report.program = m_program =

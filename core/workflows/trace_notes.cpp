@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "plan/launches.h"
+#include "trace/barriers.h"
 #include "trace/values.h"
 
 #include <unordered_set>
@@ -74,6 +75,13 @@ Diagnostics describeTraceLimits(const GroupTrace& trace, std::uint32_t item, con
                          fmt::format("{} {} {}, which is out of bounds", nameItem(trace, bad->item),
                                      bad->writes() ? "writes" : "reads", describeTarget(trace, *bad)),
                          "The simulator skips such an access; a real device may do anything. Check lists them all."});
+    if (const auto barrier = findDivergentBarrier(trace))
+        notes.push_back({Severity::Warning, Origin::Run, trace.locationAt(barrier->waiting),
+                         fmt::format("divergent barrier: {} waits here, but {} {}",
+                                     nameItem(trace, barrier->waiting.item), nameItem(trace, barrier->other),
+                                     barrier->otherEnded ? "ends without it"
+                                                         : "waits at another, or in another call or pass of a loop"),
+                         "The simulator lets them go on; a real device may hang. Check lists all such barriers."});
     const KernelStep& step = plan.steps[trace.launch.step];
     if (trace.groupsRunBefore > 0)
         notes.push_back({Severity::Note, Origin::Run, step.location,

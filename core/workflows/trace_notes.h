@@ -8,7 +8,7 @@
 
 namespace clyde {
 
-/// Where it was cut short, went out of bounds, ran other groups first, or chose its own local size.
+/// Where it was cut short, went out of bounds, split at a barrier, ran other groups first, or chose its own local size.
 Diagnostics describeTraceLimits(const GroupTrace& trace, std::uint32_t item, const Plan& plan,
                                 std::chrono::nanoseconds time);
 

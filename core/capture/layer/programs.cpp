@@ -1,4 +1,5 @@
 #include "base/hash.h"
+#include "base/headers.h"
 #include "base/option_kinds.h"
 #include "base/text.h"
 #include "capture/layer/objects.h"

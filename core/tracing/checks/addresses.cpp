@@ -1,6 +1,7 @@
 #include "tracing/checks/addresses.h"
 
 #include "base/units.h"
+#include "tracing/checks/arithmetic.h"
 
 #include <fmt/ranges.h>
 
@@ -9,8 +10,7 @@ namespace {
 
 std::int64_t valueOf(const Site::Subscript& subscript, const oclgrind::WorkItem& item)
 {
-    const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(subscript.index);
-    return constant ? constant->getSExtValue() : item.getOperand(subscript.index).getSInt();
+    return integerValueOf(*subscript.index, item);
 }
 
 std::string whoDoes(const CheckedAccess& access, const Ledger& ledger)
@@ -61,8 +61,11 @@ void reportStray(CheckedAccess access, Ledger& ledger)
 void reportSubscript(const CheckedAccess& access, const Site::Subscript& faulty, Ledger& ledger)
 {
     const std::int64_t index = valueOf(faulty, *access.item);
+    if (faulty.isComponent)
+        return reportComponent(access.site, access.actor, access.verb(), index, faulty.extent, ledger);
     addBoundsFault(access, index < 0, ledger, [&](const NamedObject& object) -> Ledger::Words {
         const std::vector<Site::Subscript>& subscripts = access.site.subscripts;
+
         const char* advice = boundsAdvice(access, index < 0);
         if (access.site.variable == nullptr ||
             !std::ranges::equal(subscripts, object.shape, {}, &Site::Subscript::extent))

@@ -1,6 +1,7 @@
 #include "tracing/checks/checker.h"
 
 #include "tracing/checks/addresses.h"
+#include "tracing/checks/arithmetic.h"
 #include "tracing/checks/barrier_paths.h"
 #include "tracing/checks/divergence.h"
 #include "tracing/checks/races.h"
@@ -98,6 +99,16 @@ public:
             noteCall(*item, *call);
         else if (llvm::isa<llvm::BranchInst>(instruction))
             noteBranch(*item, instruction);
+        else if (instruction->isIntDivRem() && dividesByZero(*instruction, *item))
+            reportDivisionByZero(m_sites->of(instruction), actorOf(item), m_ledger);
+        else if (subscriptsVector(*instruction))
+            checkComponent(*item, *instruction);
+
+        // A stray index is best caught before the simulator uses it. After a call or a phi, it may not be known yet.
+        const llvm::Instruction* next = instruction->getNextNode();
+        if (next != nullptr && subscriptsVector(*next) && !llvm::isa<llvm::CallInst, llvm::PHINode>(instruction) &&
+            llvm::isa<llvm::Instruction>(next->getOperand(next->getNumOperands() - 1)))
+            checkComponent(*item, *next);
     }
 
     void memoryLoad(const oclgrind::Memory* memory, const oclgrind::WorkItem* item, std::size_t address,
@@ -186,6 +197,12 @@ private:
         m_paths->noteBranch(branch, runningGroup.passes[number]);
         if (++runningGroup.branches[number] % branchesBetweenReleases == 0)
             releaseOldResults(item);
+    }
+
+    void checkComponent(const oclgrind::WorkItem& item, const llvm::Instruction& subscript)
+    {
+        if (hasStrayComponent(subscript, item))
+            catchStrayComponent(m_sites->of(&subscript), item, actorOf(&item), m_ledger);
     }
 
     /// Oclgrind itself notices work-items at different barriers, but not those that reach one by different ways.

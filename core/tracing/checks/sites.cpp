@@ -106,6 +106,11 @@ void followPointer(Site& site, const llvm::Value* pointer)
         for (auto index = llvm::gep_type_begin(step); index != llvm::gep_type_end(step); ++index) {
             if (indexed != nullptr && indexed->isArrayTy() && indexed->getArrayNumElements() > 0)
                 own.push_back({index.getOperand(), indexed->getArrayNumElements()});
+            if (const auto* vector = llvm::dyn_cast_or_null<llvm::FixedVectorType>(indexed)) {
+                const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(index.getOperand());
+                if (constant == nullptr || constant->getZExtValue() >= vector->getNumElements())
+                    own.push_back({index.getOperand(), vector->getNumElements(), true});
+            }
             indexed = index.getIndexedType();
         }
         site.subscripts.insert(site.subscripts.begin(), own.begin(), own.end());
@@ -151,7 +156,8 @@ Sites::Sites(const llvm::Module& module)
     std::map<std::pair<const llvm::Function*, unsigned>, std::uint32_t> lines;
     for (const llvm::Function& function : module) {
         for (const llvm::Instruction& instruction : llvm::instructions(function)) {
-            if (!llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::CallInst, llvm::ReturnInst>(instruction))
+            if (!llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::CallInst, llvm::ReturnInst>(instruction) &&
+                !instruction.isIntDivRem() && !subscriptsVector(instruction))
                 continue;
             Site& site = m_sites.emplace_back(describeSite(instruction));
             const llvm::DebugLoc& place = site.marked->getDebugLoc();

@@ -6,13 +6,25 @@
 
 namespace clyde {
 
-/// What can be told of a load, store or call without running it.
+inline bool subscriptsVector(const llvm::Instruction& instruction)
+{
+    return llvm::isa<llvm::ExtractElementInst, llvm::InsertElementInst>(instruction);
+}
+
+inline std::int64_t integerValueOf(const llvm::Value& value, const oclgrind::WorkItem& item)
+{
+    const auto* constant = llvm::dyn_cast<llvm::ConstantInt>(&value);
+    return constant ? constant->getSExtValue() : item.getOperand(&value).getSInt();
+}
+
+/// What can be told of an instruction without running it.
 struct Site {
     static constexpr std::uint32_t allLanes = ~0U;
 
     struct Subscript {
         const llvm::Value* index = nullptr;
         std::uint64_t extent = 0;
+        bool isComponent = false; ///< Oclgrind turns a write to one component of a vector into such a store
     };
 
     const llvm::Instruction* instruction = nullptr;
@@ -34,7 +46,7 @@ class Sites {
 public:
     explicit Sites(const llvm::Module& module);
 
-    /// Every load, store, call and return has one.
+    /// Every load, store, call, return, integer division and subscript of a vector has one.
     const Site& of(const llvm::Instruction* instruction) const { return m_sites[m_numbers.at(instruction)]; }
     const Site& operator[](std::uint32_t number) const { return m_sites[number]; }
 

@@ -124,6 +124,18 @@ steps = [{ kernel = "%1", global = [4] }])"
             "work-item 1 writes t[1][8], but t has 4 x 8 elements");
         row("private", "{ int a[2]; a[0] = 1; }\nint a[4] = {1, 2, 3, 4}; out[i] = a[i == 7 ? 4 : 0];",
             ":3:35 work-item 7 reads a[4], but a has 4 elements");
+        row("reading past a vector", "int4 v = 1; out[i] = v[i == 5 ? 4 : 0];",
+            ":2:22 work-item 5 reads component 4 of a vector that has 4 components");
+        row("writing far from a vector", "int4 v = 1; int far = i * -30000000; v[far] = 2; out[i] = v.x;",
+            "work-item 1 writes component -30000000 of a vector that has 4 components (63 times)");
+        row("reading far from a vector", "int4 v = 1; out[i] = v[i * 30000000];",
+            "work-item 1 reads component 30000000");
+        row("division by zero", "out[i] = 9 / (i - 3);\nin[i] = 9u % (uint)l;",
+            ":2:12 work-item 3 divides an integer by zero\n:3:12 work-item 0 divides an integer by zero (2 times)");
+        row("clean: guarded divisions",
+            "int4 d = (int4)(l); out[i] = (l ? 9 / l : 0) + select((int4)0, 9 / d, d != 0)[l % 4] + (int)(0 * (1.0f / "
+            "l) > 1);",
+            "");
         row("misaligned", "if (i == 0) *(global int4*)(out + 1) = 0;",
             "writes 16 bytes at out[1], which is misaligned");
         row("one sum", "out[0] += i + 1;",

@@ -1,4 +1,5 @@
 #include "base/c_tokens.h"
+#include "base/headers.h"
 #include "base/program_source.h"
 #include "base/text.h"
 #include "support/paths.h"
@@ -49,7 +50,7 @@ private slots:
         ProgramSource program{
             .sources = {{folder.path("k.cl"), "// #include \"unused.h\"\n # include <a.h>\n#include \"absent.h\""}},
             .includeFolders = {folder.path()}};
-        collectHeaders(program, {{folder.path("sub/b.h"), "\xEF\xBB\xBF#include \"../a.h\""}});
+        QVERIFY(collectHeaders(program, {{folder.path("sub/b.h"), "\xEF\xBB\xBF#include \"../a.h\""}}));
         QCOMPARE(program.headers.size(), 2U);
         QCOMPARE(program.headers[1].text, "#include \"../a.h\"");
     }

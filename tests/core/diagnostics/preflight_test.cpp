@@ -11,8 +11,7 @@ Diagnostics preflightOf(const std::string& functions)
         {{{"/k/a.cl", functions + "\nkernel void k(global int* o) { o[0] = f(1); }\n"}},
          {{"/k/t.h", "#ifndef _T_H_\n#define _T_H_\nint f(int);\nint g(int n) { return f(n); }\n#endif\n"}},
          {},
-         {{"DEPTH", "3"}},
-         {"-DFAST"}});
+         {{"DEPTH", "3"}, {"FAST", "1"}}});
 }
 
 } // namespace

@@ -362,6 +362,12 @@ private slots:
                                         << "global P *p" << 5;
         QTest::newRow("built-in") << "p->mass = d$ot(p->at, p->at);"
                                   << "float dot(float3, float3)||The dot product" << 0;
+        QTest::newRow("size_t result") << "get_gl$obal_id(0);"
+                                       << "size_t get_global_id(uint)|" << 0;
+        QTest::newRow("size_t parameter") << "vlo$ad4(0, &p->mass);"
+                                          << "float4 vload4(size_t, const global float *)" << 0;
+        QTest::newRow("size_t variable") << "size_t n = 0; $n++;"
+                                         << "size_t n|" << 6;
         QTest::newRow("swizzle") << "p->at.$xy = 1;"
                                  << "float2 .xy" << 0;
         QTest::newRow("keyword") << "$local int i;"

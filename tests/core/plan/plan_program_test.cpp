@@ -74,6 +74,7 @@ private slots:
         withSource("-I needs a folder", "options = '-w -I'");
         withSource("never close it", "options = '-DA=\"1'");
         withSource("'1A' cannot be the name", "options = '-D1A'");
+        withSource("cannot be the name of a define", R"(defines."F()\u000b-o\u000bx" = 1)");
         withSource("set both here and in [defines]", "options = '-DA'\ndefines.A = 2");
         withSource("must be one line", R"(defines.A = "1\n2")");
         withSource("lacks OpenCL C 2.0", "options = '-cl-std=CL2.0'");

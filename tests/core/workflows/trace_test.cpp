@@ -243,6 +243,12 @@ private slots:
                                  << "work-item 7 writes y[8], which is out of bounds";
         QTest::newRow("before the start") << "y[i] = y[i - 5];"
                                           << "work-item 4 reads y[-1], which is out of bounds";
+        QTest::newRow("skipped barrier") << "if (i != 6) barrier(CLK_LOCAL_MEM_FENCE);"
+                                         << "work-item 4 waits here, but work-item 6 ends without it";
+        QTest::newRow("two barriers") << "if (i < 7) barrier(CLK_LOCAL_MEM_FENCE); else barrier(CLK_LOCAL_MEM_FENCE);"
+                                      << "work-item 4 waits here, but work-item 7 waits at another";
+        QTest::newRow("other pass") << "for (int p = 0; p < 2; ++p) if (p == i % 2) barrier(CLK_LOCAL_MEM_FENCE);"
+                                    << "but work-item 5 waits at another, or in another call or pass";
         QTest::newRow("other group") << "y[i] = y[7 - i] + 1;"
                                      << "work-item 4 reads y[3], which another group writes";
         QTest::newRow("other compiler") << "\n#ifdef POCL_DEVICE_ADDRESS_BITS\ny[i] = 1;\n#else\ny[i] = 2;\n#endif\n"
@@ -258,6 +264,17 @@ private slots:
             "buffers.y = { type = 'int', shape = [8] }\nsteps = [{ kernel = 'k', global = [8], local = [4] }]");
         CLYDE_VERIFY_CONTAINS(TracingFixture::messagesOf(m_tracing.item({5}), Severity::Warning),
                               warning.toStdString());
+    }
+
+    void unevenWorkBesideABarrierIsNoDivergence()
+    {
+        m_tracing.useText(
+            "int twice(int n) { barrier(CLK_LOCAL_MEM_FENCE); return 2 * n; }\n"
+            "kernel void k(global int* y) { int i = get_global_id(0), n = 0; for (int p = 0; p < 3; ++p) {\n"
+            "for (int q = 0; q < i; ++q) ++n; barrier(CLK_LOCAL_MEM_FENCE); if (i & 1) ++n; n = twice(n); } y[i] = n; "
+            "}",
+            "buffers.y = { type = 'int', shape = [8] }\nsteps = [{ kernel = 'k', global = [8], local = [4] }]");
+        QCOMPARE(TracingFixture::messagesOf(m_tracing.item({5}), Severity::Warning), "");
     }
 };
 

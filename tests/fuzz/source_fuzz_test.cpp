@@ -1,0 +1,173 @@
+#include "base/c_tokens.h"
+#include "base/hash.h"
+#include "base/headers.h"
+#include "base/text.h"
+#include "core/plan/made_up_program.h"
+#include "diagnostics/build_log.h"
+#include "diagnostics/catalogue.h"
+#include "diagnostics/diagnose_build.h"
+#include "diagnostics/preflight.h"
+#include "diagnostics/render.h"
+#include "plan/draft.h"
+#include "support/fuzz.h"
+#include "support/paths.h"
+#include "support/test.h"
+
+using namespace clyde;
+using test::fuzz;
+
+namespace {
+
+std::vector<std::string> kernelSamples()
+{
+    std::vector<std::string> samples = test::samplesIn({"tests/data", "resources/examples"}, "*.cl");
+    for (const Mistake& mistake : mistakeCatalogue())
+        samples.push_back(mistake.kernel);
+    samples.insert(samples.end(), 20, R"(#include "h.h"
+#define JOIN(a, ...) a ## __VA_ARGS__ #a
+#define PICK <h.h>
+#include PICK
+#if defined(N) && (N << 2) / 3 > 1 ? !X : ~0u
+inline int f(int n) { return JOIN(f, )(n - 1); }
+#elif __OPENCL_VERSION__
+#undef N
+#endif
+kernel void k(global float* x, int n) { local float t[N][2]; x[get_global_id(0) * n] = f(1); }
+)");
+    return samples;
+}
+
+ProgramSource programWith(const std::string& text)
+{
+    return {{{"/p/k.cl", text}}, {{"/p/h.h", "#pragma once\n#define N 4\n"}}, {"/p"}};
+}
+
+void verifyPlaces(const Diagnostics& diagnostics, const ProgramSource& program)
+{
+    for (const Diagnostic* diagnostic : flattened(diagnostics)) {
+        for (const Fix& fix : diagnostic->fixes) {
+            for (const auto& [range, text] : fix.replacements) {
+                const SourceFile* file = program.findFile(range.file);
+                QVERIFY2(file != nullptr, fix.title.c_str());
+                const std::string_view line = LineIndex(file->text).line(range.line);
+                QVERIFY2(range.column >= 1 && std::size_t(range.column + range.length) <= characterCount(line) + 1,
+                         fix.title.c_str());
+            }
+        }
+    }
+    const auto textOf = [&](const std::string&) { return program.sources[0].text; };
+    QVERIFY(renderDiagnostics(diagnostics, textOf, false).find('\x1b') == std::string::npos);
+}
+
+} // namespace
+
+class SourceFuzzTest : public QObject {
+    Q_OBJECT
+
+private slots:
+    void tokens()
+    {
+        fuzz(kernelSamples(), 2000, [](const std::string& text) {
+            std::size_t end = 0;
+            for (const Token& token : tokenize(text)) {
+                QVERIFY(!token.text.empty() && token.offset >= end && token.text.data() == text.data() + token.offset);
+                end = token.offset + token.text.size();
+            }
+            QVERIFY(end <= text.size());
+        });
+    }
+
+    void includes()
+    {
+        const test::ScratchFolder folder;
+        const TextOverlay headers{{folder.path("a.h"), "#include \"b.h\""}, {folder.path("b.h"), "#include <a.h>"}};
+        fuzz({"#include \"a.h\" // why\n", "#define H <b.h>\n  # include H\n", "#include STRING(a.h)\n"}, 2000,
+             [&](const std::string& text) {
+                 ProgramSource program{{{folder.path("k.cl"), text}}};
+                 QVERIFY(collectHeaders(program, headers));
+                 QVERIFY(program.headers.empty() || program.headers.size() == headers.size());
+             });
+    }
+
+    void preflights()
+    {
+        fuzz(kernelSamples(), 1500, [](const std::string& text) {
+            const ProgramSource program = programWith(text);
+            verifyPlaces(preflight(program), program);
+            QVERIFY(checkLocalMemory(program, "k", 2, 1));
+        });
+    }
+
+    /// A driver may say any known thing about any place.
+    void explanations()
+    {
+        fuzz(kernelSamples(), 1000, [](const std::string& text) {
+            const std::vector<Token> tokens = tokenize(text);
+            const LineIndex lines(text);
+            std::string log;
+            for (std::uint64_t seed = 0; seed < 6 && !tokens.empty(); ++seed) {
+                const std::uint64_t choice = hash64(text, seed);
+                const Token& token = tokens[choice % tokens.size()];
+                const Mistake& mistake = mistakeCatalogue()[(choice >> 20) % mistakeCatalogue().size()];
+                std::string message = seed == 0 ? "no matching function for call to '<name>'"
+                                      : mistake.messages.empty()
+                                          ? "use of undeclared identifier '<name>'"
+                                          : mistake.messages[(choice >> 40) % mistake.messages.size()];
+                message = replaceAll(replaceAll(message, "<from>", "float4"), "<to>", "int4");
+                log += fmt::format("input.cl:{}:{}: error: {}\n", lines.lineAt(token.offset),
+                                   lines.columnAt(token.offset), replaceAll(message, "<name>", token.text));
+            }
+            const ProgramSource program = programWith(text);
+            const Diagnostics diagnostics = diagnoseBuild(log, program, true);
+            QVERIFY(hasErrors(diagnostics));
+            verifyPlaces(diagnostics, program);
+        });
+    }
+
+    void logs()
+    {
+        const ProgramSource program = programWith(kernelSamples().back());
+        fuzz(test::samplesIn({"tests/data/build-logs"}, "*.log"), 1500, [&](const std::string& log) {
+            const Diagnostics diagnostics = diagnoseBuild(log, program, true);
+            QVERIFY(hasErrors(diagnostics));
+            verifyPlaces(diagnostics, program);
+            verifyPlaces(diagnoseForeignLog(log, program), program);
+
+            // Whatever comes before it, neither a message nor a line of unknown shape is lost.
+            const std::string longer =
+                log + "\nfirst.cl:1:1: error: the first mark\nthe second mark\n\nthe third mark\n";
+            const std::string shown = renderDiagnostics(
+                diagnoseForeignLog(longer, {}), [](const std::string&) { return std::nullopt; }, false);
+            for (const char* mark : {"the first mark", "the second mark", "the third mark"})
+                CLYDE_VERIFY_CONTAINS(shown, mark);
+        });
+    }
+
+    void drafts()
+    {
+        BuiltProgram program = test::madeUpProgram();
+        program.kernels = {{"k",
+                            {{"x", "float", AddressSpace::Global, true},
+                             {"at", "int", AddressSpace::Global, true},
+                             {"t", "float", AddressSpace::Local, true},
+                             {"width", "int"},
+                             {"n", "uint"}}}};
+        const std::string head = "kernel void k(global float* x, global int* at, local float* t, int width, uint n)";
+        const std::vector<std::string> bodies{
+            "{ int i = get_global_id(0), y = get_global_id(1); if (i < width && y >= 1) x[y * width + i] = x[at[i] / "
+            "2]; }",
+            "{ local float a[16][17]; size_t l = get_local_id(0); a[l][get_local_id(1) + 1] = t[l % 4];\n"
+            "  for (int s = get_local_size(0) >> 1; s > 0; s /= 2) t[l] += t[l + s]; atomic_inc(&at[get_group_id(0)]); "
+            "}",
+            "{\n#define AT(p, i) p ## t[min(i, n - 1) * 3]\n"
+            "  vstore4(vload4(get_global_id(0), x), AT(a, get_global_id(2)), (global float*)x + (n ? 4 : 8)); }"};
+        fuzz(bodies, 1000, [&](const std::string& body) {
+            program.plan.source = programWith(head + body);
+            const std::string draft = test::valueOf(draftExperiment("/p/k.toml", program, ""));
+            QVERIFY2(parseExperiment("/p/k.toml", draft), draft.c_str());
+        });
+    }
+};
+
+CLYDE_TEST(SourceFuzzTest)
+#include "source_fuzz_test.moc"
