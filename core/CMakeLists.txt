@@ -81,7 +81,7 @@ add_dependencies(clyde_capturing clyde-capture)
 
 clyde_add_library(clyde_tune workflows/tune PCH clyde_pch_qt PUBLIC clyde_workflows nlohmann_json::nlohmann_json)
 
-clyde_add_library(clyde_html_report workflows/html_report PCH clyde_pch_qt PUBLIC clyde_workflows)
-clyde_embed_texts(clyde_html_report report_style.inc ${PROJECT_SOURCE_DIR}/resources/report/*.css)
-
 clyde_add_library(clyde_teaching teaching PCH clyde_pch_qt PUBLIC clyde_workflows)
+
+clyde_add_library(clyde_html_report workflows/html_report PCH clyde_pch_qt PUBLIC clyde_teaching)
+clyde_embed_texts(clyde_html_report report_style.inc ${PROJECT_SOURCE_DIR}/resources/report/*.css)

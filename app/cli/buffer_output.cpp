@@ -3,9 +3,11 @@
 #include "base/checked.h"
 #include "base/units.h"
 
+#include <fmt/compile.h>
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <cstring>
 
 namespace clyde {
 namespace {
@@ -48,13 +50,54 @@ JsonValue elementToJson(const ElementType& type, std::span<const std::uint64_t> 
     return json;
 }
 
-std::string elementToText(const ElementType& type, const std::vector<Column>& columns, const std::byte* bytes)
+using TextBuffer = fmt::memory_buffer;
+
+void append(TextBuffer& text, std::string_view more)
 {
-    std::string text;
-    for (const Column& column : columns)
-        text += fmt::format("{}{}{}", text.empty() ? "" : ", ", type.isStruct() ? column.name + " = " : "",
-                            formatScalar(column.scalar, loadScalar(column.scalar, bytes + column.offset)));
-    return columns.size() == 1 ? text : '(' + text + ')';
+    text.append(more.data(), more.data() + more.size());
+}
+
+/// Floats and integers, which large buffers hold, take no detour through strings or JSON values.
+void appendScalar(TextBuffer& text, Scalar scalar, const std::byte* from, bool asJson)
+{
+    if (float real = 0; scalar == Scalar::Float) {
+        std::memcpy(&real, from, sizeof real);
+        if (std::isfinite(real)) {
+            const bool isWhole = asJson && std::trunc(real) == real;
+            if (!isWhole)
+                fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), real);
+            else if (std::fabs(real) < 1e15F)
+                fmt::format_to(fmt::appender(text), FMT_COMPILE("{}{}.0"), std::signbit(real) ? "-" : "",
+                               std::int64_t(std::fabs(real)));
+            else
+                append(text, Number(double(real)).toString());
+            return;
+        }
+    }
+    const Number value = loadScalar(scalar, from);
+    if (value.isInteger())
+        fmt::format_to(fmt::appender(text), FMT_COMPILE("{}"), value.toWhole().value_or(0));
+    else if (asJson && (scalar != Scalar::Double || !std::isfinite(value.toDouble())))
+        append(text, scalarToJson(scalar, value).dump());
+    else
+        append(text, asJson ? value.toString() : formatScalar(scalar, value));
+}
+
+/// Has `write` add each element to a text, which goes to `sink` in pieces.
+template <typename Write>
+void streamElements(const Array& array, const ByteSink& sink, Write write)
+{
+    constexpr std::uint64_t elementsAtOnce = 4096;
+    std::vector<std::byte> scratch;
+    TextBuffer text;
+    for (std::uint64_t first = 0, total = array.count(); first < total; first += elementsAtOnce) {
+        const std::uint64_t count = std::min(elementsAtOnce, total - first);
+        const std::span<const std::byte> bytes = array.read(first, count, scratch);
+        for (std::uint64_t index = 0; index < count; ++index)
+            write(text, first + index, &bytes[index * array.type.size]);
+        sink({text.data(), text.size()});
+        text.clear();
+    }
 }
 
 } // namespace
@@ -88,36 +131,43 @@ std::string summaryToText(const Array& declared, const Statistics& statistics)
                        statistics.nanCount > 0 ? "  NaN " + formatCount(statistics.nanCount) : "");
 }
 
-JsonValue valuesToJson(const Array& array)
-{
-    std::vector<std::byte> scratch;
-    const std::span<const std::byte> bytes = array.read(0, array.count(), scratch);
-    JsonValue list = JsonValue::array();
-    for (std::size_t offset = 0; offset < bytes.size(); offset += array.type.size) {
-        if (array.type.isStruct())
-            list.push_back(elementToJson(array.type, {}, &bytes[offset]));
-        else
-            appendComponents(list, array.type, &bytes[offset]);
-    }
-    return list;
-}
-
-std::string valuesToText(const std::string& name, const Array& array)
+void streamValuesAsJson(const Array& array, const ByteSink& sink)
 {
     const std::vector<Column> columns = columnsOf(array.type);
-    const std::uint64_t count = array.count();
+    sink("[");
+    streamElements(array, sink, [&](TextBuffer& text, std::uint64_t index, const std::byte* element) {
+        if (array.type.isStruct())
+            return append(text, (index == 0 ? "" : ",") + elementToJson(array.type, {}, element).dump());
+        for (const Column& column : columns) {
+            if (index > 0 || column.offset > 0)
+                text.push_back(',');
+            appendScalar(text, column.scalar, element + column.offset, true);
+        }
+    });
+    sink("]");
+}
+
+void streamValuesAsText(const std::string& name, const Array& array, const ByteSink& sink)
+{
+    const std::vector<Column> columns = columnsOf(array.type);
     const std::uint64_t perLine =
         array.shape.size() > 1 ? array.shape.back() : std::max<std::size_t>(8 / columns.size(), 1);
-    std::vector<std::byte> scratch;
-    const std::span<const std::byte> bytes = array.read(0, count, scratch);
-    std::string text;
-    for (std::uint64_t index = 0; index < count; ++index) {
+    streamElements(array, sink, [&](TextBuffer& text, std::uint64_t index, const std::byte* element) {
         if (index % perLine == 0)
-            text += fmt::format("{}{}[{}]:", index == 0 ? "" : "\n", name,
-                                fmt::join(coordinatesOf(array.shape, index), ", "));
-        text += ' ' + elementToText(array.type, columns, &bytes[index * array.type.size]);
-    }
-    return text + '\n';
+            fmt::format_to(fmt::appender(text), "{}{}[{}]:", index == 0 ? "" : "\n", name,
+                           fmt::join(coordinatesOf(array.shape, index), ", "));
+        text.push_back(' ');
+        for (const Column& column : columns) {
+            if (columns.size() > 1)
+                append(text, &column == &columns.front() ? "(" : ", ");
+            if (array.type.isStruct())
+                append(text, column.name + " = ");
+            appendScalar(text, column.scalar, element + column.offset, false);
+        }
+        if (columns.size() > 1)
+            text.push_back(')');
+    });
+    sink("\n");
 }
 
 } // namespace clyde

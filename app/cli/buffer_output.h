@@ -12,8 +12,8 @@ JsonValue summaryToJson(const Array& declared, const Statistics& statistics);
 std::string summaryToText(const Array& declared, const Statistics& statistics);
 
 /// A flat list of scalars, or for structs a list of objects: the form that `values` has in an experiment.
-JsonValue valuesToJson(const Array& array);
+void streamValuesAsJson(const Array& array, const ByteSink& sink);
 /// A line for each row, or for a few elements, behind the index of its first.
-std::string valuesToText(const std::string& name, const Array& array);
+void streamValuesAsText(const std::string& name, const Array& array, const ByteSink& sink);
 
 } // namespace clyde

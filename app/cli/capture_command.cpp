@@ -1,16 +1,22 @@
+#include "base/units.h"
 #include "capture/capture.h"
 #include "cli/commands.h"
 #include "cli/long_work.h"
 #include "cli/output.h"
+#include "plan/device_choice.h"
 
+#include <csignal>
 #include <cstdio>
+#include <cstring>
 
 namespace clyde {
 namespace {
 
 constexpr std::size_t mostOutputKept = 16 << 20;
 
-constexpr const char* captureFooter = R"(The exit code is the program's own, or 2 if it could not be started.
+constexpr const char* captureFooter =
+    R"(The exit code is the program's own; or 2 if it could not be started or its launches not be
+written, and 3 if its time ran out.
 
 Example:
   clyde capture -o captured --launch 1 -- ./solver input.dat   # the first launch of each kernel)";
@@ -45,9 +51,33 @@ std::string captureToText(const Capture& capture)
     return text;
 }
 
+void addEndOfProgram(Report& report, const CaptureRequest& request, const ProgramRecording& recording)
+{
+    const auto tell = [&report](Status status, std::string message) {
+        if (status != Status::Ok)
+            report.status = status;
+        const bool isError = status == Status::Crashed || status == Status::TimedOut;
+        report.diagnostics.push_back(
+            {isError ? Severity::Error : Severity::Warning, Origin::Run, {}, std::move(message)});
+    };
+    if (recording.timedOut)
+        tell(Status::TimedOut,
+             fmt::format("the program was ended after {}, its time limit",
+                         formatDuration(double(std::chrono::nanoseconds(*request.programTimeout).count()))));
+    else if (recording.signal != 0)
+        tell(recording.signal == SIGINT || recording.signal == SIGTERM ? Status::Stopped : Status::Crashed,
+             fmt::format("the program was ended by signal {} ({})", recording.signal, strsignal(recording.signal)));
+    else if (recording.exitCode != 0)
+        tell(Status::Ok, fmt::format("the program exited with code {}", recording.exitCode));
+}
+
 int captureLaunches(const Options& options, const CaptureRequest& request)
 {
     Session session;
+    if (!request.device.empty() || !request.host.empty())
+        if (const Result<DeviceInfo> device = chooseDevice(devicesFor(session, options.request), request.device);
+            !device)
+            return finishWithRefusal(options, device.error());
     Report report;
     ProgramStreams streams;
     if (options.json)
@@ -60,10 +90,8 @@ int captureLaunches(const Options& options, const CaptureRequest& request)
         const LongWork work(session, {}); // Ctrl+C is for the program; what it did so far is still wanted
         return recordProgram(session.control(), request, streams);
     }();
-    if (!recording) {
-        refuse(report, recording.error());
-        return finish(options, report);
-    }
+    if (!recording)
+        return finishWithRefusal(options, recording.error());
 
     session.control().stopRequested = false;
     const Capture capture = [&] {
@@ -71,13 +99,16 @@ int captureLaunches(const Options& options, const CaptureRequest& request)
         return writeExperiments(session, request, *recording);
     }();
     report.diagnostics = capture.diagnostics;
+    if (hasErrors(capture.diagnostics))
+        report.status = Status::Invalid;
+    addEndOfProgram(report, request, *recording);
     // Standard output is the program's alone.
     if (!options.json)
         std::fputs(captureToText(capture).c_str(), stderr);
     CommandOutput output{.json = captureToJson(capture, recording->exitCode)};
     output.json["output_bytes_cut"] = report.outputBytesCut;
-    finish(options, report, output);
-    return recording->exitCode;
+    const int ownCode = finish(options, report, output);
+    return recording->exitCode == 0 || recording->timedOut ? ownCode : recording->exitCode;
 }
 
 } // namespace
@@ -110,9 +141,17 @@ Action captureCommand(Syntax& syntax, Options& options)
     syntax.flag("--no-verify", "Do not run each experiment to see that it gives the recorded outputs", *skipsVerifying);
     syntax.flag("--keep-caches", "Leave PyOpenCL's cache on, though its binaries hide the source",
                 request->keepsCaches);
+    syntax.text("--device", "DEVICE", "Verify on this device (default: the one that each launch ran on)",
+                options.request.device);
+    addHostOption(syntax, options);
+    addTimeoutOption(syntax, options, 0, "End the program after this long, and keep what was captured");
     syntax.footer(captureFooter);
     return [&options, request, skipsVerifying] {
         request->verifies = !*skipsVerifying;
+        request->device = options.request.device;
+        request->host = options.request.host;
+        request->programTimeout = options.request.timeout;
+        request->timeout = std::max(request->timeout, options.request.timeout);
         return captureLaunches(options, *request);
     };
 }

@@ -113,13 +113,12 @@ Action courseCommand(Syntax& syntax, Options& options)
     syntax.exclude("--goals", "--reset");
     syntax.text("--device", "DEVICE", "The device to judge for", options.request.device);
     addHostOption(syntax, options);
+    addTimeoutOption(syntax, options, double(defaultGoalTimeout.count()));
     return [&options, wanted] {
         const Result<int> exitCode = followCourse(options, *wanted);
         if (exitCode)
             return *exitCode;
-        Report report;
-        refuse(report, exitCode.error());
-        return finish(options, report);
+        return finishWithRefusal(options, exitCode.error());
     };
 }
 

@@ -63,11 +63,8 @@ Result<> writeProduct(const std::string& path, std::string_view bytes, const Rep
 
 int emitProduct(const Options& options, Product wanted)
 {
-    if (wanted == Product::Binary && options.output.empty()) {
-        Report report;
-        refuse(report, {"--emit binary needs -o FILE, since a binary is not text"});
-        return finish(options, report);
-    }
+    if (wanted == Product::Binary && options.output.empty())
+        return finishWithRefusal(options, {"--emit binary needs -o FILE, since a binary is not text"});
     Session session;
     Emission emission = emitProgram(session, withExperimentBeside(options.request), wanted);
     if (!emission.listing && emission.binary.empty())

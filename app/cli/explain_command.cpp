@@ -4,29 +4,33 @@
 #include "workflows/explain_log.h"
 
 #include <array>
-#include <cstdio>
+#include <cstring>
+#include <fstream>
+#include <iostream>
 
 namespace clyde {
 namespace {
 
-Result<std::string> readStandardInput()
+/// A log often comes through a pipe.
+Result<std::string> readLog(const std::string& path)
 {
+    std::ifstream file(path == "-" ? "/dev/null" : path, std::ios::binary);
+    std::istream& stream = path == "-" ? std::cin : file;
     std::string text;
     std::array<char, 65'536> piece{};
-    while (const std::size_t size = std::fread(piece.data(), 1, piece.size(), stdin))
-        if (text.append(piece.data(), size).size() > maxTextFileSize)
-            return fail("standard input holds more than {}, the limit for a log", formatBytes(maxTextFileSize));
+    while (stream.read(piece.data(), piece.size()).gcount() > 0)
+        if (text.append(piece.data(), stream.gcount()).size() > maxTextFileSize)
+            return fail("cannot read '{}': the limit for a log is {}", path, formatBytes(maxTextFileSize));
+    if (!stream.eof() || stream.bad())
+        return fail("cannot read '{}': {}", path, std::strerror(errno));
     return text;
 }
 
 int explainLogAt(const Options& options, const std::string& path)
 {
-    const Result<std::string> log = path == "-" ? readStandardInput() : readFile(path);
-    if (!log) {
-        Report report;
-        refuse(report, log.error());
-        return finish(options, report);
-    }
+    const Result<std::string> log = readLog(path);
+    if (!log)
+        return finishWithRefusal(options, log.error());
     const Report report = explainLog(*log, options.request);
     const bool isQuiet = std::ranges::all_of(report.diagnostics, &Diagnostic::isNoise);
     return finish(options, report, {.text = isQuiet ? "The log holds no problems.\n" : ""});
@@ -44,6 +48,7 @@ Action explainCommand(Syntax& syntax, Options& options)
                         return Result<>();
                     });
     addPreprocessorOptions(syntax, options);
+    addExperimentOptions(syntax, options);
     return [&options, log] { return explainLogAt(options, *log); };
 }
 

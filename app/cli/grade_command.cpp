@@ -1,9 +1,8 @@
 #include "cli/commands.h"
 #include "cli/goal_output.h"
 #include "cli/long_work.h"
+#include "cli/run_output.h"
 #include "teaching/grade_sheets.h"
-
-#include <QFileInfo>
 
 namespace clyde {
 namespace {
@@ -16,33 +15,47 @@ struct GradeOptions {
     unsigned jobs = 0;
 };
 
-CommandOutput describeGrades(const Grades& grades, bool verbose)
+/// Any trouble with printing or saving buffers goes into `report`.
+CommandOutput describeGrades(const Grades& grades, const Options& options, Report& report)
 {
     CommandOutput output;
     output.json["passed"] = grades.passed();
     output.json["failed"] = grades.verdicts.size() - grades.passed() - grades.unjudged();
     output.json["submissions"] = JsonValue::array();
+    if (options.verbose || grades.verdicts.size() == 1)
+        output.text = gradesAsFeedback(grades);
     for (const Verdict& verdict : grades.verdicts) {
         JsonValue json{{"file", displayPath(verdict.path)},
                        {"status", nameOf(verdict.status)},
                        {"diagnostics", diagnosticsAsJson(findingsOf(verdict))}};
         json.update(verdictAsJson(verdict));
+        if (verdict.firstRun) {
+            if (!options.printed.empty())
+                output.text += fmt::format("== Buffers of {}\n", printableNameOf(grades, verdict));
+            report.plan = verdict.firstRun->plan;
+            report.run = verdict.firstRun->run;
+            addNamedBuffers(output, json["buffers"] = JsonValue::object(), report, options);
+        } else if (!options.saved.empty()) {
+            report.diagnostics.push_back({.severity = Severity::Warning,
+                                          .origin = Origin::Run,
+                                          .message = "nothing was saved, since the submission did not run to its end"});
+        }
         output.json["submissions"].push_back(std::move(json));
     }
     if (!grades.verdicts.empty())
-        output.text = (verbose || grades.verdicts.size() == 1 ? gradesAsFeedback(grades) : "") + gradesAsTable(grades);
+        output.text += gradesAsTable(grades);
     return output;
 }
 
 int gradeAll(const Options& options, const GradeOptions& wanted)
 {
-    const Result<std::vector<std::string>> files = findSubmissions(wanted.submissions);
+    Result<std::vector<std::string>> files = findSubmissions(wanted.submissions);
+    if (files && files->size() > 1 && !options.saved.empty())
+        files = fail("--save takes one submission, but there are {}", files->size());
     Report report;
-    if (!files) {
-        refuse(report, files.error());
-        return finish(options, report, describeGrades({}, false));
-    }
-    Request request = options.request;
+    if (!files)
+        return finishWithRefusal(options, files.error(), describeGrades({}, options, report));
+    Request request = requestToRun(options);
     request.files = {wanted.experiment};
     Session session;
     const Grades grades = [&] {
@@ -55,7 +68,8 @@ int gradeAll(const Options& options, const GradeOptions& wanted)
         if (!path.empty() && !grades.verdicts.empty())
             if (const Result<> written = writeFile(path, sheet(grades)); !written)
                 refuse(report, written.error());
-    return finish(options, report, describeGrades(grades, options.verbose));
+    const CommandOutput output = describeGrades(grades, options, report);
+    return finish(options, report, output);
 }
 
 } // namespace
@@ -71,6 +85,7 @@ Action gradeCommand(Syntax& syntax, Options& options)
     syntax.flag("-v,--verbose", "Print each submission's feedback in full", options.verbose);
     syntax.count("-j,--jobs", "COUNT", "Grade this many at a time (default: one for each core)", 1, mostJobs,
                  [wanted](std::uint64_t jobs) { wanted->jobs = unsigned(jobs); });
+    addBufferOptions(syntax, options);
     addBuildOptions(syntax, options, double(defaultGoalTimeout.count()));
     addExperimentOptions(syntax, options);
     return [&options, wanted] { return gradeAll(options, *wanted); };

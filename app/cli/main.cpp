@@ -3,6 +3,8 @@
 
 #include <QCoreApplication>
 
+#include <csignal>
+
 namespace clyde {
 namespace {
 
@@ -28,13 +30,14 @@ const std::vector<Command> allCommands{
 
 int main(int argc, char** argv)
 {
+    // A file-size limit then fails a write, as a full disk does. Unlike SIG_IGN, a handler does not pass to children.
+    if (std::signal(SIGXFSZ, [](int) {}) == SIG_IGN)
+        std::signal(SIGXFSZ, SIG_IGN);
+
     clyde::Options options;
     const clyde::Result<clyde::Action> action = clyde::parseCommandLine(argc, argv, clyde::allCommands, options);
-    if (!action) {
-        clyde::Report report;
-        clyde::refuse(report, action.error());
-        return clyde::finish(options, report);
-    }
+    if (!action)
+        return clyde::finishWithRefusal(options, action.error());
     int ownArguments = 1; // Qt would act on some of ours
     const QCoreApplication application(ownArguments, argv);
     return (*action)();

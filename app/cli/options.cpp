@@ -4,6 +4,9 @@
 #include "plan/draft.h"
 #include "remote/ssh_command.h"
 
+#include <unistd.h>
+
+#include <cstring>
 #include <filesystem>
 
 namespace clyde {
@@ -40,30 +43,40 @@ void addHostOption(Syntax& syntax, Options& options)
     });
 }
 
-void addBuildOptions(Syntax& syntax, Options& options, double timeoutSeconds)
+void addTimeoutOption(Syntax& syntax, Options& options, double defaultSeconds, const char* help)
 {
     Request& request = options.request;
     const auto setTimeout = [&request](double seconds) {
         request.timeout = seconds == 0 ? Timeout() : std::chrono::milliseconds(std::llround(std::ceil(seconds * 1000)));
     };
-    syntax.onChosen([setTimeout, timeoutSeconds] { setTimeout(timeoutSeconds); });
+    syntax.onChosen([setTimeout, defaultSeconds] { setTimeout(defaultSeconds); });
+    syntax.seconds("--timeout", fmt::format("{}; 0 for no limit (default: {})", help, defaultSeconds), setTimeout);
+}
+
+void addBuildOptions(Syntax& syntax, Options& options, double timeoutSeconds)
+{
+    Request& request = options.request;
     syntax.text("--device", "DEVICE",
                 "An index, P:D, cpu, gpu, accelerator or part of a name (default: a GPU, else the CPU)",
                 request.device);
     addHostOption(syntax, options);
     addPreprocessorOptions(syntax, options);
     syntax.text("--options", "TEXT", "Further build options, as one string", request.overrides.options);
-    syntax.seconds("--timeout",
-                   fmt::format("Stop a build or a run after this long; 0 for no limit (default: {})", timeoutSeconds),
-                   setTimeout);
+    addTimeoutOption(syntax, options, timeoutSeconds);
 }
 
-void addExperimentOptions(Syntax& syntax, Options& options)
+void addSetOption(Syntax& syntax, Options& options)
 {
     Overrides& overrides = options.request.overrides;
     syntax.repeated("--set", "NAME=VALUE", "Replace a param or a define", [&overrides](const std::string& text) {
         return splitAssignment(text).map([&](const Define& setting) { overrides.settings.push_back(setting); });
     });
+}
+
+void addExperimentOptions(Syntax& syntax, Options& options)
+{
+    Overrides& overrides = options.request.overrides;
+    addSetOption(syntax, options);
     syntax.text("--variant", "NAME", "Use this variant of the experiment", overrides.variant);
     syntax.count("--seed", "NUMBER", "Add this to the seed of all random data", 0, UINT32_MAX,
                  [&overrides](std::uint64_t seed) { overrides.seed = seed; });
@@ -100,16 +113,22 @@ void addRunOptions(Syntax& syntax, Options& options, double timeoutSeconds)
     addExperimentOptions(syntax, options);
 }
 
+Result<> checkResultPath(const std::string& path)
+{
+    if (extensionOf(path) == ".cl" || extensionOf(path) == ".h" || isExperimentFile(path))
+        return fail("the results would replace '{}', which is a kernel or an experiment", path);
+    std::error_code ignored;
+    const std::string folder = folderOf(std::filesystem::weakly_canonical(absolutePath(path), ignored).string());
+    if (!std::filesystem::is_directory(folder, ignored))
+        return fail("cannot write '{}': its folder does not exist", path);
+    if (access(folder.c_str(), W_OK) != 0)
+        return fail("cannot write '{}': {}", path, std::strerror(errno));
+    return {};
+}
+
 void addResultFileOption(Syntax& syntax, const std::string& name, const std::string& help, std::string& path)
 {
-    syntax.value(name, "FILE", help, [&path](const std::string& given) -> Result<> {
-        if (std::error_code missing; !std::filesystem::is_directory(folderOf(absolutePath(given)), missing))
-            return fail("cannot write '{}': its folder does not exist", given);
-        if (extensionOf(given) == ".cl" || extensionOf(given) == ".h" || isExperimentFile(given))
-            return fail("the results would replace '{}', which is a kernel or an experiment", given);
-        path = given;
-        return {};
-    });
+    syntax.value(name, "FILE", help, [&path](const std::string& given) { return checkResultPath(path = given); });
 }
 
 Request withExperimentBeside(Request request)

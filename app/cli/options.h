@@ -26,9 +26,14 @@ constexpr double defaultTimeoutSeconds = 30;
 void addPreprocessorOptions(Syntax& syntax, Options& options);
 /// `--host`
 void addHostOption(Syntax& syntax, Options& options);
-/// All of those, and `--device`, `--options`, `--timeout`. It takes Syntax::onChosen() for the default timeout.
+/// `--timeout`. It takes Syntax::onChosen() for the default.
+void addTimeoutOption(Syntax& syntax, Options& options, double defaultSeconds,
+                      const char* help = "Stop a build or a run after this long");
+/// All of those, and `--device`, `--options`
 void addBuildOptions(Syntax& syntax, Options& options, double timeoutSeconds = defaultTimeoutSeconds);
-/// `--set`, `--variant`, `--seed`
+/// `--set`
+void addSetOption(Syntax& syntax, Options& options);
+/// That, and `--variant`, `--seed`
 void addExperimentOptions(Syntax& syntax, Options& options);
 /// `FILE`, `--kernel`
 void addFileOptions(Syntax& syntax, Options& options);
@@ -37,7 +42,9 @@ void addBufferOptions(Syntax& syntax, Options& options);
 /// All of the above, and `--stop-after`, `--verbose`
 void addRunOptions(Syntax& syntax, Options& options, double timeoutSeconds = defaultTimeoutSeconds);
 
-/// An option that names a file to write. A path that cannot be meant is refused before the work, not after it.
+/// Refuses a file for results that cannot be meant, or cannot be written, before the work and not after it.
+Result<> checkResultPath(const std::string& path);
+/// An option that names such a file.
 void addResultFileOption(Syntax& syntax, const std::string& name, const std::string& help, std::string& path);
 
 /// A lone kernel stands for the experiment beside it, if there is one and no `--kernel` was given.

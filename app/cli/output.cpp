@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include <cstdio>
+#include <cstring>
 
 namespace clyde {
 namespace {
@@ -67,7 +68,7 @@ JsonValue toJson(const Diagnostic& diagnostic)
     return json;
 }
 
-std::string jsonText(const Report& report, const Diagnostics& diagnostics, const JsonValue& extra)
+JsonValue reportAsJson(const Report& report, const Diagnostics& diagnostics, const JsonValue& extra)
 {
     JsonValue json{{"status", nameOf(report.status)}, {"diagnostics", diagnosticsAsJson(diagnostics)}};
     if (report.device)
@@ -81,7 +82,37 @@ std::string jsonText(const Report& report, const Diagnostics& diagnostics, const
     json["buffers"] = JsonValue::object();
     json["output"] = report.output;
     json.update(extra);
-    return json.dump(-1, ' ', false, JsonValue::error_handler_t::replace) + '\n';
+    return json;
+}
+
+void writeJson(const JsonValue& json, const CommandOutput& output, const ByteSink& sink)
+{
+    if (json.is_binary())
+        return output.streamed[json.get_binary().subtype()].second(sink);
+    if (output.streamed.empty() || !json.is_structured())
+        return sink(json.dump(-1, ' ', false, JsonValue::error_handler_t::replace));
+    sink(json.is_object() ? "{" : "[");
+    for (auto item = json.begin(); item != json.end(); ++item) {
+        sink(item == json.begin() ? "" : ",");
+        if (json.is_object()) {
+            writeJson(item.key(), output, sink);
+            sink(":");
+        }
+        writeJson(*item, output, sink);
+    }
+    sink(json.is_object() ? "}" : "]");
+}
+
+void writeText(const CommandOutput& output, const ByteSink& sink)
+{
+    const std::string_view text = output.text;
+    std::size_t written = 0;
+    for (const auto& [offset, produce] : output.streamed) {
+        sink(text.substr(written, offset - written));
+        produce(sink);
+        written = offset;
+    }
+    sink(text.substr(written));
 }
 
 std::string renderedDiagnostics(const Report& report, const Diagnostics& diagnostics)
@@ -98,26 +129,44 @@ std::string renderedDiagnostics(const Report& report, const Diagnostics& diagnos
     return renderDiagnostics(diagnostics, textOf, isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr);
 }
 
-void writeAll(std::FILE* stream, std::string_view text)
-{
-    std::fwrite(text.data(), 1, text.size(), stream);
-    std::fflush(stream);
-}
-
 } // namespace
+
+JsonValue CommandOutput::stream(Producer producer)
+{
+    streamed.emplace_back(text.size(), std::move(producer));
+    return JsonValue::binary({}, streamed.size() - 1);
+}
 
 int finish(const Options& options, const Report& report, const CommandOutput& output)
 {
     Diagnostics diagnostics = report.diagnostics;
     shortenPaths(diagnostics);
-    writeAll(stdout, options.json ? jsonText(report, diagnostics, output.json) : output.text);
-    if (!options.json)
-        writeAll(stderr, renderedDiagnostics(report, diagnostics));
-    if (std::ferror(stdout) != 0) {
-        writeAll(stderr, "error: cannot write to standard output\n");
-        return exitCodeOf(Status::Invalid);
+    int failure = 0;
+    const ByteSink sink = [&failure](std::string_view text) {
+        if (failure == 0 && !text.empty() && std::fwrite(text.data(), 1, text.size(), stdout) < text.size())
+            failure = errno;
+    };
+    if (options.json) {
+        writeJson(reportAsJson(report, diagnostics, output.json), output, sink);
+        sink("\n");
+    } else {
+        writeText(output, sink);
     }
-    return exitCodeOf(report.status);
+    if (std::fflush(stdout) != 0)
+        failure = errno;
+
+    std::string complaints = options.json ? "" : renderedDiagnostics(report, diagnostics);
+    if (failure != 0)
+        complaints += fmt::format("error: cannot write to standard output: {}\n", std::strerror(failure));
+    std::fwrite(complaints.data(), 1, complaints.size(), stderr);
+    return exitCodeOf(failure != 0 ? Status::Invalid : report.status);
+}
+
+int finishWithRefusal(const Options& options, Error error, const CommandOutput& output)
+{
+    Report report;
+    refuse(report, std::move(error));
+    return finish(options, report, output);
 }
 
 JsonValue diagnosticsAsJson(Diagnostics diagnostics)

@@ -1,6 +1,7 @@
 #include "cli/commands.h"
 #include "cli/run_output.h"
 #include "workflows/html_report/html_report.h"
+#include "workflows/html_report/report_goals.h"
 
 namespace clyde {
 namespace {
@@ -25,7 +26,8 @@ int runOnce(const Options& options, const std::string& reportPath)
     Report report = reportPath.empty() ? runExperiment(session, request) : runKeepingEveryBuffer(session, request);
     const CommandOutput output = describeRun(report, options);
     if (!reportPath.empty())
-        if (const Result<> written = writeHtmlReport(reportPath, report); !written)
+        if (const Result<> written = writeHtmlReport(reportPath, report, judgeGoalsOfRun(session, report, request));
+            !written)
             refuse(report, written.error());
     if (report.run)
         suggestTraces(report, options.request);
@@ -39,7 +41,9 @@ Action runCommand(Syntax& syntax, Options& options)
     addRunOptions(syntax, options);
     const auto reportPath = std::make_shared<std::string>();
     syntax.value("--report", "FILE.html", "Write the source, problems, pictures and timings as one web page",
-                 [reportPath](const std::string& path) { return checkReportPath(*reportPath = path); });
+                 [reportPath](const std::string& path) {
+                     return checkReportPath(*reportPath = path).and_then([&path] { return checkResultPath(path); });
+                 });
     return [&options, reportPath] { return runOnce(options, *reportPath); };
 }
 

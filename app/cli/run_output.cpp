@@ -85,29 +85,36 @@ bool fetchResult(Report& report, const Array& array)
     return fetched.has_value();
 }
 
-void addBuffers(CommandOutput& output, Report& report, const Options& options)
+/// `buffers` gets their JSON. Those that are not printed get a summary only if `listsAll`.
+void addBuffers(CommandOutput& output, JsonValue& buffers, Report& report, const Options& options, bool listsAll)
 {
-    std::string values;
+    std::vector<std::size_t> printed;
     for (std::size_t index = 0; index < report.run->buffers.size(); ++index) {
         const BufferPlan& buffer = report.plan->buffers[index];
-        const BufferResult& result = report.run->buffers[index];
-        JsonValue& json = output.json["buffers"][buffer.name] = summaryToJson(buffer.contents, result.statistics);
-        output.text += fmt::format("{:<8} {:<12} {}\n", buffer.image ? "Image" : "Buffer", buffer.name,
-                                   summaryToText(buffer.contents, result.statistics));
-        if (std::ranges::find(options.printed, buffer.name) == options.printed.end())
+        const Statistics& statistics = report.run->buffers[index].statistics;
+        if (std::ranges::count(options.printed, buffer.name) > 0)
+            printed.push_back(index);
+        else if (!listsAll)
             continue;
+        buffers[buffer.name] = summaryToJson(buffer.contents, statistics);
+        output.text += fmt::format("{:<8} {:<12} {}\n", buffer.image ? "Image" : "Buffer", buffer.name,
+                                   summaryToText(buffer.contents, statistics));
+    }
+    for (const std::size_t index : printed) {
+        const std::string& name = report.plan->buffers[index].name;
+        const BufferResult& result = report.run->buffers[index];
         if (result.statistics.count > mostPrintedScalars)
-            refuse(report, {.message = fmt::format("'{}' has too many values to print; the limit is {}", buffer.name,
+            refuse(report, {.message = fmt::format("'{}' has too many values to print; the limit is {}", name,
                                                    formatCount(mostPrintedScalars)),
                             .help = "Use --save."});
         else if (!fetchResult(report, *result.after))
             break;
-        else if (options.json)
-            json["values"] = valuesToJson(*result.after);
         else
-            values += valuesToText(buffer.name, *result.after);
+            buffers[name]["values"] =
+                output.stream([name, array = *result.after, asJson = options.json](const ByteSink& sink) {
+                    asJson ? streamValuesAsJson(array, sink) : streamValuesAsText(name, array, sink);
+                });
     }
-    output.text += values;
 }
 
 void addChecks(CommandOutput& output, const Report& report)
@@ -154,11 +161,17 @@ CommandOutput describeRun(Report& report, const Options& options)
     if (report.run) {
         addSteps(output, report);
         addCommands(output, *report.run, options.verbose);
-        addBuffers(output, report, options);
+        addBuffers(output, output.json["buffers"] = JsonValue::object(), report, options, true);
         addChecks(output, report);
         saveBuffers(report, options);
     }
     return output;
+}
+
+void addNamedBuffers(CommandOutput& output, JsonValue& buffers, Report& report, const Options& options)
+{
+    addBuffers(output, buffers, report, options, false);
+    saveBuffers(report, options);
 }
 
 void addBuffersOfRun(CommandOutput& output, Report& report, Session& session, const Options& options)
@@ -171,7 +184,7 @@ void addBuffersOfRun(CommandOutput& output, Report& report, Session& session, co
     }
     report.plan = std::move(ran.plan);
     report.run = std::move(ran.run);
-    addBuffers(output, report, options);
+    addBuffers(output, output.json["buffers"] = JsonValue::object(), report, options, true);
     saveBuffers(report, options);
 }
 

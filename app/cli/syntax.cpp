@@ -1,11 +1,12 @@
 #include "cli/syntax.h"
 
 #include "cli/manual.h"
-#include "cli/options.h"
+#include "cli/output.h"
 
 #include <CLI/CLI.hpp>
 
 #include <charconv>
+#include <sstream>
 
 namespace clyde {
 namespace {
@@ -50,7 +51,13 @@ CommandDescription describeApp(const CLI::App& app)
     return command;
 }
 
-void addGenerateOption(CLI::App& app, Action& chosen)
+/// `key` holds the text in JSON.
+Action printing(const Options& options, const std::string& key, const std::string& text)
+{
+    return [&options, output = CommandOutput{text, {{key, text}}}] { return finish(options, {}, output); };
+}
+
+void addGenerateOption(CLI::App& app, const Options& options, Action& chosen)
 {
     static const std::map<std::string, std::string (*)(const CommandDescription&)> writers{
         {"man", manPageOf}, {"bash", bashCompletionOf}, {"zsh", zshCompletionOf}, {"fish", fishCompletionOf}};
@@ -58,9 +65,7 @@ void addGenerateOption(CLI::App& app, Action& chosen)
                       [&](const std::string& kind) -> Result<> {
                           if (!writers.contains(kind))
                               return fail("'{}' is not man, bash, zsh or fish", kind);
-                          chosen = [text = writers.at(kind)(describeApp(app))] {
-                              return std::fputs(text.c_str(), stdout) < 0 ? 2 : 0;
-                          };
+                          chosen = printing(options, kind, writers.at(kind)(describeApp(app)));
                           return {};
                       });
     app.get_option("--generate")->excludes("--json");
@@ -166,7 +171,7 @@ Result<Action> parseCommandLine(int argc, char** argv, std::span<const Command> 
     app.require_subcommand(0, 1);
     app.add_flag("--json")->description(jsonHelp);
     Action chosen;
-    addGenerateOption(app, chosen);
+    addGenerateOption(app, options, chosen);
     for (const Command& command : commands) {
         CLI::App& own = *app.add_subcommand(command.name, command.description);
         own.add_flag("--json")->description(jsonHelp);
@@ -178,8 +183,9 @@ Result<Action> parseCommandLine(int argc, char** argv, std::span<const Command> 
     try {
         app.parse(argc, argv);
     } catch (const CLI::Success& success) {
-        app.exit(success);
-        return [] { return 0; };
+        std::ostringstream text;
+        app.exit(success, text);
+        return printing(options, success.get_name() == "CallForVersion" ? "version" : "help", text.str());
     } catch (const CLI::ParseError& error) {
         const auto named = app.get_subcommands();
         const std::string command = named.empty() ? "" : named.front()->get_name() + ' ';

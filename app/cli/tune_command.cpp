@@ -89,11 +89,8 @@ int tuneAndReport(Options& options, TuneArguments& arguments)
         arguments.tune.merged.assign(files.begin() + 1, files.end());
         files.resize(1);
     }
-    if (arguments.merges && (arguments.tune.merged.empty() || extensionOf(files.front()) == ".json")) {
-        Report report;
-        refuse(report, {"--merge needs the shards' results files after the experiment"});
-        return finish(options, report);
-    }
+    if (arguments.merges && (arguments.tune.merged.empty() || extensionOf(files.front()) == ".json"))
+        return finishWithRefusal(options, {"--merge needs the shards' results files after the experiment"});
     Session session;
     auto [report, record] = [&] {
         const LongWork work(session, "Ctrl+C stops");
@@ -102,8 +99,10 @@ int tuneAndReport(Options& options, TuneArguments& arguments)
     if (!record)
         return finish(options, report, {"", {{"results", JsonValue::array()}, {"best", nullptr}}});
 
-    CommandOutput output{describeSearch(*record, arguments.listsAll),
-                         options.json ? recordAsJson(*record) : JsonValue()};
+    CommandOutput output{describeSearch(*record, arguments.listsAll), summaryAsJson(*record)};
+    if (options.json)
+        output.json["results"] =
+            output.stream([results = record](const ByteSink& sink) { streamResults(*results, sink); });
     if (record->best() && !(options.printed.empty() && options.saved.empty()))
         addBuffersOfBest(output, report, session, options, *record);
     if (arguments.applies && record->isComplete && record->best()) {

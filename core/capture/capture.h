@@ -16,6 +16,10 @@ struct CaptureRequest {
     bool keepsCaches = false;                   ///< leaves PyOpenCL's cache of binaries on, which hides the source
     bool verifies = true;                       ///< runs each experiment, to see that it gives the recorded outputs
     Timeout timeout = std::chrono::seconds(30); ///< for each build and run of an experiment
+    Timeout programTimeout;                     ///< ends the program
+    /// As in a Request, for those builds and runs. With neither, each launch gets the device that it ran on.
+    std::string device;
+    std::string host;
 };
 
 /// Reads "1,4-6,10-".
@@ -35,6 +39,8 @@ struct ProgramStreams {
 struct ProgramRecording {
     std::shared_ptr<QTemporaryDir> spool;
     int exitCode = 0; ///< as a shell gives it: 128 and the number of a signal that ended it
+    int signal = 0;
+    bool timedOut = false;
 };
 
 /// Runs the program to its end, with the layer in place.
@@ -59,7 +65,7 @@ struct Capture {
     std::uint64_t launchesSeen = 0;
     std::uint64_t launchesChosen = 0;
     std::uint64_t bytes = 0;
-    Diagnostics diagnostics; ///< about the capture as a whole
+    Diagnostics diagnostics; ///< about the capture as a whole; an error says that launches could not be written
 
     /// "Captured 3 of 12 launches (1.5 MiB)."
     std::string summary() const;

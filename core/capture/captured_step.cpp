@@ -1,5 +1,6 @@
 #include "capture/captured_step.h"
 
+#include "capture/captured_tolerance.h"
 #include "experiment/toml_edit.h"
 #include "plan/image_formats.h"
 
@@ -66,9 +67,10 @@ std::string declarationOf(const ParameterInfo& parameter)
 
 class StepCapturer {
 public:
-    StepCapturer(const recording::Launch& launch, const std::vector<ParameterInfo>& parameters, const TypeTable& types)
-        : m_launch(launch), m_parameters(parameters), m_types(types), m_names(launch.memories.size()),
-          m_typeNames(launch.memories.size())
+    StepCapturer(const recording::Launch& launch, const std::vector<ParameterInfo>& parameters, const TypeTable& types,
+                 const DataPaths& dataPaths)
+        : m_launch(launch), m_parameters(parameters), m_types(types), m_dataPaths(dataPaths),
+          m_names(launch.memories.size()), m_typeNames(launch.memories.size())
     {
         m_result.dataFiles.resize(launch.memories.size());
     }
@@ -186,13 +188,15 @@ private:
             m_parameters[first].name.empty() ? fmt::format("arg{}", first + 1) : m_parameters[first].name;
         const auto& [before, after] =
             m_result.dataFiles[index] = {name + ".bin", name + (memory.changed ? ".expected.bin" : ".bin")};
+        ElementType type;
         if (memory.image) {
             const std::string order = CLYDE_TRY(nameOfCode(channelOrders(), memory.image->order, "channel order"));
             const std::string channel = CLYDE_TRY(nameOfCode(channelTypes(), memory.image->channel, "channel type"));
             m_result.text += fmt::format("\n[images.{}]\norder = {}\nchannel = {}\nshape = {}\n", tomlKey(name), order,
                                          channel, listOfSizes(memory.image->shape));
+            type = vectorType(std::ranges::find(channelTypes(), memory.image->channel, &ChannelType::code)->scalar);
         } else {
-            const ElementType type = elementTypeOf(index, first);
+            type = elementTypeOf(index, first);
             m_typeNames[index] = type.name;
             m_result.text += fmt::format("\n[buffers.{}]\ntype = {}\nshape = [{}]\n", tomlKey(name),
                                          tomlString(type.name), memory.size / type.size);
@@ -204,7 +208,8 @@ private:
         for (std::size_t i = first; i < m_parameters.size(); ++i)
             isOutput |= passes(i, index) && !m_parameters[i].isReadOnly;
         if (m_launch.finished && isOutput)
-            m_checks += fmt::format("\n[[checks]]\nbuffer = {}\nfile = {}\n", tomlString(name), tomlString(after));
+            m_checks += fmt::format("\n[[checks]]\nbuffer = {}\nfile = {}\n{}", tomlString(name), tomlString(after),
+                                    toleranceLines(type, m_dataPaths(index, memory.changed)));
         return {};
     }
 
@@ -236,6 +241,7 @@ private:
     const recording::Launch& m_launch;
     const std::vector<ParameterInfo>& m_parameters;
     const TypeTable& m_types;
+    const DataPaths& m_dataPaths;
     std::vector<std::string> m_names; ///< of each memory that has been declared
     std::vector<std::string> m_typeNames;
     std::string m_checks;
@@ -245,9 +251,9 @@ private:
 } // namespace
 
 Result<CapturedStep> captureStep(const recording::Launch& launch, const std::vector<ParameterInfo>& parameters,
-                                 const TypeTable& types)
+                                 const TypeTable& types, const DataPaths& dataPaths)
 {
-    return StepCapturer(launch, parameters, types).capture();
+    return StepCapturer(launch, parameters, types, dataPaths).capture();
 }
 
 } // namespace clyde

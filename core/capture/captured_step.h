@@ -15,8 +15,11 @@ struct CapturedStep {
     std::string wrapper;
 };
 
+/// Where the recorded contents of a memory are, before or after the launch.
+using DataPaths = std::function<std::string(std::size_t memory, bool isAfter)>;
+
 /// `parameters` has an entry for each argument, which is empty where the signature is not known.
 Result<CapturedStep> captureStep(const recording::Launch& launch, const std::vector<ParameterInfo>& parameters,
-                                 const TypeTable& types);
+                                 const TypeTable& types, const DataPaths& dataPaths);
 
 } // namespace clyde

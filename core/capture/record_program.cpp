@@ -47,24 +47,39 @@ Result<std::shared_ptr<QTemporaryDir>> makeSpool(const CaptureRequest& request)
     return spool;
 }
 
-void awaitEnd(QProcess& process, const JobControl& control, const ProgramStreams& streams)
+/// A group can be ended as a whole, but only the terminal's own may read from that.
+bool getsOwnGroup(const CaptureRequest& request, const ProgramStreams& streams)
 {
-    const auto group = pid_t(-process.processId());
+    return streams.isDetached || (request.programTimeout && isatty(STDIN_FILENO) == 0);
+}
+
+/// Says whether its time ran out.
+bool awaitEnd(QProcess& process, const JobControl& control, const CaptureRequest& request,
+              const ProgramStreams& streams)
+{
+    const bool hasOwnGroup = getsOwnGroup(request, streams);
+    const auto target = pid_t(hasOwnGroup ? -process.processId() : process.processId());
+    const QDeadlineTimer limit =
+        request.programTimeout ? QDeadlineTimer(*request.programTimeout) : QDeadlineTimer(QDeadlineTimer::Forever);
+    bool timedOut = false;
     std::optional<QDeadlineTimer> grace;
     do {
         process.waitForFinished(50);
         if (streams.printed)
             if (const QByteArray text = process.readAllStandardOutput(); !text.isEmpty())
                 streams.printed({text.data(), std::size_t(text.size())});
-        if (streams.isDetached && control.stopRequested && !grace) {
-            kill(group, SIGTERM);
+        if (!grace && process.state() != QProcess::NotRunning &&
+            (limit.hasExpired() || (hasOwnGroup && control.stopRequested))) {
+            timedOut = limit.hasExpired();
+            kill(target, SIGTERM);
             grace.emplace(timeToEnd);
         }
     } while (process.state() != QProcess::NotRunning && !(grace && grace->hasExpired()));
-    if (grace) {
-        kill(group, SIGKILL);
+    if (grace && (hasOwnGroup || process.state() != QProcess::NotRunning)) {
+        kill(target, SIGKILL);
         process.waitForFinished(-1);
     }
+    return timedOut;
 }
 
 } // namespace
@@ -89,9 +104,9 @@ Result<ProgramRecording> recordProgram(JobControl& control, const CaptureRequest
         process.setStandardInputFile(QProcess::nullDevice());
     else
         process.setInputChannelMode(QProcess::ForwardedInputChannel);
-    process.setChildProcessModifier([isDetached = streams.isDetached] {
+    process.setChildProcessModifier([hasOwnGroup = getsOwnGroup(request, streams)] {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
-        if (isDetached)
+        if (hasOwnGroup)
             setpgid(0, 0);
     });
     QStringList words;
@@ -102,8 +117,9 @@ Result<ProgramRecording> recordProgram(JobControl& control, const CaptureRequest
         return fail("cannot start '{}': {}", request.command.front(),
                     process.errorString().section(": ", -1).toStdString());
 
-    awaitEnd(process, control, streams);
-    recording.exitCode = process.exitCode() + (process.exitStatus() == QProcess::CrashExit ? 128 : 0);
+    recording.timedOut = awaitEnd(process, control, request, streams);
+    recording.signal = process.exitStatus() == QProcess::CrashExit ? process.exitCode() : 0;
+    recording.exitCode = recording.signal != 0 ? 128 + recording.signal : process.exitCode();
     return recording;
 }
 

@@ -61,20 +61,30 @@ public:
         return captured;
     }
 
+    /// Whether it was the disk that kept the launch from being captured.
+    bool failedToWrite() const { return m_failedToWrite; }
+
 private:
-    Result<> save(const std::string& name, std::string_view contents) const
+    template <typename T>
+    Result<T> noteWriting(Result<T> outcome)
+    {
+        m_failedToWrite |= !outcome;
+        return outcome;
+    }
+
+    Result<> save(const std::string& name, std::string_view contents)
     {
         const std::string path = resolvePath(m_folder, name);
         std::error_code ignored; // writing says what is wrong
         fs::create_directories(folderOf(path), ignored);
-        return writeFile(path, contents);
+        return noteWriting(writeFile(path, contents));
     }
 
-    Result<> moveData(std::size_t memory, bool isAfter, const std::string& name) const
+    Result<> moveData(std::size_t memory, bool isAfter, const std::string& name)
     {
         std::error_code error;
         if (fs::rename(m_spool.dataPath(m_entry, memory, isAfter), resolvePath(m_folder, name), error); error)
-            return fail("cannot write '{}': {}", resolvePath(m_folder, name), error.message());
+            return noteWriting<void>(fail("cannot write '{}': {}", resolvePath(m_folder, name), error.message()));
         return {};
     }
 
@@ -83,28 +93,42 @@ private:
     {
         const Report built = buildProgram(m_session, m_experiment);
         std::vector<ParameterInfo> parameters(m_launch.arguments.size());
+        const DataPaths dataPaths = [this](std::size_t memory, bool isAfter) {
+            return m_spool.dataPath(m_entry, memory, isAfter);
+        };
         if (!built.program)
-            return captureStep(m_launch, parameters, {});
+            return captureStep(m_launch, parameters, {}, dataPaths);
         const auto kernel = std::ranges::find(built.program->kernels, m_launch.kernel, &KernelInfo::name);
         if (kernel != built.program->kernels.end() && kernel->parameters.size() == parameters.size())
             parameters = kernel->parameters;
         const std::vector<std::string> names =
             typesNeeded(experimentOfSources(m_program.sources), {{.parameters = parameters}});
-        return captureStep(m_launch, parameters,
-                           findUsableLayouts(m_session, *built.program, names, m_request.timeout));
+        return captureStep(m_launch, parameters, findUsableLayouts(m_session, *built.program, names, m_request.timeout),
+                           dataPaths);
+    }
+
+    void useOwnDevice()
+    {
+        if (const Result<DeviceInfo> device = chooseDevice(m_session.devices(), m_launch.device))
+            m_experiment.device = device->id;
+        else
+            m_program.notes.push_back(fmt::format("Clyde does not see its device, {}", m_launch.device));
     }
 
     Result<> writeFiles()
     {
         if (!m_launch.obstacle.empty())
             return fail("{}", m_launch.obstacle);
-        m_folder = CLYDE_TRY(makeLaunchFolder(m_request.folder, fmt::format("{}-{}", m_stem, m_launch.number)));
+        m_folder =
+            CLYDE_TRY(noteWriting(makeLaunchFolder(m_request.folder, fmt::format("{}-{}", m_stem, m_launch.number))));
         const std::string path = experimentPathFor(resolvePath(m_folder, m_stem + ".cl"));
-        m_experiment = {.files = {path}, .timeout = m_request.timeout, .wantedData = std::vector<std::string>()};
-        if (const Result<DeviceInfo> device = chooseDevice(m_session.devices(), m_launch.device))
-            m_experiment.device = device->id;
-        else
-            m_program.notes.push_back(fmt::format("Clyde does not see its device, {}", m_launch.device));
+        m_experiment = {.files = {path},
+                        .device = m_request.device,
+                        .host = m_request.host,
+                        .timeout = m_request.timeout,
+                        .wantedData = std::vector<std::string>()};
+        if (m_request.device.empty() && m_request.host.empty())
+            useOwnDevice();
         for (const SourceFile& file : m_program.files)
             CLYDE_TRY(save(file.path, file.text));
         CLYDE_TRY(save(path, m_program.head()));
@@ -149,6 +173,7 @@ private:
     CapturedProgram m_program;
     std::string m_folder;
     Request m_experiment;
+    bool m_failedToWrite = false;
 };
 
 void explainGaps(Capture& capture, const recording::Ledger& ledger, const CaptureFilter& filter)
@@ -196,6 +221,8 @@ Capture writeExperiments(Session& session, const CaptureRequest& request, const 
         .launchesSeen = ledger.launchesSeen, .launchesChosen = ledger.launchesChosen, .bytes = ledger.bytesKept};
     explainGaps(capture, ledger, request.filter);
 
+    std::uint64_t unwritten = ledger.launchesUnwritten;
+    std::string whyUnwritten = ledger.whyUnwritten.data();
     const std::uint64_t entries = ledger.entries;
     for (std::uint64_t entry = 0; entry < entries; ++entry) {
         // An entry has no launch if it was given up, or if the program ended while it was being written.
@@ -205,8 +232,17 @@ Capture writeExperiments(Session& session, const CaptureRequest& request, const 
         if (session.control().stopRequested)
             launch->obstacle = "the capture was stopped";
         session.control().progressed("Writing experiments", double(entry) / double(entries));
-        capture.launches.push_back(ExperimentWriter(session, request, spool, entry, *launch).write());
+        ExperimentWriter writer(session, request, spool, entry, *launch);
+        const CapturedLaunch& captured = capture.launches.emplace_back(writer.write());
+        if (writer.failedToWrite() && unwritten++ == 0)
+            whyUnwritten = captured.notes.front();
     }
+    if (unwritten > 0)
+        capture.diagnostics.push_back(toDiagnostic(
+            {fmt::format("{} could not be written to '{}': {}", launchesText(unwritten), request.folder, whyUnwritten),
+             {},
+             "Make room there, or choose fewer launches."},
+            Origin::Run));
     return capture;
 }
 

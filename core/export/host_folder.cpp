@@ -1,7 +1,13 @@
 #include "base/hash.h"
+#include "base/text.h"
 #include "export/host_program.h"
 
+#include <fmt/ranges.h>
+
+#include <unistd.h>
+
 #include <filesystem>
+#include <set>
 
 namespace clyde {
 namespace {
@@ -14,17 +20,75 @@ std::string manifestLine(const std::string& path, std::string_view contents)
     return fmt::format("{} {}\n", hashHex(contents), path);
 }
 
+std::set<std::string> readManifest(const std::string& folder)
+{
+    const std::string text = readFile(resolvePath(folder, manifestName)).value_or("");
+    const LineIndex index(text);
+    std::set<std::string> lines;
+    for (int number = 1; number < index.lineCount(); ++number)
+        lines.insert(std::string(index.line(number)) + '\n');
+    return lines;
+}
+
+/// Files that take their places together, so that a full disk leaves an earlier export whole.
+class StagedFiles {
+public:
+    StagedFiles() = default;
+    StagedFiles(const StagedFiles&) = delete;
+    StagedFiles& operator=(const StagedFiles&) = delete;
+
+    ~StagedFiles()
+    {
+        std::error_code ignored;
+        for (const std::string& target : m_targets)
+            std::filesystem::remove(draftOf(target), ignored);
+    }
+
+    Result<> add(const std::string& path, std::string_view contents)
+    {
+        namespace fs = std::filesystem;
+        std::error_code error;
+        if (fs::create_directories(folderOf(path), error); error)
+            return fail("cannot make the folder '{}': {}", folderOf(path), error.message());
+        const std::string target = fs::weakly_canonical(path, error);
+        const fs::file_status old = fs::status(target, error);
+        if (fs::exists(old) && (!fs::is_regular_file(old) || access(target.c_str(), W_OK) != 0))
+            return fail("cannot write '{}': it is read-only, or not a regular file", path);
+        m_targets.push_back(target);
+        CLYDE_TRY(writeFile(draftOf(target), contents).map_error([&](const Error& failure) {
+            return Error{replaceAll(failure.message, draftOf(target), path)};
+        }));
+        if (fs::exists(old))
+            fs::permissions(draftOf(target), old.permissions(), error);
+        return {};
+    }
+
+    Result<> commit() const
+    {
+        std::error_code error;
+        for (const std::string& target : m_targets)
+            if (std::filesystem::rename(draftOf(target), target, error); error)
+                return fail("cannot write '{}': {}", target, error.message());
+        return {};
+    }
+
+private:
+    static std::string draftOf(const std::string& target) { return fmt::format("{}.{}.new", target, getpid()); }
+
+    std::vector<std::string> m_targets;
+};
+
 } // namespace
 
 std::string findEndangeredFile(const std::vector<HostFile>& files, const std::string& folder)
 {
-    const std::string manifest = readFile(resolvePath(folder, manifestName)).value_or("");
+    const std::set<std::string> manifest = readManifest(folder);
     for (const HostFile& file : files) {
         std::string path = resolvePath(folder, file.path);
         if (std::error_code absent; !std::filesystem::exists(path, absent))
             continue;
         const Result<std::string> old = readFile(path, UINT64_MAX);
-        if (!old || (*old != file.contents.text() && manifest.find(manifestLine(file.path, *old)) == manifest.npos))
+        if (!old || (*old != file.contents.text() && !manifest.contains(manifestLine(file.path, *old))))
             return path;
     }
     return {};
@@ -32,19 +96,14 @@ std::string findEndangeredFile(const std::vector<HostFile>& files, const std::st
 
 Result<> saveHostProgram(const std::vector<HostFile>& files, const std::string& folder)
 {
-    const std::string manifestPath = resolvePath(folder, manifestName);
-    std::string manifest = readFile(manifestPath).value_or("");
-    std::error_code error;
+    std::set<std::string> manifest = readManifest(folder);
+    StagedFiles staged;
     for (const HostFile& file : files) {
-        const std::string path = resolvePath(folder, file.path);
-        if (std::filesystem::create_directories(folderOf(path), error); error)
-            return fail("cannot make the folder '{}': {}", folderOf(path), error.message());
-        CLYDE_TRY(writeFile(path, file.contents.text()));
-        if (const std::string line = manifestLine(file.path, file.contents.text());
-            manifest.find(line) == manifest.npos)
-            manifest += line;
+        CLYDE_TRY(staged.add(resolvePath(folder, file.path), file.contents.text()));
+        manifest.insert(manifestLine(file.path, file.contents.text()));
     }
-    return writeFile(manifestPath, manifest);
+    CLYDE_TRY(writeFile(resolvePath(folder, manifestName), fmt::to_string(fmt::join(manifest, ""))));
+    return staged.commit();
 }
 
 } // namespace clyde

@@ -18,6 +18,7 @@ Result<std::vector<HostFile>> generateHostProgram(const Report& report, const Ov
 
 /// A file that saving would replace, and that is not as an earlier export left it; else "".
 std::string findEndangeredFile(const std::vector<HostFile>& files, const std::string& folder);
+/// After an error, the files that were there are as they were.
 Result<> saveHostProgram(const std::vector<HostFile>& files, const std::string& folder);
 
 /// The shell command that builds and runs a saved program.

@@ -88,8 +88,8 @@ std::string Names::claim(const std::string& wish)
 {
     const bool isReserved = isAmong(cppWords, wish) || isAmong(pythonWords, wish) || isAmong(ownWords, wish);
     std::string name = isReserved ? wish + '_' : wish;
-    for (int number = 2; !m_taken.insert(name).second; ++number)
-        name = fmt::format("{}_{}", wish, number);
+    while (!m_taken.insert(name).second)
+        name = fmt::format("{}_{}", wish, ++m_claims.try_emplace(wish, 1).first->second);
     return name;
 }
 

@@ -2,6 +2,7 @@
 
 #include "export/host_program.h"
 
+#include <map>
 #include <set>
 
 namespace clyde::host {
@@ -68,6 +69,7 @@ private:
     std::string claim(const std::string& wish);
 
     std::set<std::string> m_taken;
+    std::map<std::string, int> m_claims; ///< the last number given to each wish
 };
 
 /// A struct's field as C++ can name it.

@@ -2,10 +2,12 @@
 
 #include "base/headers.h"
 #include "diagnostics/functions.h"
+#include "experiment/suggestion.h"
 #include "teaching/budgets.h"
 #include "workflows/run_plan.h"
 
 #include <filesystem>
+#include <numeric>
 
 namespace clyde {
 namespace {
@@ -79,8 +81,21 @@ std::set<std::size_t> answerBuffers(const Plan& plan)
     return answers;
 }
 
+std::size_t launchingSteps(const std::vector<StepSpec>& steps)
+{
+    std::size_t count = 0;
+    for (const StepSpec& step : steps)
+        count += step.steps.empty() ? 1 : launchingSteps(step.steps);
+    return count;
+}
+
 void findJudgedSteps(Exercise& exercise, const Plan& plan)
 {
+    if (exercise.standIn && !exercise.standIn->hasKernels) {
+        exercise.judgedSteps.resize(launchingSteps(exercise.experiment.steps));
+        std::iota(exercise.judgedSteps.begin(), exercise.judgedSteps.end(), 0);
+        return;
+    }
     const std::set<std::size_t> answers = answerBuffers(plan);
     for (std::size_t index = 0; index < plan.steps.size(); ++index) {
         if (std::ranges::any_of(buffersOf(plan.steps[index]), [&](std::size_t used) { return answers.contains(used); }))
@@ -98,7 +113,7 @@ Result<> takeOtherFiles(Exercise& exercise, ProgramSource program)
     const std::string solution = exercise.experiment.goals.solution.value_or(Word()).text;
     const std::string starter = CLYDE_TRY(readText(exercise.source, exercise.request.unsaved));
     for (SourceFile& file : program.sources)
-        if (file.path == solution)
+        if (file.path == solution || file.path == exercise.source)
             file = {exercise.source, starter};
     CLYDE_TRY(collectHeaders(program, exercise.request.unsaved));
     std::ranges::copy_if(program.sources, std::back_inserter(exercise.otherFiles),
@@ -138,19 +153,27 @@ tl::unexpected<Report> refusal(Preparation& preparation, Error error)
 tl::expected<ModelRun, Report> runModel(Session& session, Exercise& exercise, const Trial& trial)
 {
     const GoalsSpec& goals = exercise.experiment.goals;
-    const Request request = trial.appliedTo(exercise.request);
+    Request request = trial.appliedTo(exercise.request);
+    if (exercise.standIn)
+        request.unsaved[exercise.source] = exercise.standIn->text;
     Preparation preparation(session, request, exercise.target());
     preparation.adjustExperiment([&](Experiment& experiment) {
         for (Word& source : experiment.sources)
             if (goals.solution && source.text == exercise.source)
                 source = *goals.solution;
         experiment.include.push_back({folderOf(exercise.source)});
+        if (exercise.standIn && !exercise.standIn->hasKernels)
+            experiment.steps.clear();
     });
     Report& report = preparation.report();
     if (!preparation.plan())
         return tl::unexpected(std::move(report));
     const Plan plan = withChecksOnTimedWork(*report.plan);
     report.plan = std::make_shared<const Plan>(plan);
+    const std::set<std::size_t> timed = buffersOfTimedSteps(plan);
+    if (exercise.standIn &&
+        std::ranges::any_of(comparedBuffers(plan), [&timed](std::size_t buffer) { return timed.contains(buffer); }))
+        return refusal(preparation, {"what 'equals' compares with depends on the starter"});
     if (exercise.cases.front().empty()) {
         findJudgedSteps(exercise, plan);
         if (const Result<> taken = takeOtherFiles(exercise, plan.program.source); !taken)
@@ -171,6 +194,32 @@ tl::expected<ModelRun, Report> runModel(Session& session, Exercise& exercise, co
     if (!runPlan(session, request, preparation, observation))
         return tl::unexpected(std::move(report));
     return ModelRun{trial, withPlainData(plan, *report.run), std::move(*limits)};
+}
+
+/// The first model settles what stands in for the starter. If nothing can, the starter's own trouble is the one to
+/// tell.
+tl::expected<ModelRun, Report> runFirstModel(Session& session, Exercise& exercise, const Trial& trial)
+{
+    const Exercise untouched = exercise;
+    tl::expected<ModelRun, Report> own = runModel(session, exercise, trial);
+    if (own || exercise.experiment.goals.solution)
+        return own;
+    const Report& report = own.error();
+    const bool lacksKernels = report.program && report.program->kernels.empty();
+    if (report.status != Status::BuildFailed && !lacksKernels)
+        return own;
+    const std::string starter = readText(exercise.source, exercise.request.unsaved).value_or("");
+    for (StandIn& standIn : standInsFor(starter, untouched.experiment)) {
+        exercise = untouched;
+        exercise.standIn = std::move(standIn);
+        tl::expected<ModelRun, Report> model = runModel(session, exercise, trial);
+        if (model || model.error().status == Status::Stopped)
+            return model;
+        // Then the signatures are there, and it is the experiment that is wrong.
+        if (model.error().program && !model.error().program->kernels.empty())
+            break;
+    }
+    return own;
 }
 
 tl::expected<Exercise, Diagnostics> readExercise(const Request& request)
@@ -217,6 +266,7 @@ std::set<std::size_t> buffersOf(const KernelStep& step)
 tl::expected<Exercise, Report> prepareExercise(Session& session, Request request)
 {
     request.adoptSignatures = false;
+    const std::vector<std::string> shown = request.wantedData.value_or(std::vector<std::string>());
     request.wantedData.reset();
     request.stopAfter.reset();
     request.resumeFrom.reset();
@@ -224,13 +274,19 @@ tl::expected<Exercise, Report> prepareExercise(Session& session, Request request
     Exercise exercise = CLYDE_TRY(readExercise(request).map_error([](Diagnostics mistakes) {
         return Report{Status::Invalid, std::move(mistakes)};
     }));
-    const GoalsSpec& goals = exercise.experiment.goals;
+    exercise.shownBuffers = shown;
+    const std::vector<std::string> names =
+        namesOf(exercise.experiment.buffers, [](const BufferSpec& spec) { return spec.name.text; });
+    for (const std::string& name : shown)
+        if (std::ranges::count(names, name) == 0)
+            return tl::unexpected(Report{Status::Invalid, {toDiagnostic(unknownName("buffer", name, names).value())}});
+    const GoalsSpec goals = exercise.experiment.goals;
     for (std::size_t index = 0; index <= goals.cases.size(); ++index) {
         exercise.cases.emplace_back();
         for (std::uint64_t seed = 0; seed < goals.seeds; ++seed) {
             const Trial trial{index == 0 ? std::vector<Define>() : goals.cases[index - 1],
                               request.overrides.seed + seed};
-            ModelRun run = CLYDE_TRY(runModel(session, exercise, trial));
+            ModelRun run = CLYDE_TRY((index == 0 && seed == 0 ? runFirstModel : runModel)(session, exercise, trial));
             exercise.cases.back().push_back(std::move(run));
         }
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "teaching/goals.h"
+#include "teaching/stand_ins.h"
 #include "workflows/preparation.h"
 
 #include <set>
@@ -24,7 +25,10 @@ struct Exercise {
     std::vector<std::string> headerNames; ///< as an #include may name them
     /// Indices into a model's Plan::steps, without the steps that only work out what a check expects.
     std::vector<std::size_t> judgedSteps;
-    std::set<std::string> referenceKernels;   ///< those that no judged step launches
+    std::set<std::string> referenceKernels; ///< those that no judged step launches
+    /// For a starter that does not build, where there is no solution. If it has no kernels, a model has no steps.
+    std::optional<StandIn> standIn;
+    std::vector<std::string> shownBuffers;    ///< see Verdict::firstRun
     std::vector<std::vector<ModelRun>> cases; ///< each with a run for each seed; the experiment's own values first
 
     Preparation::Target target() const;

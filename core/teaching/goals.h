@@ -48,6 +48,8 @@ struct Verdict {
     Status status = Status::Ok;
     std::vector<Goal> goals;
     Diagnostics problems; ///< why the goals could not be judged
+    /// With the experiment's own values, if it ended and Request::wantedData named buffers. It has a plan and a run.
+    ReportPointer firstRun;
 
     bool isJudged() const { return status != Status::Invalid && status != Status::Stopped; }
     std::size_t goalsHeld() const;

@@ -98,11 +98,16 @@ std::string feedbackOf(const Verdict& verdict, const std::function<std::string(c
     return tamed(text + verdict.summary() + '\n').toStdString();
 }
 
+std::string printableNameOf(const Grades& grades, const Verdict& verdict)
+{
+    return onOneLine(grades.nameOf(verdict));
+}
+
 std::string gradesAsFeedback(const Grades& grades)
 {
     std::string text;
     for (const Verdict& verdict : grades.verdicts)
-        text += fmt::format("== {}\n{}\n", onOneLine(grades.nameOf(verdict)), feedbackOf(verdict));
+        text += fmt::format("== {}\n{}\n", printableNameOf(grades, verdict), feedbackOf(verdict));
     return text;
 }
 
@@ -110,7 +115,7 @@ std::string gradesAsTable(const Grades& grades)
 {
     std::vector<std::vector<std::string>> rows{{"Submission", "Result", "Goals", "Why"}};
     for (const Verdict& verdict : grades.verdicts)
-        rows.push_back({onOneLine(grades.nameOf(verdict)), std::string(nameOf(verdict.status)),
+        rows.push_back({printableNameOf(grades, verdict), std::string(nameOf(verdict.status)),
                         fmt::format("{}/{}", verdict.goalsHeld(), verdict.goals.size()), onOneLine(verdict.reason())});
     return alignedTable(rows) + grades.summary() + '\n';
 }

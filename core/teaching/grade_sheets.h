@@ -11,6 +11,8 @@ std::string_view nameOf(Goal::State state);
 /// names no folder, so it can go to the student as it is. `moreAbout` may add to a failed goal's help.
 std::string feedbackOf(const Verdict& verdict, const std::function<std::string(const Goal&)>& moreAbout = {});
 
+/// Grades::nameOf() on one line, with nothing that a terminal would act on.
+std::string printableNameOf(const Grades& grades, const Verdict& verdict);
 /// Each submission's name and feedback.
 std::string gradesAsFeedback(const Grades& grades);
 /// A line for each submission, for a terminal.

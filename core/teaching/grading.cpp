@@ -150,12 +150,13 @@ Grades gradeSubmissions(Session& session, const Request& request, const std::vec
         return {exercise.error().status == Status::Stopped ? Status::Stopped : Status::Invalid,
                 problemsOfExercise(exercise.error())};
 
-    Grades grades{.experimentPath = exercise->experiment.path};
     if (exercise->experiment.checks.empty())
-        grades.problems.push_back(
-            {.severity = Severity::Warning,
-             .location = {grades.experimentPath},
-             .message = "the experiment has no [[checks]], so no submission's values are judged"});
+        return {Status::Invalid,
+                {toDiagnostic({"the exercise has no [[checks]], so a kernel that does nothing would pass",
+                               {exercise->experiment.path},
+                               "Say what is right with a check's 'formula', 'values' or 'file', or with 'equals' and a "
+                               "reference kernel."})}};
+    Grades grades{.experimentPath = exercise->experiment.path};
     grades.verdicts =
         GradingPool(*exercise, submissions).run(session.control(), jobs > 0 ? jobs : QThread::idealThreadCount());
     if (const auto cut = std::ranges::find(grades.verdicts, Status::Invalid, &Verdict::status);

@@ -8,7 +8,7 @@
 namespace clyde {
 namespace {
 
-constexpr std::uint64_t largestSubmission = 1 << 20;
+constexpr std::uint64_t largestSubmission = 8 << 20;
 
 void failGoal(Goal& goal, Evidence evidence, const std::string& pattern = {})
 {
@@ -66,6 +66,9 @@ private:
                 return false;
             }
             goal(Goal::Kind::Builds).state = Goal::State::Holds;
+            if (!m_verdict.firstRun && !m_exercise.shownBuffers.empty())
+                m_verdict.firstRun =
+                    std::make_shared<Report>(Report{.plan = outcome.report.plan, .run = outcome.report.run});
             if (&model == &m_exercise.cases[index].front())
                 m_simulated.push_back({.device = outcome.report.device, .plan = outcome.report.plan});
             if (!outcome.faults.empty()) {

@@ -86,7 +86,7 @@ Submission::Submission(const Exercise& exercise, std::string path, std::string_v
         m_request.unsaved[file.path] = withKernelsHidden(file.text, exercise.referenceKernels, suffix);
     m_request.unsaved[exercise.source] = confiningSource(copyName);
     m_request.unsaved[m_copyPath] = m_confined.text;
-    m_request.wantedData.emplace();
+    m_request.wantedData = exercise.shownBuffers;
     const Plan& model = exercise.cases.front().front().plan;
     for (const CheckPlan& check : model.checks)
         m_request.wantedData->push_back(model.buffers[check.buffer].name);
@@ -168,7 +168,8 @@ Diagnostics Submission::errorsAmong(const Diagnostics& diagnostics) const
 /// could use either to change the question.
 Result<Plan> Submission::fitToModel(Plan plan, const Plan& model) const
 {
-    for (std::size_t index = 0; index < plan.steps.size(); ++index) {
+    // A model with no steps has no reference, and so no buffer to keep from the submission.
+    for (std::size_t index = 0; !model.steps.empty() && index < plan.steps.size(); ++index) {
         const KernelStep& step = plan.steps[index];
         const std::set<std::size_t> given = buffersOf(model.steps[m_exercise.judgedSteps[index]]);
         for (const std::size_t buffer : buffersOf(step))

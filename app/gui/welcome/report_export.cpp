@@ -5,6 +5,7 @@
 #include "gui/widgets/commands.h"
 #include "gui/window/workbench_context.h"
 #include "workflows/html_report/html_report.h"
+#include "workflows/html_report/report_goals.h"
 
 #include <QDesktopServices>
 #include <QDir>
@@ -73,8 +74,11 @@ void ReportExport::write(const ReportPointer& run, const QString& path)
     const bool isChecked =
         m_check && m_check->job.experiment == m_context.experimentPath() && m_context.isCurrent(*m_check);
     const Report report = isChecked ? withFaults(*run, *m_check->report) : *run;
-    m_writing.start([this, report, path](const std::stop_token&) {
-        return [this, path, written = writeHtmlReport(path.toStdString(), report)] {
+    m_writing.start([this, report, path](const std::stop_token& stop) {
+        Session session;
+        const std::stop_callback relay(stop, [&session] { session.control().stopRequested = true; });
+        const std::optional<Verdict> goals = judgeGoalsOfRun(session, report);
+        return [this, path, written = writeHtmlReport(path.toStdString(), report, goals)] {
             if (!written)
                 return m_notice.tell(Severity::Error, QString::fromStdString(written.error().message));
             m_toldSaved = tr("Saved the report as %1").arg(path);

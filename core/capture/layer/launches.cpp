@@ -1,4 +1,5 @@
 #include "base/hash.h"
+#include "base/text.h"
 #include "base/units.h"
 #include "capture/layer/memories.h"
 
@@ -37,12 +38,25 @@ bool reserve(std::atomic<std::uint64_t>& count, std::uint64_t amount, std::uint6
     return false;
 }
 
-std::uint64_t makeEntry()
+Result<std::uint64_t> makeEntry()
 {
     const std::uint64_t entry = recorder->ledger->entries++;
-    std::error_code ignored; // writing into it says what is wrong
-    std::filesystem::create_directory(recorder->spool.entryFolder(entry), ignored);
+    std::error_code error;
+    if (std::filesystem::create_directory(recorder->spool.entryFolder(entry), error); error)
+        return fail("cannot make a folder: {}", error.message());
     return entry;
+}
+
+/// Counts a failure to write. Of its message, it keeps the cause, since the spool's paths mean nothing to the user.
+Result<> noteIfUnwritten(const Result<>& written)
+{
+    if (written)
+        return {};
+    const std::string& message = written.error().message;
+    const std::string cause(trimmed(message.substr(message.rfind(':') + 1)));
+    if (recording::Ledger& ledger = *recorder->ledger; ledger.launchesUnwritten++ == 0)
+        cause.copy(ledger.whyUnwritten.data(), ledger.whyUnwritten.size() - 1);
+    return fail("it could not be written: {}", cause);
 }
 
 /// Once for each kernel and reason, and for few enough that these notes need no share of the disk.
@@ -52,7 +66,8 @@ void tellObstacle(const std::string& kernel, std::uint64_t number, const std::st
     if (const std::scoped_lock lock(objects().mutex);
         recorder->toldObstacles.size() >= mostTold || !recorder->toldObstacles.emplace(kernel, obstacle).second)
         return;
-    std::ignore = recorder->spool.writeLaunch(makeEntry(), {kernel, number, obstacle});
+    if (const Result<std::uint64_t> entry = makeEntry())
+        std::ignore = recorder->spool.writeLaunch(*entry, {kernel, number, obstacle});
 }
 
 /// The program may be about to do what its commands wait for, and cannot while it is held here. So this gives up.
@@ -148,13 +163,13 @@ public:
         // On a queue of its own, reads wait for nothing else that the program has enqueued.
         m_queue = next.clCreateCommandQueue(
             info<cl_context>(next.clGetCommandQueueInfo, m_call.queue, CL_QUEUE_CONTEXT), device, 0, nullptr);
-        m_entry = makeEntry();
+        CLYDE_TRY(noteIfUnwritten(makeEntry().map([this](std::uint64_t entry) { m_entry = entry; })));
         for (std::size_t i = 0; i < m_sources.size(); ++i) {
             const Bytes bytes = CLYDE_TRY(readMemory(m_queue, m_sources[i], m_launch.memories[i]));
             m_hashes.push_back(hashHex(bytes.text()));
             CLYDE_TRY(store(recorder->spool.dataPath(*m_entry, i, false), bytes));
         }
-        return recorder->spool.writeLaunch(*m_entry, m_launch);
+        return noteIfUnwritten(recorder->spool.writeLaunch(*m_entry, m_launch));
     }
 
     Result<> takeOutputs(cl_event launched)
@@ -168,7 +183,7 @@ public:
             if (m_launch.memories[i].changed)
                 CLYDE_TRY(store(recorder->spool.dataPath(*m_entry, i, true), bytes));
         }
-        CLYDE_TRY(recorder->spool.writeLaunch(*m_entry, m_launch));
+        CLYDE_TRY(noteIfUnwritten(recorder->spool.writeLaunch(*m_entry, m_launch)));
         m_isKept = true;
         return {};
     }
@@ -189,7 +204,7 @@ private:
     Result<> store(const std::string& path, const Bytes& bytes)
     {
         m_used += bytes.size();
-        return writeFile(path, bytes.text());
+        return noteIfUnwritten(writeFile(path, bytes.text()));
     }
 
     const Enqueueing& m_call;

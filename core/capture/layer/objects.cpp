@@ -102,24 +102,26 @@ Argument classify(std::size_t size, const void* value)
     return argument;
 }
 
+/// Passes on the driver's answer to a call that sets an argument. `describe` runs under the lock.
+template <typename Describe>
+cl_int noteArgument(cl_int code, cl_kernel kernel, cl_uint index, Describe describe)
+{
+    const std::scoped_lock lock(objects().mutex);
+    if (code == CL_SUCCESS && index < objects().kernels[kernel].arguments.size())
+        objects().kernels[kernel].arguments[index] = describe();
+    return code;
+}
+
 cl_int setArgument(cl_kernel kernel, cl_uint index, std::size_t size, const void* value)
 {
-    const cl_int code = next.clSetKernelArg(kernel, index, size, value);
-    const std::scoped_lock lock(objects().mutex);
-    if (std::vector<Argument>& arguments = objects().kernels[kernel].arguments;
-        code == CL_SUCCESS && index < arguments.size())
-        arguments[index] = classify(size, value);
-    return code;
+    return noteArgument(next.clSetKernelArg(kernel, index, size, value), kernel, index,
+                        [=] { return classify(size, value); });
 }
 
 cl_int setSharedPointer(cl_kernel kernel, cl_uint index, const void* pointer)
 {
-    const cl_int code = next.clSetKernelArgSVMPointer(kernel, index, pointer);
-    const std::scoped_lock lock(objects().mutex);
-    if (std::vector<Argument>& arguments = objects().kernels[kernel].arguments;
-        code == CL_SUCCESS && index < arguments.size())
-        arguments[index] = {Argument::Kind::SharedPointer};
-    return code;
+    return noteArgument(next.clSetKernelArgSVMPointer(kernel, index, pointer), kernel, index,
+                        [] { return Argument{Argument::Kind::SharedPointer}; });
 }
 
 cl_int setExecutionInfo(cl_kernel kernel, cl_kernel_exec_info name, std::size_t size, const void* value)

@@ -4,6 +4,7 @@
 
 #include "plan/program_plan.h"
 
+#include <array>
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -39,6 +40,9 @@ struct Ledger {
     std::atomic<std::uint64_t> launchesKept;
     std::atomic<std::uint64_t> bytesKept;
     std::atomic<std::uint64_t> entries; ///< folders made in the spool, which are named 0, 1, ...
+    /// Launches that could not be written, as to a full disk, where no note about them would fit either.
+    std::atomic<std::uint64_t> launchesUnwritten;
+    std::array<char, 128> whyUnwritten; ///< of the first; it ends with a zero
 };
 
 struct Program {

@@ -6,6 +6,7 @@
 #include <fmt/ranges.h>
 
 #include <cmath>
+#include <utility>
 
 namespace clyde {
 
@@ -103,11 +104,22 @@ std::string describeSamples(const BenchEntry& entry)
 
 std::string describeSteps(const BenchEntry& entry)
 {
-    std::vector<std::string> steps;
+    constexpr std::size_t mostNamed = 8;
+    std::vector<std::pair<double, std::size_t>> medians;
     for (std::size_t step = 0; step < entry.kernels.size(); ++step)
         if (const std::vector<std::uint64_t>& times = entry.samples.stepNs[step]; !times.empty())
-            steps.push_back(entry.kernels[step] + ' ' + formatDuration(estimateMedian(times).median));
-    return steps.size() < 2 ? "" : fmt::format("{}", fmt::join(steps, ", "));
+            medians.emplace_back(estimateMedian(times).median, step);
+    const std::size_t count = medians.size();
+    const bool isCut = count > mostNamed;
+    if (isCut) {
+        std::ranges::sort(medians, std::greater());
+        medians.resize(mostNamed);
+    }
+    std::string text = isCut ? fmt::format("the slowest of {}: ", formatCount(count, "step")) : "";
+    for (const char* separator = ""; const auto& [median, step] : medians)
+        text += fmt::format("{}{}{} {}", std::exchange(separator, ", "), entry.kernels[step],
+                            isCut ? fmt::format(" (step {})", step + 1) : "", formatDuration(median));
+    return count < 2 ? "" : text;
 }
 
 } // namespace clyde

@@ -24,7 +24,7 @@ std::string describeCeilings(const Ceilings& ceilings);
 std::string describePlaceOnRoofline(const BenchReport& bench, const BenchEntry& entry);
 /// "212 samples in 8 rounds; 95% interval 26.8 to 27.4 µs; ..."
 std::string describeSamples(const BenchEntry& entry);
-/// "blur 27.1 µs, sum 12.0 µs". Empty unless several steps are timed.
+/// "blur 27.1 µs, sum 12.0 µs". Empty unless several steps are timed; of many, it names the slowest.
 std::string describeSteps(const BenchEntry& entry);
 
 } // namespace clyde

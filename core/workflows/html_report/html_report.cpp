@@ -3,7 +3,6 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "diagnostics/render.h"
-#include "experiment/value.h"
 #include "plan/launches.h"
 #include "workflows/html_report/html.h"
 #include "workflows/html_report/marked_source.h"
@@ -49,12 +48,6 @@ std::string verdictOf(const Report& report)
     return checks == 0 ? "Ran, with no checks" : formatCount(checks, "check") + (checks == 1 ? " passes" : " pass");
 }
 
-bool hasGoals(const Report& report)
-{
-    const Result<Value> toml = parseToml(report.experimentPath, report.experimentText);
-    return toml && toml->find("goals") != nullptr;
-}
-
 /// A run on another machine may have left its data there.
 Result<> fetchData(const RunResult& run)
 {
@@ -69,8 +62,8 @@ Result<> fetchData(const RunResult& run)
 
 class ReportPage {
 public:
-    explicit ReportPage(const Report& report)
-        : m_report(report), m_files(filesOf(report)), m_diagnostics(flattened(report.diagnostics)),
+    ReportPage(const Report& report, const std::optional<Verdict>& goals)
+        : m_report(report), m_goals(goals), m_files(filesOf(report)), m_diagnostics(flattened(report.diagnostics)),
           m_folder(folderOf(m_files.empty() ? absolutePath("report") : m_files.back().path))
     {
         std::erase_if(m_diagnostics, [](const Diagnostic* found) { return found->isNoise; });
@@ -79,8 +72,7 @@ public:
     std::string render() const
     {
         const std::string title = m_files.empty() ? "Run" : escaped(fileNameOf(m_files.front().path));
-        const bool isExercise = hasGoals(m_report);
-        const std::string verdict = verdictOf(m_report) + (isExercise ? "; goals not judged" : "");
+        const std::string verdict = verdictOf(m_report) + (m_goals ? "; " + lowerCase(m_goals->summary()) : "");
         std::string page = fmt::format(
             "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
             "<meta http-equiv=\"Content-Security-Policy\" "
@@ -89,19 +81,13 @@ public:
             "<title>{0} – Clyde report</title>\n<style>\n{1}</style>\n</head>\n<body>\n"
             "<header><h1>{0}</h1><span class=\"verdict {2}\">{3}</span></header>\n<p class=\"facts\">{4}</p>\n",
             title, styleSheets[0],
-            m_report.status != Status::Ok ? "bad"
-            : isExercise                  ? ""
-                                          : "good",
-            verdict, facts());
+            m_report.status == Status::Ok && (!m_goals || m_goals->status == Status::Ok) ? "good" : "bad", verdict,
+            facts());
         const auto addSection = [&page](std::string_view heading, const std::string& contents) {
             if (!contents.empty())
                 page += fmt::format("<section>\n<h2>{}</h2>\n{}</section>\n", heading, contents);
         };
-        if (isExercise)
-            addSection("Goals",
-                       "<p>This experiment has goals, which this report of one run does not judge. A kernel "
-                       "can pass its checks and still fail them. The Lesson panel and <code>clyde goals</code> "
-                       "judge them.</p>\n");
+        addSection("Goals", goals());
         addSection("Settings", settings());
         addSection("Problems", problems());
         if (m_report.run) {
@@ -126,6 +112,21 @@ private:
         if (const auto& device = m_report.device)
             text = fmt::format("{} · {} {} · ", device->name, device->platform, device->driverVersion);
         return escaped(text + QDateTime::currentDateTime().toString("yyyy-MM-dd HH:mm t").toStdString());
+    }
+
+    std::string goals() const
+    {
+        if (!m_goals)
+            return {};
+        constexpr std::array states{"– untried", "<b class=\"good\">✓ holds</b>", "<b class=\"bad\">✗ fails</b>"};
+        const auto shown = [this](const std::string& note) { return escaped(replaceAll(note, m_folder + '/', "")); };
+        if (!m_goals->isJudged())
+            return fmt::format("<p>{}. {}</p>\n", m_goals->summary(), shown(m_goals->reason()));
+        std::string markup = "<table class=\"goals\">\n" + html::row({"Goal", "Outcome", "Note"}, "th");
+        for (const Goal& goal : m_goals->goals)
+            markup +=
+                html::row({escaped(goal.title), states.at(static_cast<std::size_t>(goal.state)), shown(goal.note)});
+        return markup + "</table>\n";
     }
 
     /// As they were used, since `--set` and variants leave the experiment's text as it is.
@@ -183,17 +184,13 @@ private:
     }
 
     const Report& m_report;
+    const std::optional<Verdict>& m_goals;
     std::vector<SourceFile> m_files; ///< the experiment comes last
     std::vector<const Diagnostic*> m_diagnostics;
     std::string m_folder;
 };
 
 } // namespace
-
-std::string renderHtmlReport(const Report& report)
-{
-    return ReportPage(report).render();
-}
 
 Result<> checkReportPath(const std::string& path)
 {
@@ -202,12 +199,12 @@ Result<> checkReportPath(const std::string& path)
     return {};
 }
 
-Result<> writeHtmlReport(const std::string& path, const Report& report)
+Result<> writeHtmlReport(const std::string& path, const Report& report, const std::optional<Verdict>& goals)
 {
     CLYDE_TRY(checkReportPath(path));
     if (report.run)
         CLYDE_TRY(fetchData(*report.run));
-    return writeFile(path, renderHtmlReport(report));
+    return writeFile(path, ReportPage(report, goals).render());
 }
 
 } // namespace clyde

@@ -19,10 +19,11 @@ void TuneContender::adopt(const TuneReference& reference)
 {
     if (!isAlive())
         return;
-    if (Result<Plan> adapted = reference.adapt(std::move(m_plan)))
-        m_plan = std::move(*adapted);
-    else
-        reject(Status::Invalid, adapted.error());
+    Result<Plan> adapted = reference.adapt(std::move(m_plan));
+    if (!adapted)
+        return reject(Status::Invalid, adapted.error());
+    m_plan = std::move(*adapted);
+    m_inputs = reference.inputsToKeep(m_plan);
 }
 
 void TuneContender::verify(Session& session)
@@ -69,6 +70,15 @@ std::optional<ExecuteAnswer> TuneContender::run(Session& session, const std::opt
         m_trial.verdict = TuneVerdict::NoOutput;
     } else if (const Diagnostics failed = describeFailedChecks(m_plan, answer->run); !failed.empty()) {
         reject(Status::CheckFailed, failed);
+    } else if (const auto spoilt = std::ranges::find_if(
+                   m_inputs, [&answer](std::size_t input) { return answer->run.buffers[input].changed; });
+               spoilt != m_inputs.end()) {
+        const BufferPlan& input = m_plan.buffers[*spoilt];
+        reject(Status::CheckFailed,
+               Error{fmt::format("it changes '{}', which the default configuration leaves as it is", input.name),
+                     input.location,
+                     "What 'equals' compares with depends on that buffer. Put the reference step first, or give it a "
+                     "copy."});
     }
     return isAlive() ? std::optional(std::move(*answer)) : std::nullopt;
 }

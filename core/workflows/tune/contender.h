@@ -35,6 +35,7 @@ private:
     TuneTrial m_trial;
     std::optional<DeviceInfo> m_device;
     Plan m_plan;
+    std::vector<std::size_t> m_inputs; ///< see TuneReference::inputsToKeep()
     Timeout m_timeout;
     bool m_wasStopped = false;
     bool m_runTimedOut = false;

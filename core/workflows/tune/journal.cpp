@@ -10,6 +10,8 @@
 namespace clyde {
 namespace {
 
+constexpr qint64 leastMsBetweenSaves = 1000;
+
 std::string cachedResultsPath(const TuneRecord& record)
 {
     const QString folder = QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/clyde/tuning";
@@ -48,16 +50,35 @@ TuneJournal::TuneJournal(TuneRecord& record, const TuneOptions& options, Progres
 
 Result<> TuneJournal::open()
 {
-    if (m_options.resumes && QFile::exists(QString::fromStdString(m_path)))
+    const bool exists = QFile::exists(QString::fromStdString(m_path));
+    if (m_options.resumes && exists)
         CLYDE_TRY(resume());
     m_trialsAtStart = m_record.trials.size();
     m_age.start();
-    return m_options.resultsFile.empty() ? Result<>() : writeResults(m_path, m_record);
+    m_nextSave.setRemainingTime(leastMsBetweenSaves);
+    if (m_options.resultsFile.empty())
+        return {};
+    if (!exists)
+        return save();
+    // An earlier file stays as it is until there are new results.
+    CLYDE_TRY(refuseOtherShard(m_path, m_record));
+    return writeFile(m_path, CLYDE_TRY(readFile(m_path, UINT64_MAX)));
+}
+
+/// Two shards that start at once may both have found the file missing.
+Result<> TuneJournal::save() const
+{
+    if (!m_options.resultsFile.empty())
+        CLYDE_TRY(refuseOtherShard(m_path, m_record));
+    return writeResults(m_path, m_record);
 }
 
 Result<> TuneJournal::resume()
 {
-    TuneRecord earlier = CLYDE_TRY(readResults(m_path, m_record));
+    Result<TuneRecord> read = readResults(m_path, m_record);
+    if (!read && m_options.resultsFile.empty())
+        return {}; // the cache is damaged, so the search starts afresh
+    TuneRecord earlier = CLYDE_TRY(std::move(read));
     if (earlier.device != m_record.device || earlier.driver != m_record.driver)
         return fail("cannot resume '{}' on {} ({}): it was timed on {} ({})", m_path, m_record.device, m_record.driver,
                     earlier.device, earlier.driver);
@@ -79,13 +100,16 @@ void TuneJournal::noteProgress(std::size_t pending)
     if (m_options.updated)
         doNowAndThen(m_nextUpdate, 200, [this] { m_options.updated(std::make_shared<TuneRecord>(m_record)); });
     // If this fails and still does at the end, close() says so.
-    doNowAndThen(m_nextSave, 1000, [this] { (void)writeResults(m_path, m_record); });
+    if (m_record.trials.size() > m_trialsAtStart)
+        doNowAndThen(m_nextSave, leastMsBetweenSaves, [this] { (void)save(); });
 }
 
 Result<> TuneJournal::close()
 {
+    if (m_record.trials.empty() && !m_record.isComplete)
+        return {};
     if (!m_options.resultsFile.empty() || !m_record.isComplete)
-        return writeResults(m_path, m_record);
+        return save();
     QFile::remove(QString::fromStdString(m_path));
     return {};
 }

@@ -22,6 +22,7 @@ public:
 
 private:
     Result<> resume();
+    Result<> save() const;
 
     TuneRecord& m_record;
     const TuneOptions& m_options;

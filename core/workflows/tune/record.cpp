@@ -68,8 +68,11 @@ std::vector<const TuneTrial*> TuneRecord::ranked() const
 std::string TuneRecord::describeBest() const
 {
     const char* scope = !isComplete ? " so far" : shard ? " of this shard" : "";
-    return fmt::format("Best{}: {} in {}{}", scope, space.describe(best()->index), formatDuration(best()->timeNs),
-                       baseline ? ", " + describeGain(*best(), *baseline) : "");
+    const TuneTrial& winner = *best();
+    const std::string gain = winner.index == original ? ", which is the original"
+                             : baseline               ? ", " + describeGain(winner, *baseline)
+                                                      : "";
+    return fmt::format("Best{}: {} in {}{}", scope, space.describe(winner.index), formatDuration(winner.timeNs), gain);
 }
 
 std::string TuneRecord::describeCounts() const

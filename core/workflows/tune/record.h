@@ -40,7 +40,8 @@ struct TuneRecord {
     std::uint64_t excluded = 0; ///< by constraints and the device's limits, where the space was listed
     bool isComplete = false;
     std::vector<TuneTrial> trials;
-    std::optional<TuneTrial> baseline; ///< the experiment as written, if that could be planned
+    std::optional<TuneTrial> baseline;   ///< the experiment as written, if that could be planned
+    std::optional<ConfigIndex> original; ///< the same as a configuration. Its trial, once it has one, is the baseline
 
     /// The fastest trial that is right, of those that were retimed if any were; or null.
     const TuneTrial* best() const;

@@ -50,6 +50,14 @@ RecordJson trialAsJson(const Space& space, const TuneTrial& trial)
     return json;
 }
 
+bool hasConfig(const RecordJson& result, const Space& space, ConfigIndex index)
+{
+    const RecordJson config = configAsJson(space, index);
+    return std::ranges::all_of(space.axes, [&](const Axis& axis) {
+        return result.at("config").at(axis.name.text) == config.at(axis.name.text);
+    });
+}
+
 Result<TuneTrial> trialFromJson(const RecordJson& json, const Space& space)
 {
     TuneTrial trial{
@@ -60,7 +68,8 @@ Result<TuneTrial> trialFromJson(const RecordJson& json, const Space& space)
     trial.verdict = TuneVerdict(verdict);
     trial.problem.message = json.value("message", "");
     trial.setSamples(json.value("samples_ns", std::vector<std::uint64_t>()));
-    if (verdict == verdictCount || trial.index >= space.grid.size() || trial.isOk() == trial.samplesNs.empty())
+    if (verdict == verdictCount || trial.index >= space.grid.size() || trial.isOk() == trial.samplesNs.empty() ||
+        !hasConfig(json, space, trial.index))
         return fail("its result for configuration {} is damaged", trial.index);
     return trial;
 }
@@ -113,31 +122,57 @@ RecordJson trialAsT4(const Space& space, const TuneTrial& trial)
             {"measurements", std::move(measurements)}};
 }
 
-Result<> writeJsonFile(const std::string& path, const RecordJson& json)
+std::string jsonTextOf(const RecordJson& json)
 {
-    return writeFile(path, json.dump(-1, ' ', false, RecordJson::error_handler_t::replace) + '\n');
+    return json.dump(-1, ' ', false, RecordJson::error_handler_t::replace);
+}
+
+template <typename Trials, typename AsJson>
+void streamList(const Trials& trials, AsJson asJson, const ByteSink& sink)
+{
+    sink("[");
+    for (const char* separator = ""; const auto& trial : trials)
+        sink(std::exchange(separator, ",") + jsonTextOf(asJson(trial)));
+    sink("]");
+}
+
+/// `head` with a last key, "results".
+Result<> writeWithResults(const std::string& path, const RecordJson& head,
+                          const std::function<void(const ByteSink&)>& results)
+{
+    return writeFile(path, [&](const ByteSink& sink) -> Result<> {
+        std::string start = jsonTextOf(head);
+        start.back() = ',';
+        sink(start + "\"results\":");
+        results(sink);
+        sink("}\n");
+        return {};
+    });
 }
 
 } // namespace
 
-RecordJson recordAsJson(const TuneRecord& record)
+RecordJson summaryAsJson(const TuneRecord& record)
 {
     RecordJson search{{"key", record.key},     {"device", record.device},     {"driver", record.driver},
                       {"total", record.total}, {"excluded", record.excluded}, {"complete", record.isComplete}};
     if (record.shard)
         search["shard"] = {record.shard->number, record.shard->count};
-    RecordJson results = RecordJson::array();
-    for (const TuneTrial* trial : record.ranked())
-        results.push_back(trialAsJson(record.space, *trial));
     return {{"search", std::move(search)},
             {"best", record.best() ? trialAsJson(record.space, *record.best()) : RecordJson()},
-            {"baseline", record.baseline ? outcomeAsJson(*record.baseline) : RecordJson()},
-            {"results", std::move(results)}};
+            {"baseline", record.baseline ? outcomeAsJson(*record.baseline) : RecordJson()}};
+}
+
+void streamResults(const TuneRecord& record, const ByteSink& sink)
+{
+    streamList(
+        record.ranked(), [&record](const TuneTrial* trial) { return trialAsJson(record.space, *trial); }, sink);
 }
 
 Result<> writeResults(const std::string& path, const TuneRecord& record)
 {
-    return writeJsonFile(path, recordAsJson(record));
+    return writeWithResults(path, summaryAsJson(record),
+                            [&record](const ByteSink& sink) { streamResults(record, sink); });
 }
 
 Result<TuneRecord> readResults(const std::string& path, const TuneRecord& like)
@@ -153,15 +188,35 @@ Result<TuneRecord> readResults(const std::string& path, const TuneRecord& like)
     }
 }
 
+Result<> refuseOtherShard(const std::string& path, const TuneRecord& record)
+{
+    const auto skipsResults = [](int depth, RecordJson::parse_event_t event, const RecordJson& key) {
+        return depth != 1 || event != RecordJson::parse_event_t::key || key == "search";
+    };
+    const RecordJson file = RecordJson::parse(readFile(path, maxRecordSize).value_or(""), skipsResults, false);
+    if (!file.contains("search") || !file["search"].contains("key"))
+        return {};
+    const RecordJson whole{1, 1};
+    const RecordJson theirs = file["search"].value("shard", whole);
+    if (theirs == (record.shard ? RecordJson{record.shard->number, record.shard->count} : whole) ||
+        !theirs.is_array() || theirs.size() != 2)
+        return {};
+    const std::string owner =
+        theirs == whole ? "a whole search" : fmt::format("shard {}/{}", jsonTextOf(theirs[0]), jsonTextOf(theirs[1]));
+    return tl::unexpected(Error{fmt::format("'{}' holds the results of {}, and was left as it is", path, owner),
+                                {},
+                                "Give each shard, and the merge, a file of its own; or remove that one."});
+}
+
 Result<> writeT4(const std::string& path, const TuneRecord& record)
 {
-    RecordJson results = RecordJson::array();
-    for (const TuneTrial& trial : record.trials)
-        results.push_back(trialAsT4(record.space, trial));
-    return writeJsonFile(
-        path, {{"schema_version", "1.0.0"},
-               {"metadata", {{"timeunit", "milliseconds"}, {"device", record.device}, {"driver", record.driver}}},
-               {"results", std::move(results)}});
+    const RecordJson head{
+        {"schema_version", "1.0.0"},
+        {"metadata", {{"timeunit", "milliseconds"}, {"device", record.device}, {"driver", record.driver}}}};
+    return writeWithResults(path, head, [&record](const ByteSink& sink) {
+        streamList(
+            record.trials, [&record](const TuneTrial& trial) { return trialAsT4(record.space, trial); }, sink);
+    });
 }
 
 } // namespace clyde

@@ -98,6 +98,40 @@ std::string essenceOfSequence(const Plan& plan, const Sequence& sequence)
     return essence + ')';
 }
 
+/// The buffers that a timed step may write, and that an `equals` check or an untimed step then reads.
+Indices buffersAtRisk(const Plan& plan)
+{
+    Footprint timed, later;
+    for (const CheckPlan& check : plan.checks)
+        if (const auto* other = std::get_if<EqualsBuffer>(&check.expected))
+            later.touched.insert({check.buffer, other->buffer});
+    if (later.touched.empty())
+        return {};
+    for (const std::size_t step : footprintOf(plan, plan.sequence).steps)
+        if (plan.steps[step].timed || !timed.steps.empty())
+            (plan.steps[step].timed ? timed : later).addStep(plan, step);
+    std::erase_if(timed.written, [&later](std::size_t buffer) { return !later.touched.contains(buffer); });
+    return timed.written;
+}
+
+/// The buffers at risk that the default configuration leaves as they are, if it is right.
+std::vector<std::size_t> findInputs(Session& session, const DeviceInfo& device, Plan plan, Timeout timeout)
+{
+    const Indices atRisk = buffersAtRisk(plan);
+    if (atRisk.size() < 2) // one is the output
+        return {};
+    for (BufferPlan& buffer : plan.buffers)
+        buffer.uninitialized = false;
+    ExecuteRequest request{
+        .plan = plan, .wantedData = std::vector<bool>(plan.buffers.size()), .endLaunch = launchCount(plan.sequence)};
+    const Outcome<ExecuteAnswer> answer = session.execute(device, std::move(request), timeout).answer;
+    std::vector<std::size_t> inputs;
+    if (answer && std::ranges::all_of(answer->run.checks, &CheckResult::passed) && timedStepsWrote(plan, answer->run))
+        std::ranges::copy_if(atRisk, std::back_inserter(inputs),
+                             [&answer](std::size_t buffer) { return !answer->run.buffers[buffer].changed; });
+    return inputs;
+}
+
 /// Runs a plan for what it leaves in some buffers.
 Outcome<std::map<std::size_t, Array>> contentsAfter(Session& session, const DeviceInfo& device, Plan plan,
                                                     const Indices& buffers, Timeout timeout)
@@ -135,6 +169,8 @@ Outcome<TuneReference> TuneReference::make(Session& session, const DeviceInfo& d
     if (plan.checks.empty())
         reference.m_expected =
             CLYDE_TRY(contentsAfter(session, device, plan, footprintOf(plan, plan.sequence).written, timeout));
+    reference.m_ownItems = plan.sequence.group.size();
+    reference.m_inputs = findInputs(session, device, std::move(plan), timeout);
     return reference;
 }
 
@@ -147,6 +183,15 @@ Result<Plan> TuneReference::adapt(Plan plan) const
         buffer.uninitialized = false;
     CLYDE_TRY(addChecks(plan));
     return plan;
+}
+
+std::vector<std::size_t> TuneReference::inputsToKeep(const Plan& adapted) const
+{
+    std::vector<std::size_t> inputs = m_inputs;
+    // Where the shared steps run again, they change what they set up.
+    if (adapted.sequence.group.size() != m_ownItems)
+        std::erase_if(inputs, [this](std::size_t buffer) { return m_sharedResults.contains(buffer); });
+    return inputs;
 }
 
 /// An untimed item can run ahead of the others if none before it has a say in its buffers, and if no formula needs

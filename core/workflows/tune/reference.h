@@ -14,6 +14,8 @@ public:
 
     /// `plan`, less the steps that need not run again, and with checks if it had none.
     Result<Plan> adapt(Plan plan) const;
+    /// The buffers that a run of an adapted plan must leave as they are, or its `equals` checks would prove nothing.
+    std::vector<std::size_t> inputsToKeep(const Plan& adapted) const;
 
 private:
     void chooseSharedSteps(const Plan& basis);
@@ -23,6 +25,8 @@ private:
     Result<> addChecks(Plan& plan) const;
 
     std::vector<std::size_t> m_sharedItems; ///< indices into the top group of Plan::sequence
+    std::size_t m_ownItems = 0;             ///< the others
+    std::vector<std::size_t> m_inputs;
     std::optional<std::set<std::string>> m_namesReached;
     std::string m_essence;
     std::map<std::size_t, Array> m_sharedResults; ///< by buffer

@@ -55,6 +55,7 @@ Result<Screen> Screen::create(const Experiment& experiment, const Space& space, 
         if (std::ranges::any_of(buffer.shape,
                                 [&](const Quantity& size) { return usesAnyOf(size.expression, varying); }))
             screen.m_buffers.emplace_back(&buffer, leastSizeOf(buffer.type.text));
+    screen.addRules();
     return screen;
 }
 
@@ -108,7 +109,7 @@ void Screen::addStep(PlacedStep placed, const std::vector<KernelInfo>& kernels)
 {
     Step& step = m_steps.emplace_back(Step{std::move(placed)});
     for (std::size_t axis = 0; axis < m_space->axes.size(); ++axis)
-        if (m_space->axes[axis].step == step.placed.path)
+        if (std::ranges::count(m_space->axes[axis].steps, step.placed.path) > 0)
             step.localAxes.push_back(axis);
     const auto kernel = std::ranges::find(kernels, step.placed.spec->kernel.text, &KernelInfo::name);
     if (kernel == kernels.end())
@@ -121,20 +122,118 @@ void Screen::addStep(PlacedStep placed, const std::vector<KernelInfo>& kernels)
         step.kernel = {.maxWorkGroupSize = kernel->maxWorkGroupSize, .localMemSize = kernel->localMemSize};
 }
 
-Result<> Screen::judge(ConfigIndex index, bool explains)
+void Screen::addRules()
 {
-    for (const Varying& named : m_varying)
+    const auto expressionsOf = [](const std::vector<Quantity>& sizes, std::vector<Expression> list = {}) {
+        std::ranges::transform(sizes, std::back_inserter(list), &Quantity::expression);
+        return list;
+    };
+    for (std::size_t number = 0; number < m_varying.size(); ++number) {
+        const Varying& named = m_varying[number];
+        addRule(Rule::Kind::Varying, number, named.values,
+                named.axis ? std::vector{*named.axis} : std::vector<std::size_t>());
+    }
+    const std::vector<Quantity>& constraints = m_experiment->tune.constraints;
+    for (std::size_t number = 0; number < constraints.size(); ++number)
+        addRule(Rule::Kind::Constraint, number, {constraints[number].expression});
+    for (std::size_t number = 0; number < m_steps.size(); ++number) {
+        const Step& step = m_steps[number];
+        std::vector<Expression> used =
+            expressionsOf(step.placed.spec->global, expressionsOf(step.placed.spec->local, step.placed.repeats));
+        std::ranges::transform(step.localMemory, std::back_inserter(used), &LocalArgument::count);
+        addRule(Rule::Kind::Step, number, used, step.localAxes);
+    }
+    for (std::size_t number = 0; number < m_buffers.size(); ++number)
+        addRule(Rule::Kind::Buffer, number, expressionsOf(m_buffers[number].first->shape));
+}
+
+void Screen::addRule(Rule::Kind kind, std::size_t subject, const std::vector<Expression>& used,
+                     std::vector<std::size_t> axes)
+{
+    constexpr std::uint64_t mostFindings = 1 << 16;
+    // The first rules are those of the varying names, in order.
+    for (std::size_t number = 0; number < std::min(m_varying.size(), m_rules.size()); ++number)
+        if (std::ranges::any_of(used, [&](const Expression& value) { return value.uses(m_varying[number].name); }))
+            std::ranges::copy(m_rules[number].axes, std::back_inserter(axes));
+    std::ranges::sort(axes);
+    axes.erase(std::unique(axes.begin(), axes.end()), axes.end());
+    std::uint64_t combinations = 1;
+    for (const std::size_t axis : axes)
+        combinations *= m_space->grid.extent(axis);
+    m_rules.push_back(
+        {kind, subject, std::move(axes), std::vector<Finding>(combinations <= mostFindings ? combinations : 0)});
+}
+
+bool Screen::allows(ConfigIndex index)
+{
+    if (m_mistake)
+        return false;
+    const Rule* faulty = nullptr;
+    for (Rule& rule : m_rules) {
+        if (faulty && rule.kind != Rule::Kind::Constraint)
+            break;
+        const Finding finding = findingOf(rule, index);
+        if (finding == Finding::Fails)
+            return false;
+        if (finding == Finding::HasNoValue && !faulty)
+            faulty = &rule;
+    }
+    if (!faulty)
+        return true;
+    m_mistake = apply(*faulty, index, true).error();
+    m_mistake->message = fmt::format("for {}: {}", m_space->describe(index), m_mistake->message);
+    m_mistake->help = "Another constraint can exclude such configurations, wherever it stands in the list.";
+    return false;
+}
+
+Error Screen::objection(ConfigIndex index)
+{
+    const Rule& broken =
+        *std::ranges::find_if(m_rules, [&](Rule& rule) { return findingOf(rule, index) == Finding::Fails; });
+    const Result<bool> outcome = apply(broken, index, true);
+    if (!outcome)
+        return outcome.error();
+    const Quantity& constraint = m_experiment->tune.constraints[broken.subject];
+    return {fmt::format("'{}' does not hold", constraint.expression.text()), constraint.location};
+}
+
+Screen::Finding Screen::findingOf(Rule& rule, ConfigIndex index)
+{
+    Finding unkept = Finding::Unknown;
+    std::uint64_t combination = 0;
+    for (const std::size_t axis : rule.axes)
+        combination = combination * m_space->grid.extent(axis) + m_space->grid.choice(index, axis);
+    Finding& finding = rule.findings.empty() ? unkept : rule.findings[combination];
+    if (finding == Finding::Unknown) {
+        const Result<bool> holds = apply(rule, index, false);
+        finding = holds.value_or(false)                           ? Finding::Holds
+                  : !holds && rule.kind == Rule::Kind::Constraint ? Finding::HasNoValue
+                                                                  : Finding::Fails;
+    }
+    return finding;
+}
+
+/// The rules before this one hold, or are constraints. Only a constraint gives false; the others say what is wrong.
+Result<bool> Screen::apply(const Rule& rule, ConfigIndex index, bool explains)
+{
+    if (!m_bound || m_bound->first != index)
+        m_bound = {index, 0};
+    const std::size_t needed = rule.kind == Rule::Kind::Varying ? rule.subject + 1 : m_varying.size();
+    for (std::size_t& bound = m_bound->second; bound < needed; ++bound) {
+        const Varying& named = m_varying[bound];
         m_scope[named.name] =
             CLYDE_TRY(named.values[named.axis ? m_space->grid.choice(index, *named.axis) : 0].evaluate(m_scope));
-    for (const Quantity& constraint : m_experiment->tune.constraints)
-        if (CLYDE_TRY(evaluate(constraint, m_scope)).toDouble() == 0)
-            return explains ? failAt(constraint.location, "'{}' does not hold", constraint.expression.text())
-                            : tl::unexpected(Error());
-    for (Step& step : m_steps)
+    }
+    if (rule.kind == Rule::Kind::Constraint)
+        return CLYDE_TRY(evaluate(m_experiment->tune.constraints[rule.subject], m_scope)).toDouble() != 0;
+    if (rule.kind == Rule::Kind::Step) {
+        Step& step = m_steps[rule.subject];
         CLYDE_TRY(locatedAt(step.placed.spec->location, judgeStep(index, step, explains)));
-    for (const auto& [buffer, elementSize] : m_buffers)
+    } else if (rule.kind == Rule::Kind::Buffer) {
+        const auto& [buffer, elementSize] = m_buffers[rule.subject];
         CLYDE_TRY(locatedAt(buffer->name.location, judgeBuffer(*buffer, elementSize)));
-    return {};
+    }
+    return true;
 }
 
 Result<> Screen::judgeStep(ConfigIndex index, Step& step, bool explains) const

@@ -11,9 +11,12 @@ public:
     static Result<Screen> create(const Experiment& experiment, const Space& space, const DeviceInfo& device,
                                  const std::vector<KernelInfo>& kernels);
 
-    bool allows(ConfigIndex index) { return judge(index, false).has_value(); }
+    /// After a mistake, it allows nothing.
+    bool allows(ConfigIndex index);
     /// Why a configuration that is not allowed is not.
-    Error objection(ConfigIndex index) { return judge(index, true).error(); }
+    Error objection(ConfigIndex index);
+    /// A constraint that had no value for a configuration which nothing else excluded, as after a division by zero.
+    const std::optional<Error>& mistake() const { return m_mistake; }
 
 private:
     /// A tuned name, or one whose value follows from those.
@@ -29,6 +32,18 @@ private:
         KernelInfo kernel; ///< the limits that hold for every configuration
     };
 
+    enum class Finding : std::uint8_t { Unknown, Holds, Fails, HasNoValue };
+
+    /// One thing that must hold. Most depend on few axes, so each combination of those is worked out once.
+    struct Rule {
+        enum class Kind { Varying, Constraint, Step, Buffer };
+
+        Kind kind = Kind::Constraint;
+        std::size_t subject = 0; ///< among those of its kind
+        std::vector<std::size_t> axes;
+        std::vector<Finding> findings; ///< for each combination; empty if there are too many
+    };
+
     Screen(const Experiment& experiment, const Space& space, DeviceInfo device)
         : m_experiment(&experiment), m_space(&space), m_device(std::move(device))
     {
@@ -36,7 +51,11 @@ private:
 
     Result<> findVarying();
     void addStep(PlacedStep placed, const std::vector<KernelInfo>& kernels);
-    Result<> judge(ConfigIndex index, bool explains);
+    void addRules();
+    void addRule(Rule::Kind kind, std::size_t subject, const std::vector<Expression>& used,
+                 std::vector<std::size_t> axes = {});
+    Finding findingOf(Rule& rule, ConfigIndex index);
+    Result<bool> apply(const Rule& rule, ConfigIndex index, bool explains);
     Result<> judgeStep(ConfigIndex index, Step& step, bool explains) const;
     Result<> judgeBuffer(const BufferSpec& buffer, std::uint64_t elementSize) const;
     Result<> evaluateSizes(const std::vector<Quantity>& given, Sizes& sizes) const;
@@ -48,6 +67,9 @@ private:
     std::vector<Varying> m_varying; ///< each after those that it uses
     std::vector<Step> m_steps;
     std::vector<std::pair<const BufferSpec*, std::uint64_t>> m_buffers; ///< those that vary, with an element's size
+    std::vector<Rule> m_rules;
+    std::optional<std::pair<ConfigIndex, std::size_t>> m_bound; ///< whose values m_scope has, and of how many names
+    std::optional<Error> m_mistake;
 };
 
 } // namespace clyde

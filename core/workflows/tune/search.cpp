@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace clyde {
 namespace {
@@ -35,6 +36,14 @@ Search::Search(const Candidates& candidates, std::optional<std::uint64_t> budget
       m_total(std::min(budget.value_or(UINT64_MAX), candidates.isListed() ? candidates.list().size() : UINT64_MAX)),
       m_random(seed)
 {
+    for (std::size_t axis = 0; axis < candidates.grid().axisCount(); ++axis)
+        m_timesChosen.emplace_back(candidates.grid().extent(axis));
+}
+
+void Search::prefer(ConfigIndex index)
+{
+    if (m_candidates.contains(index) && !m_given.contains(index))
+        m_preferred = index;
 }
 
 std::optional<ConfigIndex> Search::next()
@@ -43,7 +52,9 @@ std::optional<ConfigIndex> Search::next()
         return std::nullopt;
     const bool isGuided = m_given.size() >= std::max(leastRandomStart, m_total / randomStartDivisor) &&
                           m_given.size() % randomEvery != 0 && !m_byTime.empty();
-    std::optional<ConfigIndex> index = isExhaustive() ? nextInList() : isGuided ? nextNearLeaders() : std::nullopt;
+    std::optional<ConfigIndex> index = std::exchange(m_preferred, std::nullopt);
+    if (!index)
+        index = isExhaustive() ? nextInList() : isGuided ? nextNearLeaders() : std::nullopt;
     if (!index)
         index = m_candidates.draw(m_random, [this](ConfigIndex drawn) { return !m_given.contains(drawn); });
     if (index)
@@ -57,6 +68,8 @@ void Search::tell(ConfigIndex index, std::optional<double> time)
 {
     m_given.insert(index);
     m_byTime.emplace(time.value_or(HUGE_VAL), index);
+    for (std::size_t axis = 0; axis < m_timesChosen.size(); ++axis)
+        ++m_timesChosen[axis][m_candidates.grid().choice(index, axis)];
 }
 
 std::optional<ConfigIndex> Search::nextInList()
@@ -97,9 +110,13 @@ std::vector<std::vector<double>> Search::rateChoices() const
     const std::size_t leaders = std::clamp<std::size_t>(m_byTime.size() / leaderDivisor, 1, mostLeaders);
     std::vector<std::vector<double>> ratings;
     for (std::size_t axis = 0; axis < grid.axisCount(); ++axis) {
-        std::vector<double> fast(grid.extent(axis)), slow(grid.extent(axis));
-        for (std::size_t rank = 0; const auto& [time, index] : m_byTime)
-            ++(rank++ < leaders && std::isfinite(time) ? fast : slow)[grid.choice(index, axis)];
+        std::vector<double> fast(grid.extent(axis)), slow = m_timesChosen[axis];
+        for (std::size_t rank = 0; const auto& [time, index] : m_byTime) {
+            if (rank++ == leaders || !std::isfinite(time))
+                break;
+            ++fast[grid.choice(index, axis)];
+            --slow[grid.choice(index, axis)];
+        }
         fast = smoothedShares(fast);
         std::ranges::transform(fast, smoothedShares(slow), fast.begin(),
                                [](double ofFast, double ofSlow) { return std::log(ofFast / ofSlow); });

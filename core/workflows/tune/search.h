@@ -17,6 +17,8 @@ public:
     /// How many it will have given in the end.
     std::uint64_t total() const { return m_total; }
     bool isExhaustive() const { return m_candidates.isListed() && m_total == m_candidates.list().size(); }
+    /// Has it give this one next, unless that is no candidate or has been given.
+    void prefer(ConfigIndex index);
     std::optional<ConfigIndex> next();
     /// Also takes results of an earlier search. `time` is absent for a configuration that failed.
     void tell(ConfigIndex index, std::optional<double> time);
@@ -32,6 +34,8 @@ private:
     std::mt19937_64 m_random;
     std::unordered_set<ConfigIndex> m_given;
     std::multimap<double, ConfigIndex> m_byTime;
+    std::vector<std::vector<double>> m_timesChosen; ///< among the results, for each choice of each axis
+    std::optional<ConfigIndex> m_preferred;
     std::size_t m_placeInList = 0;
 };
 

@@ -20,8 +20,8 @@ struct Axis {
     Kind kind = Kind::Define;
     Word name;
     std::vector<Choice> choices;
-    /// Of a local size: its step, which dimension it is, and how many the launch has.
-    TomlPath step;
+    /// Of a local size: the steps that share it, which dimension it is, and how many their launches have.
+    std::vector<TomlPath> steps;
     std::size_t dimension = 0;
     std::size_t dimensions = 0;
 };
@@ -40,6 +40,8 @@ struct Space {
     std::string describe(ConfigIndex index) const;
     /// The experiment's text with the least edits that give it this configuration.
     Result<std::string> apply(ConfigIndex index, std::string text) const;
+    /// The configuration that has the experiment's own values, if there is one. It has the overrides applied.
+    std::optional<ConfigIndex> findAsWritten(const Experiment& experiment) const;
 };
 
 /// A step that launches a kernel, and where the experiment's text has it.
@@ -54,9 +56,5 @@ std::vector<PlacedStep> placeSteps(const Experiment& experiment, const std::stri
 
 /// The space of `[tune.values]`, less the names that `overrides` fixes.
 Result<Space> spaceOfValues(const Experiment& experiment, const Overrides& overrides);
-
-/// The local sizes of the timed steps of a report that has a plan. Where a size is given by the name of a param or
-/// a define, that is varied, so that all that depends on it follows.
-Result<Space> spaceOfLocalSizes(const Experiment& experiment, const Overrides& overrides, const Report& prepared);
 
 } // namespace clyde

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "experiment/suggestion.h"
+#include "workflows/tune/local_sizes.h"
 #include "workflows/tune/source_use.h"
 
 namespace clyde {
@@ -75,6 +76,8 @@ Result<std::vector<ConfigIndex>> findExamples(TuneSubject& subject)
     for (std::uint64_t i = 0; i < std::min(size, Candidates::mostListed) && examples.size() < mostTriesForBasis; ++i)
         if (const auto index = ConfigIndex(Int128(i) * primeStride % size); subject.screen->allows(index))
             examples.push_back(index);
+    if (subject.screen->mistake())
+        return tl::unexpected(*subject.screen->mistake());
     if (!examples.empty())
         return examples;
     Error objection = subject.screen->objection(0);

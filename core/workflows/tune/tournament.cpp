@@ -40,6 +40,15 @@ Tournament::Tournament(Session& session, const TuneSubject& subject, std::size_t
 {
     if (const TuneTrial* best = record.best())
         m_bestNs = best->timeNs;
+    if (const TuneTrial* original = findOriginal())
+        m_record.baseline = *original;
+}
+
+TuneTrial* Tournament::findOriginal()
+{
+    const auto found = std::ranges::find(m_record.trials, m_record.original,
+                                         [](const TuneTrial& trial) { return std::optional(trial.index); });
+    return found == m_record.trials.end() ? nullptr : &*found;
 }
 
 Outcome<void> Tournament::runHeats(Search& search)
@@ -153,9 +162,9 @@ void Tournament::finishHeat(Search& search, Session& session, Entry& entry)
 
     const TuneTrial& trial = contender.trial();
     const std::scoped_lock lock(m_recordMutex);
-    if (entry.isBaseline) {
+    if (entry.isBaseline ? !findOriginal() : trial.index == m_record.original)
         m_record.baseline = trial;
-    } else {
+    if (!entry.isBaseline) {
         m_record.trials.push_back(trial);
         m_homes[trial.index] = entry.home;
         search.tell(trial.index, trial.isOk() ? std::optional(trial.timeNs) : std::nullopt);
@@ -171,6 +180,8 @@ void Tournament::runFinals()
         if (m_record.ranked().front()->wasRetimed)
             return;
         runFinal(chooseFinalists());
+        if (const TuneTrial* original = findOriginal())
+            m_record.baseline = *original;
     }
 }
 
@@ -186,8 +197,11 @@ std::vector<TuneTrial*> Tournament::chooseFinalists()
             hasEarlierWinner |= trial->wasRetimed;
         }
     }
-    if (m_record.baseline && m_record.baseline->isOk())
-        finalists.push_back(&*m_record.baseline);
+    TuneTrial* original = findOriginal();
+    if (!original && m_record.baseline)
+        original = &*m_record.baseline;
+    if (original && original->isOk() && std::ranges::count(finalists, original) == 0)
+        finalists.push_back(original);
     return finalists;
 }
 

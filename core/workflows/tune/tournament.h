@@ -38,6 +38,7 @@ private:
     void runOnOwnCores(Search& search);
     void runOnHostCores(Search& search);
     void finishHeat(Search& search, Session& session, Entry& entry);
+    TuneTrial* findOriginal();
     std::vector<TuneTrial*> chooseFinalists();
     void runFinal(const std::vector<TuneTrial*>& finalists);
     bool isStopped() const { return m_control.stopRequested || m_hasLostLink; }

@@ -80,6 +80,9 @@ Outcome<void> runSearch(Session& session, TuneSubject& subject, const TuneOption
     const Candidates candidates(subject.space.grid, allows, options.shard.value_or(Shard()));
     if (control.stopRequested)
         return {};
+    const std::optional<Error>& mistake = subject.screen->mistake();
+    if (mistake)
+        return tl::unexpected(asInvalid(*mistake));
     Search search(candidates, CLYDE_TRY(chooseBudget(subject, candidates, options).map_error(asInvalid)), options.seed);
     record.total = search.total();
     record.excluded = candidates.isListed() ? candidates.grid().size() - candidates.allowedCount() : 0;
@@ -89,6 +92,8 @@ Outcome<void> runSearch(Session& session, TuneSubject& subject, const TuneOption
     CLYDE_TRY(journal.open().map_error(asInvalid));
     for (const TuneTrial& trial : record.trials)
         search.tell(trial.index, trial.isOk() ? std::optional(trial.timeNs) : std::nullopt);
+    if (record.original)
+        search.prefer(*record.original);
     journal.noteProgress(0);
 
     const std::uint64_t left = std::max<std::uint64_t>(search.total(), record.trials.size()) - record.trials.size();
@@ -97,13 +102,15 @@ Outcome<void> runSearch(Session& session, TuneSubject& subject, const TuneOption
     Tournament tournament(session, subject, std::min<std::uint64_t>(jobs, left + 1), record,
                           [&journal](std::size_t pending) { journal.noteProgress(pending); });
     Outcome<void> heats = tournament.runHeats(search);
-    if (heats && !control.stopRequested && !tournament.hasLostLink()) {
+    if (heats && !mistake && !control.stopRequested && !tournament.hasLostLink()) {
         record.total = record.trials.size();
         progressed("Timing the leaders again", 1);
         tournament.runFinals();
         record.isComplete = !control.stopRequested && !tournament.hasLostLink();
     }
     CLYDE_TRY(journal.close().map_error(asInvalid));
+    if (mistake) // a space that is sampled shows its mistakes late
+        return tl::unexpected(asInvalid(*mistake));
     if (tournament.hasLostLink())
         return tl::unexpected(
             Refusal{Status::DriverError,
@@ -128,10 +135,13 @@ TuneReport tuneExperiment(Session& session, const Request& request, const TuneOp
                                                                 .device = subject.basis.device->name,
                                                                 .driver = subject.basis.device->driverVersion,
                                                                 .shard = options.shard});
+    if (subject.basisIsAsWritten)
+        record->original = subject.space.findAsWritten(subject.experiment);
     const Outcome<void> outcome = runSearch(session, subject, options, *record);
 
     Report report = subject.basis;
-    if (session.control().stopRequested && !record->isComplete) {
+    if (session.control().stopRequested && !record->isComplete &&
+        (outcome || outcome.error().status != Status::Invalid)) {
         report.status = Status::Stopped;
     } else if (!outcome) {
         addRefusal(report, outcome.error());

@@ -149,9 +149,28 @@ private slots:
     {
         const test::ScratchFolder folder;
         const test::CliResult result = captureScene(folder, "crash");
+        CLYDE_VERIFY_STATUS(result, "crashed");
         QCOMPARE(result.exitCode, 128 + SIGSEGV);
         QCOMPARE(launchesOf(result), "shift 1 unverified");
         CLYDE_VERIFY_STATUS(test::runClyde(folder, {"run", "out/shift-1/shift.cl", "--json"}), "crashed");
+    }
+
+    void aTimeLimitEndsTheProgramAndKeepsItsLaunches()
+    {
+        const auto result =
+            test::runClyde({}, {"capture", "--json", "-o", "out", "--timeout", "3", "--", hostProgram(), "endless"},
+                           test::withDrivers({"oclgrind"}));
+        CLYDE_VERIFY_STATUS(result, "timed-out");
+        QCOMPARE(result.exitCode, 3);
+        QCOMPARE(result.json["launches"][0]["experiment"], "out/shift-1/shift.clyde.toml");
+    }
+
+    void checksOfSmallValuesNoticeAChange()
+    {
+        const test::ScratchFolder folder;
+        QCOMPARE(launchesOf(captureScene(folder, "tiny", {"--device", "cpu"})), "charge 1 verified");
+        folder.write("out/charge-1/charge.cl", replaceAll(folder.read("out/charge-1/charge.cl"), "1.6e", "1.7e"));
+        CLYDE_VERIFY_STATUS(test::runClyde(folder, {"run", "out/charge-1/charge.cl", "--json"}), "check-failed");
     }
 
     void leavesStandardOutputToTheProgram()
@@ -168,6 +187,7 @@ private slots:
         QTest::addColumn<QString>("complaint");
         QTest::newRow("-o out -- ./absent") << "cannot start './absent'";
         QTest::newRow("-o /dev/null/out -- true") << "cannot make the folder";
+        QTest::newRow("-o out --device absent -- true") << "no device matches";
         QTest::newRow("-o out --launch 0 -- true") << "from 1";
         QTest::newRow("-o out --launch 5-2 -- true") << "'5-2'";
         QTest::newRow("-o out --max-size 5X -- true") << "not a size";

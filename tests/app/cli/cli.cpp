@@ -43,9 +43,11 @@ QProcessEnvironment withDrivers(const QStringList& drivers)
     return environment;
 }
 
-CliResult runClyde(const ScratchFolder& folder, const QStringList& arguments, const QProcessEnvironment& environment)
+CliResult runClyde(const ScratchFolder& folder, const QStringList& arguments, const QProcessEnvironment& environment,
+                   const std::function<void()>& inChild)
 {
     QProcess process;
+    process.setChildProcessModifier(inChild);
     process.setWorkingDirectory(QString::fromStdString(folder.path()));
     process.setProcessEnvironment(environment);
     process.start(QString::fromStdString(buildPath("bin/clyde")), arguments);

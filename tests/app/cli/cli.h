@@ -6,6 +6,7 @@
 #include <QJsonObject>
 #include <QProcessEnvironment>
 
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -29,9 +30,10 @@ struct CliResult {
 /// The tests' environment, with only the named drivers ("pocl", "oclgrind" or a library's path) registered.
 QProcessEnvironment withDrivers(const QStringList& drivers);
 
-/// Runs `clyde` in `folder`, on PoCL unless told otherwise.
-CliResult runClyde(const ScratchFolder& folder, const QStringList& arguments,
-                   const QProcessEnvironment& environment = withDrivers({"pocl"}));
+/// Runs `clyde` in `folder`, on PoCL unless told otherwise. `inChild` runs in its process first.
+CliResult runClyde(
+    const ScratchFolder& folder, const QStringList& arguments,
+    const QProcessEnvironment& environment = withDrivers({"pocl"}), const std::function<void()>& inChild = [] {});
 
 /// Writes k.cl and k.toml, whose text gets the `format` and `sources` lines, and runs that with --json.
 CliResult runKernel(const ScratchFolder& folder, std::string_view source, std::string_view experiment,

@@ -105,6 +105,40 @@ private slots:
         const CliResult help = runClyde({}, {"run", "--help"});
         QCOMPARE(help.exitCode, 0);
         CLYDE_VERIFY_CONTAINS(help.out, "--timeout SECONDS");
+        QCOMPARE(runClyde({}, {"run", "--help", "--json"}).json["help"].toString().toStdString(), help.out);
+        QVERIFY(runClyde({}, {"--json", "--version"}).json["version"].toString().startsWith("clyde "));
+    }
+
+    void newTakesSettings()
+    {
+        const ScratchFolder folder;
+        folder.write("saxpy.cl", saxpySource);
+        QCOMPARE(runClyde(folder, {"new", "saxpy.cl", "--set", "m=5"}).exitCode, 2);
+        QCOMPARE(runClyde(folder, {"new", "saxpy.cl", "--set", "n=5"}).exitCode, 0);
+        CLYDE_VERIFY_CONTAINS(folder.read("saxpy.clyde.toml"), "\nn = 5\n");
+    }
+
+    void explainReadsAPipeButNoEndlessOne()
+    {
+        CLYDE_VERIFY_STATUS(runClyde({}, {"explain", "/dev/stdin", "--json"}), "ok");
+        CLYDE_VERIFY_CONTAINS(runClyde({}, {"explain", "/dev/zero"}).err, "the limit for a log");
+        CLYDE_VERIFY_CONTAINS(runClyde({}, {"explain", "."}).err, "Is a directory");
+    }
+
+    void printsLongBuffersWhole()
+    {
+        const ScratchFolder folder;
+        const CliResult result =
+            runKernel(folder, "kernel void k() {}",
+                      "buffers.v = { type = 'float3', shape = [5000], formula = '(float3)(i, -0.5f, 1e20f)' }\n"
+                      "steps = [{ kernel = 'k', global = [1] }]",
+                      {"--print", "v"});
+        std::vector<double> expected;
+        for (int i = 0; i < 5000; ++i)
+            expected.insert(expected.end(), {double(i), -0.5, double(1e20F)});
+        QCOMPARE(result.values("v"), expected);
+        CLYDE_VERIFY_CONTAINS(runClyde(folder, {"run", "k.toml", "--print", "v"}).out,
+                              "\nv[4998]: (4998, -0.5, 1e+20) (4999, -0.5, 1e+20)\n");
     }
 
     void newWritesWhatABareRunUsesAndNeverOverwrites()

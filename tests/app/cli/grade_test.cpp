@@ -132,10 +132,60 @@ private slots:
         folder.write("right.cl", rightAnswer);
         QCOMPARE(runClyde(folder, {"grade", "k.toml", "right.cl"}).exitCode, 0);
         QCOMPARE(runClyde(folder, {"grade", "k.toml", "--csv", "right.cl", "k.cl"}).exitCode, 2);
+        writeTripling(folder, "goals.budgets = [{ global_reads = 0 }]");
         folder.write("k.cl", "unfinished");
         const CliResult broken = runClyde(folder, {"grade", "k.toml", "right.cl", "--json"});
         QCOMPARE(broken.exitCode, 2);
         CLYDE_VERIFY_CONTAINS(broken.messages(), "solution = ");
+    }
+
+    void anExerciseWithoutChecksIsRefused()
+    {
+        const ScratchFolder folder;
+        folder.write("k.cl", answerWith(""));
+        folder.write("k.toml", "sources = ['k.cl']\nparams.n = 1\nbuffers.y = { type = 'int', shape = [1] }\n"
+                               "steps = [{ kernel = 'k', global = [1] }]\n");
+        const CliResult result = runClyde(folder, {"grade", "k.toml", "k.cl", "--json"});
+        QCOMPARE(result.exitCode, 2);
+        CLYDE_VERIFY_CONTAINS(result.messages(), "no [[checks]]");
+    }
+
+    void theStarterNeedNotBuild_data()
+    {
+        QTest::addColumn<QString>("starter");
+        QTest::newRow("a gap") << answerWith("y[i] = ____;").c_str();
+        QTest::newRow("no kernel") << "// Write k here.\n";
+        QTest::newRow("prose") << "Write k here.\n";
+    }
+
+    void theStarterNeedNotBuild()
+    {
+        QFETCH(QString, starter);
+        const ScratchFolder folder;
+        writeTripling(folder, "goals = { clean = true, cases = [{ n = 3 }] }");
+        folder.write("k.cl", starter.toStdString());
+        folder.write("right.cl", rightAnswer);
+        folder.write("wrong.cl", answerWith("if (i < n) y[i] = i;"));
+        const CliResult result = runClyde(folder, {"grade", "k.toml", "right.cl", "wrong.cl", "k.cl", "--json"});
+        QCOMPARE(statusesIn(result), QStringList({"ok", "check-failed", "build-failed"}));
+    }
+
+    void aReferenceKeepsItsCodeBesideAnUnfinishedKernel()
+    {
+        const ScratchFolder folder;
+        folder.write("k.cl", "int triple(int i) { return 3 * i; }\n"
+                             "kernel void ref(global int* r) { r[get_global_id(0)] = triple(get_global_id(0)); }\n" +
+                                 answerWith("____"));
+        folder.write("k.toml",
+                     "sources = ['k.cl']\nparams.n = 4\ngoals.clean = true\nchecks = [{ buffer = 'y', equals = 'r' }]\n"
+                     "buffers = { y = { type = 'int', shape = [4] }, r = { type = 'int', shape = [4] } }\n"
+                     "steps = [{ kernel = 'k', global = [4] }, { kernel = 'ref', global = [4], timed = false }]");
+        folder.write("right.cl", rightAnswer);
+        folder.write("idle.cl", answerWith(""));
+        const CliResult result = runClyde(folder, {"grade", "k.toml", "right.cl", "idle.cl", "--json", "--print", "y"});
+        QCOMPARE(statusesIn(result), QStringList({"ok", "check-failed"}));
+        QCOMPARE(result.json["submissions"][0]["buffers"]["y"]["values"].toArray(), QJsonArray({0, 3, 6, 9}));
+        QCOMPARE(result.json["submissions"][1]["buffers"]["y"]["values"].toArray(), QJsonArray({0, 0, 0, 0}));
     }
 
     void aStudentTakesALesson()

@@ -6,6 +6,8 @@
 #include <QDir>
 #include <QRegularExpression>
 
+#include <filesystem>
+
 using namespace clyde::test;
 
 namespace {
@@ -13,6 +15,12 @@ namespace {
 QString inCheckout(const QString& relative)
 {
     return QString::fromStdString(sourcePath(relative.toStdString()));
+}
+
+QString textOf(const QString& page)
+{
+    QFile file(inCheckout(page));
+    return file.open(QIODevice::ReadOnly) ? file.readAll() : QString();
 }
 
 /// A row for each first group of `pattern` in each page.
@@ -24,9 +32,7 @@ void addRowsMatching(const char* pattern)
     for (const QString& name : QDir(inCheckout("docs")).entryList({"*.md"}))
         pages << "docs/" + name;
     for (const QString& page : pages) {
-        QFile file(inCheckout(page));
-        QVERIFY(file.open(QIODevice::ReadOnly));
-        const QString text = file.readAll();
+        const QString text = textOf(page);
         for (const auto& match : QRegularExpression(pattern, QRegularExpression::MultilineOption).globalMatch(text))
             QTest::addRow("%s@%lld", qPrintable(page), match.capturedStart()) << page << match.captured(1);
     }
@@ -62,7 +68,7 @@ private slots:
     }
 
     void commandsWork_data() { addRowsMatching(R"(^(?:\$ )?(?:build/bin/)?clyde ([a-z][^#\n]*))"); }
-    /// A command on the reader's own files or machines cannot be run here, but its options must exist.
+    /// Of a command on the reader's own files or machines, it sees only that the options exist.
     void commandsWork()
     {
         QFETCH(QString, found);
@@ -77,6 +83,49 @@ private slots:
         QVERIFY(QFile::link(inCheckout("resources"), folder.path("resources").c_str()));
         const CliResult result = runClyde(folder, words);
         QVERIFY2(result.exitCode == (found.contains("starter.cl") ? 1 : 0), result.err.c_str());
+    }
+
+    void pagesCanBeFollowed_data()
+    {
+        QTest::addColumn<QString>("experiment");
+        QTest::newRow("docs/bench.md") << "";
+        QTest::newRow("docs/capture.md") << "";
+        QTest::newRow("docs/teaching.md") << "lesson.toml";
+        QTest::newRow("docs/tuning.md") << "gemm.toml";
+    }
+    /// Runs a page's commands in order, on small stand-ins for the reader's files. Its TOML goes into `experiment`.
+    void pagesCanBeFollowed()
+    {
+        QFETCH(QString, experiment);
+        const QString text = textOf(QTest::currentDataTag());
+        const ScratchFolder folder;
+        std::filesystem::copy(sourcePath("tests/data/manual"), folder.path(), std::filesystem::copy_options::recursive);
+        for (const auto& block : QRegularExpression("```toml\n([^`]*)```").globalMatch(text))
+            folder.write(experiment.toStdString(),
+                         folder.read(experiment.toStdString()) + block.captured(1).toStdString());
+
+        QProcessEnvironment environment = withDrivers({"oclgrind"});
+        environment.insert("XDG_DATA_HOME", folder.path("data").c_str());
+        environment.insert("PATH", "/usr/bin:" + environment.value("PATH")); // the Python that has PyOpenCL
+        const QRegularExpression command(R"(^(\$ |\| `)?clyde ([a-z][^#`\n]*)(?=([^`]*)))",
+                                         QRegularExpression::MultilineOption);
+        int commands = 0;
+        for (const auto& match : command.globalMatch(text)) {
+            QStringList words = QProcess::splitCommand(match.captured(2));
+            if (words.contains("FILE") || words.contains("FOLDER"))
+                continue;
+            if (words.front() == "bench")
+                words.replaceInStrings(QRegularExpression("^[cg]pu$"), "oclgrind") << "--warm-up=0"
+                                                                                   << "--budget=0";
+            const CliResult result = runClyde(folder, words, environment);
+            const bool judgesWrongAnswers = words.front() == "grade" || words.contains("--goals");
+            QVERIFY2(result.exitCode == (judgesWrongAnswers ? 1 : 0),
+                     (match.captured(2).toStdString() + result.err).c_str());
+            if (match.captured(1) == "$ ")
+                QCOMPARE(result.out, match.captured(3).mid(1).toStdString());
+            ++commands;
+        }
+        QVERIFY(commands > 1);
     }
 
     void wholeExperimentsPass_data()

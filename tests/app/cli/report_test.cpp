@@ -77,6 +77,22 @@ steps = [{ kernel = "idle", global = [1] }]
         QCOMPARE(std::vector(samples.end() - 3, samples.end()), (std::vector<double>{255, 32, 32}));
     }
 
+    void showsWhichGoalsHold()
+    {
+        const test::ScratchFolder folder;
+        const auto result = test::runKernel(folder, "kernel void k(global int* y) { *y = 1; }", R"(
+params.n = 1
+buffers.y = { type = "int", shape = [1] }
+steps = [{ kernel = "k", global = [1] }]
+checks = [{ buffer = "y", formula = "n" }]
+goals = { clean = true, cases = [{ n = 2 }] })",
+                                            {"--report", "k.html"});
+        CLYDE_VERIFY_STATUS(result, "ok");
+        for (const char* part :
+             {"verdict bad\">1 check passes; 3 of 4 goals hold", "with n = 2</td><td><b class=\"bad\">"})
+            CLYDE_VERIFY_CONTAINS(folder.read("k.html"), part);
+    }
+
     void marksABuildErrorByCharacters()
     {
         const test::ScratchFolder folder;

@@ -159,6 +159,7 @@ private slots:
 
         const std::pair<const char*, const char*> cases[] = {
             {"tune.values.moed = [0, 1]", "'mode'"},
+            {"tune = { values.mode = [0, 1], where = ['4 / mode > 1'] }", "for mode=0: 4 / 0 divides by zero"},
             {"tune = { values.mode = [0, 1], where = ['mode > 5'] }", "for mode=0: 'mode > 5' does not hold"}};
         for (const auto& [experiment, message] : cases) {
             writeModal(folder, experiment);
@@ -168,6 +169,84 @@ private slots:
         }
         for (const char* shard : {"3/2", "1", "1/0", "a/b", "-1/2"})
             CLYDE_VERIFY_CONTAINS(tuneIn(folder, {QString("--shard=") + shard}).messages(), "is not a shard");
+    }
+
+    void theOriginalHasOneTime()
+    {
+        const test::ScratchFolder folder;
+        writeModal(folder, std::string(sixes) + "tune.values.mode = [3, 2, 1, 0]");
+        const test::CliResult result = tuneIn(folder, {"--budget", "1"});
+        QCOMPARE(statusesBy(result, "mode"), "0:ok");
+        QCOMPARE(result.json["baseline"]["samples_ns"], result.json["best"]["samples_ns"]);
+    }
+
+    void aConfigurationMayNotSpoilTheInputOfTheReference()
+    {
+        const test::ScratchFolder folder;
+        folder.write("k.cl", "kernel void k(global int* x, global int* y, int mode) { *x *= mode < 2; *y = 2 * *x; }\n"
+                             "kernel void ref(global const int* x, global int* r) { *r = 2 * *x; }\n");
+        folder.write("k.toml", R"(sources = ["k.cl"]
+params.mode = 0
+buffers.x = { type = "int", values = [3] }
+buffers.y = { type = "int", values = [1] }
+buffers.r = { type = "int", values = [1] }
+steps = [{ kernel = "k", global = [1] }, { kernel = "ref", global = [1], timed = false }]
+checks = [{ buffer = "y", equals = "r" }]
+tune.values.mode = [0, 1, 2])");
+        const test::CliResult result = tuneIn(folder);
+        QCOMPARE(statusesBy(result, "mode"), "0:ok 1:ok 2:check-failed");
+        CLYDE_VERIFY_CONTAINS(result.messages(), "it changes 'x'");
+    }
+
+    void aLocalSizeSuitsOtherSizesOfProblem()
+    {
+        const test::ScratchFolder folder;
+        folder.write("k.cl", "kernel void k(global int* out) { *out = get_local_size(0); }");
+        const auto tune = [&folder](const char* global) {
+            folder.write(
+                "k.toml",
+                fmt::format("sources = ['k.cl']\nparams.n = 6\nbuffers.out = {{ type = 'int', values = [0] }}\n"
+                            "checks = [{{ buffer = 'out', sum = 3 }}]\n"
+                            "[[steps]]\nkernel = 'k'\nglobal = ['{}']\nlocal = [2]\n",
+                            global));
+            return test::runClyde(folder, {"tune", "k.toml", "--json", "--apply"}, test::withDrivers({"oclgrind"}));
+        };
+        QCOMPARE(statusesBy(tune("ceil(n / 2) * 2"), "local_x"), "1:check-failed 2:check-failed");
+        CLYDE_VERIFY_STATUS(tune("round_up(n, 2)"), "ok");
+        CLYDE_VERIFY_CONTAINS(folder.read("k.toml"), "round_up(n, 3)");
+        CLYDE_VERIFY_STATUS(
+            test::runClyde(folder, {"run", "k.toml", "--json", "--set", "n=7"}, test::withDrivers({"oclgrind"})), "ok");
+    }
+
+    void theStepsOfALongPipelineShareTheirLocalSizes()
+    {
+        const test::ScratchFolder folder;
+        folder.write("k.cl",
+                     "kernel void k(global int* out) { if (get_global_id(0) == 0) *out += get_local_size(0); }");
+        std::string text = "sources = ['k.cl']\r\nbuffers.out = { type = 'int', values = [0] }\r\n"
+                           "checks = [{ buffer = 'out', sum = 200 }]\r\n";
+        for (int step = 0; step < 100; ++step)
+            text += "[[steps]]\r\n  kernel = 'k'\r\n  global = [4] # all\r\n";
+        folder.write("k.toml", text);
+        const auto result =
+            test::runClyde(folder, {"tune", "k.toml", "--json", "--apply"}, test::withDrivers({"oclgrind"}));
+        QCOMPARE(statusesBy(result, "local_x"), "1:check-failed 2:ok 4:check-failed");
+        QCOMPARE(folder.read("k.toml"),
+                 QString::fromStdString(text).replace("# all\r\n", "# all\r\n  local = [2]\r\n").toStdString());
+    }
+
+    void aDamagedResultsFileIsRefusedAndLeftAlone()
+    {
+        const test::ScratchFolder folder;
+        writeModal(folder, std::string(sixes) + "tune.values.mode = [1, 2, 3]");
+        tuneIn(folder, {"--budget", "1", "-o", "r.json"});
+        const QString whole = QString::fromStdString(folder.read("r.json"));
+        for (const QString& damaged :
+             {whole.left(whole.size() / 2), QString(whole).replace("{\"mode\":", "{\"mode\":1")}) {
+            folder.write("r.json", damaged.toStdString());
+            CLYDE_VERIFY_CONTAINS(tuneIn(folder, {"--resume", "-o", "r.json"}).messages(), "cannot use 'r.json'");
+            QCOMPARE(folder.read("r.json"), damaged.toStdString());
+        }
     }
 
     void resumingKeepsEarlierResults()
@@ -194,6 +273,11 @@ private slots:
         writeModal(folder, std::string(sixes) + "tune.values.mode = [0, 1, 2, 3]");
         CLYDE_VERIFY_STATUS(tuneIn(folder, {"--shard", "1/2", "-o", "a.json"}), "ok");
         folder.write("b.json", tuneIn(folder, {"--shard", "0/2"}).out);
+        const std::string first = folder.read("a.json");
+        CLYDE_VERIFY_CONTAINS(tuneIn(folder, {"--shard", "2/2", "-o", "a.json"}).messages(), "of shard 1/2");
+        CLYDE_VERIFY_CONTAINS(tuneIn(folder, {"--merge", "a.json", "b.json", "-o", "b.json"}).messages(),
+                              "of shard 2/2");
+        QCOMPARE(folder.read("a.json"), first);
         const test::CliResult merged = tuneIn(folder, {"--merge", "a.json", "b.json"});
         QCOMPARE(statusesBy(merged, "mode"), "0:ok 1:ok 2:check-failed 3:no-output");
         QCOMPARE(merged.json["best"]["config"]["mode"], 1);

@@ -167,6 +167,12 @@ void obstacles()
     printSum(data);
 }
 
+void tiny()
+{
+    const cl::Program program("kernel void charge(global float *q) { q[get_global_id(0)] = 1.6e-19f; }", true);
+    launch(kernelOf(program, "charge", countingBuffer()));
+}
+
 void crash()
 {
     launch(kernelOf(cl::Program(shiftSource, true), "shift", countingBuffer(), cl::Buffer(), 1));
@@ -186,9 +192,9 @@ void endless()
 
 int main(int argc, char** argv)
 {
-    const std::map<std::string, void (*)()> scenes{{"ordinary", ordinary}, {"memories", memories},   {"cached", cached},
-                                                   {"linked", linked},     {"obstacles", obstacles}, {"crash", crash},
-                                                   {"endless", endless}};
+    const std::map<std::string, void (*)()> scenes{
+        {"ordinary", ordinary},   {"memories", memories}, {"cached", cached},   {"linked", linked},
+        {"obstacles", obstacles}, {"crash", crash},       {"endless", endless}, {"tiny", tiny}};
     scenes.at(argv[1])();
     cl::CommandQueue::getDefault().finish();
     return argc > 2 ? std::atoi(argv[2]) : 0;

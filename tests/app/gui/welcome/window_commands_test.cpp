@@ -116,13 +116,13 @@ private slots:
         QVERIFY(page.find("not judge") == std::string::npos);
     }
 
-    void aReportSaysThatGoalsWereNotJudgedAndItsNoticeStaysBehind()
+    void aReportShowsTheGoalsAndItsNoticeStaysBehind()
     {
         const test::ScratchFolder folder;
         Workbench window({test::writeScale(folder, "[goals]\nclean = true\n")});
         window.settle();
         const std::string page = saveReport(window, folder, "page");
-        CLYDE_VERIFY_CONTAINS(page, "; goals not judged</span>");
+        CLYDE_VERIFY_CONTAINS(page, "<td>Check finds no faults</td><td><b class=\"good\">");
         window.editors().newKernel();
         QTRY_COMPARE(window.editors().notice()->text(), "");
     }

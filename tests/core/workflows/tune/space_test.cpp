@@ -30,7 +30,7 @@ std::string screened(const std::string& text, const std::vector<KernelInfo>& ker
     for (ConfigIndex index = 0; index < space->grid.size(); ++index)
         if (screen->allows(index))
             passed += space->describe(index) + ';';
-    return passed;
+    return screen->mistake() ? screen->mistake()->message : passed;
 }
 
 } // namespace
@@ -83,6 +83,12 @@ private slots:
         for (int axis = 0; axis < 64; ++axis)
             huge += fmt::format("tune.values.A{} = [0, 1]\n", axis);
         CLYDE_VERIFY_CONTAINS(screened(huge), "limit of 2^63");
+    }
+
+    void aConstraintWithNoValueIsAMistakeUnlessAnotherExcludesIt()
+    {
+        CLYDE_VERIFY_CONTAINS(screened("tune = { values.A = [2, 0], where = ['4 % A == 0'] }"), "for A=0: ");
+        QCOMPARE(screened("tune = { values.A = [2, 0], where = ['4 % A == 0', 'A > 0'] }"), "A=2;");
     }
 
     void listsAMillionConfigurations()

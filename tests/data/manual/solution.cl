@@ -1,0 +1,6 @@
+kernel void add(global const int* a, global const int* b, global int* c, int n)
+{
+    int i = get_global_id(0);
+    if (i < n)
+        c[i] = a[i] + b[i];
+}
