@@ -1,4 +1,6 @@
+#include "base/hash.h"
 #include "base/tables.h"
+#include "base/text.h"
 #include "support/paths.h"
 #include "support/test.h"
 #include "workflows/bench/distribution.h"
@@ -141,6 +143,22 @@ private slots:
         QVERIFY(entries[0].isPinned && entries[1].number == 4);
         QCOMPARE(entries[0].files.front().text, "caf\xe9");
         QVERIFY(!history.pin(2));
+    }
+
+    void aDamagedRunIsLeftOutAndNeverRestored()
+    {
+        const ScratchFolder folder;
+        const History history(folder.path("k.toml"));
+        const std::string kernel = folder.write("k.cl", "now");
+        for (const char* text : {"first", "second"})
+            valueOf(history.add(benchOf(kernel, text)));
+        const std::string stored = fmt::format("{}/clyde/history/{}/2.run", qgetenv("XDG_DATA_HOME").toStdString(),
+                                               hashHex(folder.path("k.toml")));
+        QVERIFY(writeFile(stored, replaceAll(valueOf(readFile(stored)), "second", "secant")));
+        QCOMPARE(history.entries().size(), 1U);
+        QVERIFY(!history.restore(2));
+        QCOMPARE(folder.read("k.cl"), "now");
+        QCOMPARE(valueOf(history.add(benchOf(kernel, "third"))), 3U);
     }
 
     void restoringLosesNoText()
