@@ -65,11 +65,11 @@ void addHostCode(const WindowParts& parts)
         ->setObjectName("showHostCode");
 
     parts.menus.file->insertSeparator(parts.menus.fileEnd);
-    QAction* capture = addFileCommand(parts.menus, "capture", "import", QObject::tr("Ca&pture from a Program…"));
+    QAction* capture = addFileCommand(parts.menus, "capture", "import", QObject::tr("Capt&ure from a Program…"));
     QObject::connect(capture, &QAction::triggered, &window,
                      [&window, &editors = parts.editors] { showCaptureDialog(window, editors); });
 
-    QAction* save = addFileCommand(parts.menus, "exportHostProgram", "export", QObject::tr("Expor&t Host Program…"));
+    QAction* save = addFileCommand(parts.menus, "exportHostProgram", "export", QObject::tr("Export &Host Program…"));
     save->setEnabled(false);
     QObject::connect(&context, &WorkbenchContext::activeChanged, save,
                      [save, &context] { save->setEnabled(!context.experimentPath().empty()); });

@@ -58,7 +58,7 @@ DeviceSheet::DeviceSheet(QWidget* parent)
     m_properties->header()->setSectionResizeMode(1, QHeaderView::Stretch);
 
     auto* buttons = new QDialogButtonBox(QDialogButtonBox::Close);
-    QPushButton* refresh = buttons->addButton(tr("&Refresh"), QDialogButtonBox::ResetRole);
+    QPushButton* refresh = buttons->addButton(tr("&Look Again"), QDialogButtonBox::ResetRole);
     refresh->setObjectName("refreshDevices");
     QPushButton* copy = buttons->addButton(tr("C&opy Rows"), QDialogButtonBox::ResetRole);
     buttons->addButton(m_use, QDialogButtonBox::AcceptRole);

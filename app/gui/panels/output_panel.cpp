@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "gui/theme/empty_state.h"
 #include "gui/theme/theme.h"
 
 #include <QApplication>
@@ -33,7 +34,8 @@ std::string takeShownLines(std::string_view& rest)
 } // namespace
 
 OutputPanel::OutputPanel(QWidget* parent)
-    : QWidget(parent), m_text(new QPlainTextEdit), m_note(new QLabel), m_copy(new QToolButton)
+    : QWidget(parent), m_text(new QPlainTextEdit), m_note(new QLabel), m_copy(new QToolButton),
+      m_empty(new EmptyState("log", tr("Nothing printed"), tr("Call printf in a kernel, then press Run (F5).")))
 {
     m_text->setObjectName("outputText");
     m_text->setAccessibleName(tr("Kernel output"));
@@ -41,7 +43,7 @@ OutputPanel::OutputPanel(QWidget* parent)
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     m_text->setFrameShape(QFrame::NoFrame);
     m_text->setFont(monospaceFont());
-    m_text->setPlaceholderText(tr("Call printf in a kernel and press Run: what it prints appears here."));
+    m_text->hide();
     m_note->setObjectName("outputNote");
     m_note->setWordWrap(true);
     m_note->setMargin(4);
@@ -57,6 +59,7 @@ OutputPanel::OutputPanel(QWidget* parent)
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(m_text);
+    layout->addWidget(m_empty, 1);
     layout->addLayout(footer);
     updateNote();
 }
@@ -90,6 +93,8 @@ void OutputPanel::fill()
     m_text->setPlainText(QString::fromStdString(takeShownLines(rest)));
     m_bytesShown = all.size() - rest.size();
     m_isFilled = true;
+    m_text->setVisible(!all.empty());
+    m_empty->setVisible(all.empty());
     updateNote();
 }
 

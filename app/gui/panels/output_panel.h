@@ -39,6 +39,7 @@ private:
     QPlainTextEdit* m_text;
     QLabel* m_note;
     QToolButton* m_copy;
+    QWidget* m_empty;
 };
 
 } // namespace clyde

@@ -5,6 +5,7 @@
 #include "gui/panels/problems_model.h"
 #include "gui/theme/empty_state.h"
 #include "gui/theme/icons.h"
+#include "gui/theme/spaced_cells.h"
 
 #include <QAction>
 #include <QApplication>
@@ -22,6 +23,7 @@ QTreeView* makeProblemTree(ProblemsModel* model)
     auto* tree = new QTreeView;
     tree->setModel(model);
     tree->setAccessibleName(ProblemsPanel::tr("Problems"));
+    tree->setItemDelegate(new SpacedCells(tree));
     tree->setFrameShape(QFrame::NoFrame);
     tree->setUniformRowHeights(true);
     tree->setAllColumnsShowFocus(true);
@@ -54,7 +56,7 @@ QTreeView* makeProblemTree(ProblemsModel* model)
 ProblemsPanel::ProblemsPanel(EditorArea* editors, QWidget* parent)
     : QWidget(parent), m_editors(editors), m_model(new ProblemsModel(this)), m_pages(new QStackedWidget),
       m_tree(makeProblemTree(m_model)), m_details(new ProblemDetails(editors)),
-      m_next(new QAction(icon("down"), tr("&Next Problem"), this)),
+      m_next(new QAction(icon("down"), tr("N&ext Problem"), this)),
       m_previous(new QAction(icon("up"), tr("&Previous Problem"), this))
 {
     m_pages->addWidget(new EmptyState("success", tr("No problems"),

@@ -3,27 +3,18 @@
 #include "base/units.h"
 #include "gui/panels/timeline_view.h"
 #include "gui/panels/timing_table.h"
+#include "gui/theme/empty_state.h"
+#include "gui/theme/spaced_cells.h"
 #include "plan/launches.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QHeaderView>
 #include <QLabel>
-#include <QStyledItemDelegate>
 #include <QTreeView>
 
 namespace clyde {
 namespace {
-
-class SpacedCells : public QStyledItemDelegate {
-public:
-    using QStyledItemDelegate::QStyledItemDelegate;
-
-    QSize sizeHint(const QStyleOptionViewItem& option, const QModelIndex& index) const override
-    {
-        return QStyledItemDelegate::sizeHint(option, index).grownBy({0, 0, option.fontMetrics.height() / 2, 0});
-    }
-};
 
 std::string summaryOfTimes(const Report& report)
 {
@@ -55,7 +46,9 @@ std::string summaryOfTimes(const Report& report)
 
 TimingPanel::TimingPanel(QWidget* parent)
     : QWidget(parent), m_summary(new QLabel), m_rows(new QComboBox), m_timeline(new TimelineView),
-      m_model(new TimingTable(this)), m_table(new QTreeView), m_leftOut(new QLabel)
+      m_model(new TimingTable(this)), m_table(new QTreeView), m_leftOut(new QLabel),
+      m_empty(new EmptyState("timing", tr("Nothing timed yet"),
+                             tr("Press Run (F5) to time each upload, kernel and download.")))
 {
     m_summary->setObjectName("timingSummary");
     m_summary->setTextFormat(Qt::RichText);
@@ -89,6 +82,7 @@ TimingPanel::TimingPanel(QWidget* parent)
     layout->addWidget(m_timeline);
     layout->addWidget(m_table, 1);
     layout->addWidget(m_leftOut);
+    layout->addWidget(m_empty, 1);
 
     connect(m_rows, &QComboBox::currentIndexChanged, this, &TimingPanel::updateTable);
     connect(m_timeline, &TimelineView::commandClicked, this, [this](int command) {
@@ -105,8 +99,9 @@ TimingPanel::TimingPanel(QWidget* parent)
 void TimingPanel::setReport(ReportPointer report)
 {
     m_report = std::move(report);
-    for (QWidget* part : std::initializer_list<QWidget*>{m_rows, m_timeline, m_table})
+    for (QWidget* part : std::initializer_list<QWidget*>{m_summary, m_rows, m_timeline, m_table})
         part->setVisible(m_report != nullptr);
+    m_empty->setVisible(m_report == nullptr);
     m_timeline->setCommands(m_report ? m_report->run->commands : std::vector<CommandTiming>());
     const std::uint64_t leftOut = m_report ? m_report->run->commandsLeftOut : 0;
     m_leftOut->setText(
@@ -124,11 +119,10 @@ void TimingPanel::setStale(bool stale)
 
 void TimingPanel::updateSummary()
 {
-    m_summary->setAlignment(m_report ? Qt::AlignLeft | Qt::AlignVCenter : Qt::AlignCenter);
-    m_summary->setForegroundRole(m_report && !m_isStale ? QPalette::WindowText : QPalette::PlaceholderText);
-    m_summary->setText(m_report
-                           ? (m_isStale ? tr("<b>Stale:</b> ") : "") + QString::fromStdString(summaryOfTimes(*m_report))
-                           : tr("Press Run (F5) to time each upload, kernel and download."));
+    if (!m_report)
+        return m_summary->clear();
+    m_summary->setForegroundRole(m_isStale ? QPalette::PlaceholderText : QPalette::WindowText);
+    m_summary->setText((m_isStale ? tr("<b>Stale:</b> ") : "") + QString::fromStdString(summaryOfTimes(*m_report)));
 }
 
 void TimingPanel::updateTable()

@@ -36,6 +36,7 @@ private:
     TimingTable* m_model;
     QTreeView* m_table;
     QLabel* m_leftOut;
+    QWidget* m_empty;
 };
 
 } // namespace clyde
