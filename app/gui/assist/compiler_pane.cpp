@@ -28,6 +28,8 @@ CompilerPane::CompilerPane(EditorArea& editors, SubjectSource subject, QWidget* 
     : QWidget(parent), m_editors(editors), m_subject(std::move(subject))
 {
     setMinimumHeight(80);
+    setAccessibleName(tr("Compiler"));
+    setFocusPolicy(Qt::TabFocus); // until it has its controls
     setLayout(new QVBoxLayout);
     layout()->setContentsMargins({});
     layout()->setSpacing(0);
@@ -90,6 +92,7 @@ void CompilerPane::makeWidgets()
     auto* rows = static_cast<QBoxLayout*>(layout());
     rows->addLayout(bar);
     rows->addWidget(m_pages, 1);
+    setFocusPolicy(Qt::NoFocus);
     setFocusProxy(m_text);
 
     connect(m_products, &QTabBar::currentChanged, this, [this] {

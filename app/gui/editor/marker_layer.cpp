@@ -134,6 +134,7 @@ void MarkerLayer::layOutCards()
         addCard(leadOf(here));
     reserveRows();
     m_editor->viewport()->update();
+    m_rowsOfTicks = 0;
     m_ticks->update();
 }
 
@@ -226,19 +227,23 @@ void MarkerLayer::paintCard(QPainter& painter, int line) const
     painter.restore();
 }
 
-void MarkerLayer::paintTicks() const
+void MarkerLayer::paintTicks()
 {
     const long rows = std::max(m_editor->send(CodeEditor::SCI_VISIBLEFROMDOCLINE, m_editor->lineCount()),
                                m_editor->send(CodeEditor::SCI_LINESONSCREEN));
-    std::map<int, Severity> ticks;
-    for (const Marker& marker : m_markers) {
-        const long row = m_editor->send(CodeEditor::SCI_VISIBLEFROMDOCLINE, m_editor->lineAt(marker.range.start) - 1);
-        const auto y = static_cast<int>((2 * row + 1) * (m_ticks->height() - 3) / (2 * std::max(rows, 1L)));
-        Severity& shown = ticks.try_emplace(y, Severity::Note).first->second;
-        shown = std::min(shown, marker.diagnostic->severity);
+    if (std::exchange(m_rowsOfTicks, rows) != rows) {
+        m_tickPlaces.clear();
+        const long room = m_ticks->height() - 3;
+        for (const Marker& marker : m_markers) {
+            const long row =
+                m_editor->send(CodeEditor::SCI_VISIBLEFROMDOCLINE, m_editor->lineAt(marker.range.start) - 1);
+            const auto y = static_cast<int>((2 * row + 1) * room / (2 * std::max(rows, 1L)));
+            Severity& shown = m_tickPlaces.try_emplace(m_tickPlaces.end(), y, Severity::Note)->second;
+            shown = std::min(shown, marker.diagnostic->severity);
+        }
     }
     QPainter painter(m_ticks);
-    for (const auto& [y, severity] : ticks) {
+    for (const auto& [y, severity] : m_tickPlaces) {
         const int left = severity == Severity::Error ? 1 : m_ticks->width() / 2;
         painter.fillRect(left, y, m_ticks->width() - left - 1, 3, colour(inkOf(severity)));
     }

@@ -72,15 +72,17 @@ private:
     QPoint cardOrigin(int line) const;
     void paintLine(QPainter& painter, int line) const;
     void paintCard(QPainter& painter, int line) const;
-    void paintTicks() const;
+    void paintTicks();
 
     CodeEditor* m_editor;
     QWidget* m_ticks;
     std::vector<Marker> m_markers;
     std::function<bool(const Fix&)> m_canApply;
     std::map<const Diagnostic*, MarkerCard> m_layouts;
-    std::map<int, PlacedCard> m_cards; ///< by line
-    std::map<int, int> m_reservedRows; ///< by line
+    std::map<int, PlacedCard> m_cards;    ///< by line
+    std::map<int, int> m_reservedRows;    ///< by line
+    std::map<int, Severity> m_tickPlaces; ///< by y
+    long m_rowsOfTicks = 0;               ///< the rows of text that those were placed for; 0 if they are out of date
     bool m_linesMoved = false;
     int m_lineCount = 1;
     int m_caretLine = 1;

@@ -97,10 +97,12 @@ QString ProblemsPanel::summary() const
 
 void ProblemsPanel::refresh()
 {
-    // A problem that is still there stays selected, and open.
+    // A problem that the user chose stays selected, and open. Otherwise the gravest takes its place.
     QModelIndex root = m_tree->currentIndex().siblingAtColumn(0);
     while (root.parent().isValid())
         root = root.parent();
+    if (!m_isVisited && !m_tree->hasFocus() && !m_tree->isExpanded(root))
+        root = {};
     const Diagnostic selected = root.isValid() ? *m_model->diagnosticAt(root) : Diagnostic();
     const bool wasExpanded = m_tree->isExpanded(root);
 

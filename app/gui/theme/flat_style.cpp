@@ -40,6 +40,8 @@ void FlatStyle::drawPrimitive(PrimitiveElement element, const QStyleOption* opti
     case PE_IndicatorTabTearLeft:
     case PE_IndicatorTabTearRight:
         return;
+    case PE_PanelScrollAreaCorner:
+        return painter->fillRect(rect, option->palette.base());
     case PE_PanelStatusBar:
         return drawRule(painter, rect, Qt::TopEdge);
     case PE_FrameTabBarBase: {

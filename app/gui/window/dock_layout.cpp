@@ -10,6 +10,7 @@
 #include <QSettings>
 #include <QTabBar>
 
+#include <algorithm>
 #include <map>
 
 namespace clyde {
@@ -94,6 +95,13 @@ QDockWidget* DockLayout::add(const QString& name, const QString& title, QWidget*
     });
     m_actions.append(action);
     return dock;
+}
+
+bool DockLayout::isCovered(const QWidget* control) const
+{
+    return std::ranges::any_of(m_entries, [&](const Entry& entry) {
+        return entry.dock->isAncestorOf(control) && !isInFront(entry.dock->widget());
+    });
 }
 
 void DockLayout::fillMenu(QMenu* menu)

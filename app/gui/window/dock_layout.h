@@ -33,6 +33,8 @@ public:
     void conceal(const QWidget* panel);
     /// Whether a panel is open, and not behind another's tab.
     bool isInFront(const QWidget* panel) const { return m_inFront.contains(panel); }
+    /// Whether `control` is in a panel behind another's tab. Qt only moves those off the screen.
+    bool isCovered(const QWidget* control) const;
     /// A command for each panel, which shows it and gives it the keyboard, then those for the layout.
     void fillMenu(QMenu* menu);
 

@@ -115,6 +115,15 @@ void MainWindow::showTitle()
     setWindowModified(document && document->isModified());
 }
 
+bool MainWindow::focusNextPrevChild(bool next)
+{
+    // The tab bar that covers a panel takes the keyboard too, so this ends.
+    while (QMainWindow::focusNextPrevChild(next))
+        if (!m_docks.isCovered(focusWidget()))
+            return true;
+    return false;
+}
+
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     if (!m_editors->confirmQuit())

@@ -73,6 +73,17 @@ private slots:
         QCOMPARE(places, QStringList({"a.h:2:1", "a.cl:3:5", "a.h:2:1", "a.cl:3:5"}));
     }
 
+    void goesToANewErrorBeforeAnOldWarning()
+    {
+        ShownProblems shown;
+        const Diagnostics all = shown.area.diagnostics();
+        shown.area.setDiagnostics({all[1]});
+        shown.panel.tree()->clearFocus();
+        shown.area.setDiagnostics(all);
+        shown.panel.nextAction()->trigger();
+        QCOMPARE(shown.place(), "a.h:2:1");
+    }
+
     void goesToAClickedStepAndFixes()
     {
         ShownProblems shown;

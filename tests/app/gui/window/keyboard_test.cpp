@@ -120,6 +120,25 @@ private slots:
         QVERIFY(document->editor()->hasFocus());
     }
 
+    void neverTabsIntoAPanelBehindAnother()
+    {
+        const test::ScratchFolder folder;
+        Workbench window({test::writeScale(folder)});
+        QCOMPARE(window.run(), Status::Ok);
+        pressKeys("Alt+3, Alt+1");
+        const auto* timing = window.findChild<QDockWidget*>("timing");
+        for (QWidget* start : window.findChildren<QWidget*>()) {
+            if (!start->isVisible() || !(start->focusPolicy() & Qt::TabFocus) || timing->isAncestorOf(start) ||
+                qobject_cast<CodeEditor*>(start))
+                continue;
+            start->setFocus();
+            pressKeys("Tab");
+            QVERIFY(!timing->isAncestorOf(QApplication::focusWidget()));
+        }
+        pressKeys("Alt+7");
+        QTRY_COMPARE(QApplication::focusWidget()->accessibleName(), "Compiler output text");
+    }
+
     void namesEveryControlThatTakesTheKeyboard()
     {
         const test::ScratchFolder folder;

@@ -1,3 +1,4 @@
+#include "gui/forms/controls.h"
 #include "gui/panels/device_picker.h"
 #include "gui/panels/device_sheet.h"
 #include "support/window/workbench.h"
@@ -6,6 +7,7 @@
 #include <QPushButton>
 #include <QScopeGuard>
 #include <QSettings>
+#include <QTabBar>
 #include <QTreeWidget>
 
 using namespace clyde;
@@ -46,6 +48,21 @@ private slots:
         QVERIFY(!window.isInFront("launch"));
         window.findChild<QAction*>("resetLayout")->trigger();
         QTRY_VERIFY(window.isInFront("launch") && window.isInFront("problems"));
+    }
+
+    void givesCaptionsAndTabsJustTheRoomThatTheyNeed()
+    {
+        const test::ScratchFolder folder;
+        Workbench window({test::writeScale(folder)});
+        window.settle();
+        const auto captionOf = [&](const QString& name) {
+            const QList<Caption*> all = window.findChildren<Caption*>();
+            return *std::ranges::find(all, name, &Caption::accessibleName);
+        };
+        const Caption* longest = captionOf("gain float");
+        QTRY_VERIFY(longest->width() >= longest->fullWidth() && longest->width() < longest->fullWidth() + 10);
+        QCOMPARE(captionOf("x float*")->width(), longest->width());
+        QCOMPARE(window.findChild<QTabBar*>({}, Qt::FindDirectChildrenOnly)->elideMode(), Qt::ElideNone);
     }
 
     void fallsBackWhenTheRememberedDeviceIsGone()
