@@ -20,6 +20,7 @@ Channel::Channel(std::function<void()> cleanUp)
     dup2(STDERR_FILENO, STDOUT_FILENO);
     setpgid(0, 0);
     std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN); // shared memory counts as a file
     // Crashes are routine here, and dumping a driver's address space takes seconds.
     const rlimit noCore{0, 0};
     setrlimit(RLIMIT_CORE, &noCore);
