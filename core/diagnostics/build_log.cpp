@@ -8,7 +8,7 @@
 namespace clyde {
 namespace {
 
-constexpr std::size_t maxLogLines = 500'000;
+constexpr std::size_t maxLogLines = 200'000;
 
 /// Cuts `log` after its first maxLogLines lines, and says whether that removed any text.
 bool cutLongLog(std::string& log)
@@ -137,7 +137,8 @@ private:
 
 std::vector<LogEntry> parseBuildLog(std::string_view log)
 {
-    std::string text = withoutColours(withoutBom(log));
+    // Web pages and mail turn spaces into no-break ones.
+    std::string text = replaceAll(withoutColours(withoutBom(log)), "\u00A0", " ");
     std::erase(text, '\0'); // hosts often save the log's terminator too
     const bool isCut = cutLongLog(text);
     std::vector<LogEntry> entries = LogParser(text).parse();

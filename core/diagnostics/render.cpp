@@ -136,13 +136,6 @@ private:
 
 } // namespace
 
-std::string renderDiagnostic(const Diagnostic& diagnostic, const TextLookup& textOf, bool colour)
-{
-    Renderer renderer(textOf, colour);
-    renderer.add(diagnostic);
-    return renderer.output();
-}
-
 std::string renderDiagnostics(const Diagnostics& diagnostics, const TextLookup& textOf, bool colour)
 {
     Renderer renderer(textOf, colour);

@@ -12,10 +12,7 @@ namespace clyde {
 using TextLookup = std::function<std::optional<std::string>(const std::string& path)>;
 
 /// `file:line:column: severity: message`, then the source line, a caret, help, fixes and children, for a terminal.
-/// Children that are noise are left out. Every line is ended.
-std::string renderDiagnostic(const Diagnostic& diagnostic, const TextLookup& textOf, bool colour);
-
-/// As above for a list, asking for each file once. Noise is left out.
+/// Noise is left out, every line is ended, and each file is asked for once.
 std::string renderDiagnostics(const Diagnostics& diagnostics, const TextLookup& textOf, bool colour);
 
 /// Each diagnostic followed by its notes and follow-on errors, without include steps and details.

@@ -104,7 +104,7 @@ std::vector<SliderSpec> readSliders(const TableReader& top, const std::vector<st
 {
     std::vector<SliderSpec> sliders;
     for (const Entry& entry : top.entries("sliders")) {
-        if (std::ranges::find(params, entry.key.text) == params.end())
+        if (!top.isFull() && std::ranges::find(params, entry.key.text) == params.end())
             top.report(unknownName("param", entry.key.text, params, entry.key.location).value());
         const TableReader reader = top.nested(entry.value, "a slider");
         reader.allowKeys({"min", "max", "step"});

@@ -16,7 +16,7 @@ std::vector<Define> readCase(const TableReader& reader, const Experiment& experi
 {
     std::vector<Define> settings;
     for (const auto& [name, value] : reader.table().entries) {
-        if (!declares(experiment, name.text)) {
+        if (!reader.isFull() && !declares(experiment, name.text)) {
             auto known = namesOf(experiment.params, [](const ParamSpec& param) { return param.name.text; });
             for (const DefineSpec& define : experiment.defines)
                 known.push_back(define.name.text);

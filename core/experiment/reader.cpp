@@ -18,8 +18,7 @@ TableReader::TableReader(const Value& table, std::string what, Diagnostics& mist
 
 void TableReader::report(Error error) const
 {
-    constexpr std::size_t mostMistakes = 100;
-    if (m_mistakes.size() < mostMistakes)
+    if (!isFull())
         m_mistakes.push_back(toDiagnostic(std::move(error)));
 }
 
@@ -27,14 +26,14 @@ void TableReader::allowKeys(const std::vector<std::string>& keys) const
 {
     for (const Entry& entry : m_table.entries) {
         const Word& key = entry.key;
-        if (std::ranges::find(keys, key.text) != keys.end())
+        if (isFull() || std::ranges::find(keys, key.text) != keys.end())
             continue;
         Error error = unknownName("key", key.text, keys, key.location).value();
         error.help = fmt::format("The keys of {} are: {}.", m_what, fmt::join(keys, ", "));
-        const std::size_t index = m_mistakes.size();
+
         report(std::move(error));
-        if (const auto nearest = nearestName(key.text, keys); nearest && index < m_mistakes.size()) {
-            m_mistakes[index].fixes.push_back({fmt::format("Use '{}'", *nearest), {{key.location, *nearest}}});
+        if (const auto nearest = nearestName(key.text, keys); nearest) {
+            m_mistakes.back().fixes.push_back({fmt::format("Use '{}'", *nearest), {{key.location, *nearest}}});
             m_isSuspect = true;
         }
     }

@@ -17,7 +17,8 @@ public:
     TableReader(const Value& table, std::string what, Diagnostics& mistakes);
 
     const Value& table() const { return m_table; }
-    Diagnostics& mistakes() const { return m_mistakes; }
+    /// No further mistake will be noted, so none is worth a search.
+    bool isFull() const { return m_mistakes.size() >= mostMistakes; }
     void report(Error error) const;
     template <typename... Args>
     void report(const SourceLocation& location, fmt::format_string<Args...> format, Args&&... args) const
@@ -52,6 +53,8 @@ public:
     void requireIdentifier(const Word& name) const;
 
 private:
+    static constexpr std::size_t mostMistakes = 100;
+
     std::span<const Value> items(std::string_view key) const;
 
     const Value& m_table;

@@ -88,6 +88,18 @@ Result<> addDefinesAndOptions(ProgramSource& source, const Experiment& experimen
     return {};
 }
 
+/// Drivers take a zero byte for the end of the program.
+Result<> checkForZeros(const std::string& path, std::string_view text)
+{
+    const std::size_t zero = text.find('\0');
+    if (text.find_first_not_of(std::string_view("\0\r\n", 3), zero) == std::string_view::npos)
+        return {};
+    const LineIndex lines(text);
+    return tl::unexpected(Error{"this file has a zero byte here, so it is not plain UTF-8 text",
+                                {path, lines.lineAt(zero), lines.columnAt(zero)},
+                                "Remove that byte. If the file is in UTF-16, save it as UTF-8."});
+}
+
 Result<> addSources(ProgramPlan& program, const Experiment& experiment, const DeviceInfo& device,
                     const TextOverlay& overlay)
 {
@@ -100,6 +112,7 @@ Result<> addSources(ProgramPlan& program, const Experiment& experiment, const De
     std::uint64_t size = 0;
     for (const Word& path : experiment.sources) {
         std::string text = CLYDE_TRY(locatedAt(path.location, readText(path.text, overlay)));
+        CLYDE_TRY(checkForZeros(path.text, text));
         size += text.size();
         if (size > maxProgramTextSize)
             return failAt(path.location, "with '{}', the sources exceed the limit of {} in all", fileNameOf(path.text),

@@ -228,6 +228,8 @@ Int128 planGroup(Sequence& owner, const std::vector<StepSpec>& steps, const Surr
 {
     Int128 total = 0;
     for (const StepSpec& spec : steps) {
+        if (context.isHopeless())
+            return 0;
         Sequence& sequence = owner.group.emplace_back();
         context.accept(planRepeat(sequence, spec, context));
         const Surroundings around{spec.repeat && outside.iterations > 0 ? sequence.repeat : outside.iterations,

@@ -56,6 +56,8 @@ void planBuffers(const Experiment& experiment, PlanningContext& context)
     const std::uint64_t available = context.program.device.globalMemSize;
     std::uint64_t total = 0;
     for (const BufferSpec& spec : experiment.buffers) {
+        if (context.isHopeless())
+            return;
         Result<BufferPlan> buffer = planBuffer(spec, context);
         if (!context.accept(buffer))
             continue;
@@ -100,9 +102,12 @@ void planStages(const Experiment& experiment, PlanningContext& context)
     planSteps(experiment.steps, context);
     if (context.isValid)
         context.accept(settleImageKinds(plan, context.program));
-    for (const CheckSpec& spec : experiment.checks)
+    for (const CheckSpec& spec : experiment.checks) {
+        if (context.isHopeless())
+            return;
         if (Result<CheckPlan> check = planCheck(spec, context); context.accept(check))
             plan.checks.push_back(std::move(*check));
+    }
     context.accept(planMetric(plan.flops, experiment.flops, plan.scope));
     context.accept(planMetric(plan.bytes, experiment.bytes, plan.scope));
     context.accept(planQueue(experiment, context));

@@ -30,6 +30,8 @@ struct PlanningContext {
     }
 
     void warn(Error warning);
+    /// So much is wrong that planning the rest would only cost time.
+    bool isHopeless() const { return !isValid && diagnostics.size() >= 100; }
     /// A built-in type, or one of the program's whose layout is known.
     Result<ElementType> findType(const Word& name) const;
     /// An index into `plan.buffers`.

@@ -11,6 +11,13 @@ inline bool isPocl(const DeviceInfo& device)
     return device.platform == "Portable Computing Language";
 }
 
+/// Intel's CPU runtime runs functions marked `constructor` during the build. Of such drivers, only PoCL is known not
+/// to.
+inline bool mayRunConstructorsAtBuild(const DeviceInfo& device)
+{
+    return device.type == DeviceType::Cpu && !isPocl(device) && device.platform != "Oclgrind";
+}
+
 /// Its cache ignores comments and blank lines, and then replays warnings at their old places.
 inline bool cacheReplaysOldLog(const DeviceInfo& device)
 {

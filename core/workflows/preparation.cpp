@@ -6,6 +6,7 @@
 #include "plan/draft.h"
 #include "workflows/analysis.h"
 #include "workflows/layouts.h"
+#include "workflows/opening.h"
 
 namespace clyde {
 namespace {
@@ -186,11 +187,11 @@ Preparation::Step<> Preparation::buildExperiment()
     ProgramPlan program = CLYDE_TRY(orInvalid(planProgram(m_experiment, device, m_request.unsaved)));
     if (m_target == Target::Simulator)
         program = CLYDE_TRY(orInvalid(adaptToSimulator(std::move(program))));
-    if (program.kind == ProgramPlan::Kind::Binary && !m_request.loadsBinaries)
-        return refuse(Status::Invalid,
-                      {"a program binary is native code, so opening an experiment does not load it",
-                       m_experiment.binary->location, "Press Build or Run if you trust it."},
-                      Origin::Experiment);
+    if (Result<> safe = m_request.loadsBinaries ? Result<>() : checkSafeToOpen(program, device); !safe) {
+        if (m_experiment.binary)
+            safe.error().location = m_experiment.binary->location;
+        return refuse(Status::Invalid, safe.error(), Origin::Experiment);
+    }
     if (m_program && m_program->plan == program)
         return {};
     m_report.source = program;

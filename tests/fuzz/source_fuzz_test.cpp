@@ -45,6 +45,7 @@ ProgramSource programWith(const std::string& text)
 void verifyPlaces(const Diagnostics& diagnostics, const ProgramSource& program)
 {
     for (const Diagnostic* diagnostic : flattened(diagnostics)) {
+        QVERIFY(diagnostic->location.line >= 0 && diagnostic->location.column >= 0 && diagnostic->location.length >= 0);
         for (const Fix& fix : diagnostic->fixes) {
             for (const auto& [range, text] : fix.replacements) {
                 const SourceFile* file = program.findFile(range.file);
@@ -126,8 +127,9 @@ private slots:
 
     void logs()
     {
-        const ProgramSource program = programWith(kernelSamples().back());
+        const std::vector<std::string> kernels = kernelSamples();
         fuzz(test::samplesIn({"tests/data/build-logs"}, "*.log"), 1500, [&](const std::string& log) {
+            const ProgramSource program = programWith(kernels[hash64(log) % kernels.size()]);
             const Diagnostics diagnostics = diagnoseBuild(log, program, true);
             QVERIFY(hasErrors(diagnostics));
             verifyPlaces(diagnostics, program);

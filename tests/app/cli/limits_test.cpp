@@ -109,6 +109,16 @@ private slots:
         QVERIFY(result.firstError()["line"].toInt() > 0);
     }
 
+    void listsOnlyTheFirstMistakes()
+    {
+        const ScratchFolder folder;
+        folder.write("k.cl", emptyKernel);
+        for (const char* entry : {"[[steps]]\nkernel = 'j'\nglobal = 1\n", "[[checks]]\nbufer = 'x'\n"}) {
+            folder.write("k.toml", "sources = 'k.cl'\n" + timesOver(entry, 10'000));
+            QCOMPARE(runCapped(folder, {"run", "k.toml"}).json["diagnostics"].toArray().size(), 100);
+        }
+    }
+
     void refusesIncludes_data()
     {
         QTest::addColumn<QString>("text");
@@ -196,10 +206,10 @@ private slots:
     {
         const ScratchFolder folder;
         makeAwkwardFiles(folder);
-        folder.write("long.log", "k.cl:1:1: error: first\n" + timesOver("\n", 500'000) + timesOver("a\n", 10'000'000));
+        folder.write("long.log", "k.cl:1:1: error: first\n" + timesOver("\n", 200'000) + timesOver("a\n", 10'000'000));
         const CliResult cut = runCapped(folder, {"explain", "long.log"});
         CLYDE_VERIFY_STATUS(cut, "build-failed");
-        CLYDE_VERIFY_CONTAINS(cut.messages(), "past the limit of 500,000 lines");
+        CLYDE_VERIFY_CONTAINS(cut.messages(), "past the limit of 200,000 lines");
         CLYDE_VERIFY_CONTAINS(runCapped(folder, {"explain", "huge.h"}).messages(), "the limit is 64 MiB");
     }
 };

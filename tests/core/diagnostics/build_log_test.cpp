@@ -1,6 +1,5 @@
 #include "base/text.h"
 #include "diagnostics/diagnose_build.h"
-#include "diagnostics/preflight.h"
 #include "diagnostics/render.h"
 #include "support/paths.h"
 #include "support/test.h"
@@ -9,8 +8,6 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
-
-#include <random>
 
 using namespace clyde;
 
@@ -24,28 +21,6 @@ std::string readSample(const QString& name)
 QJsonObject readLabels()
 {
     return QJsonDocument::fromJson(QByteArray::fromStdString(readSample("expected.json"))).object();
-}
-
-void mutate(std::string& text, const std::string& donor, std::mt19937& random)
-{
-    constexpr std::string_view pieces[] = {":",           "\n",     "\r",          "^",    " | ",    "error: ",
-                                           "99999999999", ":0:0: ", " <Spelling=", "'",    "\"",     "\x1b[",
-                                           "\xE2\x86",    "(",      ")",           "{",    "}",      "#",
-                                           "##",          ",",      "\\\n",        "#if ", "#else\n"};
-    const std::size_t at = random() % (text.size() + 1);
-    switch (random() % 4) {
-    case 0:
-        text.insert(at, pieces[random() % std::size(pieces)]);
-        break;
-    case 1:
-        text.erase(at, random() % 12);
-        break;
-    case 2:
-        text.insert(at, 1, static_cast<char>(random()));
-        break;
-    default:
-        text.insert(at, donor.substr(random() % donor.size(), random() % 200));
-    }
 }
 
 } // namespace
@@ -71,8 +46,9 @@ private slots:
         QVERIFY(readLabels().contains(name));
         const QJsonArray labels = readLabels()[name].toArray();
         const std::string log = readSample(name);
-        for (const std::string& saved : {log, "\xEF\xBB\xBF" + replaceAll(log, "\n", "\r\n"),
-                                         replaceAll(log, "error: ", "\x1b[1;31merror: \x1b[0m")}) {
+        for (const std::string& saved :
+             {log, "\xEF\xBB\xBF" + replaceAll(log, "\n", "\r\n"),
+              replaceAll(log, "error: ", "\x1b[1;31merror: \x1b[0m"), replaceAll(log, " ", "\u00A0")}) {
             const Diagnostics diagnostics = diagnoseForeignLog(saved, {});
             const auto found = flattened(diagnostics);
             QCOMPARE(std::ssize(found), labels.size());
@@ -137,37 +113,6 @@ private slots:
         const Diagnostics found = diagnoseBuild(readSample("recorded/nvidia_warning_only.log"), {}, false);
         QVERIFY(!found[0].isNoise);
         QVERIFY(found[1].isNoise);
-    }
-
-    void survivesMutatedLogsAndSources()
-    {
-        const std::string source = "#define INNER(x) ((x) + nope)\n#define OUTER(x) INNER(x##1)\nfloat missing(int); "
-                                   "kernel void stage(global int* o) {\n"
-                                   "    data[0] *= factr; local int t[2 << 3];\n    o[0] = OUTER(1) + dot(o.xy, 1) + "
-                                   "missing(2);\n#if defined(A) || 1 / 2\n"
-                                   "#include \"inner.h\"\n#endif\n    dst[idx] = src[idx] * gian; stage(o);\n}\n";
-        std::vector<std::string> logs;
-        for (const QString& name : readLabels().keys())
-            logs.push_back(readSample(name));
-        std::mt19937 random(20'240'229);
-        for (int round = 0; round < 10'000; ++round) {
-            std::string log = logs[random() % logs.size()];
-            ProgramSource program{{{"/k/a.cl", source}}, {{"/k/inner.h", "\n\nint f(void) { return nope; }"}}};
-            for (auto edits = random() % 5; edits > 0; --edits) {
-                mutate(log, logs[random() % logs.size()], random);
-                mutate(program.sources[0].text, source, random);
-            }
-            const std::string marker = "sentinel" + std::to_string(round);
-            Diagnostics found = diagnoseBuild(log + "\n\n\n" + marker + "\n", program, true);
-            QVERIFY(hasErrors(found));
-            std::ranges::move(preflight(program), std::back_inserter(found));
-            CLYDE_VERIFY_CONTAINS(renderDiagnostics(
-                                      found, [&](const auto&) { return program.sources[0].text; }, false),
-                                  marker);
-            for (const Diagnostic* diagnostic : flattened(found))
-                QVERIFY(diagnostic->location.line >= 0 && diagnostic->location.column >= 0 &&
-                        diagnostic->location.length >= 0);
-        }
     }
 
     void locatesTenThousandErrorsInALongSource()

@@ -50,8 +50,8 @@ private slots:
         QCOMPARE(found[0].location, (SourceLocation{"/k/a.cl", 3, 27, 5}));
         QCOMPARE(test::withFix(source, found[0].fixes.at(0)), replaceAll(source, "factr", "factor"));
         QCOMPARE(found[0].children.back().severity, Severity::Error);
-        CLYDE_VERIFY_CONTAINS(renderDiagnostic(
-                                  found[0], [&](const auto&) { return source; }, false),
+        CLYDE_VERIFY_CONTAINS(renderDiagnostics(
+                                  {found[0]}, [&](const auto&) { return source; }, false),
                               "     3 | \t/* größe → */ data[0] *= factr;\n       | \t" + std::string(25, ' ') +
                                   "^~~~~\n   help: ");
     }
@@ -232,8 +232,8 @@ private slots:
 
     void keepsControlCharactersFromTheTerminal()
     {
-        const std::string text = renderDiagnostic(
-            fromClang(1, 1, "\x1b]0;title"), [](const auto&) { return "\x1b[2J"; }, false);
+        const std::string text = renderDiagnostics(
+            {fromClang(1, 1, "\x1b]0;title")}, [](const auto&) { return "\x1b[2J"; }, false);
         QVERIFY(text.find('\x1b') == std::string::npos);
     }
 

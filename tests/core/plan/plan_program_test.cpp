@@ -7,7 +7,10 @@ namespace {
 
 Result<ProgramPlan> programOf(const std::string& text, const Overrides& overrides = {})
 {
-    const TextOverlay files{{"/p/k.cl", "#include \"h.h\"\n"}, {"/p/my dir/h.h", ""}, {"/p/other.cl", ""}};
+    const TextOverlay files{{"/p/k.cl", "#include \"h.h\"\n"},
+                            {"/p/my dir/h.h", ""},
+                            {"/p/other.cl", ""},
+                            {"/p/zero.cl", std::string("\n\0x", 3)}};
     const Experiment experiment = CLYDE_TRY(applyOverrides(parseExperiment("/p/e.toml", text).value(), overrides));
     return planProgram(experiment, test::madeUpDevice(), files);
 }
@@ -81,6 +84,7 @@ private slots:
         withSource("has no linker", "link = true");
         withSource("'/p/nowhere' does not exist", "include = ['nowhere']");
         QTest::newRow("/p/missing.cl") << "\nsources = 'missing.cl'";
+        QTest::newRow("zero byte") << "sources = 'zero.cl'";
         QTest::newRow("lacks SPIR-V") << "\nspirv = 'k.spv'";
         QTest::newRow("no built-in kernels") << "\nbuiltin = ['add']";
     }

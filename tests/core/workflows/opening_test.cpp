@@ -1,6 +1,7 @@
 #include "support/paths.h"
 #include "support/test.h"
 #include "workflows/check.h"
+#include "workflows/opening.h"
 #include "workflows/run.h"
 
 #include <QDirIterator>
@@ -69,6 +70,19 @@ private slots:
         const Report report = openExperiment(m_session, folder.write("k.toml", "binary = 'k.bin'"));
         QVERIFY(!report.build);
         CLYDE_VERIFY_CONTAINS(report.diagnostics.at(0).message, "native code");
+    }
+
+    void aConstructorKeepsAProgramFromDriversThatMayRunIt()
+    {
+        const auto opens = [](const char* platform, const char* header) {
+            const ProgramPlan program{.source = {{{"/k.cl", "kernel void k() {}"}}, {{"/h.h", header}}}};
+            return checkSafeToOpen(program, {.platform = platform, .type = DeviceType::Cpu}).has_value();
+        };
+        QVERIFY(opens("Intel(R) OpenCL", "#define N 4"));
+        for (const char* header : {"__attribute__((constructor))", "const\\ \r\nructor", "#define JOIN(a, b) a ## b"}) {
+            QVERIFY(!opens("Intel(R) OpenCL", header));
+            QVERIFY(opens("Portable Computing Language", header));
+        }
     }
 
     void anOptionThatTheDriverRefusesIsInvalid()
