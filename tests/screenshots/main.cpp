@@ -8,7 +8,7 @@
 #include "support/window/gestures.h"
 
 #include <QApplication>
-#include <QTabWidget>
+#include <QTableView>
 
 using namespace clyde;
 using namespace clyde::test;
@@ -70,7 +70,7 @@ void showFirstRun()
 void showCheck()
 {
     Scene scene(Theme::Mode::Light, "reduction");
-    scene.retype("barrier(CLK_LOCAL_MEM_FENCE);", "// no barrier");
+    scene.retype("barrier", "// barrier");
     scene.run();
     scene.work("F7");
     scene.press(Qt::Key_F8);
@@ -106,10 +106,13 @@ void showTiming()
 
 void showTuning()
 {
-    Scene scene(Theme::Mode::Dark, "mandelbrot");
+    Scene scene(Theme::Mode::Dark, "matmul");
+    const std::string text = scene.context().experimentText() + "\n[tune.values]\nTILE = [2, 4, 8, 16, 32]\n";
+    scene.context().editExperiment(text);
+    scene.editors().showLocation({scene.context().experimentPath(), int(std::ranges::count(text, '\n')), 1});
+    scene.settle();
     scene.run();
     scene.work("Ctrl+U");
-    scene.findChild<QDockWidget*>("tune")->findChild<QTabWidget*>()->setCurrentIndex(1);
     scene.save("tune");
 }
 
@@ -134,6 +137,10 @@ int main(int argc, char** argv)
     const ScratchFolder home;
     qputenv("HOME", home.path().c_str());
     qputenv("XDG_DATA_HOME", home.path(".local/share").c_str());
+    const std::string screen =
+        home.write("screen.json", R"({"screens": [{"name": "laptop", "x": 0, "y": 0, "width": 1366,
+        "height": 768, "logicalDpi": 96, "logicalBaseDpi": 96, "dpr": 1}]})");
+    qputenv("QT_QPA_PLATFORM", ("offscreen:configfile=" + screen).c_str());
     const QApplication application(argc, argv);
     if (argc != 2)
         qFatal("usage: screenshots FOLDER");

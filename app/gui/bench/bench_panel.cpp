@@ -222,11 +222,12 @@ void BenchPanel::showResult()
     const BenchReport& bench = m_shown->bench;
     const Diagnostics notes = notesOf(bench);
     m_notes->setHtml(notesAsHtml(notes));
-    m_views->setTabText(int(View::Notes), notes.empty() ? tr("Notes") : tr("Notes (%1)").arg(notes.size()));
-    m_views->setTabIcon(int(View::Notes), notes.empty() ? QIcon() : icon(nameOf(notes.front().severity).data()));
+    // First, since this makes Qt forget that the tabs need laying out.
     m_views->setTabVisible(int(View::Steps), std::ranges::any_of(bench.entries, [](const BenchEntry& entry) {
                                return entry.kernels.size() > 1;
                            }));
+    m_views->setTabText(int(View::Notes), notes.empty() ? tr("Notes") : tr("Notes (%1)").arg(notes.size()));
+    m_views->setTabIcon(int(View::Notes), notes.empty() ? QIcon() : icon(nameOf(notes.front().severity).data()));
     const auto present = View(m_views->currentIndex());
     const View view = hasErrors(notes)            ? View::Notes
                       : present == View::Roofline ? present

@@ -34,7 +34,7 @@ LessonCommands::LessonCommands(QMenu& menu, Course& course, Tutor& tutor)
     QMenu* lessons = menu.addMenu(QMenu::tr("&Lessons"));
     QObject::connect(lessons, &QMenu::aboutToShow, &course,
                      [lessons, &course] { listBundledLessons(*lessons, course); });
-    openFolder = add("openLessonFolder", "folder", "&Open Lesson Folder…", "", [&course] { course.promptForFolder(); });
+    add("openLessonFolder", "folder", "&Open Lesson Folder…", "", [&course] { course.promptForFolder(); });
     menu.addSeparator();
     hint = add("showHint", "hint", "Show a &Hint", "Ctrl+Shift+H", [&course] { course.showNextHint(); });
     showCause = add("showCause", "search", "Show &Why a Goal Fails", "Ctrl+Shift+G",

@@ -13,7 +13,6 @@ struct LessonCommands {
     LessonCommands(QMenu& menu, Course& course, Tutor& tutor);
 
     QAction* resume;
-    QAction* openFolder;
     QAction* hint;
     QAction* showCause;
     QAction* previous;

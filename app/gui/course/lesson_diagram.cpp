@@ -59,14 +59,6 @@ QColor inkOfGroup(const Id3& group)
     return seriesColour(std::array{0, 2, 6, 5}[(group[0] + 2 * group[1]) % 4]);
 }
 
-QColor tintOf(const QColor& ink)
-{
-    const QColor base = colour(Colour::Base);
-    const auto mix = [](float a, float b) { return 0.4F * a + 0.6F * b; };
-    return QColor::fromRgbF(mix(ink.redF(), base.redF()), mix(ink.greenF(), base.greenF()),
-                            mix(ink.blueF(), base.blueF()));
-}
-
 } // namespace
 
 LessonDiagram::LessonDiagram(ExperimentContext& context, Tutor& tutor)
@@ -151,7 +143,8 @@ void LessonDiagram::showLaunch()
         {.grid = grid,
          .fill =
              [=](std::uint64_t index) {
-                 return tintOf(isSpare(index) ? colour(Colour::Error) : inkOfGroup(launch.groupOf(itemAt(index))));
+                 const QColor ink = isSpare(index) ? colour(Colour::Error) : inkOfGroup(launch.groupOf(itemAt(index)));
+                 return blend(ink, colour(Colour::Base), 0.4F);
              },
          .text =
              [=](std::uint64_t index) { return launch.dimensions > 1 ? QString() : QString::number(itemAt(index)[0]); },

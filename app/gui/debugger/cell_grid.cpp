@@ -24,17 +24,20 @@ QRectF atLeast(const QRectF& rect, double side)
     return grown;
 }
 
-/// Long numbers lose digits before they are left out.
+/// Long numbers lose digits before they are left out, and words shrink to an initial.
 QString textThatFits(const QString& text, const QFontMetrics& metrics, double width)
 {
-    if (metrics.horizontalAdvance(text) <= width)
+    if (text.isEmpty() || metrics.horizontalAdvance(text) <= width)
         return text;
     bool isNumber = false;
     const double number = text.toDouble(&isNumber);
     for (int digits = 4; isNumber && digits >= 2; --digits)
         if (QString brief = QString::number(number, 'g', digits); metrics.horizontalAdvance(brief) <= width)
             return brief;
-    return isNumber ? QString() : metrics.elidedText(text, Qt::ElideRight, static_cast<int>(width));
+    if (isNumber)
+        return {};
+    const QString start = metrics.elidedText(text, Qt::ElideRight, static_cast<int>(width));
+    return start.size() > 4 || !text.front().isLetter() ? start : text.left(1).toUpper();
 }
 
 } // namespace

@@ -40,8 +40,14 @@ bool usesMemory(const LineProfile& line)
     return line.global.reads + line.global.writes + line.local.reads + line.local.writes > 0;
 }
 
-RowsTable::Cell figureOf(const LineProfile& line, int column)
+QString nameOfLine(const Recording& recording, int index)
 {
+    return describePlace(recording.lines[index].location) + "    " + recording.texts[index];
+}
+
+RowsTable::Cell figureOf(const Recording& recording, int row, int column)
+{
+    const LineProfile& line = recording.lines[row];
     const auto counts = [](const Traffic& traffic) {
         return traffic.reads + traffic.writes == 0
                    ? QString()
@@ -50,7 +56,7 @@ RowsTable::Cell figureOf(const LineProfile& line, int column)
     const auto inkOf = [](const Traffic& traffic) { return traffic.excess() > 0 ? Colour::Warning : Colour::Text; };
     switch (column) {
     case 0:
-        return {describePlace(line.location)};
+        return {nameOfLine(recording, row)};
     case 1:
         return {toQt(formatCount(line.executions))};
     case 2:
@@ -179,8 +185,7 @@ void MemoryPanel::listLines()
     choices->setRows(FirstListedLine + m_listed.size(), [recording, listed = m_listed](int row, int) {
         if (row < FirstListedLine)
             return RowsModel::Cell{row == AllLines ? tr("All lines") : tr("The present line")};
-        const int line = listed[row - FirstListedLine];
-        return RowsModel::Cell{describePlace(recording->lines[line].location) + "    " + recording->texts[line]};
+        return RowsModel::Cell{nameOfLine(*recording, listed[row - FirstListedLine])};
     });
     const auto same = std::ranges::find_if(m_listed, [&](int line) {
         return recording->lines[line].location.line == m_chosen.line &&
@@ -194,7 +199,7 @@ void MemoryPanel::listLines()
         return m_map->select({}, 0);
     }
     m_lines->setRows(recording->lines.size(),
-                     [recording](int row, int column) { return figureOf(recording->lines[row], column); });
+                     [recording](int row, int column) { return figureOf(*recording, row, column); });
     refresh();
 }
 

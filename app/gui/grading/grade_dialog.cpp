@@ -88,7 +88,8 @@ QString describeProblems(const Diagnostics& problems)
         return {};
     const SourceLocation& at = first->location;
     const std::string place = at.line == 0 ? "" : fmt::format("{}, line {}: ", fileNameOf(at.file), at.line);
-    return QString::fromStdString(place + first->message + '\n' + problems.back().help).trimmed();
+    const QString text = QString::fromStdString(place + first->message + '\n' + problems.back().help).trimmed();
+    return place.empty() ? text.left(1).toUpper() + text.mid(1) : text;
 }
 
 } // namespace

@@ -19,6 +19,8 @@ namespace clyde {
 namespace {
 
 constexpr std::chrono::milliseconds pauseBeforeGenerating{250};
+/// Wrapping measures each character, on the GUI thread.
+constexpr std::size_t longestWrappedText = 32 << 10;
 
 constexpr const char* cppKeywords =
     "auto bool catch char class const constexpr double else explicit false float for if inline int long nullptr "
@@ -67,7 +69,6 @@ void HostCodePane::makeWidgets()
     setTextColour(m_notice, Colour::Warning);
     m_text = new CodeEditor;
     m_text->setAccessibleName(tr("Host code"));
-    m_text->send(CodeEditor::SCI_SETWRAPMODE, CodeEditor::SC_WRAP_WORD);
     m_text->send(CodeEditor::SCI_SETWRAPINDENTMODE, CodeEditor::SC_WRAPINDENT_INDENT);
     m_empty = new EmptyState("code", tr("Writing the host code…"), {});
     m_pages = new QStackedWidget;
@@ -172,6 +173,8 @@ void HostCodePane::present(Result<std::vector<HostFile>> files)
 void HostCodePane::showFile()
 {
     const HostFile& file = m_files.at(m_fileChoice->currentIndex());
+    const bool wraps = file.contents.size() <= longestWrappedText;
+    m_text->send(CodeEditor::SCI_SETWRAPMODE, wraps ? CodeEditor::SC_WRAP_WORD : CodeEditor::SC_WRAP_NONE);
     m_text->send(CodeEditor::SCI_SETREADONLY, 0);
     if (std::exchange(m_shownPath, file.path) == file.path) {
         // The caret goes to what an edit changed, which shows what the edit means in host code.

@@ -35,9 +35,16 @@ struct HeatMap::Cells {
     Cells(const TuneRecordPointer& record, int across, int down)
         : record(record), across(across), down(down), best(record->best())
     {
+        // Qt's views spend time on every row and column, so a longer axis shows its fastest values.
+        constexpr std::size_t mostValues = 4096;
+        const auto hasRoomFor = [](const std::set<std::size_t>& shown, std::size_t choice) {
+            return shown.size() < mostValues || shown.contains(choice);
+        };
         std::set<std::size_t> triedDown, triedAcross;
         for (const TuneTrial* trial : record->ranked()) {
             const auto cell = choicesOf(trial->index);
+            if (!hasRoomFor(triedDown, cell.first) || !hasRoomFor(triedAcross, cell.second))
+                continue;
             triedDown.insert(cell.first);
             triedAcross.insert(cell.second);
             if (trials.emplace(cell, trial).second)

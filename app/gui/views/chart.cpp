@@ -46,7 +46,11 @@ QCPAbstractPlottable* addBars(QCustomPlot* plot, const Chart::Series& series, QC
     bars->setBaseValue(plot->yAxis->scaleType() == QCPAxis::stLogarithmic ? plot->yAxis->range().lower : 0);
     bars->setData(series.x, series.y, true);
     bars->setPen(QPen(tint, 0));
-    tint.setAlpha(series.faint ? 30 : 150);
+    // Qt shares a large blend among threads and waits for them, so only bars over others are translucent.
+    if (plot->plottableCount() == 1)
+        tint = blend(tint, colour(Colour::Base), series.faint ? 0.12F : 0.6F);
+    else
+        tint.setAlpha(series.faint ? 30 : 150);
     bars->setBrush(tint);
     bars->setAntialiased(false);
     return bars;
@@ -107,7 +111,6 @@ Chart::Chart(Qt::Orientations zoomable, QWidget* parent)
     m_plot->axisRect()->setMinimumMargins({8, 8, 16, 4});
     m_plot->axisRect()->insetLayout()->setMargins({4, 4, 4, 4});
     m_plot->legend->setRowSpacing(0);
-    m_plot->legend->setIconSize(18, 10);
     m_plot->legend->setMargins({4, 2, 4, 2});
     m_plot->yAxis2->setRange(0, 1.04);
     for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
@@ -144,6 +147,8 @@ void Chart::applyTheme()
     m_plot->legend->setBorderPen(QPen(colour(Colour::Border), 0));
     m_plot->legend->setTextColor(colour(Colour::Text));
     m_plot->legend->setFont(small);
+    // Rows only as tall as their text would cut off underscores.
+    m_plot->legend->setIconSize(18, QFontMetrics(small).height() + 2);
     setSeries(m_series);
 }
 

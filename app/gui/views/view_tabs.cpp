@@ -11,7 +11,6 @@ ViewTabs::ViewTabs()
     setAccessibleName(tr("View"));
     setDrawBase(false);
     setExpanding(false);
-    setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     connect(this, &QTabBar::currentChanged, this, [this](int index) { emit chosen(m_tabs[index].id); });
 }
 
@@ -40,14 +39,30 @@ void ViewTabs::resizeEvent(QResizeEvent* event)
     label();
 }
 
+int ViewTabs::widthOfTab(int contents) const
+{
+    return contents + style()->pixelMetric(QStyle::PM_TabBarTabHSpace, nullptr, this) + 4;
+}
+
+QSize ViewTabs::minimumSizeHint() const
+{
+    return {count() * widthOfTab(iconSize().width()), QTabBar::sizeHint().height()};
+}
+
+QSize ViewTabs::sizeHint() const
+{
+    return minimumSizeHint() + QSize(4 * fontMetrics().height(), 0);
+}
+
 void ViewTabs::label()
 {
-    int needed = 0;
-    for (const Tab& tab : m_tabs)
-        needed += fontMetrics().horizontalAdvance(tab.name) +
-                  style()->pixelMetric(QStyle::PM_TabBarTabHSpace, nullptr, this) + 2;
+    const auto widthNamed = [this](const Tab& tab) { return widthOfTab(fontMetrics().horizontalAdvance(tab.name)); };
+    int forAll = 0;
+    for (const Tab& tab : std::as_const(m_tabs))
+        forAll += widthNamed(tab);
     for (int i = 0; i < m_tabs.size(); ++i) {
-        const bool named = needed <= width() || i == currentIndex();
+        const int forOne = (count() - 1) * widthOfTab(iconSize().width()) + widthNamed(m_tabs[i]);
+        const bool named = forAll <= width() || (i == currentIndex() && forOne <= width());
         if (named == tabText(i).isEmpty()) {
             setTabText(i, named ? m_tabs[i].name : QString());
             setTabIcon(i, named ? QIcon() : icon(m_tabs[i].iconName));

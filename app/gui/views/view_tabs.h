@@ -4,7 +4,8 @@
 
 namespace clyde {
 
-/// Tabs for the views that suit a buffer. Where their names do not fit, all but the current one show an icon.
+/// Tabs for the views that suit a buffer. Where their names do not fit, all but the current one show an icon,
+/// and at last that one too.
 class ViewTabs : public QTabBar {
     Q_OBJECT
 
@@ -20,7 +21,8 @@ public:
     ViewTabs();
 
     void setTabs(const QList<Tab>& tabs, int currentId);
-    QSize minimumSizeHint() const override { return {80, sizeHint().height()}; }
+    QSize sizeHint() const override;
+    QSize minimumSizeHint() const override;
 
 signals:
     void chosen(int id);
@@ -29,6 +31,7 @@ protected:
     void resizeEvent(QResizeEvent* event) override;
 
 private:
+    int widthOfTab(int contents) const;
     void label();
 
     QList<Tab> m_tabs;

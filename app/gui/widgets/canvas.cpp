@@ -39,6 +39,13 @@ QColor inkOn(const QColor& ground)
     return luminance > evenLuminance ? Qt::black : Qt::white;
 }
 
+QColor blend(const QColor& ink, const QColor& ground, float share)
+{
+    return QColor::fromRgbF(std::lerp(ground.redF(), ink.redF(), share),
+                            std::lerp(ground.greenF(), ink.greenF(), share),
+                            std::lerp(ground.blueF(), ink.blueF(), share));
+}
+
 Canvas::Canvas(const QString& accessibleName)
 {
     setAccessibleName(accessibleName);

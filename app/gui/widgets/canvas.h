@@ -13,6 +13,8 @@ QPoint directionOfKey(int key);
 bool isEnterKey(int key);
 /// Black or white, whichever is easier to read on `ground`.
 QColor inkOn(const QColor& ground);
+/// As if `share` of `ink` lay over `ground`.
+QColor blend(const QColor& ink, const QColor& ground, float share);
 
 /// A drawing with a pointer that the mouse and the keyboard both move, and that may be zoomed and dragged.
 class Canvas : public QWidget {

@@ -1,12 +1,48 @@
 #include "gui/widgets/pages.h"
 
+#include "gui/theme/colours.h"
+
 #include <QBoxLayout>
-#include <QGraphicsOpacityEffect>
+#include <QEvent>
+#include <QPainter>
 #include <QWidget>
 
 #include <utility>
 
 namespace clyde {
+namespace {
+
+constexpr auto veilName = "veil";
+
+/// Covers its parent. Qt's opacity effect would leave the ground under opaque children unpainted.
+class Veil : public QWidget {
+public:
+    explicit Veil(QWidget& covered) : QWidget(&covered)
+    {
+        setObjectName(veilName);
+        setAttribute(Qt::WA_TransparentForMouseEvents);
+        setGeometry(covered.rect());
+        covered.installEventFilter(this);
+        show();
+    }
+
+protected:
+    bool eventFilter(QObject*, QEvent* event) override
+    {
+        if (event->type() == QEvent::Resize)
+            setGeometry(parentWidget()->rect());
+        return false;
+    }
+
+    void paintEvent(QPaintEvent*) override
+    {
+        QColor mist = colour(Colour::Window);
+        mist.setAlpha(120);
+        QPainter(this).fillRect(rect(), mist);
+    }
+};
+
+} // namespace
 
 QVBoxLayout* stackParts(QWidget* page, std::initializer_list<PagePart> parts)
 {
@@ -24,11 +60,11 @@ QVBoxLayout* stackParts(QWidget* page, std::initializer_list<PagePart> parts)
 
 void setFaded(QWidget& results, bool faded)
 {
-    if (faded == (results.graphicsEffect() != nullptr))
-        return;
-    results.setGraphicsEffect(faded ? new QGraphicsOpacityEffect : nullptr);
-    if (faded)
-        static_cast<QGraphicsOpacityEffect*>(results.graphicsEffect())->setOpacity(0.5);
+    const auto* veil = results.findChild<QWidget*>(veilName, Qt::FindDirectChildrenOnly);
+    if (!faded)
+        delete veil;
+    else if (!veil)
+        new Veil(results);
 }
 
 void orderTabs(const QWidget& page)

@@ -55,7 +55,7 @@ private slots:
 
         window.retype("gain * x[i]", "x[i] * gain");
         CLYDE_VERIFY_CONTAINS(window.labelText("benchStale"), "Stale");
-        QVERIFY(table->graphicsEffect());
+        QVERIFY(table->findChild<QWidget*>("veil"));
         window.findChild<QComboBox*>("benchSweepName")->setCurrentText("Sweep gain");
         auto* values = window.findChild<QLineEdit*>("benchSweepValues");
         values->setText("4..1");

@@ -47,7 +47,7 @@ private slots:
         field->setFocus();
         field->setText(folder.path("absent").c_str());
         QTest::keyClick(field, Qt::Key_Return);
-        QTRY_VERIFY(dialog->findChild<EmptyState*>()->hint().startsWith("there is no folder"));
+        QTRY_VERIFY(dialog->findChild<EmptyState*>()->hint().startsWith("There is no folder"));
     }
 
     void stopEndsAnEndlessSubmission()

@@ -8,14 +8,14 @@
 #include <QComboBox>
 #include <QDialog>
 #include <QFileInfo>
-#include <QTabBar>
+#include <QTableView>
 
 using namespace clyde;
 using namespace clyde::test;
 
 namespace {
 
-/// As a screen reader says it. Of a combo box or a tab bar, Qt would give the present choice.
+/// As a screen reader says it. Of a combo box, Qt would give the present choice.
 QString spokenNameOf(QWidget* widget)
 {
     if (qobject_cast<QComboBox*>(widget))

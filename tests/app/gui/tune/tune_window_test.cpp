@@ -107,7 +107,7 @@ private slots:
         window.retype("= 1;", "= 2;");
         QVERIFY(!window.findChild<QAction*>("applyBest")->isEnabled());
         CLYDE_VERIFY_CONTAINS(window.labelText("tuneDetail"), "other text");
-        QVERIFY(window.findChild<TuneResults*>()->graphicsEffect());
+        QVERIFY(window.findChild<TuneResults*>()->findChild<QWidget*>("veil"));
     }
 
     void aGrowingSearchKeepsTheChosenTrialAndShowsOnlyTriedValues()
