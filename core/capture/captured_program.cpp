@@ -2,6 +2,7 @@
 
 #include "experiment/toml_edit.h"
 #include "plan/build_options.h"
+#include "plan/draft.h"
 #include "plan/portable_files.h"
 
 #include <fmt/ranges.h>
@@ -21,14 +22,8 @@ std::string listOfStrings(std::vector<std::string> texts)
 std::string definesTable(const std::vector<Define>& defines)
 {
     std::string table;
-    for (auto define = defines.begin(); define != defines.end(); ++define) {
-        if (std::ranges::count(define + 1, defines.end(), define->name, &Define::name) > 0)
-            continue;
-        const std::optional<Number> number = Number::parse(define->value);
-        const bool isPlainInteger = number && number->isInteger() && number->toString() == define->value;
-        table += fmt::format("{} = {}\n", tomlKey(define->name),
-                             isPlainInteger ? tomlNumber(*number) : tomlString(define->value));
-    }
+    for (const auto& [name, value] : draftDefines(defines))
+        table += fmt::format("{} = {}\n", tomlKey(name), value);
     return table.empty() ? "" : "\n[defines]\n" + table;
 }
 

@@ -50,18 +50,6 @@ std::string draftProgram(const std::string& path, const ProgramPlan& plan)
     return text;
 }
 
-TomlEntries draftDefines(const ProgramSource& source)
-{
-    TomlEntries entries;
-    for (const Define& define : source.defines) {
-        const std::optional<Number> number = Number::parse(define.value);
-        const bool isPlain = number && number->isInteger() && number->toString() == define.value;
-        std::erase_if(entries, [&](const auto& entry) { return entry.first == define.name; });
-        entries.emplace_back(define.name, isPlain ? tomlNumber(*number) : tomlString(define.value));
-    }
-    return entries;
-}
-
 std::vector<std::string> kernelNamesOf(const BuiltProgram& program)
 {
     std::vector<std::string> names;
@@ -116,6 +104,18 @@ std::string draftStep(const KernelInfo& kernel, const BuiltProgram& program, Tom
 
 } // namespace
 
+TomlEntries draftDefines(const std::vector<Define>& defines)
+{
+    TomlEntries entries;
+    for (const Define& define : defines) {
+        const std::optional<Number> number = Number::parse(define.value);
+        const bool isPlain = number && number->isInteger() && number->toString() == define.value;
+        std::erase_if(entries, [&](const auto& entry) { return entry.first == define.name; });
+        entries.emplace_back(define.name, isPlain ? tomlNumber(*number) : tomlString(define.value));
+    }
+    return entries;
+}
+
 std::string experimentPathFor(const std::string& sourcePath)
 {
     return std::filesystem::path(sourcePath).replace_extension(".clyde.toml").string();
@@ -133,7 +133,7 @@ Result<std::string> draftExperiment(const std::string& path, const BuiltProgram&
     std::string text = draftProgram(path, program.plan);
     text += draftSection("Wherever a number stands, an expression over these may too.", "[params]", writer.params());
     text += draftSection("", "[sliders]", writer.sliders());
-    text += draftSection("", "[defines]", draftDefines(program.plan.source));
+    text += draftSection("", "[defines]", draftDefines(program.plan.source.defines));
     std::string comment = "Contents are zeros unless given by fill, values, random, formula or file.";
     for (const drafting::DraftWriter::Memory& memory : writer.memory())
         text += draftSection(std::exchange(comment, ""), fmt::format("[{}.{}]", memory.table, tomlKey(memory.name)),

@@ -7,6 +7,9 @@
 
 namespace clyde {
 
+/// The entries of a [defines] table that passes exactly these. Of two with one name, the later counts.
+TomlEntries draftDefines(const std::vector<Define>& defines);
+
 /// NAME.clyde.toml for NAME.cl.
 std::string experimentPathFor(const std::string& sourcePath);
 
