@@ -165,6 +165,9 @@ void CodeEditor::select(ByteRange range)
     const long rows = send(SCI_LINESONSCREEN);
     if (row < top || row + send(SCI_ANNOTATIONGETLINES, line) >= top + rows)
         send(SCI_SETFIRSTVISIBLELINE, std::max(0L, row - rows / 3));
+    // On another line, scroll sideways no further than that line needs.
+    if (line != lineAt(caret()) - 1)
+        send(SCI_SETXOFFSET, 0);
     send(SCI_SETSEL, range.start, static_cast<long>(range.end));
     send(SCI_CHOOSECARETX);
     emit caretMoved();

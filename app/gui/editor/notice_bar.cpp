@@ -40,6 +40,7 @@ void NoticeBar::tell(Severity severity, const QString& text, const std::vector<C
 {
     while (const std::unique_ptr<QLayoutItem> item{m_choices->takeAt(0)}) {
         item->widget()->setParent(nullptr);
+        item->widget()->hide(); // or the layout may yet show it, as a window of its own
         item->widget()->deleteLater();
     }
     for (const Choice& choice : choices) {

@@ -34,6 +34,7 @@ void ProblemDetails::present(const Diagnostic* diagnostic, bool withMessage)
 {
     while (const std::unique_ptr<QLayoutItem> item{m_fixes->takeAt(0)}) {
         item->widget()->setParent(nullptr);
+        item->widget()->hide(); // or the layout may yet show it, as a window of its own
         item->widget()->deleteLater();
     }
     if (!diagnostic)

@@ -155,6 +155,17 @@ private slots:
         QCOMPARE(recentFiles().first().toStdString(), first->path());
     }
 
+    void opensNoStrayWindowWhenANoticeIsReplacedAtOnce()
+    {
+        ShownArea shown;
+        NoticeBar* bar = shown.area.notice();
+        bar->tell(Severity::Note, "shown");
+        bar->tell(Severity::Note, "first", {{"Choice", [] {}}});
+        bar->tell(Severity::Note, "second");
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::MetaCall);
+        QCOMPARE(std::ranges::count(QApplication::topLevelWidgets(), true, &QWidget::isVisible), 1);
+    }
+
     void asksBeforeClosing()
     {
         ShownArea shown;

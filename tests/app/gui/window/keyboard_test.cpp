@@ -131,9 +131,11 @@ private slots:
             if (!start->isVisible() || !(start->focusPolicy() & Qt::TabFocus) || timing->isAncestorOf(start) ||
                 qobject_cast<CodeEditor*>(start))
                 continue;
-            start->setFocus();
-            pressKeys("Tab");
-            QVERIFY(!timing->isAncestorOf(QApplication::focusWidget()));
+            for (const char* keys : {"Tab", "Shift+Backtab"}) {
+                start->setFocus();
+                pressKeys(keys);
+                QVERIFY(!timing->isAncestorOf(QApplication::focusWidget()));
+            }
         }
         pressKeys("Alt+7");
         QTRY_COMPARE(QApplication::focusWidget()->accessibleName(), "Compiler output text");
