@@ -53,7 +53,7 @@ private slots:
     void stopEndsAnEndlessSubmission()
     {
         const test::ScratchFolder folder;
-        test::writeScale(folder, "[goals]\nclean = true\n");
+        test::writeScale(folder, "[[checks]]\nbuffer = 'y'\nformula = 'gain * x[i]'\n[goals]\nclean = true\n");
         folder.write("class/a.cl", folder.read("scale.cl"));
         folder.write(
             "class/b.cl",

@@ -213,7 +213,9 @@ private slots:
         waitUntil([] { return findButton(*QApplication::activeWindow(), "Copy Command") != nullptr; }, "the export");
         QVERIFY(QFileInfo::exists(folder.path("scale-cpp/main.cpp").c_str()));
         tabTo("Copy Command", "Shift+Tab");
-        hit("Esc");
+        tabTo("Close");
+        hit("Space");
+        QTRY_VERIFY(!QApplication::activeModalWidget());
 
         command(window, "grade submissions");
         awaitDialog();
