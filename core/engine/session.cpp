@@ -8,7 +8,9 @@
 #include "engine/simulator.h"
 #include "plan/device_choice.h"
 #include "protocol/simulator_plugin.h"
+#include "remote/driver_cache.h"
 #include "remote/link.h"
+#include "runtime/quirks.h"
 
 #include <sys/resource.h>
 
@@ -187,11 +189,15 @@ Outcome<BuildAnswer> Session::build(const DeviceInfo& device, const ProgramPlan&
 {
     m_control.progressed("Building", -1);
     const auto explain = [&](const HelperEnd& end) { return explainUnfinishedBuild(end, program, timeout); };
-    BuildAnswer answer = CLYDE_TRY(ask<BuildAnswer>(
-        device, BuildRequest{device.indexInDriver, program, m_control.isInteractive}, timeout, explain));
+    const BuildRequest request{device.indexInDriver, program, m_control.isInteractive};
+    Outcome<BuildAnswer> answer = ask<BuildAnswer>(device, request, timeout, explain);
+    const bool isSuspect =
+        answer ? !answer->failed() && answer->kernels.empty() : answer.error().status == Status::Crashed;
+    if (isSuspect && mendDriverCache(device))
+        answer = ask<BuildAnswer>(device, request, timeout, explain);
     // Oclgrind gives the reason for a link error on standard error alone.
-    if (answer.failed() && answer.logs.back().text.empty())
-        answer.logs.back().text = m_runners[driverOf(device)]->errorOutput();
+    if (answer && answer->failed() && answer->logs.back().text.empty())
+        answer->logs.back().text = m_runners[driverOf(device)]->errorOutput();
     return answer;
 }
 
@@ -224,10 +230,17 @@ Execution Session::execute(const DeviceInfo& device, ExecuteRequest request, Tim
         [](const auto&) {},
     };
     const auto explain = [&](const HelperEnd& end) { return explainUnfinishedRun(end, last, request.plan, timeout); };
-    auto answer = ask<ExecuteAnswer>(device, request, timeout, explain, [&](const RunnerMessage& notice) {
-        std::visit(listen, notice);
-        observed(notice);
-    });
+    const auto attempt = [&] {
+        printed = {};
+        last = {};
+        return ask<ExecuteAnswer>(device, request, timeout, explain, [&](const RunnerMessage& notice) {
+            std::visit(listen, notice);
+            observed(notice);
+        });
+    };
+    Outcome<ExecuteAnswer> answer = attempt();
+    if (!answer && answer.error().status == Status::Crashed && mendDriverCache(device))
+        answer = attempt();
     if (!answer && answer.error().error.location.file.empty() && !last.progress.steps.empty())
         answer.error().error.location = request.plan.steps[last.progress.steps.front()].location;
     // A kernel that wrote where it should not may have damaged the driver too.
@@ -288,6 +301,14 @@ void Session::retire(std::unique_ptr<Runner>& runner)
     forgetTheDead(m_dying);
     if (runner)
         m_dying.emplace_back(std::move(runner))->kill();
+}
+
+bool Session::mendDriverCache(const DeviceInfo& device)
+{
+    if (!quirks::trustsItsCache(device) || !hostOf(device.id).empty() || !removeDamagedPoclFiles())
+        return false;
+    retire(m_runners[driverOf(device)]);
+    return true;
 }
 
 template <typename Answer, typename Explain>

@@ -90,6 +90,8 @@ private:
     Runner& runnerFor(const Driver& driver);
     /// Kills it and does not wait: a driver's process can take long to give back its memory and its device.
     void retire(std::unique_ptr<Runner>& runner);
+    /// After a failure that a damaged cache could cause. True if there was damage, and so a reason to try again.
+    bool mendDriverCache(const DeviceInfo& device);
     template <typename Answer, typename Explain>
     Outcome<Answer> ask(const DeviceInfo& device, const RunnerRequest& request, Timeout timeout, Explain explain,
                         const std::function<void(const RunnerMessage&)>& listener = {});

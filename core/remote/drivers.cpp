@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/text.h"
+#include "remote/driver_cache.h"
 
 #include <sys/utsname.h>
 
@@ -129,14 +130,19 @@ Error explainNoDevice(const InstalledDrivers& drivers)
 }
 
 /// A folder with a single .icd file is the one way to pick a driver that every ICD loader understands.
+std::string userCacheFolder()
+{
+    return variableOr("XDG_CACHE_HOME", variableOr("HOME") + "/.cache");
+}
+
 std::map<std::string, std::string> prepareRunnerFolder(const std::string& folder, const std::string& driverLibrary)
 {
     const bool isReady = !folder.empty() && writeFile(resolvePath(folder, "driver.icd"), driverLibrary + '\n');
-    const std::string cache = variableOr("XDG_CACHE_HOME", variableOr("HOME") + "/.cache");
     return {{"CLYDE_RUNNER_FOLDER", isReady ? folder : ""},
             {"OCL_ICD_VENDORS", folder + '/'},
             {"OCL_ICD_FILENAMES", ""},
-            {"CLYDE_BUILD_CACHE", resolvePath(cache, "clyde/builds")}};
+            {"CLYDE_BUILD_CACHE", resolvePath(userCacheFolder(), "clyde/builds")},
+            {"POCL_CACHE_DIR", poclCacheIsUsable() ? variableOr("POCL_CACHE_DIR") : resolvePath(folder, "pocl")}};
 }
 
 } // namespace clyde

@@ -11,8 +11,7 @@ inline bool isPocl(const DeviceInfo& device)
     return device.platform == "Portable Computing Language";
 }
 
-/// Intel's CPU runtime runs functions marked `constructor` during the build. Of such drivers, only PoCL is known not
-/// to.
+/// Intel's CPU runtime runs functions marked `constructor` during the build. Among CPU drivers, PoCL does not.
 inline bool mayRunConstructorsAtBuild(const DeviceInfo& device)
 {
     return device.type == DeviceType::Cpu && !isPocl(device) && device.platform != "Oclgrind";
@@ -20,6 +19,12 @@ inline bool mayRunConstructorsAtBuild(const DeviceInfo& device)
 
 /// Its cache ignores comments and blank lines, and then replays warnings at their old places.
 inline bool cacheReplaysOldLog(const DeviceInfo& device)
+{
+    return isPocl(device);
+}
+
+/// It loads the files of its cache unchecked, and then crashes or finds no kernels.
+inline bool trustsItsCache(const DeviceInfo& device)
 {
     return isPocl(device);
 }

@@ -5,6 +5,7 @@
 #include <dlfcn.h>
 
 #include <cstdlib>
+#include <filesystem>
 
 namespace clyde {
 namespace {
@@ -22,7 +23,8 @@ bool hostsSimulator()
 
 ObserveRun loadSimulatorPlugin()
 {
-    void* plugin = dlopen(fmt::format("$ORIGIN/{}", pluginName).c_str(), RTLD_LAZY);
+    void* plugin =
+        dlopen(std::filesystem::read_symlink("/proc/self/exe").replace_filename(pluginName).c_str(), RTLD_LAZY);
     void* entry = plugin != nullptr ? dlsym(plugin, "clydeObserveRun") : nullptr;
     if (entry == nullptr)
         throw std::runtime_error(dlerror());

@@ -1,11 +1,11 @@
 #include "workflows/emit.h"
 
+#include "base/driver_binary.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "diagnostics/wildcard.h"
 #include "runtime/quirks.h"
-#include "workflows/driver_binary.h"
 #include "workflows/listing_tools.h"
 
 #include <QRandomGenerator>

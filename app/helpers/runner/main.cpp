@@ -28,6 +28,7 @@ int main(int argc, char** argv)
     clyde::Channel channel([folder] {
         std::error_code ignored;
         std::filesystem::remove_all("clyde-headers", ignored);
+        std::filesystem::remove_all("pocl", ignored);
         std::filesystem::remove("driver.icd", ignored);
         std::filesystem::remove(folder, ignored);
     });

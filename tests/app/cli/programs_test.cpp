@@ -26,6 +26,17 @@ void addDriverRows()
     QTest::newRow("oclgrind") << "oclgrind";
 }
 
+bool setsSeven(const ScratchFolder& folder, const std::string& cacheHome)
+{
+    QProcessEnvironment environment = withDrivers({"pocl"});
+    environment.insert("XDG_CACHE_HOME", QString::fromStdString(cacheHome));
+    environment.remove("POCL_CACHE_DIR");
+    return runKernel(folder, "kernel void k(global int* x) { x[0] = 7; }",
+                     "buffers.x = { type = 'int', shape = [1] }\nsteps = [{ kernel = 'k', global = [1] }]",
+                     {"--print", "x"}, environment)
+               .values("x") == std::vector{7.0};
+}
+
 } // namespace
 
 class ProgramsTest : public QObject {
@@ -98,6 +109,39 @@ private slots:
         const std::string source = "kernel void k(global int* out) { if (out[0] = 2) out[1] = 1; }";
         QCOMPARE(runKernel(folder, source, fourIntsFrom("k")).json["diagnostics"][0]["line"], 1);
         QCOMPARE(runKernel(folder, "// one\n\n" + source, fourIntsFrom("k")).json["diagnostics"][0]["line"], 3);
+    }
+
+    void survivesDamageToTheDriversCache_data()
+    {
+        QTest::addColumn<QString>("extension");
+        QTest::addColumn<double>("keptPart");
+        QTest::newRow("empty bitcode") << ".bc" << 0.0;
+        QTest::newRow("short bitcode") << ".bc" << 0.5;
+        QTest::newRow("empty code") << ".so" << 0.0;
+        QTest::newRow("short code") << ".so" << 0.2;
+    }
+
+    void survivesDamageToTheDriversCache()
+    {
+        QFETCH(QString, extension);
+        QFETCH(double, keptPart);
+        const ScratchFolder folder;
+        QVERIFY(setsSeven(folder, folder.path("cache")));
+        int damaged = 0;
+        for (const auto& file : std::filesystem::recursive_directory_iterator(folder.path("cache/pocl"))) {
+            if (file.path().extension() == extension.toStdString()) {
+                std::filesystem::resize_file(file, std::uintmax_t(double(file.file_size()) * keptPart));
+                ++damaged;
+            }
+        }
+        QVERIFY(damaged > 0);
+        QVERIFY(setsSeven(folder, folder.path("cache")));
+    }
+
+    void runsWhereNoCacheCanBeWritten()
+    {
+        const ScratchFolder folder;
+        QVERIFY(setsSeven(folder, folder.write("not a folder", "")));
     }
 
     void cachesBuildsAndShrugsOffDamage()

@@ -1,4 +1,4 @@
-#include "workflows/driver_binary.h"
+#include "base/driver_binary.h"
 
 #include <elf.h>
 

@@ -1,0 +1,81 @@
+#include "remote/driver_cache.h"
+
+#include "base/driver_binary.h"
+#include "base/files.h"
+#include "remote/drivers.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+
+namespace clyde {
+namespace {
+
+std::filesystem::path poclCacheFolder()
+{
+    const char* chosen = std::getenv("POCL_CACHE_DIR");
+    return chosen != nullptr && *chosen != 0 ? absolutePath(chosen) : resolvePath(userCacheFolder(), "pocl/kcache");
+}
+
+bool isWhole(std::string_view bytes, bool isBitcode)
+{
+    return isBitcode ? findBitcode(bytes).size() == bytes.size() : !findNativeCode(bytes).empty();
+}
+
+/// Mapped, since a cache can be large and the test needs little of most files.
+bool isDamagedFile(const std::filesystem::directory_entry& file)
+{
+    const bool isBitcode = file.path().filename() == "program.bc";
+    if (!isBitcode && file.path().extension() != ".so")
+        return false;
+    std::error_code error;
+    const std::size_t size = file.file_size(error);
+    if (error || size == 0)
+        return !error;
+    const int descriptor = open(file.path().c_str(), O_RDONLY | O_CLOEXEC);
+    void* bytes = mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    close(descriptor);
+    if (bytes == MAP_FAILED)
+        return false;
+    const bool isDamaged = !isWhole({static_cast<const char*>(bytes), size}, isBitcode);
+    munmap(bytes, size);
+    return isDamaged;
+}
+
+} // namespace
+
+bool poclCacheIsUsable()
+{
+    constexpr std::uintmax_t leastRoom = 16 << 20;
+    std::filesystem::path folder = poclCacheFolder();
+    std::error_code error;
+    while (!std::filesystem::exists(folder, error) && folder.has_relative_path())
+        folder = folder.parent_path();
+    return std::filesystem::is_directory(folder, error) && access(folder.c_str(), W_OK) == 0 &&
+           std::filesystem::space(folder, error).available >= leastRoom;
+}
+
+bool removeDamagedPoclFiles()
+{
+    // A program's folder is XX/HASH, with capital letters alone. Files being written are above that, or elsewhere.
+    constexpr std::size_t leastHashLength = 32;
+    const auto isProgramFolder = [](const std::string& name) {
+        return name.size() >= leastHashLength && name.find_first_not_of("ABCDEFGHIJKLMNOP") == std::string::npos;
+    };
+    bool hasRemoved = false;
+    std::error_code error;
+    for (std::filesystem::recursive_directory_iterator file(poclCacheFolder(), error); file != end(file);
+         file.increment(error)) {
+        const std::string name = file->path().filename();
+        if (file.depth() < 2 && !(file.depth() == 0 ? name.size() == 2 : isProgramFolder(name)))
+            file.disable_recursion_pending();
+        else if (isDamagedFile(*file) && std::filesystem::remove(file->path(), error))
+            hasRemoved = true;
+    }
+    return hasRemoved;
+}
+
+} // namespace clyde
