@@ -187,10 +187,12 @@ Preparation::Step<> Preparation::buildExperiment()
     ProgramPlan program = CLYDE_TRY(orInvalid(planProgram(m_experiment, device, m_request.unsaved)));
     if (m_target == Target::Simulator)
         program = CLYDE_TRY(orInvalid(adaptToSimulator(std::move(program))));
-    if (Result<> safe = m_request.loadsBinaries ? Result<>() : checkSafeToOpen(program, device); !safe) {
+    if (Result<> safe = m_request.isTrusted ? Result<>() : checkSafeToOpen(program, device); !safe) {
         if (m_experiment.binary)
             safe.error().location = m_experiment.binary->location;
-        return refuse(Status::Invalid, safe.error(), Origin::Experiment);
+        const tl::unexpected<Status> refused = refuse(Status::Invalid, safe.error(), Origin::Experiment);
+        m_report.diagnostics.back().severity = Severity::Note;
+        return refused;
     }
     if (m_program && m_program->plan == program)
         return {};

@@ -22,7 +22,7 @@ struct Request {
     /// Fits the experiment to changed signatures instead of refusing it; see Report::experimentText.
     bool adoptSignatures = false;
     std::vector<KernelInfo> earlierKernels; ///< the signatures that the experiment was last fitted to, if known
-    bool loadsBinaries = true;              ///< off while the user has only opened the experiment
+    bool isTrusted = true;                  ///< off while the user has only opened the experiment
     Timeout timeout;                        ///< for each wait on a driver
     /// The buffers whose data the report holds; all of them if absent.
     std::optional<std::vector<std::string>> wantedData;

@@ -54,7 +54,7 @@ void addHostCode(const WindowParts& parts)
 {
     WorkbenchContext& context = parts.context;
     QMainWindow& window = parts.window;
-    auto* pane = new HostCodePane([&context] { return context.request(); });
+    auto* pane = new HostCodePane([&context] { return context.backgroundRequest(); });
     parts.docks.add("hostCode", QObject::tr("Host Code"), pane, DockLayout::Place::LowerRight, false);
     QObject::connect(&context, &WorkbenchContext::requestChanged, pane, &HostCodePane::refresh);
     QObject::connect(&context, &WorkbenchContext::textChanged, pane, &HostCodePane::refresh);

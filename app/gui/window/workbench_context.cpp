@@ -164,6 +164,14 @@ std::optional<Request> WorkbenchContext::request() const
     return input ? std::optional(input->request) : std::nullopt;
 }
 
+std::optional<Request> WorkbenchContext::backgroundRequest() const
+{
+    std::optional<Request> untrusting = request();
+    if (untrusting)
+        untrusting->isTrusted = state().isTrusted;
+    return untrusting;
+}
+
 std::function<bool(const ReportPointer&)> WorkbenchContext::currencyTest() const
 {
     JobAnswer basis{.job = {.experiment = experimentPath()}};
@@ -193,7 +201,7 @@ std::optional<JobInput> WorkbenchContext::inputFor(const Job& job) const
         input.request.unsaved[job.experiment] = input.experimentText;
     input.request.overrides.variant = state->second.variant;
     input.request.device = m_devices.currentId();
-    input.request.loadsBinaries = job.kind != Job::Kind::Prepare || state->second.isTrusted;
+    input.request.isTrusted = job.kind != Job::Kind::Prepare || state->second.isTrusted;
     input.request.earlierKernels = state->second.fittedKernels;
     input.request.stopAfter = job.stopAfter;
     if (job.kind == Job::Kind::Run)

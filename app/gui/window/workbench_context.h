@@ -55,6 +55,8 @@ public:
     bool isCurrent(const JobAnswer& answer) const;
     /// The active experiment as it is now; nothing while there is none, or the drivers have yet to answer.
     std::optional<Request> request() const;
+    /// The same for work that the user did not ask for, which must not run code from a file that is only open.
+    std::optional<Request> backgroundRequest() const;
     /// For work that starts from request() now: a test of whether its report is still that of the present text.
     std::function<bool(const ReportPointer&)> currencyTest() const;
 

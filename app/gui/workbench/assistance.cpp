@@ -19,7 +19,7 @@ void addAssistance(const WindowParts& parts)
     WorkbenchContext& context = parts.context;
     const DeviceSelection& devices = parts.devices;
     const SubjectSource subject = [&context, &devices]() -> std::optional<Subject> {
-        std::optional<Request> request = context.request();
+        std::optional<Request> request = context.backgroundRequest();
         if (!request)
             return std::nullopt;
         DeviceList list = devices.list();

@@ -1,7 +1,7 @@
+#include "base/driver_binary.h"
 #include "base/text.h"
 #include "support/paths.h"
 #include "support/test.h"
-#include "workflows/driver_binary.h"
 #include "workflows/emit.h"
 
 #include <rapidcheck.h>

@@ -19,7 +19,7 @@ constexpr auto oneLaunch = "sources = 'k.cl'\nsteps = [{ kernel = 'k', global = 
 /// All that the window does to an experiment that is only opened.
 Report openExperiment(Session& session, const std::string& path)
 {
-    Report report = prepareExperiment(session, {.files = {path}, .loadsBinaries = false});
+    Report report = prepareExperiment(session, {.files = {path}, .isTrusted = false});
     generateCodeAhead(session, report);
     return report;
 }
@@ -72,17 +72,14 @@ private slots:
         CLYDE_VERIFY_CONTAINS(report.diagnostics.at(0).message, "native code");
     }
 
-    void aConstructorKeepsAProgramFromDriversThatMayRunIt()
+    void onlyDriversThatRunNoCodeBuildOnOpening()
     {
-        const auto opens = [](const char* platform, const char* header) {
-            const ProgramPlan program{.source = {{{"/k.cl", "kernel void k() {}"}}, {{"/h.h", header}}}};
-            return checkSafeToOpen(program, {.platform = platform, .type = DeviceType::Cpu}).has_value();
+        const auto builds = [](const char* platform, DeviceType type) {
+            return checkSafeToOpen({}, {.platform = platform, .type = type}).has_value();
         };
-        QVERIFY(opens("Intel(R) OpenCL", "#define N 4"));
-        for (const char* header : {"__attribute__((constructor))", "const\\ \r\nructor", "#define JOIN(a, b) a ## b"}) {
-            QVERIFY(!opens("Intel(R) OpenCL", header));
-            QVERIFY(opens("Portable Computing Language", header));
-        }
+        QVERIFY(!builds("Intel(R) OpenCL", DeviceType::Cpu));
+        QVERIFY(builds("Intel(R) OpenCL Graphics", DeviceType::Gpu));
+        QVERIFY(builds("Portable Computing Language", DeviceType::Cpu));
     }
 
     void anOptionThatTheDriverRefusesIsInvalid()
