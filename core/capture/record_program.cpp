@@ -1,5 +1,6 @@
 #include "capture/capture.h"
 
+#include "engine/open_file_limit.h"
 #include <QCoreApplication>
 #include <QDeadlineTimer>
 #include <QDir>
@@ -106,6 +107,7 @@ Result<ProgramRecording> recordProgram(JobControl& control, const CaptureRequest
         process.setInputChannelMode(QProcess::ForwardedInputChannel);
     process.setChildProcessModifier([hasOwnGroup = getsOwnGroup(request, streams)] {
         prctl(PR_SET_PDEATHSIG, SIGTERM);
+        restoreOpenFileLimit();
         if (hasOwnGroup)
             setpgid(0, 0);
     });

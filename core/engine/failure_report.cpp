@@ -129,6 +129,8 @@ Refusal explainUnfinishedRun(const HelperEnd& end, const LastKnown& last, const 
         refusal.error.help = "Check the index, and that the global size fits the buffer.";
     } else if (last.badAccess) {
         refusal.error.message += ": it used a null pointer";
+        refusal.error.help =
+            "Look for a pointer that was never set, a small number cast to a pointer, or a null argument.";
     }
     return refusal;
 }

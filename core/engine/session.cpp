@@ -4,6 +4,7 @@
 #include "base/overloaded.h"
 #include "base/units.h"
 #include "engine/failure_report.h"
+#include "engine/open_file_limit.h"
 #include "engine/remote_runner.h"
 #include "engine/simulator.h"
 #include "plan/device_choice.h"
@@ -11,8 +12,6 @@
 #include "remote/driver_cache.h"
 #include "remote/link.h"
 #include "runtime/quirks.h"
-
-#include <sys/resource.h>
 
 namespace clyde {
 namespace {
@@ -68,11 +67,7 @@ void forgetTheDead(std::vector<std::unique_ptr<Runner>>& dying)
 
 Session::Session()
 {
-    // Each large result holds a file descriptor, here and in the runner, and desktops allow only 1,024 at first.
-    rlimit files{};
-    getrlimit(RLIMIT_NOFILE, &files);
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
+    raiseOpenFileLimit();
 }
 
 Session::~Session()

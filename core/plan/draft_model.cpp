@@ -8,6 +8,9 @@
 namespace clyde::drafting {
 namespace {
 
+/// A larger index is likelier a mistake than a size, and a buffer that fitted it would hide that.
+constexpr double largestIntendedIndex = 1 << 26;
+
 constexpr double probedSize = 256;
 constexpr double maxDraftElements = 1 << 22;
 /// For a product of sizes. A kernel often loops over one of them for each cell.
@@ -170,7 +173,7 @@ private:
             if (use.parameter != index)
                 continue;
             first = first ? first : &use;
-            if (!use.index.high || valueOf(*use.index.high) < 0 || valueOf(*use.index.high) > 1e12)
+            if (!use.index.high || valueOf(*use.index.high) < 0 || valueOf(*use.index.high) > largestIntendedIndex)
                 isAllKnown = false;
             else if (!widest || valueOf(elementsNeeded(use)) > valueOf(elementsNeeded(*widest)))
                 widest = &use;

@@ -75,6 +75,9 @@ bool removeDamagedPoclFiles()
         else if (isDamagedFile(*file) && std::filesystem::remove(file->path(), error))
             hasRemoved = true;
     }
+    // A stored binary is a copy of such files, and would bring them back.
+    if (hasRemoved)
+        std::filesystem::remove_all(buildCacheFolder(), error);
     return hasRemoved;
 }
 

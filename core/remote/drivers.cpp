@@ -129,19 +129,24 @@ Error explainNoDevice(const InstalledDrivers& drivers)
                     "nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd."};
 }
 
-/// A folder with a single .icd file is the one way to pick a driver that every ICD loader understands.
 std::string userCacheFolder()
 {
     return variableOr("XDG_CACHE_HOME", variableOr("HOME") + "/.cache");
 }
 
+std::string buildCacheFolder()
+{
+    return resolvePath(userCacheFolder(), "clyde/builds");
+}
+
+/// A folder with a single .icd file is the one way to pick a driver that every ICD loader understands.
 std::map<std::string, std::string> prepareRunnerFolder(const std::string& folder, const std::string& driverLibrary)
 {
     const bool isReady = !folder.empty() && writeFile(resolvePath(folder, "driver.icd"), driverLibrary + '\n');
     return {{"CLYDE_RUNNER_FOLDER", isReady ? folder : ""},
             {"OCL_ICD_VENDORS", folder + '/'},
             {"OCL_ICD_FILENAMES", ""},
-            {"CLYDE_BUILD_CACHE", resolvePath(userCacheFolder(), "clyde/builds")},
+            {"CLYDE_BUILD_CACHE", buildCacheFolder()},
             {"POCL_CACHE_DIR", poclCacheIsUsable() ? variableOr("POCL_CACHE_DIR") : resolvePath(folder, "pocl")}};
 }
 

@@ -23,6 +23,7 @@ Error explainNoDevice(const InstalledDrivers& drivers);
 
 /// Where this user's programs keep their caches.
 std::string userCacheFolder();
+std::string buildCacheFolder();
 
 /// Readies `folder` for a runner that sees this driver alone, and gives the changes to that runner's environment.
 /// An empty value removes a variable.

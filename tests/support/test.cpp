@@ -31,6 +31,7 @@ void isolateEnvironment()
     // PoCL's own cache is kept between test runs, since code generation dominates their time.
     qputenv("POCL_CACHE_DIR", buildPath("tests/pocl-cache").c_str());
     qputenv("RC_PARAMS", "seed=20261231 max_success=200");
+    qputenv("QTEST_FUNCTION_TIMEOUT", "850000"); // just under CTest's, so that a hang is named
     qputenv("QTEST_DISABLE_STACK_DUMP", "1");
     if (!qEnvironmentVariableIsSet("QT_QPA_PLATFORM"))
         qputenv("QT_QPA_PLATFORM", "offscreen");

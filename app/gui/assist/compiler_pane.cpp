@@ -166,7 +166,7 @@ void CompilerPane::present(Emission emission)
     m_pages->setCurrentIndex(m_listing.language.empty() ? 0 : 1);
     if (m_listing.language.empty()) {
         const Diagnostics& found = emission.report.diagnostics;
-        const auto error = std::ranges::find(found, Severity::Error, &Diagnostic::severity);
+        const auto error = std::ranges::min_element(found, {}, &Diagnostic::severity);
         const bool failed = emission.report.status == Status::BuildFailed;
         return m_empty->setContent("build", failed ? tr("The program does not build") : tr("Nothing to show"),
                                    failed || error == found.end() ? tr("Correct the errors under Problems.")
@@ -203,7 +203,7 @@ void CompilerPane::showKernels(const std::vector<KernelResources>& kernels)
 void CompilerPane::showProvenance()
 {
     const bool isOld = !m_listing.language.empty() && m_shownChanges != m_changes;
-    m_provenance->setText(isOld ? tr("Out of date. Compiling…") : QString::fromStdString(m_listing.provenance));
+    m_provenance->setText(isOld ? tr("Stale: compiling again…") : QString::fromStdString(m_listing.provenance));
 }
 
 void CompilerPane::markLinesOf(const SourceLocation& origin, bool scroll)

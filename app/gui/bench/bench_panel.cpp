@@ -329,7 +329,7 @@ void BenchPanel::showStale()
     for (QWidget* results : std::initializer_list<QWidget*>{m_table, m_chart, m_steps})
         setFaded(*results, isStale || m_bencher.isBusy());
     m_stale->setMessage(m_bencher.isBusy() ? tr("Timing…")
-                        : isStale          ? tr("Stale: Ctrl+M times again")
+                        : isStale          ? tr("Stale: press Ctrl+M to bench again")
                                            : QString(),
                         m_bencher.isBusy() ? Colour::Muted : Colour::Warning);
 }

@@ -46,8 +46,10 @@ void addCourse(const WindowParts& parts)
     QObject::connect(course, &Course::lessonChanged, &parts.presenter, [course, &presenter = parts.presenter] {
         presenter.setQuietAboutChecks(course->work().has_value());
     });
-    QObject::connect(course, &Course::lessonOpened, course,
-                     [parts] { parts.docks.reveal(parts.window.findChild<QDockWidget*>("data")->widget()); });
+    QObject::connect(course, &Course::lessonOpened, course, [parts] {
+        for (const char* dock : {"launch", "data"})
+            parts.docks.reveal(parts.window.findChild<QDockWidget*>(dock)->widget());
+    });
     auto* menu = new QMenu(QObject::tr("&Learn"), parts.window.menuBar());
     parts.window.menuBar()->insertMenu(parts.menus.help->menuAction(), menu);
     auto* pane = new LessonPane(parts.context, *course, *tutor, LessonCommands(*menu, *course, *tutor));

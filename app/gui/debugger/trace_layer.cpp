@@ -56,7 +56,8 @@ void drawChip(QPainter& painter, QRect& room, const QString& text, Colour ink, c
     // What is about to be written matters most, and comes last.
     const QString shown =
         metrics.elidedText(text, text.contains(u'→') ? Qt::ElideLeft : Qt::ElideRight, room.width() - 2 * chipPadding);
-    if (shown.isEmpty() || shown == "…")
+    constexpr qsizetype leastTelling = 8;
+    if (shown.isEmpty() || (shown != text && shown.size() < leastTelling))
         return;
     const QRect chip(room.x(), room.y() + 1, metrics.horizontalAdvance(shown) + 2 * chipPadding, room.height() - 2);
     painter.setPen(Qt::NoPen);
@@ -227,8 +228,8 @@ void TraceLayer::paintHeat(QPainter& painter, const LineProfile& profile, const 
         const QRect cell = heatCell(column, row);
         painter.fillRect(cell, withAlpha(seriesColour(series), 0.06 + 0.4 * std::sqrt(double(count) / double(most))));
         painter.setPen(colour(Colour::Text));
-        painter.drawText(cell.adjusted(2, 0, -2, 0), Qt::AlignLeft | Qt::AlignVCenter, letter);
-        painter.drawText(cell.adjusted(2, 0, -2, 0), Qt::AlignRight | Qt::AlignVCenter, abbreviate(count));
+        painter.drawText(cell.adjusted(2, 0, -2, 0), Qt::AlignLeft | Qt::AlignVCenter,
+                         letter + ' ' + abbreviate(count));
     };
     paintCell(0, "×", profile.executions, m_mostExecutions, 1);
     paintCell(1, "G", accessCount(profile.global), m_mostAccesses, 0);

@@ -69,17 +69,13 @@ void FindBar::build()
     grid->addWidget(m_replaceButtons, 1, 1);
     grid->setColumnStretch(0, 1);
 
-    const auto restart = [this] {
-        m_matches.reset();
-        selectFrom(m_editor->selection().start, 1);
-    };
-    connect(m_find, &QLineEdit::textEdited, this, restart);
+    connect(m_find, &QLineEdit::textEdited, this, &FindBar::restart);
     m_matchCase = addBarButton(findRow, tr("Match case"), "Aa");
     m_wholeWords = addBarButton(findRow, tr("Whole words"), tr("Word"));
     m_pattern = addBarButton(findRow, tr("Regular expression"), ".*");
     for (QToolButton* option : {m_matchCase, m_wholeWords, m_pattern}) {
         option->setCheckable(true);
-        connect(option, &QToolButton::toggled, this, restart);
+        connect(option, &QToolButton::toggled, this, &FindBar::restart);
     }
     findRow->addWidget(m_status);
     connect(addBarButton(findRow, tr("Previous match"), {}, "up"), &QToolButton::clicked, this, [this] { step(-1); });
@@ -132,6 +128,7 @@ void FindBar::start(bool withReplace)
         !m_pattern->isChecked())
         m_find->setText(QString::fromStdString(m_editor->bytes(selection)));
     m_matches.reset();
+    m_beforeTyping = m_afterTyping = selection;
     m_replace->setVisible(withReplace);
     m_replaceButtons->setVisible(withReplace);
     show();
@@ -233,6 +230,17 @@ void FindBar::selectFrom(std::size_t offset, int direction)
         m_editor->select(all[(direction > 0 ? next : next + all.size() - 1) % all.size()]);
     }
     refresh();
+}
+
+void FindBar::restart()
+{
+    if (m_editor->selection() != m_afterTyping)
+        m_beforeTyping = m_editor->selection();
+    m_matches.reset();
+    if (matches().empty())
+        m_editor->select(m_beforeTyping);
+    selectFrom(m_beforeTyping.start, 1);
+    m_afterTyping = m_editor->selection();
 }
 
 void FindBar::step(int direction)

@@ -49,12 +49,16 @@ private:
     const std::vector<ByteRange>& matches();
     std::string replacementFor(ByteRange match) const;
     void selectFrom(std::size_t offset, int direction);
+    /// Searches anew as the question changes. With no match, the selection goes back to where the typing began.
+    void restart();
     void refresh();
     void clearHighlights();
     void finish();
 
     QPointer<CodeEditor> m_editor;
     std::optional<std::vector<ByteRange>> m_matches;
+    ByteRange m_beforeTyping;
+    ByteRange m_afterTyping;
     QLineEdit* m_find = nullptr;
     QLineEdit* m_replace = nullptr;
     QWidget* m_replaceButtons = nullptr;

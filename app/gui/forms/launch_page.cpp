@@ -216,9 +216,8 @@ QWidget* makeSizeRows(ExperimentForm& form)
                 ? requiredLocalSize(*form.kernel(),
                                     std::clamp<std::size_t>(form.sheet().lengthOf(form.step() / "global"), 1, 3))
                 : Sizes();
-        localField->setPlaceholderText(required.empty()
-                                           ? QObject::tr("automatic")
-                                           : QObject::tr("%1, as required").arg(formatSizes(required).c_str()));
+        localField->setPlaceholderText(required.empty() ? QObject::tr("automatic")
+                                                        : QObject::tr("%1 (fixed)").arg(formatSizes(required).c_str()));
     });
     return rows;
 }

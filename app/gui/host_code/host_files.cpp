@@ -5,9 +5,9 @@ namespace clyde {
 Result<std::vector<HostFile>> hostFilesFor(Session& session, const Request& request, HostLanguage language)
 {
     const Report report = prepareExperiment(session, request);
-    const auto error = std::ranges::find(report.diagnostics, Severity::Error, &Diagnostic::severity);
-    if (error != report.diagnostics.end())
-        return failAt(error->location, "{}", error->message);
+    const auto gravest = std::ranges::min_element(report.diagnostics, {}, &Diagnostic::severity);
+    if (report.status != Status::Ok && gravest != report.diagnostics.end())
+        return failAt(gravest->location, "{}", gravest->message);
     return generateHostProgram(report, request.overrides, language);
 }
 

@@ -9,7 +9,7 @@
 int main(int argc, char** argv)
 {
     // A write past the limit on file size then fails as on a full disk, and does not end the program.
-    std::signal(SIGXFSZ, SIG_IGN);
+    std::signal(SIGXFSZ, [](int) {});
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("clyde");
     QApplication::setApplicationName("clyde");

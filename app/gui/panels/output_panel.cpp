@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "gui/theme/empty_state.h"
 #include "gui/theme/theme.h"
+#include "gui/widgets/pages.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -75,6 +76,7 @@ void OutputPanel::setReport(ReportPointer report)
 void OutputPanel::setStale(bool stale)
 {
     m_isStale = stale;
+    setFaded(*m_text, stale);
     if (m_isFilled)
         updateNote();
 }
@@ -102,7 +104,7 @@ void OutputPanel::updateNote()
 {
     const std::uint64_t kept = m_report ? m_report->output.size() : 0;
     const std::uint64_t printed = m_report ? kept + m_report->outputBytesCut : 0;
-    std::string note = m_isStale && printed > 0 ? "Stale: from an earlier text or device. " : "";
+    std::string note = m_isStale && printed > 0 ? "Stale: press F5 to run again. " : "";
     if (m_bytesShown < printed)
         note +=
             fmt::format("Output cut: this is the first {} of {}. ", formatBytes(m_bytesShown), formatBytes(printed));

@@ -5,6 +5,7 @@
 #include "gui/panels/timing_table.h"
 #include "gui/theme/empty_state.h"
 #include "gui/theme/spaced_cells.h"
+#include "gui/widgets/pages.h"
 #include "plan/launches.h"
 
 #include <QBoxLayout>
@@ -114,6 +115,8 @@ void TimingPanel::setReport(ReportPointer report)
 void TimingPanel::setStale(bool stale)
 {
     m_isStale = stale;
+    setFaded(*m_timeline, stale);
+    setFaded(*m_table, stale);
     updateSummary();
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 
+#include <algorithm>
 #include <array>
 
 namespace clyde {
@@ -13,21 +14,24 @@ QString momentText(std::uint64_t nanoseconds)
     return QString::fromStdString(fmt::format("{}.{} µs", formatCount(nanoseconds / 1000), nanoseconds % 1000 / 100));
 }
 
-QStringList commandCells(const CommandTiming& command)
+QStringList commandCells(const Plan& plan, const CommandTiming& command)
 {
     const std::uint64_t duration = command.end - command.start;
     const bool isInPlace = command.kind != CommandTiming::Kind::Kernel && command.bytes == 0;
     const double gigabytesPerSecond = static_cast<double>(command.bytes) / static_cast<double>(duration);
+    const auto buffer =
+        isInPlace ? std::ranges::find(plan.buffers, command.name, &BufferPlan::name) : plan.buffers.end();
+    const std::uint64_t size = buffer != plan.buffers.end() ? buffer->contents.byteSize() : command.bytes;
     return {describeCommand(command),
             durationText(duration),
             momentText(command.queued),
             momentText(command.submitted),
             momentText(command.start),
             momentText(command.end),
-            command.bytes > 0 ? QString::fromStdString(formatBytes(command.bytes))
-            : isInPlace       ? "in place"
-                              : "",
-            command.bytes > 0 && duration > 0 ? QString("%1 GB/s").arg(gigabytesPerSecond, 0, 'f', 2) : QString()};
+            size > 0 ? QString::fromStdString(formatBytes(size)) : QString(),
+            isInPlace                           ? "in place"
+            : command.bytes > 0 && duration > 0 ? QString("%1 GB/s").arg(gigabytesPerSecond, 0, 'f', 2)
+                                                : QString()};
 }
 
 QStringList stepCells(const Report& report, std::size_t index)
@@ -89,7 +93,8 @@ QVariant TimingTable::data(const QModelIndex& index, int role) const
     if (role != Qt::DisplayRole)
         return {};
     const auto row = static_cast<std::size_t>(index.row());
-    return (m_rows == Rows::Commands ? commandCells(m_report->run->commands[row]) : stepCells(*m_report, row))
+    return (m_rows == Rows::Commands ? commandCells(*m_report->plan, m_report->run->commands[row])
+                                     : stepCells(*m_report, row))
         .value(index.column());
 }
 

@@ -100,6 +100,8 @@ void drawTab(QPainter* painter, const QStyleOptionTab* tab)
     } else if (isHovered(tab)) {
         painter->fillRect(tab->rect, colour(Colour::Hover));
     }
+    if (has(tab, QStyle::State_HasFocus) && has(tab, QStyle::State_KeyboardFocusChange))
+        drawBox(painter, tab->rect, Qt::NoBrush, colour(Colour::Accent), 2);
 }
 
 void drawDivider(QPainter* painter, const QRect& rect, const QColor& ink)

@@ -144,8 +144,9 @@ private:
         static const auto colours = coloursOf(ColourMap::Viridis);
         const auto speed = [](double timeNs) { return 1 / std::max(timeNs, 1.0); };
         const double range = speed(m_cells->best->timeNs) - speed(m_cells->slowestNs);
-        return QColor::fromRgba(
-            colours[range > 0 ? qRound(255 * (speed(trial.timeNs) - speed(m_cells->slowestNs)) / range) : 255]);
+        // A trial that was not timed again may be faster than the best.
+        const double share = range > 0 ? (speed(trial.timeNs) - speed(m_cells->slowestNs)) / range : 1;
+        return QColor::fromRgba(colours[qRound(255 * std::clamp(share, 0.0, 1.0))]);
     }
 
     std::shared_ptr<const Cells> m_cells = std::make_shared<const Cells>();

@@ -191,7 +191,10 @@ QVariant TrialsModel::headerData(int section, Qt::Orientation orientation, int r
     if (orientation != Qt::Horizontal || section >= columnCount())
         return {};
     if (role == Qt::TextAlignmentRole)
-        return int((section == columnCount() - 1 ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
+        return int((section == columnCount() - 1   ? Qt::AlignLeft
+                    : section == columnCount() - 2 ? Qt::AlignHCenter
+                                                   : Qt::AlignRight) |
+                   Qt::AlignVCenter);
     if (role != Qt::DisplayRole)
         return {};
     return section < timeColumn() ? QString::fromStdString(m_record->space.axes[section].name.text)

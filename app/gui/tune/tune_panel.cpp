@@ -160,7 +160,7 @@ void TunePanel::showSummary()
     setTextColour(m_summary, refusal ? Colour::Error : isStale ? Colour::Muted : Colour::Text);
     setTextColour(m_detail, isStale ? Colour::Warning : Colour::Muted);
     if (isStale)
-        m_detail->setText(tr("Stale: these results are for other text or another device. Ctrl+U tunes again."));
+        m_detail->setText(tr("Stale: press Ctrl+U to tune again."));
     else if (const std::optional<ConfigIndex> applied = m_controller.applied())
         m_detail->setText(tr("Applied %1. Undo takes it back.").arg(record->space.describe(*applied).c_str()));
     else if (!isBusy)

@@ -61,6 +61,7 @@ void DataFooter::describe(const BufferData& buffer, const BufferView::Side& side
     const QString key = QString::fromStdString(buffer.name) + ' ' + subject;
     const bool isNew = std::exchange(m_subject, key) != key;
     m_note = buffer.note;
+    m_hint = buffer.output ? QString() : tr("No output yet: press F5");
     if (isNew || !m_messageTimer.isActive())
         say({});
     const bool hasFloats = std::ranges::any_of(lanesOf(side.array->type, columns), isFloating, &Lane::scalar);
@@ -95,9 +96,12 @@ void DataFooter::say(const QString& message, bool isError)
     const bool showsNote = message.isEmpty() && !m_note.isEmpty();
     m_statistics->setVisible(!isError && !showsNote);
     m_message->setAlignment(Qt::AlignVCenter | (isError || showsNote ? Qt::AlignLeft : Qt::AlignRight));
-    m_message->setMessage(showsNote ? m_note : message, isError     ? Colour::Error
-                                                        : showsNote ? Colour::Note
-                                                                    : Colour::Text);
+    m_message->setMessage(showsNote           ? m_note
+                          : message.isEmpty() ? m_hint
+                                              : message,
+                          isError     ? Colour::Error
+                          : showsNote ? Colour::Note
+                                      : Colour::Text);
     if (message.isEmpty())
         m_messageTimer.stop();
     else

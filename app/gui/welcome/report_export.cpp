@@ -74,10 +74,10 @@ void ReportExport::write(const ReportPointer& run, const QString& path)
     const bool isChecked =
         m_check && m_check->job.experiment == m_context.experimentPath() && m_context.isCurrent(*m_check);
     const Report report = isChecked ? withFaults(*run, *m_check->report) : *run;
-    m_writing.start([this, report, path](const std::stop_token& stop) {
+    m_writing.start([this, report, path, variant = m_context.variant()](const std::stop_token& stop) {
         Session session;
         const std::stop_callback relay(stop, [&session] { session.control().stopRequested = true; });
-        const std::optional<Verdict> goals = judgeGoalsOfRun(session, report);
+        const std::optional<Verdict> goals = judgeGoalsOfRun(session, report, {.overrides = {.variant = variant}});
         return [this, path, written = writeHtmlReport(path.toStdString(), report, goals)] {
             if (!written)
                 return m_notice.tell(Severity::Error, QString::fromStdString(written.error().message));

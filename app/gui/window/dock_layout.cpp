@@ -35,10 +35,11 @@ Qt::DockWidgetArea areaOf(DockLayout::Place place)
     return place == DockLayout::Place::Bottom ? Qt::BottomDockWidgetArea : Qt::RightDockWidgetArea;
 }
 
-void focusFirstControl(QWidget* panel)
+/// The control that last had the keyboard, or else the first.
+void focusPanel(QWidget* panel)
 {
-    for (QWidget* widget : panel->findChildren<QWidget*>())
-        if (widget->isVisible() && widget->isEnabled() && (widget->focusPolicy() & Qt::TabFocus)) {
+    for (QWidget* widget : QWidgetList{panel->focusWidget()} + panel->findChildren<QWidget*>())
+        if (widget && widget->isVisible() && widget->isEnabled() && (widget->focusPolicy() & Qt::TabFocus)) {
             widget->activateWindow();
             widget->window()->setAttribute(Qt::WA_KeyboardFocusChange);
             widget->setFocus(Qt::ShortcutFocusReason);
@@ -76,6 +77,7 @@ QDockWidget* DockLayout::add(const QString& name, const QString& title, QWidget*
     auto* dock = new QDockWidget(title, &m_window);
     dock->setObjectName(name);
     dock->setWidget(panel);
+    dock->setAutoFillBackground(true); // the window leaves old tab bars behind its docks
     m_entries.push_back({dock, place, shown});
     connect(dock, &QDockWidget::visibilityChanged, this, [this, panel](bool visible) {
         if (visible)
@@ -91,7 +93,7 @@ QDockWidget* DockLayout::add(const QString& name, const QString& title, QWidget*
         action->setShortcut(QKeySequence(QString("Alt+%1").arg(m_entries.size())));
     connect(action, &QAction::triggered, this, [this, panel] {
         reveal(panel);
-        focusFirstControl(panel->parentWidget());
+        focusPanel(panel->parentWidget());
     });
     m_actions.append(action);
     return dock;

@@ -60,7 +60,7 @@ void OutcomePresenter::showActive()
         return m_editors.setDiagnostics({});
     showDiagnostics(*answer);
     if (answer->job.kind != Job::Kind::Prepare)
-        showBanner(*answer);
+        showBanner(answer);
 }
 
 void OutcomePresenter::showAnswer(const JobAnswerPointer& answer)
@@ -80,7 +80,7 @@ void OutcomePresenter::showAnswer(const JobAnswerPointer& answer)
                                                              : m_panels.output);
     }
     if (answer->job.kind != Job::Kind::Prepare)
-        showBanner(*answer);
+        showBanner(answer);
     if (answer->job.isCommand)
         bringForward(*answer);
 }
@@ -111,7 +111,14 @@ void OutcomePresenter::showDiagnostics(const JobAnswer& answer)
     m_editors.setDiagnostics(std::move(diagnostics), answer.input.editorRevision, texts);
 }
 
-void OutcomePresenter::showBanner(const JobAnswer& answer)
+void OutcomePresenter::showBanner(const JobAnswerPointer& answer)
+{
+    tellOutcome(*answer);
+    m_inBanner = answer;
+    m_verdict = answer->report->status != Status::Ok || answer->check.hasBegun ? m_banner.text() : QString();
+}
+
+void OutcomePresenter::tellOutcome(const JobAnswer& answer)
 {
     const Report& report = *answer.report;
     const bool hasAdopted = std::exchange(m_hasAdopted, false);
@@ -129,7 +136,9 @@ void OutcomePresenter::showBanner(const JobAnswer& answer)
     std::vector<NoticeBar::Choice> choices;
     if (const Diagnostic* finding = mainFindingOf(report)) {
         const QString account = QString::fromStdString(finding->message + '\n' + finding->help).trimmed();
-        text = finding->origin == Origin::Check ? account.front().toUpper() + account.mid(1) : text + ": " + account;
+        const bool namesItsStatus =
+            finding->origin == Origin::Check || report.status == Status::Crashed || report.status == Status::Stopped;
+        text = namesItsStatus ? account.front().toUpper() + account.mid(1) : text + ": " + account;
         if (finding->location.line > 0)
             choices.push_back({tr("Show"), [this, place = finding->location] { m_editors.showDiagnosed(place); }});
     }
@@ -166,6 +175,8 @@ void OutcomePresenter::bringForward(const JobAnswer& answer)
         report.source->source.findFile(error->location.file) != nullptr &&
         m_editors.find(error->location.file) == nullptr)
         m_editors.showDiagnosed(error->location);
+    if (answer.job.kind == Job::Kind::Run && report.run)
+        m_panels.data->parentWidget()->raise();
     const bool wasOnEmptyProblems = m_panels.problems->problemCount() == 0 && m_docks.isInFront(m_panels.problems);
     if (hasErrors(report.diagnostics) || (answer.job.kind == Job::Kind::Build && m_panels.problems->problemCount() > 0))
         m_docks.reveal(m_panels.problems);
@@ -187,6 +198,10 @@ void OutcomePresenter::showStale()
     const JobAnswerPointer attempt = m_context.newestAttempt();
     m_panels.timing->setStale(m_context.isStale());
     m_panels.output->setStale(attempt && !attempt->report->output.empty() && !m_context.isCurrent(*attempt));
+    if (m_verdict.isEmpty() || m_banner.text() != m_verdict)
+        return;
+    if (const JobAnswerPointer told = m_inBanner.lock(); !told || !m_context.isCurrent(*told))
+        m_banner.tell(Severity::Note, tr("Stale: %1").arg(std::exchange(m_verdict, {}).section('\n', 0, 0)));
 }
 
 } // namespace clyde

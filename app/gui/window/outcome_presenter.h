@@ -35,7 +35,8 @@ private:
     void showActive();
     void showAnswer(const JobAnswerPointer& answer);
     void showDiagnostics(const JobAnswer& answer);
-    void showBanner(const JobAnswer& answer);
+    void showBanner(const JobAnswerPointer& answer);
+    void tellOutcome(const JobAnswer& answer);
     void offerOrigin(const Report& report, std::vector<NoticeBar::Choice>& choices);
     void bringForward(const JobAnswer& answer);
     void showRun();
@@ -47,6 +48,8 @@ private:
     const Panels& m_panels;
     DockLayout& m_docks;
     CheckNotices m_checkNotices;
+    std::weak_ptr<const JobAnswer> m_inBanner;
+    QString m_verdict; ///< what the banner says of that answer, until it goes stale
     std::uint64_t m_liveRevision = 0;
     bool m_hasAdopted = false;
     bool m_isQuietAboutChecks = false;

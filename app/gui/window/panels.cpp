@@ -30,12 +30,12 @@ QWidget* makeDataWithScrubber(ExperimentContext& context)
 } // namespace
 
 Panels::Panels(DockLayout& docks, EditorArea& editors, WorkbenchContext& context)
-    : problems(new ProblemsPanel(&editors)), buildLog(new BuildLogPanel), output(new OutputPanel),
-      timing(new TimingPanel)
+    : data(makeDataWithScrubber(context)), problems(new ProblemsPanel(&editors)), buildLog(new BuildLogPanel),
+      output(new OutputPanel), timing(new TimingPanel)
 {
     using Place = DockLayout::Place;
     docks.add("launch", QObject::tr("Launch"), new LaunchPanel(context), Place::UpperRight);
-    docks.add("data", QObject::tr("Data"), makeDataWithScrubber(context), Place::LowerRight);
+    docks.add("data", QObject::tr("Data"), data, Place::LowerRight);
     QDockWidget* problemsDock = docks.add("problems", QObject::tr("Problems"), problems, Place::Bottom);
     docks.add("buildLog", QObject::tr("Build Log"), buildLog, Place::Bottom);
     docks.add("output", QObject::tr("Output"), output, Place::Bottom);

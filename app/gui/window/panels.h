@@ -1,5 +1,7 @@
 #pragma once
 
+class QWidget;
+
 namespace clyde {
 
 class BuildLogPanel;
@@ -14,6 +16,7 @@ class WorkbenchContext;
 struct Panels {
     Panels(DockLayout& docks, EditorArea& editors, WorkbenchContext& context);
 
+    QWidget* data;
     ProblemsPanel* problems;
     BuildLogPanel* buildLog;
     OutputPanel* output;

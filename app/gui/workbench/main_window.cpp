@@ -24,6 +24,8 @@
 #include <QMenu>
 #include <QPushButton>
 
+#include <set>
+
 namespace clyde {
 
 MainWindow::MainWindow(const QStringList& files)
@@ -117,9 +119,9 @@ void MainWindow::showTitle()
 
 bool MainWindow::focusNextPrevChild(bool next)
 {
-    // The tab bar that covers a panel takes the keyboard too, so this ends.
+    std::set<const QWidget*> passed;
     while (QMainWindow::focusNextPrevChild(next))
-        if (!m_docks.isCovered(focusWidget()))
+        if (!m_docks.isCovered(focusWidget()) || !passed.insert(focusWidget()).second)
             return true;
     return false;
 }

@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "workflows/run_plan.h"
+#include "workflows/shortest_time.h"
 
 #include <set>
 
@@ -13,7 +14,6 @@ constexpr std::uint64_t roundNs = 25'000'000;
 constexpr std::uint64_t mostRepeatsInRound = 200;
 /// A time of this many ticks of the device's clock, or less than starting a launch takes, says little.
 constexpr double fewTicks = 10;
-constexpr double launchOverheadNs = 10'000;
 
 double bytesOfTimedSteps(const Plan& plan)
 {
@@ -184,7 +184,7 @@ void Contender::judgeTime(const BenchEffort& effort)
         launches += steps[step].timed ? m_report.run->steps[step].launches : 0;
     const double eachNs = m_entry.time.median / double(launches);
     const auto resolution = double(m_entry.device.timerResolutionNs);
-    m_entry.isNearResolution = eachNs < std::max(fewTicks * resolution, launchOverheadNs);
+    m_entry.isNearResolution = eachNs < std::max(fewTicks * resolution, shortestTellingNs);
     if (m_entry.isNearResolution)
         add(Severity::Warning,
             {fmt::format("{} for a launch is too near the timer's resolution ({}) and the cost of launching to say "

@@ -91,7 +91,10 @@ Result<> TuneJournal::resume()
 void TuneJournal::noteProgress(std::size_t pending)
 {
     const std::size_t done = m_record.trials.size() + pending;
-    std::string activity = fmt::format("Tuning: {} of {}", formatCount(done), formatCount(m_record.total));
+    std::string activity =
+        fmt::format("Tuning: {} of {} tried", formatCount(m_record.trials.size()), formatCount(m_record.total));
+    if (pending > 0)
+        activity += fmt::format(", {} more built", formatCount(pending));
     if (done > m_trialsAtStart && done < m_record.total) {
         const double secondsForEach = double(m_age.elapsed()) / 1000 / double(done - m_trialsAtStart);
         activity += fmt::format(", about {} left", describeTimeLeft(secondsForEach * double(m_record.total - done)));

@@ -39,6 +39,13 @@ std::optional<Int128> editableMultipleOf(const std::optional<Padding>& padding)
     return multiple ? multiple->toWhole() : std::nullopt;
 }
 
+bool isPadded(const Experiment& experiment, const Quantity& size)
+{
+    return paddingOf(size.expression.text()) || std::ranges::any_of(experiment.params, [&size](const ParamSpec& param) {
+               return size.expression.uses(param.name.text) && paddingOf(param.value.expression.text());
+           });
+}
+
 /// What a local size must divide. A launch that suits every size of problem has to go on doing so, and its padding
 /// cannot follow the local size where it is not a literal's, or where a buffer is padded too.
 std::uint64_t spanToDivide(const Experiment& experiment, const StepSpec& step, const Launch& launch,
@@ -46,15 +53,14 @@ std::uint64_t spanToDivide(const Experiment& experiment, const StepSpec& step, c
 {
     const std::uint64_t global = launch.global[dimension];
     const std::optional<Padding> padding = paddingOf(step.global[dimension].expression.text());
-    const bool padsBuffers = std::ranges::any_of(experiment.buffers, [](const BufferSpec& buffer) {
-        return std::ranges::any_of(buffer.shape,
-                                   [](const Quantity& size) { return paddingOf(size.expression.text()).has_value(); });
+    const bool padsBuffers = std::ranges::any_of(experiment.buffers, [&](const BufferSpec& buffer) {
+        return std::ranges::any_of(buffer.shape, [&](const Quantity& size) { return isPadded(experiment, size); });
     });
-    if (!padding || launch.local.empty() || (editableMultipleOf(padding) && !padsBuffers))
+    if (!padding || (editableMultipleOf(padding) && !padsBuffers))
         return global;
     const std::uint64_t multiple =
         evaluateCount(*Expression::parse(padding->multiple), scope, "a size", 1, 0).value_or(global);
-    return multiple % launch.local[dimension] == 0 ? multiple : global;
+    return launch.local.empty() || multiple % launch.local[dimension] == 0 ? multiple : global;
 }
 
 /// The param or define that alone gives a local size, or "".

@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "plan/samples.h"
+#include "workflows/shortest_time.h"
 
 namespace clyde {
 namespace {
@@ -72,7 +73,8 @@ std::string TuneRecord::describeBest() const
     const std::string gain = winner.index == original ? ", which is the original"
                              : baseline               ? ", " + describeGain(winner, *baseline)
                                                       : "";
-    return fmt::format("Best{}: {} in {}{}", scope, space.describe(winner.index), formatDuration(winner.timeNs), gain);
+    return fmt::format("Best{}: {} in {}{}{}", scope, space.describe(winner.index), formatDuration(winner.timeNs), gain,
+                       winner.timeNs < shortestTellingNs ? "; too short to time well" : "");
 }
 
 std::string TuneRecord::describeCounts() const

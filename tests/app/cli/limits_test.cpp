@@ -210,7 +210,7 @@ private slots:
         const CliResult cut = runCapped(folder, {"explain", "long.log"});
         CLYDE_VERIFY_STATUS(cut, "build-failed");
         CLYDE_VERIFY_CONTAINS(cut.messages(), "past the limit of 200,000 lines");
-        CLYDE_VERIFY_CONTAINS(runCapped(folder, {"explain", "huge.h"}).messages(), "the limit is 64 MiB");
+        CLYDE_VERIFY_CONTAINS(runCapped(folder, {"explain", "huge.h"}).messages(), "the limit for a log is 64 MiB");
     }
 };
 

@@ -218,6 +218,20 @@ tune.values.mode = [0, 1, 2])");
             test::runClyde(folder, {"run", "k.toml", "--json", "--set", "n=7"}, test::withDrivers({"oclgrind"})), "ok");
     }
 
+    void aPaddedBufferKeepsTheLocalSizeToDivisorsOfItsPadding()
+    {
+        const test::ScratchFolder folder;
+        folder.write("k.cl", "kernel void k(global int* out) { out[get_global_id(0)] = 1; }");
+        for (const char* shape : {"round_up(n, 2)", "padded"}) {
+            folder.write("k.toml", fmt::format("sources = ['k.cl']\nparams = {{ n = 8, padded = 'round_up(n, 2)' }}\n"
+                                               "buffers.out = {{ type = 'int', shape = ['{}'] }}\n"
+                                               "[[steps]]\nkernel = 'k'\nglobal = ['round_up(n, 2)']\n",
+                                               shape));
+            const auto result = test::runClyde(folder, {"tune", "k.toml", "--json"}, test::withDrivers({"oclgrind"}));
+            QCOMPARE(statusesBy(result, "local_x"), "1:ok 2:ok");
+        }
+    }
+
     void theStepsOfALongPipelineShareTheirLocalSizes()
     {
         const test::ScratchFolder folder;

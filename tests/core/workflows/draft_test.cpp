@@ -138,6 +138,14 @@ private slots:
         QCOMPARE(adoptSignatures(report.experimentPath, report.experimentText, *report.program), report.experimentText);
     }
 
+    void aDraftDoesNotGrowToHideAWildIndex()
+    {
+        const std::string kernel = "kernel void k(global float* y) { y[get_global_id(0) + 200000000] = 1; }";
+        const Report report = runExperiment(m_session, {.files = {m_folder.write("k.cl", kernel)}});
+        QCOMPARE(memoryOf(report.experimentText), "y[n]");
+        CLYDE_VERIFY_CONTAINS(describe(report), "out of bounds");
+    }
+
     void namesTheOtherKernels()
     {
         const BuiltProgram program = build("kernel void zeta() {}\nkernel void alpha() {}\nkernel void beta() {}");

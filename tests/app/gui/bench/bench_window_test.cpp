@@ -145,6 +145,18 @@ private slots:
             QCOMPARE(table->model()->index(row, 1).data(Qt::DecorationRole).isValid(), row < 2);
     }
 
+    void runBringsItsDataBackInFrontOfBench()
+    {
+        const ScratchFolder folder;
+        Workbench window({writeScale(folder)});
+        window.settle();
+        window.findChild<QDockWidget*>("benchDock")->show();
+        window.findChild<QDockWidget*>("benchDock")->raise();
+        QTRY_VERIFY(!window.isInFront("data"));
+        QCOMPARE(window.run(), Status::Ok);
+        QTRY_VERIFY(window.isInFront("data"));
+    }
+
     void listsTheTimeOfEachStep()
     {
         const ScratchFolder folder;

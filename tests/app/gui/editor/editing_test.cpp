@@ -258,6 +258,16 @@ private slots:
         QVERIFY(shown.area.findBar()->isHidden());
     }
 
+    void aSearchThatFailsLeavesTheCaretWhereItWas()
+    {
+        ShownArea shown;
+        CodeEditor* editor = shown.open("a.cl", "size\nint i;\n")->editor();
+        editor->select({9, 9});
+        QTest::keyClick(editor, 'f', Qt::ControlModifier);
+        QTest::keyClicks(shown.area.findBar()->findChild<QLineEdit*>(), "zzz");
+        QCOMPARE(editor->selection(), (ByteRange{9, 9}));
+    }
+
     void keepsLatin1ThroughCutAndPaste()
     {
         ShownArea shown;

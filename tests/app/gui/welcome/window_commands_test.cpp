@@ -113,7 +113,7 @@ private slots:
         const std::string page = saveReport(window, folder, "second");
         for (const char* part : {"Faults found", "race", "<td>0</td><td>0</td><td>0</td></tr>"})
             CLYDE_VERIFY_CONTAINS(page, part);
-        QVERIFY(page.find("not judge") == std::string::npos);
+        QVERIFY(page.find("<h2>Goals</h2>") == std::string::npos);
     }
 
     void aReportShowsTheGoalsAndItsNoticeStaysBehind()

@@ -52,14 +52,15 @@ private slots:
 
         window.retype("y[i] =", "y[i + 4000000000000] =");
         QCOMPARE(window.run(), Status::Crashed);
-        CLYDE_VERIFY_CONTAINS(window.noticeText("runBanner"), "Crashed: kernel 'scale' (step 1)");
+        CLYDE_VERIFY_CONTAINS(window.noticeText("runBanner"), "Kernel 'scale' (step 1) crashed");
 
         window.retype("y[i + 4000000000000] =", "while (*(global volatile float*)y == 0); y[i] =");
+        QTRY_VERIFY_WITH_TIMEOUT(window.noticeText("runBanner").starts_with("Stale: Kernel"), test::patienceMs);
         window.startEndlessRun();
         QTRY_VERIFY_WITH_TIMEOUT(window.findChild<QLabel*>("activity")->isVisible(), test::patienceMs);
         window.click("stop");
         window.settle();
-        CLYDE_VERIFY_CONTAINS(window.noticeText("runBanner"), "Stopped");
+        CLYDE_VERIFY_CONTAINS(window.noticeText("runBanner"), "was stopped");
         QVERIFY(!window.findChild<QAction*>("stop")->isEnabled());
 
         window.retype("while (*(global volatile float*)y == 0); y[i] =", "y[i] = 1 +");
