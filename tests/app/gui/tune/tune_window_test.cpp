@@ -106,7 +106,7 @@ private slots:
 
         window.retype("= 1;", "= 2;");
         QVERIFY(!window.findChild<QAction*>("applyBest")->isEnabled());
-        CLYDE_VERIFY_CONTAINS(window.labelText("tuneDetail"), "other text");
+        CLYDE_VERIFY_CONTAINS(window.labelText("tuneDetail"), "Stale");
         QVERIFY(window.findChild<TuneResults*>()->findChild<QWidget*>("veil"));
     }
 
