@@ -3,6 +3,7 @@
 #include "protocol/language_messages.h"
 
 #include <QObject>
+#include <QPointer>
 
 #include <optional>
 #include <set>
@@ -41,7 +42,7 @@ private:
     Document* m_document;
     CodeEditor* m_editor;
     Lookup& m_lookup;
-    CompletionPopup* m_popup = nullptr;
+    QPointer<CompletionPopup> m_popup; ///< a closing editor deletes it first, and then still sends events
     CallTip* m_tip = nullptr;
     std::optional<std::size_t> m_completing; ///< the start of the word that completions were last asked for
     std::set<std::string> m_wholeWords;      ///< those that the popup offers

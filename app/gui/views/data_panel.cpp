@@ -277,7 +277,7 @@ void DataPanel::showEmptyState()
     const ReportPointer prepared = m_context.prepared();
     if (m_context.experimentPath().empty())
         m_empty->setContent("table", tr("No data yet"), tr("Open a kernel or an example, then press Run (F5)."));
-    else if (!prepared)
+    else if (!prepared || (!prepared->plan && !hasErrors(prepared->diagnostics)))
         m_empty->setContent("table", tr("No data yet"),
                             tr("Buffers appear here once the kernel builds. Press Run (F5)."));
     else if (!prepared->plan)

@@ -88,7 +88,9 @@ void StatusLine::showOutcome()
 {
     const JobAnswerPointer answer = m_context.newestAnswer();
     const ReportPointer run = m_context.lastRun();
-    const bool failed = answer && answer->report->status != Status::Ok && !answer->awaitsAdoption;
+    const bool awaitsTrust =
+        answer && answer->report->status == Status::Invalid && !hasErrors(answer->report->diagnostics);
+    const bool failed = answer && answer->report->status != Status::Ok && !answer->awaitsAdoption && !awaitsTrust;
     QStringList parts;
     if (answer && answer->check.hasBegun)
         parts << QString::fromStdString(answer->check.verdict());
