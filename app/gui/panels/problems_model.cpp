@@ -42,21 +42,20 @@ void foldAway(Diagnostic& parent)
     const auto isFolded = [&parent](const Diagnostic& child) {
         return child.role == Role::Excerpt || (child.isNoise && !parent.isNoise);
     };
-    Diagnostics noise;
+    Diagnostic noise{.severity = Severity::Note, .isNoise = true};
     for (Diagnostic& child : parent.children) {
         foldAway(child);
         if (child.role == Role::Excerpt)
             parent.help += '\n' + child.message;
         else if (isFolded(child))
-            noise.push_back(child);
+            noise.children.push_back(child);
     }
     std::erase_if(parent.children, isFolded);
-    if (!noise.empty())
-        parent.children.push_back({.severity = Severity::Note,
-                                   .origin = noise.front().origin,
-                                   .message = fmt::format("Routine compiler messages ({})", noise.size()),
-                                   .children = std::move(noise),
-                                   .isNoise = true});
+    if (!noise.children.empty()) {
+        noise.origin = noise.children.front().origin;
+        noise.message = fmt::format("Routine compiler messages ({})", noise.children.size());
+        parent.children.push_back(std::move(noise));
+    }
 }
 
 } // namespace

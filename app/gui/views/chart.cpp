@@ -273,12 +273,13 @@ bool Chart::handleKey(int key)
         emit activated(middle());
         return true;
     }
-    if (const std::optional<double> factor = zoomOfKey(key))
+    if (const std::optional<double> factor = zoomOfKey(key)) {
         *factor > 0 ? zoom(*factor) : emit fitRequested();
-    else if (const QPoint direction = directionOfKey(key); !direction.isNull())
+    } else if (const QPoint direction = directionOfKey(key); !direction.isNull()) {
         pan(direction);
-    else
+    } else {
         return false;
+    }
     emit hovered(middle());
     return true;
 }
