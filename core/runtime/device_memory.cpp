@@ -128,12 +128,22 @@ void DeviceMemory::save(bool hasRoom)
         download();
         return;
     }
-    m_saved = cl::Buffer(m_device.context, CL_MEM_READ_WRITE, m_contents.size());
+    // A driver's own memory has small pages, whose faults cost many times the copy.
+    if (m_inPlace)
+        m_savedHost = Bytes::allocate(m_contents.size(), Bytes::Sharing::Private).value_or(Bytes());
+    m_saved = cl::Buffer(m_device.context, CL_MEM_READ_WRITE | (m_savedHost.empty() ? 0 : CL_MEM_USE_HOST_PTR),
+                         m_contents.size(), m_savedHost.data());
     if (m_imageRegion)
         m_device.queue.enqueueCopyImageToBuffer(asImage(), m_saved, {}, *m_imageRegion, 0);
     else
         m_device.queue.enqueueCopyBuffer(m_whole, m_saved, contentsOffset(), 0, m_contents.size());
     m_device.queue.finish();
+}
+
+void DeviceMemory::forgetSaved()
+{
+    m_saved = cl::Buffer();
+    m_savedHost = {};
 }
 
 void DeviceMemory::restore()

@@ -40,7 +40,7 @@ public:
     /// Remembers what the device holds now, for restore(): in device memory if there is room, else in the host copy.
     void save(bool hasRoom);
     void restore();
-    void forgetSaved() { m_saved = cl::Buffer(); }
+    void forgetSaved();
     /// What has been written into the guard zones. `buffer` and `step` are left for the caller.
     std::vector<Overrun> findOverruns();
 
@@ -64,6 +64,7 @@ private:
     GuardZone m_after;
     cl::Buffer m_whole;
     cl::Memory m_handle;
+    Bytes m_savedHost; ///< what m_saved lies in, where kernels work in place
     cl::Buffer m_saved;
     std::optional<std::array<std::size_t, 3>> m_imageRegion;
 };
