@@ -150,8 +150,11 @@ class Agent {
 public:
     explicit Agent(std::string folder)
         : m_folder(std::move(folder)), m_channel([this] {
+              // Ending runners remove their own parts meanwhile, and a file that vanishes stops a removal.
+              constexpr int mostAttempts = 100;
               std::error_code ignored;
-              std::filesystem::remove_all(m_folder, ignored);
+              for (int attempt = 0; attempt < mostAttempts && std::filesystem::exists(m_folder, ignored); ++attempt)
+                  std::filesystem::remove_all(m_folder, ignored);
           })
     {
     }
