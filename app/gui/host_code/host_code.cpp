@@ -57,7 +57,6 @@ void addHostCode(const WindowParts& parts)
     auto* pane = new HostCodePane([&context] { return context.backgroundRequest(); });
     parts.docks.add("hostCode", QObject::tr("Host Code"), pane, DockLayout::Place::LowerRight, false);
     QObject::connect(&context, &WorkbenchContext::requestChanged, pane, &HostCodePane::refresh);
-    QObject::connect(&context, &WorkbenchContext::preparedChanged, pane, &HostCodePane::refresh);
     QObject::connect(&context, &WorkbenchContext::textChanged, pane, &HostCodePane::refresh);
     QObject::connect(&context, &WorkbenchContext::activeChanged, pane, &HostCodePane::reset);
     parts.menus.code

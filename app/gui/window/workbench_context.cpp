@@ -148,8 +148,8 @@ void WorkbenchContext::submit(Job::Kind kind, bool isCommand, std::optional<std:
     m_experiments.followTabs();
     if (experimentPath().empty())
         return;
-    if (kind != Job::Kind::Prepare)
-        m_states[experimentPath()].isTrusted = true;
+    if (kind != Job::Kind::Prepare && !std::exchange(m_states[experimentPath()].isTrusted, true))
+        emit requestChanged();
     if (kind == Job::Kind::Run) {
         m_states[experimentPath()].stopAfter = stopAfter;
         m_owesLiveRun = false;
