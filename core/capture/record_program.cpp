@@ -1,6 +1,7 @@
 #include "capture/capture.h"
 
 #include "engine/open_file_limit.h"
+
 #include <QCoreApplication>
 #include <QDeadlineTimer>
 #include <QDir>

@@ -1,24 +1,16 @@
 #include "remote/driver_cache.h"
 
 #include "base/driver_binary.h"
-#include "base/files.h"
 #include "remote/drivers.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <cstdlib>
 #include <filesystem>
 
 namespace clyde {
 namespace {
-
-std::filesystem::path poclCacheFolder()
-{
-    const char* chosen = std::getenv("POCL_CACHE_DIR");
-    return chosen != nullptr && *chosen != 0 ? absolutePath(chosen) : resolvePath(userCacheFolder(), "pocl/kcache");
-}
 
 bool isWhole(std::string_view bytes, bool isBitcode)
 {

@@ -36,6 +36,11 @@ std::string variableOr(const char* name, const std::string& fallback = {})
     return value != nullptr && *value != '\0' ? value : fallback;
 }
 
+std::string userCacheFolder()
+{
+    return variableOr("XDG_CACHE_HOME", variableOr("HOME") + "/.cache");
+}
+
 std::vector<std::string> pathList(const char* variable)
 {
     std::vector<std::string> paths;
@@ -129,14 +134,14 @@ Error explainNoDevice(const InstalledDrivers& drivers)
                     "nvidia-opencl-icd, intel-opencl-icd or mesa-opencl-icd."};
 }
 
-std::string userCacheFolder()
-{
-    return variableOr("XDG_CACHE_HOME", variableOr("HOME") + "/.cache");
-}
-
 std::string buildCacheFolder()
 {
     return resolvePath(userCacheFolder(), "clyde/builds");
+}
+
+std::string poclCacheFolder()
+{
+    return absolutePath(variableOr("POCL_CACHE_DIR", resolvePath(userCacheFolder(), "pocl/kcache")));
 }
 
 /// A folder with a single .icd file is the one way to pick a driver that every ICD loader understands.

@@ -21,9 +21,9 @@ InstalledDrivers findDrivers();
 /// Why there is no device at all, and what to install.
 Error explainNoDevice(const InstalledDrivers& drivers);
 
-/// Where this user's programs keep their caches.
-std::string userCacheFolder();
+/// Where Clyde and PoCL keep what they have built.
 std::string buildCacheFolder();
+std::string poclCacheFolder();
 
 /// Readies `folder` for a runner that sees this driver alone, and gives the changes to that runner's environment.
 /// An empty value removes a variable.

@@ -12,7 +12,7 @@ namespace {
 /// Short enough that entries see the same changes of clock speed and load, and long beside setting up a turn.
 constexpr std::uint64_t roundNs = 25'000'000;
 constexpr std::uint64_t mostRepeatsInRound = 200;
-/// A time of this many ticks of the device's clock, or less than starting a launch takes, says little.
+/// A time of this many ticks of the device's clock says little.
 constexpr double fewTicks = 10;
 
 double bytesOfTimedSteps(const Plan& plan)
