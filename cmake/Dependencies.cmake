@@ -23,21 +23,16 @@ function(clyde_find_library name)
         IMPORTED_LOCATION ${${name}_LIBRARY} INTERFACE_INCLUDE_DIRECTORIES ${${name}_INCLUDE_DIR})
 endfunction()
 
-file(GLOB llvm_prefixes /usr/lib/llvm-*)
-list(SORT llvm_prefixes COMPARE NATURAL ORDER DESCENDING)
-
 clyde_find_library(QScintilla HEADER Qsci/qsciscintilla.h LIBRARY qscintilla2_qt6)
 clyde_find_library(QCustomPlot HEADER qcustomplot.h LIBRARY QCustomPlotQt6 qcustomplot-qt6)
 clyde_find_library(Csv HEADER csv.h LIBRARY csv)
-clyde_find_library(Clang HEADER clang-c/Index.h LIBRARY clang PREFIXES ${llvm_prefixes})
-# The same installation holds the headers that declare OpenCL C, and the clang program.
-get_filename_component(clang_prefix ${Clang_INCLUDE_DIR} DIRECTORY)
-file(GLOB clang_opencl_headers ${clang_prefix}/lib*/clang/*/include/opencl-c-base.h)
-if(NOT clang_opencl_headers)
-    message(FATAL_ERROR "clang's opencl-c-base.h is not below ${clang_prefix}; install the libclang-common package")
-endif()
-list(GET clang_opencl_headers 0 clang_opencl_header)
-get_filename_component(clang_include_folder ${clang_opencl_header} DIRECTORY)
+
+# One release of LLVM gives libclang, the headers that declare OpenCL C, and the clang program.
+set(llvm_version 19)
+set(CLYDE_LLVM_PREFIX /usr/lib/llvm-${llvm_version} CACHE PATH "Where LLVM and clang ${llvm_version} are installed")
+find_path(clang_include_folder opencl-c-base.h PATHS ${CLYDE_LLVM_PREFIX}/lib/clang/${llvm_version}/include
+    NO_DEFAULT_PATH NO_CACHE REQUIRED)
+clyde_find_library(LibClang HEADER clang-c/Index.h LIBRARY clang PREFIXES ${CLYDE_LLVM_PREFIX})
 
 # Without Oclgrind, and the headers of the LLVM that it was built with, Clyde does everything but check and trace.
 find_library(Oclgrind_LIBRARY oclgrind)

@@ -23,12 +23,11 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
     OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE)
 
 # dpkg-shlibdeps finds the libraries. The rest is what programs load, read or start as they run.
-string(REGEX MATCH "[0-9]+$" clang_version ${clang_prefix})
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "pocl-opencl-icd, oclgrind, libclang-common-${clang_version}-dev, qt6-qpa-plugins, fonts-dejavu-core")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openssh-client, clang-${clang_version}, qt6-wayland")
+    "pocl-opencl-icd, oclgrind, libclang-common-${llvm_version}-dev, qt6-qpa-plugins, fonts-dejavu-core")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openssh-client, clang-${llvm_version}, qt6-wayland")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ssh-askpass")
 
 string(TIMESTAMP today "%a, %d %b %Y %H:%M:%S +0000" UTC)

@@ -35,9 +35,9 @@ target_link_options(clyde_runtime INTERFACE # see pocl_generation.cpp
     LINKER:--export-dynamic-symbol=pocl_check_kernel_dlhandle_cache,--export-dynamic-symbol=dlopen)
 set_property(SOURCE runtime/program_store.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_VERSION="${PROJECT_VERSION}")
 
-clyde_add_library(clyde_language language PUBLIC clyde_protocol Found::Clang PRIVATE tomlplusplus::tomlplusplus)
+clyde_add_library(clyde_language language PUBLIC clyde_protocol Found::LibClang PRIVATE tomlplusplus::tomlplusplus)
 set_property(SOURCE language/unit.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_CLANG_INCLUDE_FOLDER="${clang_include_folder}")
-set_property(SOURCE workflows/listing_tools.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_CLANG_PROGRAM="${clang_prefix}/bin/clang")
+set_property(SOURCE workflows/listing_tools.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_CLANG_PROGRAM="${CLYDE_LLVM_PREFIX}/bin/clang")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS language/builtins.toml)
 file(READ language/builtins.toml builtins)
 file(CONFIGURE OUTPUT language/builtins.toml.inc CONTENT "R\"toml(@builtins@)toml\"" @ONLY)

@@ -75,7 +75,7 @@ cl_program createFromSpirv(const OpenDevice& device, const std::string& module, 
     if (device.info.version >= 210)
         return clCreateProgramWithIL(device.context(), module.data(), module.size(), &code);
     const auto create = reinterpret_cast<clCreateProgramWithILKHR_fn>(clGetExtensionFunctionAddressForPlatform(
-        device.handle.getInfo<CL_DEVICE_PLATFORM>(), "clCreateProgramWithILKHR"));
+        cl::Platform(device.handle.getInfo<CL_DEVICE_PLATFORM>())(), "clCreateProgramWithILKHR"));
     code = CL_INVALID_OPERATION;
     return create == nullptr ? nullptr : create(device.context(), module.data(), module.size(), &code);
 }
