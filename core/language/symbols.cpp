@@ -14,6 +14,12 @@ constexpr std::size_t longestMacroShown = 600;
 
 std::string nameOfCursor(CXCursor cursor)
 {
+    // clang spells a struct with no name by its typedef, and places it at its keyword.
+    const bool isTag =
+        cursor.kind == CXCursor_StructDecl || cursor.kind == CXCursor_UnionDecl || cursor.kind == CXCursor_EnumDecl;
+    if (isTag &&
+        clang_equalLocations(clang_getCursorLocation(cursor), clang_getRangeStart(clang_getCursorExtent(cursor))))
+        return {};
     return toString(clang_getCursorSpelling(cursor));
 }
 
