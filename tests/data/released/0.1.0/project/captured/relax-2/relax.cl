@@ -1,0 +1,1 @@
+kernel void relax(global float* x) { x[get_global_id(0)] /= 2; }
