@@ -193,8 +193,9 @@ Action benchCommand(Syntax& syntax, Options& options)
     syntax.flag("--roofline", "Measure the device's ceilings even without [metrics]", own->forcesRoofline);
     syntax.flag("--no-roofline", "Do not measure them", own->skipsRoofline);
     syntax.exclude("--roofline", "--no-roofline");
-    addResultFileOption(syntax, "--csv", "Write a row for each entry", own->csvPath);
-    addResultFileOption(syntax, "--trace", "Write a Chrome trace, for chrome://tracing or Perfetto", own->tracePath);
+    addResultFileOption(syntax, options, "--csv", "Write a row for each entry", own->csvPath);
+    addResultFileOption(syntax, options, "--trace", "Write a Chrome trace, for chrome://tracing or Perfetto",
+                        own->tracePath);
     syntax.flag("--no-history", "Leave this run out of the history", own->skipsHistory);
     addHistoryOptions(syntax, own->history);
     return [&options, own] {

@@ -53,7 +53,10 @@ Action buildCommand(Syntax& syntax, Options& options)
                  [wanted](const std::string& name) {
                      return productNamed(name).map([&](Product product) { wanted->emitted = product; });
                  });
-    syntax.text("-o,--output", "FILE", "Write that to a file", options.output);
+    syntax.value("-o,--output", "FILE", "Write that to a file", [&options](const std::string& path) {
+        options.writtenFiles.push_back(options.output = path);
+        return Result<>();
+    });
     syntax.need("--output", "--emit");
     addBuildOptions(syntax, options);
     addExperimentOptions(syntax, options);

@@ -3,7 +3,6 @@
 #include "cli/output.h"
 
 #include <cstdio>
-#include <filesystem>
 
 namespace clyde {
 namespace {
@@ -47,18 +46,6 @@ JsonValue listingToJson(const Listing& listing)
             {"links", std::move(links)}};
 }
 
-/// A slip after -o must not cost the user a source.
-Result<> writeProduct(const std::string& path, std::string_view bytes, const Report& report)
-{
-    std::vector<std::string> inputs{report.experimentPath};
-    for (const auto* files : {&report.source->source.sources, &report.source->source.headers})
-        std::ranges::transform(*files, std::back_inserter(inputs), &SourceFile::path);
-    for (const std::string& input : inputs)
-        if (std::error_code absent; std::filesystem::equivalent(input, path, absent))
-            return fail("-o {} would overwrite one of the program's own files", displayPath(path));
-    return writeFile(path, bytes);
-}
-
 } // namespace
 
 int emitProduct(const Options& options, Product wanted)
@@ -88,7 +75,7 @@ int emitProduct(const Options& options, Product wanted)
             std::fputs(summary.c_str(), stderr);
         return exitCode;
     }
-    if (const Result<> written = writeProduct(absolutePath(options.output), product, emission.report); !written) {
+    if (const Result<> written = writeFile(options.output, product); !written) {
         refuse(emission.report, written.error());
         return finish(options, emission.report);
     }

@@ -20,7 +20,7 @@ Result<CommandOutput> writeHostProgram(const Options& options, const ExportOptio
         return tl::unexpected(Error{
             .message = fmt::format("'{}' holds work that would be lost, so nothing was written", displayPath(path)),
             .help = "Choose another folder, or give --force."});
-    CLYDE_TRY(saveHostProgram(files, options.output));
+    CLYDE_TRY(saveHostProgram(files, options.output, {options.request.files, options.request.overrides}));
 
     const std::string folder = displayPath(absolutePath(options.output));
     const std::string command = commandToRun(wishes.language, folder);

@@ -4,6 +4,8 @@
 #include "cli/run_output.h"
 #include "teaching/grade_sheets.h"
 
+#include <filesystem>
+
 namespace clyde {
 namespace {
 
@@ -25,7 +27,7 @@ CommandOutput describeGrades(const Grades& grades, const Options& options, Repor
     if (options.verbose || grades.verdicts.size() == 1)
         output.text = gradesAsFeedback(grades);
     for (const Verdict& verdict : grades.verdicts) {
-        JsonValue json{{"file", displayPath(verdict.path)},
+        JsonValue json{{"file", escapedName(displayPath(verdict.path))},
                        {"status", nameOf(verdict.status)},
                        {"diagnostics", diagnosticsAsJson(findingsOf(verdict))}};
         json.update(verdictAsJson(verdict));
@@ -47,27 +49,50 @@ CommandOutput describeGrades(const Grades& grades, const Options& options, Repor
     return output;
 }
 
+Result<HandedIn> findWork(const Options& options, const GradeOptions& wanted)
+{
+    HandedIn found = CLYDE_TRY(findSubmissions(wanted.submissions));
+    if (found.submissions.size() > 1 && !options.saved.empty())
+        return fail("--save takes one submission, but there are {}", found.submissions.size());
+    CLYDE_TRY(checkWrittenFiles(options, found.submissions));
+    std::erase_if(found.leftOut, [&options](const std::string& path) {
+        return std::ranges::count(options.writtenFiles, path, absolutePath) > 0;
+    });
+    return found;
+}
+
+/// The marks of some of the class never take the place of earlier ones.
+void writeSheets(const Grades& grades, const GradeOptions& wanted, Report& report)
+{
+    for (const auto& [path, sheet] : {std::pair(wanted.csvPath, &gradesAsCsv), {wanted.junitPath, &gradesAsJUnit}}) {
+        if (path.empty() || grades.verdicts.empty())
+            continue;
+        if (std::error_code ignored; grades.unjudged() > 0 && std::filesystem::exists(path, ignored))
+            report.diagnostics.push_back(
+                {.severity = Severity::Warning,
+                 .origin = Origin::Run,
+                 .message = fmt::format("'{}' keeps its earlier marks, since grading did not finish", path)});
+        else if (const Result<> written = writeFile(path, sheet(grades)); !written)
+            refuse(report, written.error());
+    }
+}
+
 int gradeAll(const Options& options, const GradeOptions& wanted)
 {
-    Result<std::vector<std::string>> files = findSubmissions(wanted.submissions);
-    if (files && files->size() > 1 && !options.saved.empty())
-        files = fail("--save takes one submission, but there are {}", files->size());
+    const Result<HandedIn> files = findWork(options, wanted);
     Report report;
     if (!files)
         return finishWithRefusal(options, files.error(), describeGrades({}, options, report));
-    Request request = requestToRun(options);
-    request.files = {wanted.experiment};
     Session session;
     const Grades grades = [&] {
         const LongWork work(session, "Ctrl+C stops");
-        return gradeSubmissions(session, withExperimentBeside(request), *files, wanted.jobs);
+        return gradeSubmissions(session, requestToRun(options), *files, wanted.jobs);
     }();
 
     report = {grades.status, grades.problems};
-    for (const auto& [path, sheet] : {std::pair(wanted.csvPath, &gradesAsCsv), {wanted.junitPath, &gradesAsJUnit}})
-        if (!path.empty() && !grades.verdicts.empty())
-            if (const Result<> written = writeFile(path, sheet(grades)); !written)
-                refuse(report, written.error());
+    if (const std::optional<std::string> leftOut = grades.describeLeftOut())
+        report.diagnostics.push_back({.severity = Severity::Note, .origin = Origin::Run, .message = *leftOut});
+    writeSheets(grades, wanted, report);
     const CommandOutput output = describeGrades(grades, options, report);
     return finish(options, report, output);
 }
@@ -80,15 +105,18 @@ Action gradeCommand(Syntax& syntax, Options& options)
     const auto wanted = std::make_shared<GradeOptions>();
     syntax.positional("FILE", "The exercise: an experiment", wanted->experiment);
     syntax.positionals("SUBMISSION", "Kernel files, or folders of them", wanted->submissions);
-    addResultFileOption(syntax, "--csv", "Write the marks and the feedback as CSV", wanted->csvPath);
-    addResultFileOption(syntax, "--junit", "Write them as JUnit XML", wanted->junitPath);
+    addResultFileOption(syntax, options, "--csv", "Write the marks and the feedback as CSV", wanted->csvPath);
+    addResultFileOption(syntax, options, "--junit", "Write them as JUnit XML", wanted->junitPath);
     syntax.flag("-v,--verbose", "Print each submission's feedback in full", options.verbose);
     syntax.count("-j,--jobs", "COUNT", "Grade this many at a time (default: one for each core)", 1, mostJobs,
                  [wanted](std::uint64_t jobs) { wanted->jobs = unsigned(jobs); });
     addBufferOptions(syntax, options);
     addBuildOptions(syntax, options, double(defaultGoalTimeout.count()));
     addExperimentOptions(syntax, options);
-    return [&options, wanted] { return gradeAll(options, *wanted); };
+    return [&options, wanted] {
+        options.request.files = {wanted->experiment};
+        return gradeAll(options, *wanted);
+    };
 }
 
 } // namespace clyde

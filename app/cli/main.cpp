@@ -38,6 +38,8 @@ int main(int argc, char** argv)
     const clyde::Result<clyde::Action> action = clyde::parseCommandLine(argc, argv, clyde::allCommands, options);
     if (!action)
         return clyde::finishWithRefusal(options, action.error());
+    if (const clyde::Result<> safe = clyde::checkWrittenFiles(options); !safe)
+        return clyde::finishWithRefusal(options, safe.error());
     int ownArguments = 1; // Qt would act on some of ours
     const QCoreApplication application(ownArguments, argv);
     return (*action)();

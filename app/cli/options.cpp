@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "plan/draft.h"
+#include "plan/input_files.h"
 #include "remote/ssh_command.h"
 
 #include <unistd.h>
@@ -98,6 +99,7 @@ void addBufferOptions(Syntax& syntax, Options& options)
                     [&options](const std::string& text) {
                         return splitAssignment(text).map([&](const Define& pair) {
                             options.saved.push_back({pair.name, pair.value});
+                            options.writtenFiles.push_back(pair.value);
                         });
                     });
 }
@@ -126,9 +128,19 @@ Result<> checkResultPath(const std::string& path)
     return {};
 }
 
-void addResultFileOption(Syntax& syntax, const std::string& name, const std::string& help, std::string& path)
+void addResultFileOption(Syntax& syntax, Options& options, const std::string& name, const std::string& help,
+                         std::string& path)
 {
-    syntax.value(name, "FILE", help, [&path](const std::string& given) { return checkResultPath(path = given); });
+    syntax.value(name, "FILE", help, [&options, &path](const std::string& given) {
+        options.writtenFiles.push_back(given);
+        return checkResultPath(path = given);
+    });
+}
+
+Result<> checkWrittenFiles(const Options& options, const std::vector<std::string>& furtherInputs)
+{
+    return InputFiles{options.request.files, options.request.overrides, {}, furtherInputs}.checkOutputs(
+        options.writtenFiles);
 }
 
 Request withExperimentBeside(Request request)

@@ -18,6 +18,7 @@ struct Options {
     std::string output;
     std::vector<std::string> printed;
     std::vector<SaveRequest> saved;
+    std::vector<std::string> writtenFiles; ///< those of all output options
 };
 
 constexpr double defaultTimeoutSeconds = 30;
@@ -45,7 +46,11 @@ void addRunOptions(Syntax& syntax, Options& options, double timeoutSeconds = def
 /// Refuses a file for results that cannot be meant, or cannot be written, before the work and not after it.
 Result<> checkResultPath(const std::string& path);
 /// An option that names such a file.
-void addResultFileOption(Syntax& syntax, const std::string& name, const std::string& help, std::string& path);
+void addResultFileOption(Syntax& syntax, Options& options, const std::string& name, const std::string& help,
+                         std::string& path);
+
+/// Refuses an output option that would replace a file which the command reads.
+Result<> checkWrittenFiles(const Options& options, const std::vector<std::string>& furtherInputs = {});
 
 /// A lone kernel stands for the experiment beside it, if there is one and no `--kernel` was given.
 Request withExperimentBeside(Request request);

@@ -41,7 +41,8 @@ Action runCommand(Syntax& syntax, Options& options)
     addRunOptions(syntax, options);
     const auto reportPath = std::make_shared<std::string>();
     syntax.value("--report", "FILE.html", "Write the source, problems, pictures and timings as one web page",
-                 [reportPath](const std::string& path) {
+                 [&options, reportPath](const std::string& path) {
+                     options.writtenFiles.push_back(path);
                      return checkReportPath(*reportPath = path).and_then([&path] { return checkResultPath(path); });
                  });
     return [&options, reportPath] { return runOnce(options, *reportPath); };

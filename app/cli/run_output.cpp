@@ -4,6 +4,7 @@
 #include "cli/buffer_output.h"
 #include "data/formats/data_file.h"
 #include "plan/device_choice.h"
+#include "plan/image_formats.h"
 
 namespace clyde {
 namespace {
@@ -138,7 +139,7 @@ void saveBuffers(Report& report, const Options& options)
         const Array& result = *report.run->buffers[index].after;
         if (!fetchResult(report, result))
             return;
-        if (const Result<> written = writeDataFile(save.path, result); !written)
+        if (const Result<> written = writeDataFile(save.path, result, pixelLayoutOf(buffers[index])); !written)
             refuse(report, written.error());
     }
 }

@@ -132,7 +132,7 @@ Action tuneCommand(Syntax& syntax, Options& options)
                  [&tune](std::uint64_t seed) { tune.seed = seed; });
     syntax.count("-j,--jobs", "COUNT", "Build in this many processes (default: one for each core, up to 16)", 1,
                  mostJobs, [&tune](std::uint64_t count) { tune.jobs = count; });
-    addResultFileOption(syntax, "-o,--output", "Keep the results in this JSON file, also during the search",
+    addResultFileOption(syntax, options, "-o,--output", "Keep the results in this JSON file, also during the search",
                         tune.resultsFile);
     syntax.flag("--resume", "Go on with a search that was stopped, if there is one", tune.resumes);
     syntax.value("--shard", "I/N", "Search only part I of N", [&tune](const std::string& text) {
@@ -141,7 +141,7 @@ Action tuneCommand(Syntax& syntax, Options& options)
     syntax.flag("--merge", "Join the shards' results files, which follow FILE, and time the leaders again",
                 arguments->merges);
     syntax.flag("--apply", "Write the best configuration into the experiment", arguments->applies);
-    addResultFileOption(syntax, "--t4", "Export the results in the T4 auto-tuning format", arguments->t4File);
+    addResultFileOption(syntax, options, "--t4", "Export the results in the T4 auto-tuning format", arguments->t4File);
     syntax.flag("--all", "List every configuration, not just the ten fastest", arguments->listsAll);
     for (const char* other : {"--shard", "--resume"})
         syntax.exclude("--merge", other);

@@ -15,6 +15,20 @@ bool hasColourChannels(const ElementType& type, const Raster& raster)
     return !type.isStruct() && (raster.channels.size() == 3 || raster.channels.size() == 4);
 }
 
+std::vector<Column> colourChannelsOf(const Raster& raster, const PixelLayout& layout)
+{
+    const std::string_view order = layout.channels.size() == 4 ? layout.channels : "rgb";
+    std::vector<Column> channels;
+    for (const char colour : {'r', 'g', 'b'})
+        channels.push_back(raster.channels[order.find(colour)]);
+    return channels;
+}
+
+ColumnRange colourColumnsOf(const PixelLayout& layout)
+{
+    return {layout.channels.size() == 4 && layout.channels.starts_with('a') ? 1U : 0U, 3};
+}
+
 ColourMap naturalColourMap(const Raster& raster)
 {
     return raster.channels[0].scalar == Scalar::UChar ? ColourMap::Grey : ColourMap::Viridis;

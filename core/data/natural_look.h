@@ -2,6 +2,7 @@
 
 // How an array is shown until someone chooses otherwise.
 
+#include "data/pixel_layout.h"
 #include "data/raster.h"
 #include "data/tally.h"
 
@@ -11,6 +12,9 @@ namespace clyde {
 bool looksLikePicture(const Array& array);
 
 bool hasColourChannels(const ElementType& type, const Raster& raster);
+/// Its red, green and blue, and the columns that hold the three.
+std::vector<Column> colourChannelsOf(const Raster& raster, const PixelLayout& layout);
+ColumnRange colourColumnsOf(const PixelLayout& layout);
 ColourMap naturalColourMap(const Raster& raster);
 
 /// Colour pictures keep the range that pictures have, where they fit it; heat maps use all of their colours.

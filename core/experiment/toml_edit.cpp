@@ -277,6 +277,8 @@ Result<> TomlEditor::append(const TomlPath& list, const std::string& value)
     const TomlItem* item = find(list);
     if (!item)
         return set(list, tomlList({value}));
+    if (item->kind == ItemKind::Scalar)
+        return set(list, tomlList({notationOf(*item), value}));
     if (item->kind != ItemKind::List)
         return fail("'{}' is not a list of values", dottedKeys(list));
     return apply(TomlLayout(m_text).appendInline(*item, {value}));
@@ -284,7 +286,9 @@ Result<> TomlEditor::append(const TomlPath& list, const std::string& value)
 
 Result<> TomlEditor::appendTable(const TomlPath& list, const TomlEntries& entries)
 {
-    if (const TomlItem* item = find(list); (item && !item->isList()) || !takesSections(list))
+    if (const TomlItem* item = find(list); item && !item->isList())
+        return fail("'{}' is not a list of tables", dottedKeys(list));
+    if (!takesSections(list))
         return append(list, tomlTable(entries));
     const std::string_view newline = TomlLayout(m_text).newline();
     return insertSection(list, fmt::format("[[{}]]{}{}", dottedKeys(list), newline, entryLines(entries, "", newline)));

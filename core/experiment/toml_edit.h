@@ -48,7 +48,7 @@ public:
     /// Removes an item, if it is there, with the comments on its lines and those right above its headers.
     Result<> remove(const TomlPath& path);
 
-    /// Add to the end of a list, making it if need be.
+    /// Add to the end of a list, making it if need be, even of a lone value.
     Result<> append(const TomlPath& list, const std::string& value);
     Result<> appendTable(const TomlPath& list, const TomlEntries& entries);
     /// As appendTable(), for a table of this document. Under headers, its comments go with it.

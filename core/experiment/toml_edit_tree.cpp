@@ -133,6 +133,11 @@ TomlPath operator/(TomlPath path, TomlKey key)
     return path;
 }
 
+std::span<const TomlItem> TomlItem::elements() const
+{
+    return isList() ? std::span(children) : std::span(this, kind == Kind::Scalar ? 1 : 0);
+}
+
 const TomlItem* TomlItem::child(const TomlKey& wanted) const
 {
     if (const auto* index = std::get_if<std::size_t>(&wanted))

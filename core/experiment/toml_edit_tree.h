@@ -4,6 +4,7 @@
 #include "base/result.h"
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -43,6 +44,8 @@ struct TomlItem {
     /// Whether it is written in one piece, as the right side of a `=` is.
     bool isInline() const { return kind == Kind::Scalar || kind == Kind::List || kind == Kind::InlineTable; }
 
+    /// Those of a list. A scalar stands for a list of one, as it does in an experiment.
+    std::span<const TomlItem> elements() const;
     /// The item below this one, or null.
     const TomlItem* find(const TomlPath& path) const;
     const TomlItem* child(const TomlKey& key) const;

@@ -94,14 +94,20 @@ std::string findEndangeredFile(const std::vector<HostFile>& files, const std::st
     return {};
 }
 
-Result<> saveHostProgram(const std::vector<HostFile>& files, const std::string& folder)
+Result<> saveHostProgram(const std::vector<HostFile>& files, const std::string& folder, const InputFiles& inputs)
 {
     std::set<std::string> manifest = readManifest(folder);
-    StagedFiles staged;
+    std::map<std::string, std::string_view> changed;
+    std::vector<std::string> paths;
     for (const HostFile& file : files) {
-        CLYDE_TRY(staged.add(resolvePath(folder, file.path), file.contents.text()));
         manifest.insert(manifestLine(file.path, file.contents.text()));
+        if (const std::string path = resolvePath(folder, file.path); readFile(path, UINT64_MAX) != file.contents.text())
+            changed[paths.emplace_back(path)] = file.contents.text();
     }
+    CLYDE_TRY(inputs.checkOutputs(paths));
+    StagedFiles staged;
+    for (const auto& [path, contents] : changed)
+        CLYDE_TRY(staged.add(path, contents));
     CLYDE_TRY(writeFile(resolvePath(folder, manifestName), fmt::to_string(fmt::join(manifest, ""))));
     return staged.commit();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plan/input_files.h"
 #include "plan/report.h"
 
 namespace clyde {
@@ -19,7 +20,7 @@ Result<std::vector<HostFile>> generateHostProgram(const Report& report, const Ov
 /// A file that saving would replace, and that is not as an earlier export left it; else "".
 std::string findEndangeredFile(const std::vector<HostFile>& files, const std::string& folder);
 /// After an error, the files that were there are as they were.
-Result<> saveHostProgram(const std::vector<HostFile>& files, const std::string& folder);
+Result<> saveHostProgram(const std::vector<HostFile>& files, const std::string& folder, const InputFiles& inputs);
 
 /// The shell command that builds and runs a saved program.
 std::string commandToRun(HostLanguage language, const std::string& folder);

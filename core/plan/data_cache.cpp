@@ -31,6 +31,8 @@ std::string cacheKey(const std::string& path, const DataRequest& request)
         file.st_ctim.tv_nsec, fmt::join(request.shape.value_or(Shape()), ","), request.type.name, request.type.size);
     for (const Column& column : columnsOf(request.type))
         key += fmt::format(" {}:{}@{}", column.name, nameOf(column.scalar), column.offset);
+    if (const auto& pixels = request.pixels)
+        key += fmt::format(" {} {} {}", pixels->channels, pixels->white, pixels->packedBits[1]);
     return key + " " + path;
 }
 

@@ -21,7 +21,7 @@ bool haveSameSignature(const KernelInfo& a, const KernelInfo& b)
 
 bool listsSourcesOf(const TomlItem* sources, const std::string& path, const BuiltProgram& program)
 {
-    return sources && std::ranges::equal(sources->children, program.plan.source.sources,
+    return sources && std::ranges::equal(sources->elements(), program.plan.source.sources,
                                          [&](const TomlItem& listed, const SourceFile& built) {
                                              return resolvePath(folderOf(path), listed.plainText()) == built.path;
                                          });

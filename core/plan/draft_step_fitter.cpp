@@ -257,9 +257,9 @@ void StepFitter::teachSizes(DraftWriter& writer) const
     }
     const auto match = [&](const std::vector<Polynomial>& sizes, const TomlPath& path) {
         const TomlItem* list = m_experiment.find(path);
-        for (std::size_t i = 0; list && list->children.size() == sizes.size() && i < sizes.size(); ++i)
-            if (list->children[i].plainText().find("iteration") == std::string::npos)
-                writer.adopt(sizes[i].asSymbol(), withoutRounding(list->children[i].plainText()));
+        for (std::size_t i = 0; list && list->elements().size() == sizes.size() && i < sizes.size(); ++i)
+            if (const std::string size = list->elements()[i].plainText(); size.find("iteration") == std::string::npos)
+                writer.adopt(sizes[i].asSymbol(), withoutRounding(size));
     };
     for (const auto& [index, memory] : draft.memory)
         if (const ParameterInfo& parameter = m_kernel.parameters[index]; isBound(parameter))
@@ -278,7 +278,7 @@ Result<> StepFitter::addDefaults(const std::vector<Parameter>& parameters, bool 
     DraftWriter writer(m_kernel, m_program, declaredNames(m_experiment));
     teachSizes(writer);
     const TomlItem* global = m_experiment.find(m_step / "global");
-    if (withLaunch && (!global || global->children.size() != writer.draft().extent.size())) {
+    if (withLaunch && (!global || global->elements().size() != writer.draft().extent.size())) {
         CLYDE_TRY(m_experiment.remove(m_step / "local"));
         CLYDE_TRY(m_experiment.remove(m_step / "offset"));
         global = nullptr;

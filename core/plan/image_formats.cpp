@@ -1,5 +1,7 @@
 #include "plan/image_formats.h"
 
+#include "plan/plan.h"
+
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl.h>
 
@@ -8,20 +10,20 @@ namespace clyde {
 std::span<const ChannelOrder> channelOrders()
 {
     static constexpr ChannelOrder orders[] = {
-        {"rgba", CL_RGBA, 4},
-        {"r", CL_R, 1},
-        {"rg", CL_RG, 2},
-        {"a", CL_A, 1},
-        {"ra", CL_RA, 2},
-        {"rgb", CL_RGB, 3},
-        {"bgra", CL_BGRA, 4},
-        {"argb", CL_ARGB, 4},
-        {"abgr", CL_ABGR, 4},
-        {"srgba", CL_sRGBA, 4},
-        {"sbgra", CL_sBGRA, 4},
-        {"intensity", CL_INTENSITY, 1},
-        {"luminance", CL_LUMINANCE, 1},
-        {"depth", CL_DEPTH, 1},
+        {"rgba", CL_RGBA, "rgba"},
+        {"r", CL_R, "y"},
+        {"rg", CL_RG, "rg"},
+        {"a", CL_A, "a"},
+        {"ra", CL_RA, "ya"},
+        {"rgb", CL_RGB, "rgb"},
+        {"bgra", CL_BGRA, "bgra"},
+        {"argb", CL_ARGB, "argb"},
+        {"abgr", CL_ABGR, "abgr"},
+        {"srgba", CL_sRGBA, "rgba"},
+        {"sbgra", CL_sBGRA, "bgra"},
+        {"intensity", CL_INTENSITY, "y"},
+        {"luminance", CL_LUMINANCE, "y"},
+        {"depth", CL_DEPTH, "y"},
     };
     return orders;
 }
@@ -29,10 +31,10 @@ std::span<const ChannelOrder> channelOrders()
 std::span<const ChannelType> channelTypes()
 {
     static constexpr ChannelType types[] = {
-        {"unorm_int8", CL_UNORM_INT8, Scalar::UChar},
-        {"unorm_int16", CL_UNORM_INT16, Scalar::UShort},
-        {"snorm_int8", CL_SNORM_INT8, Scalar::Char},
-        {"snorm_int16", CL_SNORM_INT16, Scalar::Short},
+        {"unorm_int8", CL_UNORM_INT8, Scalar::UChar, 255},
+        {"unorm_int16", CL_UNORM_INT16, Scalar::UShort, 65535},
+        {"snorm_int8", CL_SNORM_INT8, Scalar::Char, 127},
+        {"snorm_int16", CL_SNORM_INT16, Scalar::Short, 32767},
         {"float", CL_FLOAT, Scalar::Float},
         {"half_float", CL_HALF_FLOAT, Scalar::Half},
         {"unsigned_int8", CL_UNSIGNED_INT8, Scalar::UChar},
@@ -41,11 +43,20 @@ std::span<const ChannelType> channelTypes()
         {"signed_int8", CL_SIGNED_INT8, Scalar::Char},
         {"signed_int16", CL_SIGNED_INT16, Scalar::Short},
         {"signed_int32", CL_SIGNED_INT32, Scalar::Int},
-        {"unorm_short_565", CL_UNORM_SHORT_565, Scalar::UShort, true},
-        {"unorm_short_555", CL_UNORM_SHORT_555, Scalar::UShort, true},
-        {"unorm_int_101010", CL_UNORM_INT_101010, Scalar::UInt, true},
+        {"unorm_short_565", CL_UNORM_SHORT_565, Scalar::UShort, 0, {5, 6, 5}},
+        {"unorm_short_555", CL_UNORM_SHORT_555, Scalar::UShort, 0, {5, 5, 5}},
+        {"unorm_int_101010", CL_UNORM_INT_101010, Scalar::UInt, 0, {10, 10, 10}},
     };
     return types;
+}
+
+std::optional<PixelLayout> pixelLayoutOf(const BufferPlan& buffer)
+{
+    if (!buffer.image)
+        return std::nullopt;
+    const ChannelOrder& order = *std::ranges::find(channelOrders(), buffer.image->order, &ChannelOrder::code);
+    const ChannelType& type = *std::ranges::find(channelTypes(), buffer.image->channel, &ChannelType::code);
+    return PixelLayout{order.channels, type.white, type.packedBits};
 }
 
 std::span<const NamedConstant> addressingModes()

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "data/element_type.h"
+#include "data/pixel_layout.h"
 #include "experiment/suggestion.h"
 #include "experiment/value.h"
 
@@ -21,15 +22,22 @@ struct NamedConstant {
 struct ChannelOrder {
     std::string_view name;
     std::uint32_t code = 0;
-    int channels = 1;
+    std::string_view channels; ///< as in PixelLayout
 };
 
 struct ChannelType {
     std::string_view name;
     std::uint32_t code = 0;
     Scalar scalar = Scalar::Float; ///< as stored
-    bool isPacked = false;         ///< one scalar holds all three channels
+    std::uint32_t white = 0;       ///< this and the next as in PixelLayout
+    std::array<std::uint8_t, 3> packedBits{};
+
+    bool isPacked() const { return packedBits[0] != 0; }
 };
+
+struct BufferPlan;
+/// None for a buffer that is no image.
+std::optional<PixelLayout> pixelLayoutOf(const BufferPlan& buffer);
 
 std::span<const ChannelOrder> channelOrders();
 std::span<const ChannelType> channelTypes();

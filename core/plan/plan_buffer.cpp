@@ -21,13 +21,13 @@ Result<> chooseImageFormat(BufferPlan& image, const BufferSpec& spec, const Devi
         return failAt(spec.name.location, "{} lacks image support", device.name);
     const ChannelOrder order = CLYDE_TRY(findConstant(channelOrders(), "channel order", spec.order));
     const ChannelType channel = CLYDE_TRY(findConstant(channelTypes(), "channel type", spec.channel));
-    if (channel.isPacked != (order.channels == 3))
+    if (channel.isPacked() != (order.channels == "rgb"))
         return failAt(spec.order.location,
                       "OpenCL has no '{} {}' image: 'rgb' goes with the packed channel types, such as "
                       "unorm_short_565, and only with them; use 'rgba'",
                       order.name, channel.name);
     image.image = ImageFormat{{}, order.code, channel.code, fmt::format("{} {}", order.name, channel.name)};
-    image.contents.type = vectorType(channel.scalar, channel.isPacked ? 1 : order.channels);
+    image.contents.type = vectorType(channel.scalar, channel.isPacked() ? 1 : int(order.channels.size()));
     return {};
 }
 
@@ -77,7 +77,8 @@ private:
         if (m_spec.contents.kind == ContentsKind::Values)
             m_buffer.contents = CLYDE_TRY(m_values.readList(m_spec.contents.value, shape));
         if (m_spec.contents.kind == ContentsKind::File)
-            m_buffer.contents = CLYDE_TRY(readDataFileCached(m_spec.contents.value, {m_type, shape}));
+            m_buffer.contents =
+                CLYDE_TRY(readDataFileCached(m_spec.contents.value, {m_type, shape, pixelLayoutOf(m_buffer)}));
         if (m_buffer.contents.count() == 0)
             return failAt(m_spec.contents.value.location, "'{}' holds no data", m_spec.contents.value.text);
         return checkAllocation(m_buffer, m_device);

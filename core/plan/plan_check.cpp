@@ -1,5 +1,6 @@
 #include "plan/data_cache.h"
 #include "plan/element_values.h"
+#include "plan/image_formats.h"
 #include "plan/planning_context.h"
 #include "plan/scope.h"
 
@@ -58,7 +59,8 @@ Result<CheckPlan> planCheck(const CheckSpec& spec, const PlanningContext& contex
         check.expected = CLYDE_TRY(values.readList(spec.expected, contents.shape, spec.field));
         break;
     case CheckSpec::Kind::File:
-        check.expected = CLYDE_TRY(readDataFileCached(spec.expected, {contents.type, contents.shape}));
+        check.expected = CLYDE_TRY(readDataFileCached(
+            spec.expected, {contents.type, contents.shape, pixelLayoutOf(context.plan.buffers[buffer])}));
         break;
     case CheckSpec::Kind::Formula:
         check.expected = CLYDE_TRY(planFormula(spec.expected, spec.field, contents.type, context.program.device));

@@ -1,10 +1,12 @@
 #include "teaching/grading.h"
 
+#include "base/text.h"
 #include "base/units.h"
 #include "teaching/judge.h"
 
-#include <QDirIterator>
 #include <QThread>
+
+#include <fmt/ranges.h>
 
 #include <mutex>
 
@@ -57,10 +59,8 @@ private:
 
     Verdict judge(Session& session, const std::string& path)
     {
-        if (QFileInfo(QString::fromStdString(path)).isSymLink())
-            return rejectSubmission(
-                m_exercise.experiment, {path},
-                {toDiagnostic({"this is a symbolic link, which could lead to another's work", {path}})});
+        if (const Result<> isKernel = checkIsKernelFile(path); !isKernel)
+            return rejectSubmission(m_exercise.experiment, {path}, {toDiagnostic(isKernel.error())});
         session.control().isInteractive = true; // no later process needs these programs
         {
             const std::scoped_lock lock(m_mutex);
@@ -95,6 +95,19 @@ private:
 
 } // namespace
 
+std::string escapedName(std::string_view name)
+{
+    std::string escaped;
+    for (std::size_t size = 0; !name.empty(); name.remove_prefix(size)) {
+        size = byteCount(name, 1);
+        if (const auto byte = static_cast<unsigned char>(name[0]); size == 1 && (byte < ' ' || byte > '~'))
+            escaped += fmt::format("\\x{:02X}", byte);
+        else
+            escaped += name.substr(0, size);
+    }
+    return escaped;
+}
+
 std::size_t Grades::passed() const
 {
     return std::ranges::count(verdicts, Status::Ok, &Verdict::status);
@@ -120,30 +133,20 @@ std::string Grades::nameOf(const Verdict& verdict) const
     for (const Verdict& other : verdicts)
         shared =
             std::min<std::size_t>(shared, std::ranges::mismatch(verdict.path, other.path).in1 - verdict.path.begin());
-    return verdict.path.substr(std::string_view(verdict.path).substr(0, shared).rfind('/') + 1);
+    return escapedName(verdict.path.substr(std::string_view(verdict.path).substr(0, shared).rfind('/') + 1));
 }
 
-Result<std::vector<std::string>> findSubmissions(const std::vector<std::string>& paths)
+std::optional<std::string> Grades::describeLeftOut() const
 {
-    std::vector<std::string> files;
-    for (const std::string& path : paths) {
-        const QString given = QString::fromStdString(absolutePath(path));
-        if (!QFileInfo(given).isDir()) {
-            files.push_back(absolutePath(path));
-            continue;
-        }
-        std::set<std::string> below;
-        for (QDirIterator found(given, {"*.cl"}, QDir::Files, QDirIterator::Subdirectories); found.hasNext();)
-            below.insert(absolutePath(found.next().toStdString()));
-        if (below.empty())
-            return fail("there is no .cl file in '{}'", path);
-        files.insert(files.end(), below.begin(), below.end());
-    }
-    return files;
+    std::vector<std::string> names;
+    for (const std::string& path : leftOut)
+        names.push_back(escapedName(fileNameOf(folderOf(path)) + '/' + fileNameOf(path)));
+    if (names.empty())
+        return std::nullopt;
+    return fmt::format("not taken for a student's work: {}", fmt::join(names, ", "));
 }
 
-Grades gradeSubmissions(Session& session, const Request& request, const std::vector<std::string>& submissions,
-                        unsigned jobs)
+Grades gradeSubmissions(Session& session, const Request& request, const HandedIn& handedIn, unsigned jobs)
 {
     const tl::expected<Exercise, Report> exercise = prepareExercise(session, request);
     if (!exercise)
@@ -156,9 +159,9 @@ Grades gradeSubmissions(Session& session, const Request& request, const std::vec
                                {exercise->experiment.path},
                                "Say what is right with a check's 'formula', 'values' or 'file', or with 'equals' and a "
                                "reference kernel."})}};
-    Grades grades{.experimentPath = exercise->experiment.path};
-    grades.verdicts =
-        GradingPool(*exercise, submissions).run(session.control(), jobs > 0 ? jobs : QThread::idealThreadCount());
+    Grades grades{.experimentPath = exercise->experiment.path, .leftOut = handedIn.leftOut};
+    grades.verdicts = GradingPool(*exercise, handedIn.submissions)
+                          .run(session.control(), jobs > 0 ? jobs : QThread::idealThreadCount());
     if (const auto cut = std::ranges::find(grades.verdicts, Status::Invalid, &Verdict::status);
         cut != grades.verdicts.end()) {
         grades.status = Status::DriverError;

@@ -31,6 +31,11 @@ std::string ScratchFolder::write(std::string_view name, std::string_view bytes) 
     return file;
 }
 
+void ScratchFolder::copyIn(std::string_view relative) const
+{
+    std::filesystem::copy(sourcePath(relative), path(), std::filesystem::copy_options::recursive);
+}
+
 std::string ScratchFolder::read(std::string_view name) const
 {
     return valueOf(readFile(path(name)));

@@ -17,6 +17,8 @@ public:
     std::string path(std::string_view name = {}) const;
     /// Writes a file, making its folders, and returns its path.
     std::string write(std::string_view name, std::string_view bytes) const;
+    /// Copies in all that a folder of the checkout holds.
+    void copyIn(std::string_view relative) const;
     std::string read(std::string_view name) const;
 
 private:

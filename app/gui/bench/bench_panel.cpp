@@ -178,13 +178,17 @@ void BenchPanel::save(const QString& path, Render render)
 {
     if (!m_shown)
         return;
-    m_saving.start([this, path, render, result = m_shown](const std::stop_token&) {
-        return [this, path, written = writeFile(path.toStdString(), render(result->bench))] {
-            showMessage(written ? tr("Saved %1.").arg(QFileInfo(path).fileName())
-                                : QString::fromStdString(written.error().message),
-                        written ? Colour::Muted : Colour::Error);
-        };
-    });
+    m_saving.start(
+        [this, path, render, result = m_shown, inputs = m_bencher.context().inputFiles()](const std::stop_token&) {
+            const std::string file = path.toStdString();
+            const Result<> written =
+                inputs.checkOutputs({file}).and_then([&] { return writeFile(file, render(result->bench)); });
+            return [this, path, written] {
+                showMessage(written ? tr("Saved %1.").arg(QFileInfo(path).fileName())
+                                    : QString::fromStdString(written.error().message),
+                            written ? Colour::Muted : Colour::Error);
+            };
+        });
 }
 
 void BenchPanel::start(BenchRequest::Roofline roofline)

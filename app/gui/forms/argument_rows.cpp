@@ -63,8 +63,22 @@ FieldBinding bindArgument(const ArgumentSlot& slot, const TomlPath& below, const
             [=](const Sheet& sheet) { return slot.path(sheet, below); }};
 }
 
-/// An argument that names a param shows and sets that param. Typing a name, or an expression that the param
-/// itself could not hold, changes the argument instead.
+/// Whether the text is another param or a define, or an expression that `param` could not hold. A mistake is neither.
+bool isMeantForArgument(const Sheet& sheet, const std::string& text, const std::string& param)
+{
+    const Result<Expression> typed = Expression::parse(text);
+    const auto isDeclared = [&sheet](const std::string& name) {
+        return name == "iteration" || sheet.find(sheet.inEffect({"params", name})) ||
+               sheet.find(sheet.inEffect({"defines", name}));
+    };
+    const auto isKnown = [&](const std::string& name) {
+        return isDeclared(name) || name.starts_with("device.") || Expression::parse(name)->evaluate({}).has_value();
+    };
+    return typed && std::ranges::all_of(typed->names(), isKnown) &&
+           (isDeclared(std::string(trimmed(text))) || typed->uses(param) || typed->uses("iteration"));
+}
+
+/// An argument that names a param shows and sets that param, unless what is typed is meant for the argument.
 NumberSource argumentSource(const ArgumentSlot& slot, const ValuePart& part)
 {
     const auto param = [slot, below = part.below](const Sheet& sheet) { return slot.param(sheet, below); };
@@ -72,9 +86,7 @@ NumberSource argumentSource(const ArgumentSlot& slot, const ValuePart& part)
         return param(sheet).empty() ? own : paramSource(param(sheet)).binding;
     };
     const auto write = [=, below = part.below](Sheet& sheet, const std::string& text) {
-        const Result<Expression> typed = Expression::parse(text);
-        const bool isName = typed && typed->uses(trimmed(text));
-        if (isName || (typed && (typed->uses(param(sheet)) || typed->uses("iteration"))))
+        if (isMeantForArgument(sheet, text, param(sheet)))
             return slot.set(sheet, expressionNotation(text), below);
         return inEffect(sheet).write(sheet, text);
     };

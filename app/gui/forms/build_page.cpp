@@ -153,12 +153,14 @@ QWidget* makeDefineRow(ExperimentForm& form, const std::string& name)
 
 QWidget* makeIncludeRow(ExperimentForm& form, std::size_t index)
 {
-    const TomlPath folder{"include", index};
+    const auto folder = [index](const Sheet& sheet) {
+        return sheet.lengthOf({"include"}) == 0 ? TomlPath{"include"} : TomlPath{"include", index};
+    };
     const QString name = QObject::tr("Include folder %1").arg(index + 1);
     return makeRow({{new TextField(form, name, bindItem(folder, tomlString)), 1},
                     makeIconButton("remove", QObject::tr("Remove include folder %1").arg(index + 1), [&form, folder] {
                         form.edit([&](Sheet& sheet) {
-                            return sheet.remove(sheet.lengthOf({"include"}) == 1 ? TomlPath{"include"} : folder);
+                            return sheet.remove(sheet.lengthOf({"include"}) == 1 ? TomlPath{"include"} : folder(sheet));
                         });
                     })});
 }
@@ -198,7 +200,7 @@ QWidget* makeBuildPage(ExperimentForm& form)
     column->addWidget(
         makeHeading(QObject::tr("Include folders"), makeIconButton("add", QObject::tr("Add an include folder"),
                                                                    [&form, page] { addIncludeFolder(form, page); })));
-    const auto folders = [&form] { return form.sheet().lengthOf({"include"}); };
+    const auto folders = [&form] { return form.sheet().elementsOf({"include"}).size(); };
     column->addWidget(makeSection(
         form, [folders] { return std::to_string(folders()); },
         [&form, folders](QVBoxLayout& rows) {

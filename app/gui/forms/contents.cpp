@@ -1,17 +1,13 @@
 #include "gui/forms/contents.h"
 
-#include "base/checked.h"
 #include "base/files.h"
 #include "base/units.h"
-#include "data/formats/data_file.h"
+#include "gui/forms/data_file_choice.h"
 #include "gui/theme/icons.h"
-#include "plan/draft_model.h"
 
 #include <QAction>
 #include <QApplication>
 #include <QFileDialog>
-#include <QFutureWatcher>
-#include <QtConcurrentRun>
 
 #include <algorithm>
 #include <filesystem>
@@ -44,19 +40,6 @@ std::string firstValueFor(const std::string& kind, bool holdsIntegers)
     return kind == "fill" ? "1" : kind == "formula" ? "\"i\"" : kind == "uninitialized" ? "true" : "";
 }
 
-/// New contents replace the old ones whole, with the cells and fields that were set on top of them.
-Result<> replaceContents(Sheet& sheet, const TomlPath& table, const std::string& key, const std::string& value)
-{
-    if (!value.empty())
-        CLYDE_TRY(sheet.set(table / key, value));
-    for (const std::string& other : contentsKeys)
-        if (other != key)
-            CLYDE_TRY(sheet.remove(table / other));
-    for (const char* other : {"seed", "edits", "fields"})
-        CLYDE_TRY(sheet.remove(table / other));
-    return {};
-}
-
 Result<> chooseContents(ExperimentForm& form, Sheet& sheet, const std::string& memory, const std::string& kind)
 {
     const TomlPath table = sheet.memoryPath(memory);
@@ -72,32 +55,6 @@ Result<> chooseContents(ExperimentForm& form, Sheet& sheet, const std::string& m
     const bool holdsIntegers =
         planned && !planned->contents.type.isStruct() && !isFloating(planned->contents.type.scalar);
     return replaceContents(sheet, table, kind, firstValueFor(kind, holdsIntegers));
-}
-
-/// Gives the params that a shape is made of the file's sizes. Returns whether the shape then fits the file.
-Result<bool> fitParamsToShape(Sheet& sheet, const TomlPath& shapePath, const Shape& found)
-{
-    const std::size_t rank = sheet.lengthOf(shapePath);
-    const Shape sizes = rank == 1 ? Shape{checkedProduct(found).value_or(0)} : found;
-    std::map<std::string, std::uint64_t> params;
-    for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
-        const std::string name = sheet.plainText(shapePath / axis);
-        const bool isParam = Number::parse(sheet.plainText(sheet.inEffect({"params", name}))).has_value();
-        if (rank != sizes.size() || !isParam || params.emplace(name, sizes[axis]).first->second != sizes[axis])
-            return false;
-    }
-    for (const auto& [name, size] : params)
-        CLYDE_TRY(sheet.set(sheet.inEffect({"params", name}), std::to_string(size)));
-    return rank == found.size();
-}
-
-Result<> takeDataFile(Sheet& sheet, const std::string& memory, const std::string& notation, const Shape& shape)
-{
-    const TomlPath table = sheet.memoryPath(memory);
-    if (!sheet.find(table))
-        return fail("the experiment no longer has '{}'", memory);
-    CLYDE_TRY(replaceContents(sheet, table, "file", notation));
-    return CLYDE_TRY(fitParamsToShape(sheet, table / "shape", shape)) ? Result<>() : sheet.remove(table / "shape");
 }
 
 QString placeholderFor(const std::string& key)
@@ -117,6 +74,18 @@ std::string keyPresent(const Sheet& sheet, const TomlPath& table, const std::vec
 {
     const auto key = std::ranges::find_if(keys, [&](const std::string& k) { return sheet.find(table / k) != nullptr; });
     return key == keys.end() ? otherwise : *key;
+}
+
+Result<> replaceContents(Sheet& sheet, const TomlPath& table, const std::string& key, const std::string& value)
+{
+    if (!value.empty())
+        CLYDE_TRY(sheet.set(table / key, value));
+    for (const std::string& other : contentsKeys)
+        if (other != key)
+            CLYDE_TRY(sheet.remove(table / other));
+    for (const char* other : {"seed", "edits", "fields"})
+        CLYDE_TRY(sheet.remove(table / other));
+    return {};
 }
 
 Result<std::string> valuesNotation(const Array& array)
@@ -223,33 +192,6 @@ std::string pathNotation(const ExperimentForm& form, const std::string& path)
 {
     const auto relative = std::filesystem::path(path).lexically_proximate(folderOf(form.context().experimentPath()));
     return tomlString(relative.string().starts_with("../../../") ? path : relative.string());
-}
-
-void bindDataFile(ExperimentForm& form, const std::string& memory, const std::string& path)
-{
-    if (path.empty())
-        return;
-    const BufferPlan* planned = form.plannedBuffer(memory);
-    const std::string declared = form.sheet().plainText({"buffers", memory, "type"});
-    std::optional<ElementType> type = form.program() ? drafting::layoutOf(declared, *form.program()) : std::nullopt;
-    if (!type && !planned)
-        return form.complain({fmt::format("the type of '{}' is not known yet: correct the experiment first", memory)});
-    const DataRequest request{type ? *type : planned->contents.type};
-
-    auto* watcher = new QFutureWatcher<Result<Shape>>(&form);
-    QObject::connect(watcher, &QFutureWatcherBase::finished, &form,
-                     [&form, watcher, memory, path, experiment = form.context().experimentPath()] {
-                         watcher->deleteLater();
-                         const Result<Shape> shape = watcher->result();
-                         if (form.context().experimentPath() == experiment)
-                             form.edit([&](Sheet& sheet) {
-                                 return shape.and_then([&](const Shape& s) {
-                                     return takeDataFile(sheet, memory, pathNotation(form, path), s);
-                                 });
-                             });
-                     });
-    watcher->setFuture(QtConcurrent::run(
-        [path, request] { return readDataFile(path, request).map([](const Array& array) { return array.shape; }); }));
 }
 
 } // namespace clyde

@@ -12,6 +12,9 @@ std::string keyPresent(const Sheet& sheet, const TomlPath& table, const std::vec
 TextField* makeContentsField(ExperimentForm& form, const QString& name, const PathFinder& table,
                              const std::function<std::string(const Sheet&)>& key);
 
+/// New contents replace the old ones whole, with the cells and fields that were set on top of them.
+Result<> replaceContents(Sheet& sheet, const TomlPath& table, const std::string& key, const std::string& value);
+
 /// An array as the list of a `values` key. Fails where that would be too long to read.
 Result<std::string> valuesNotation(const Array& array);
 
@@ -25,9 +28,5 @@ std::vector<Cell> makeFieldContentsCells(ExperimentForm& form, const QString& na
 std::string askForDataFile(ExperimentForm& form);
 /// A path as the experiment names it.
 std::string pathNotation(const ExperimentForm& form, const std::string& path);
-
-/// Reads the file on another thread, then makes it the contents of a buffer or image. Where the shape is made of
-/// params, they take the file's sizes, so that the launch and the other buffers follow.
-void bindDataFile(ExperimentForm& form, const std::string& memory, const std::string& path);
 
 } // namespace clyde

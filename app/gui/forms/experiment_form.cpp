@@ -49,6 +49,7 @@ void ExperimentForm::read()
         m_sheet = emptySheet();
         m_scope.clear();
         m_step.clear();
+        m_offer.reset();
     }
     const std::string text = m_context.experimentText();
     if (isAnother || !m_isReadable || text != m_sheet.text() || m_context.variant() != m_sheet.variant())
@@ -170,6 +171,18 @@ bool ExperimentForm::edit(const Change& change, const QString& gesture)
     if (gesture.isEmpty() && m_pause.isActive())
         read();
     return true;
+}
+
+void ExperimentForm::makeOffer(Offer offer)
+{
+    m_offer = std::move(offer);
+    m_textOfOffer = m_context.experimentText();
+    emit changed();
+}
+
+const ExperimentForm::Offer* ExperimentForm::offer() const
+{
+    return m_offer && m_textOfOffer == m_sheet.text() ? &*m_offer : nullptr;
 }
 
 void ExperimentForm::complain(Error error)

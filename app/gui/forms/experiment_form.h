@@ -18,6 +18,13 @@ class ExperimentForm : public QObject {
 public:
     using Change = std::function<Result<>(Sheet&)>;
 
+    /// A remark on the last edit, with a button for another outcome.
+    struct Offer {
+        QString remark;
+        QString button;
+        Change change;
+    };
+
     ExperimentForm(ExperimentContext& context, QObject* parent);
 
     ExperimentContext& context() const { return m_context; }
@@ -44,6 +51,10 @@ public:
     static QString newGesture();
     /// Whether the present text came from this gesture.
     bool isDueTo(const QString& gesture) const;
+
+    /// It stands until the text changes.
+    void makeOffer(Offer offer);
+    const Offer* offer() const;
 
     /// Shows an error until the next edit.
     void complain(Error error);
@@ -72,6 +83,8 @@ private:
     Scope m_scope;
     Diagnostics m_problems;
     TomlPath m_step;
+    std::optional<Offer> m_offer;
+    std::string m_textOfOffer;
 
     QString m_gesture;
     std::string m_beforeGesture;

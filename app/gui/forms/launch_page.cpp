@@ -69,16 +69,17 @@ Result<> setLocalSize(Sheet& sheet, const TomlPath& step, const std::string& tex
     const TomlEditor typed =
         CLYDE_TRY(TomlEditor::open("sizes = " + (sizesNotation(text).empty() ? "[]" : sizesNotation(text))));
     const std::vector<TomlItem>& sizes = typed.find({"sizes"})->children;
+    const std::vector<TomlPath> axes = sheet.elementsOf(local);
+    if (sizes.size() != axes.size() || sizes.empty())
+        return sheet.setOrRemove(local, sizesNotation(text));
     std::map<TomlPath, std::string> params;
     for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
-        const TomlPath param = sheet.inEffect({"params", sheet.plainText(local / axis)});
+        const TomlPath param = sheet.inEffect({"params", sheet.plainText(axes[axis])});
         const std::string size = sizes[axis].plainText();
         if (!Number::parse(size) || !Number::parse(sheet.plainText(param)) ||
             params.emplace(param, size).first->second != size)
             return sheet.set(local, sizesNotation(text));
     }
-    if (sizes.size() != sheet.lengthOf(local) || sizes.empty())
-        return sheet.setOrRemove(local, sizesNotation(text));
     for (const auto& [param, size] : params)
         CLYDE_TRY(sheet.set(param, size));
     return {};
@@ -87,8 +88,8 @@ Result<> setLocalSize(Sheet& sheet, const TomlPath& step, const std::string& tex
 Result<Sizes> evaluateSizes(const ExperimentForm& form, const char* key)
 {
     Sizes sizes;
-    for (std::size_t axis = 0; axis < form.sheet().lengthOf(form.step() / key); ++axis) {
-        const Number size = CLYDE_TRY(form.evaluate(form.sheet().plainText(form.step() / key / axis)));
+    for (const TomlPath& axis : form.sheet().elementsOf(form.step() / key)) {
+        const Number size = CLYDE_TRY(form.evaluate(form.sheet().plainText(axis)));
         if (size.toWhole().value_or(-1) < 0 || size.toWhole() > UINT64_MAX)
             return fail("{} must be a whole number, 0 or more, not {}", key, size.toString());
         sizes.push_back(static_cast<std::uint64_t>(*size.toWhole()));
@@ -213,8 +214,8 @@ QWidget* makeSizeRows(ExperimentForm& form)
         rows->setEnabled(!form.step().empty());
         const Sizes required =
             form.kernel()
-                ? requiredLocalSize(*form.kernel(),
-                                    std::clamp<std::size_t>(form.sheet().lengthOf(form.step() / "global"), 1, 3))
+                ? requiredLocalSize(*form.kernel(), std::clamp<std::size_t>(
+                                                        form.sheet().elementsOf(form.step() / "global").size(), 1, 3))
                 : Sizes();
         localField->setPlaceholderText(required.empty() ? QObject::tr("automatic")
                                                         : QObject::tr("%1 (fixed)").arg(formatSizes(required).c_str()));

@@ -21,6 +21,32 @@ QString titleWithCount(const QString& title, std::size_t count, std::size_t leas
     return count < least ? title : QStringLiteral("%1 (%2)").arg(title).arg(count);
 }
 
+QWidget* makeOfferBar(ExperimentForm& form)
+{
+    QLabel* remark = makeNote({}, Colour::Text);
+    remark->setObjectName("formOffer");
+    QToolButton* button = makeTextButton("fix", {}, [&form] {
+        if (const ExperimentForm::Offer* offer = form.offer())
+            form.edit(offer->change);
+    });
+    auto* bar = new QWidget;
+    QVBoxLayout* column = makeColumn(bar);
+    column->setContentsMargins(10, 6, 8, 6);
+    column->addWidget(remark);
+    column->addWidget(button, 0, Qt::AlignLeft);
+    setBackgroundColour(bar, Colour::NoteBackground);
+    follow(form, bar, [&form, bar, remark, button] {
+        const ExperimentForm::Offer* offer = form.offer();
+        bar->setHidden(offer == nullptr);
+        if (offer) {
+            remark->setText(offer->remark);
+            button->setText(offer->button);
+            button->setAccessibleName(offer->button);
+        }
+    });
+    return bar;
+}
+
 } // namespace
 
 LaunchPanel::LaunchPanel(ExperimentContext& context, QWidget* parent)
@@ -46,6 +72,7 @@ LaunchPanel::LaunchPanel(ExperimentContext& context, QWidget* parent)
     body->setSpacing(0);
     body->addWidget(makeHeader());
     body->addWidget(m_pages, 1);
+    body->addWidget(makeOfferBar(*m_form));
     body->addWidget(m_problem);
     makeColumn(this)->addWidget(m_body);
     layout()->addWidget(m_empty);

@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "data/formats/data_file.h"
 #include "gui/forms/contents.h"
+#include "gui/forms/data_file_choice.h"
 #include "plan/draft.h"
 #include "plan/draft_model.h"
 #include "plan/image_formats.h"

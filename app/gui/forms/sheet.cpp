@@ -60,6 +60,15 @@ std::size_t Sheet::lengthOf(const TomlPath& list) const
     return item && item->isList() ? item->children.size() : 0;
 }
 
+std::vector<TomlPath> Sheet::elementsOf(const TomlPath& list) const
+{
+    std::vector<TomlPath> paths;
+    if (const TomlItem* item = find(list))
+        for (std::size_t i = 0; i < item->elements().size(); ++i)
+            paths.push_back(item->isList() ? list / i : list);
+    return paths;
+}
+
 std::vector<std::string> Sheet::memoryNames() const
 {
     std::vector<std::string> names = keysOf({"buffers"});

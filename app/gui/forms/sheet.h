@@ -20,6 +20,8 @@ public:
     /// The keys of a top table, and those that the variant adds to it.
     std::vector<std::string> keysInEffect(const std::string& table) const;
     std::size_t lengthOf(const TomlPath& list) const;
+    /// Of a list of sizes or paths, which may be written as its one value.
+    std::vector<TomlPath> elementsOf(const TomlPath& list) const;
     /// The names of the buffers, then of the images.
     std::vector<std::string> memoryNames() const;
     TomlPath memoryPath(const std::string& name) const;

@@ -48,8 +48,10 @@ TextField::TextField(ExperimentForm& form, const QString& name, FieldBinding bin
 
 void TextField::commit()
 {
+    // The correction of a mistake goes on with its gesture, so that the mistake leaves no trace either.
+    const bool corrects = m_errorMark && m_errorMark->isVisible() && m_form.isDueTo(m_lastGesture);
     if (m_gesture.isEmpty())
-        m_gesture = ExperimentForm::newGesture();
+        m_gesture = m_lastGesture = corrects ? m_lastGesture : ExperimentForm::newGesture();
     m_form.edit([this](Sheet& sheet) { return m_binding.write(sheet, text().toStdString()); }, m_gesture);
 }
 

@@ -40,7 +40,8 @@ private:
 
     ExperimentForm& m_form;
     FieldBinding m_binding;
-    QString m_gesture;
+    QString m_gesture; ///< of this visit
+    QString m_lastGesture;
     QAction* m_errorMark = nullptr;
 };
 

@@ -7,6 +7,7 @@
 #include "gui/widgets/commands.h"
 #include "gui/widgets/path_field.h"
 #include "gui/widgets/released_later.h"
+#include "plan/input_files.h"
 #include "teaching/grade_sheets.h"
 
 #include <QDialogButtonBox>
@@ -30,6 +31,7 @@ namespace {
 enum GradeColumn { NameColumn, ResultColumn, GoalsColumn, WhyColumn };
 
 constexpr int longestTimeoutSeconds = 3600;
+constexpr int longestStatus = 400;
 constexpr int progressSteps = 1000;
 
 QString resultOf(Status status)
@@ -185,8 +187,11 @@ void GradeDialog::suggestExercise(const std::string& path)
 void GradeDialog::save(const QString& path)
 {
     m_saving.start([this, grades = m_grades, file = path.toStdString()](const std::stop_token&) {
-        const Result<> written =
-            writeFile(file, extensionOf(file) == ".xml" ? gradesAsJUnit(*grades) : gradesAsCsv(*grades));
+        InputFiles inputs{{grades->experimentPath}};
+        std::ranges::transform(grades->verdicts, std::back_inserter(inputs.others), &Verdict::path);
+        const Result<> written = inputs.checkOutputs({file}).and_then([&] {
+            return writeFile(file, extensionOf(file) == ".xml" ? gradesAsJUnit(*grades) : gradesAsCsv(*grades));
+        });
         return [this, grades, file, written] {
             m_status->setText(
                 QString::fromStdString(written ? fmt::format("{}. Saved as {}", grades->summary(), fileNameOf(file))
@@ -228,9 +233,9 @@ void GradeDialog::startOrStop()
     request.timeout = std::chrono::seconds(m_timeout->value());
     using Marks = std::pair<Grades, QStringList>;
     const auto grade = [request, folder = m_submissions->path()](Session& session) {
-        const Result<std::vector<std::string>> files = QFileInfo::exists(QString::fromStdString(folder))
-                                                           ? findSubmissions({folder})
-                                                           : fail("there is no folder '{}'", folder);
+        const Result<HandedIn> files = QFileInfo::exists(QString::fromStdString(folder))
+                                           ? findSubmissions({folder})
+                                           : fail("there is no folder '{}'", folder);
         Marks marks{files ? gradeSubmissions(session, request, *files)
                           : Grades{Status::Invalid, {toDiagnostic(files.error())}},
                     {}};
@@ -264,7 +269,9 @@ void GradeDialog::showGrades(Grades grades, const QStringList& names)
             m_empty->setContent("error", tr("Nothing was graded"), describeProblems(m_grades->problems));
     } else {
         const std::string warning = m_grades->problems.empty() ? "" : ", but " + m_grades->problems.front().message;
-        m_status->setText(QString::fromStdString(m_grades->summary() + warning));
+        const std::optional<std::string> leftOut = m_grades->describeLeftOut();
+        m_status->setText(QString::fromStdString(m_grades->summary() + warning + (leftOut ? "; " + *leftOut : ""))
+                              .left(longestStatus));
         m_pages->setCurrentIndex(1);
         for (const int column : {NameColumn, ResultColumn, GoalsColumn}) {
             m_table->resizeColumnToContents(column);
@@ -294,8 +301,8 @@ void GradeDialog::showProgress(const QString& activity, double fraction)
 
 void GradeDialog::askWhereToSave()
 {
-    askForSavePath(*this, tr("Save Marks"),
-                   QString::fromStdString(resolvePath(folderOf(m_submissions->path()), "marks")),
+    const char* name = m_grades->unjudged() > 0 ? "marks-unfinished" : "marks";
+    askForSavePath(*this, tr("Save Marks"), QString::fromStdString(resolvePath(folderOf(m_submissions->path()), name)),
                    {tr("Spreadsheet (*.csv)"), tr("JUnit XML (*.xml)")}, [this](const QString& path) { save(path); });
 }
 

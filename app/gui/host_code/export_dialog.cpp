@@ -77,7 +77,7 @@ void ExportDialog::save(bool overwrite)
         const std::vector<HostFile> files = CLYDE_TRY(hostFilesFor(session, request, language));
         std::string endangered = overwrite ? "" : findEndangeredFile(files, folder);
         if (endangered.empty())
-            CLYDE_TRY(saveHostProgram(files, folder));
+            CLYDE_TRY(saveHostProgram(files, folder, {request.files, request.overrides, request.unsaved}));
         return endangered;
     };
     m_engine.submit(

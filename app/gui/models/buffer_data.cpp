@@ -4,6 +4,7 @@
 #include "data/cell_text.h"
 #include "experiment/toml_edit_cells.h"
 #include "gui/models/background_job.h"
+#include "plan/image_formats.h"
 
 #include <algorithm>
 
@@ -88,8 +89,10 @@ void addResults(BufferData& data, const RanBuffer& ran, const RanBuffer& previou
 BufferData describeBuffer(const ExperimentContext& context, const ReportPointer& planned, const ReportPointer& partial,
                           const BufferPlan& buffer)
 {
-    BufferData data{
-        .name = buffer.name, .input = arrayWithin(planned->plan, buffer.contents), .editable = !buffer.uninitialized};
+    BufferData data{.name = buffer.name,
+                    .input = arrayWithin(planned->plan, buffer.contents),
+                    .editable = !buffer.uninitialized,
+                    .pixels = pixelLayoutOf(buffer)};
     if (buffer.uninitialized)
         data.note = BufferList::tr("The input is left uninitialized; its values here mean nothing.");
     const RanBuffer early = findRanBuffer(partial, buffer.name);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "data/compare.h"
+#include "data/pixel_layout.h"
 #include "data/statistics.h"
 #include "gui/models/experiment_context.h"
 
@@ -33,7 +34,8 @@ struct BufferData {
     bool changed = false;
     bool editable = false;
     bool stale = false;
-    QString note; ///< why the input is not what one might expect
+    QString note;                      ///< why the input is not what one might expect
+    std::optional<PixelLayout> pixels; ///< of an image
 
     /// "float[512, 512]"
     QString describeType() const;

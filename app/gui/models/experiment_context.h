@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plan/input_files.h"
 #include "plan/report.h"
 
 #include <QObject>
@@ -24,6 +25,9 @@ public:
     virtual void editExperiment(const std::string& text, const QString& gesture = {}) = 0;
     virtual void undo() = 0;
     virtual void redo() = 0;
+
+    /// What no export may replace.
+    virtual InputFiles inputFiles() const { return {{experimentPath()}}; }
 
     /// The variant in use, or "".
     virtual std::string variant() const = 0;

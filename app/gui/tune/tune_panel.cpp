@@ -178,8 +178,10 @@ void TunePanel::exportT4()
 {
     const std::string folder = folderOf(m_controller.context().experimentPath());
     const auto save = [this, record = m_controller.record()](const QString& path) {
-        m_saving.start([this, record, path](const std::stop_token&) {
-            return [this, path, written = writeT4(path.toStdString(), *record)] {
+        m_saving.start([this, record, path, inputs = m_controller.context().inputFiles()](const std::stop_token&) {
+            const std::string file = path.toStdString();
+            const Result<> written = inputs.checkOutputs({file}).and_then([&] { return writeT4(file, *record); });
+            return [this, path, written] {
                 if (written)
                     m_editors.notice()->tell(Severity::Note, tr("Saved the tuning results as %1").arg(path));
                 else

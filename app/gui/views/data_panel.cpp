@@ -177,8 +177,11 @@ void DataPanel::save(const QString& path, bool output)
     const QString name = QFileInfo(path).fileName();
     m_footer->say(tr("Saving %1…").arg(name));
     m_save->setEnabled(false);
-    m_saving.start([this, array, name, path](const std::stop_token&) {
-        return [this, name, result = writeDataFile(path.toStdString(), *array)] {
+    m_saving.start([this, array, name, file = path.toStdString(), pixels = buffer->pixels,
+                    inputs = m_context.inputFiles()](const std::stop_token&) {
+        const Result<> result =
+            inputs.checkOutputs({file}).and_then([&] { return writeDataFile(file, *array, pixels); });
+        return [this, name, result] {
             m_save->setEnabled(true);
             m_footer->say(result ? tr("Saved %1.").arg(name) : QString::fromStdString(result.error().message), !result);
         };

@@ -178,7 +178,7 @@ std::vector<Column> ImageView::chosenChannels(const Raster& raster) const
     if (chosen == packedBytes)
         return {{"", 0, Scalar::UChar}, {"", 1, Scalar::UChar}, {"", 2, Scalar::UChar}};
     if (chosen == threeChannels)
-        return {raster.channels.begin(), raster.channels.begin() + 3};
+        return colourChannelsOf(raster, buffer().pixels.value_or(PixelLayout()));
     return {raster.channels[chosen]};
 }
 
@@ -187,7 +187,8 @@ std::optional<ColumnRange> ImageView::columns() const
     const int chosen = m_channel->currentData().toInt();
     if (m_channelsAlongAxis > 1 || chosen == packedBytes || (chosen == 0 && m_channel->count() == 1))
         return std::nullopt;
-    return chosen == threeChannels ? ColumnRange{0, 3} : ColumnRange{static_cast<std::size_t>(chosen), 1};
+    return chosen == threeChannels ? colourColumnsOf(buffer().pixels.value_or(PixelLayout()))
+                                   : ColumnRange{static_cast<std::size_t>(chosen), 1};
 }
 
 std::uint64_t ImageView::elementShownOf(std::uint64_t first) const

@@ -74,11 +74,15 @@ void ReportExport::write(const ReportPointer& run, const QString& path)
     const bool isChecked =
         m_check && m_check->job.experiment == m_context.experimentPath() && m_context.isCurrent(*m_check);
     const Report report = isChecked ? withFaults(*run, *m_check->report) : *run;
-    m_writing.start([this, report, path, variant = m_context.variant()](const std::stop_token& stop) {
+    m_writing.start([this, report, path, variant = m_context.variant(),
+                     inputs = m_context.inputFiles()](const std::stop_token& stop) {
         Session session;
         const std::stop_callback relay(stop, [&session] { session.control().stopRequested = true; });
         const std::optional<Verdict> goals = judgeGoalsOfRun(session, report, {.overrides = {.variant = variant}});
-        return [this, path, written = writeHtmlReport(path.toStdString(), report, goals)] {
+        const std::string file = path.toStdString();
+        const Result<> written =
+            inputs.checkOutputs({file}).and_then([&] { return writeHtmlReport(file, report, goals); });
+        return [this, path, written] {
             if (!written)
                 return m_notice.tell(Severity::Error, QString::fromStdString(written.error().message));
             m_toldSaved = tr("Saved the report as %1").arg(path);

@@ -1,7 +1,7 @@
 #include "gui/window/job.h"
 
-#include "gui/window/experiment_paths.h"
 #include "plan/draft.h"
+#include "plan/experiment_paths.h"
 
 namespace clyde {
 namespace {

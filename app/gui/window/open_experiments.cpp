@@ -2,8 +2,8 @@
 
 #include "gui/editor/editor_area.h"
 #include "gui/editor/notice_bar.h"
-#include "gui/window/experiment_paths.h"
 #include "plan/draft.h"
+#include "plan/experiment_paths.h"
 #include "workflows/run.h"
 
 #include <QFile>
@@ -230,7 +230,7 @@ void OpenExperiments::moveWithKernel(const Document* kernel, const std::string& 
     const std::string oldText = textOf(from);
     if (draftedFrom(from).empty()) {
         // Text that cannot be moved stays open where it is.
-        const auto text = followKernel(from, oldText, oldPath, kernel->path());
+        const auto text = movedExperiment(from, oldText, to, {oldPath, {kernel->path(), kernel->text()}});
         const auto copy = text.and_then(
             [&](const std::string& draft) { return m_editors.openOrDraft(to, draft, EditorArea::Tab::Background); });
         if (!copy)
@@ -252,7 +252,7 @@ void OpenExperiments::keepPathsTrue(Document* experiment, const std::string& old
         folderOf(oldPath) == Document::untitledFolder())
         return;
     const std::string oldText = experiment->text();
-    if (const auto text = followKernel(oldPath, oldText, {}, experiment->path()); text && *text != oldText) {
+    if (const auto text = movedExperiment(oldPath, oldText, experiment->path()); text && *text != oldText) {
         experiment->replaceText(*text);
         m_editors.save(experiment);
     }

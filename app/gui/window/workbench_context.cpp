@@ -62,6 +62,16 @@ const WorkbenchContext::State& WorkbenchContext::state() const
     return found == m_states.end() ? none : found->second;
 }
 
+InputFiles WorkbenchContext::inputFiles() const
+{
+    InputFiles inputs{.unsaved = m_editors.overlay()};
+    if (!experimentPath().empty()) {
+        inputs.files = {experimentPath()};
+        inputs.unsaved[experimentPath()] = experimentText();
+    }
+    return inputs;
+}
+
 std::string WorkbenchContext::experimentText() const
 {
     return experimentPath().empty() ? "" : m_experiments.textOf(experimentPath());

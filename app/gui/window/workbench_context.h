@@ -24,6 +24,7 @@ public:
     void editExperiment(const std::string& text, const QString& gesture = {}) override;
     void undo() override;
     void redo() override;
+    InputFiles inputFiles() const override;
     std::string variant() const override { return state().variant; }
     void setVariant(const std::string& variant) override;
     ReportPointer prepared() const override { return state().prepared; }

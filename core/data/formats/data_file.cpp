@@ -80,17 +80,18 @@ Result<Array> readByExtension(const std::string& path, const DataRequest& reques
     case Format::Table:
         return readTable(file.text(), extension == ".tsv", request);
     case Format::Picture:
-        return readPicture(file.text(), request);
+        return request.pixels ? readPictureAsImage(file.text(), request) : readPicture(file.text(), request);
     case Format::Raw:
         break;
     }
     return readRaw(file, request);
 }
 
-Result<> writeByExtension(const std::string& extension, const Array& array, const ByteSink& sink)
+Result<> writeByExtension(const std::string& extension, const Array& array, const std::optional<PixelLayout>& pixels,
+                          const ByteSink& sink)
 {
     if (extension == ".png")
-        return writePng(array, sink);
+        return pixels ? writeImageAsPng(array, *pixels, sink) : writePng(array, sink);
     if (formatOf(extension) == Format::Npy)
         return writeNpy(array, sink);
     if (formatOf(extension) == Format::Table)
@@ -119,11 +120,11 @@ Result<Array> readDataFile(const std::string& path, const DataRequest& request)
     });
 }
 
-Result<> writeDataFile(const std::string& path, const Array& array)
+Result<> writeDataFile(const std::string& path, const Array& array, const std::optional<PixelLayout>& pixels)
 {
     CLYDE_TRY(array.stored.fetch());
     return writeFile(path, [&](const ByteSink& sink) {
-        return writeByExtension(extensionOf(path), array, sink).map_error([&path](const Error& error) {
+        return writeByExtension(extensionOf(path), array, pixels, sink).map_error([&path](const Error& error) {
             return Error{fmt::format("cannot write '{}': {}", path, error.message)};
         });
     });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "data/array.h"
+#include "data/pixel_layout.h"
 
 #include <optional>
 #include <string>
@@ -10,7 +11,8 @@ namespace clyde {
 /// What the experiment declares about the contents of a file.
 struct DataRequest {
     ElementType type;
-    std::optional<Shape> shape; ///< taken from the file if absent
+    std::optional<Shape> shape;        ///< taken from the file if absent
+    std::optional<PixelLayout> pixels; ///< of an image, for a picture's colours
 };
 
 /// Whether readDataFile() knows this extension.
@@ -21,6 +23,6 @@ bool isDataFile(const std::string& path);
 Result<Array> readDataFile(const std::string& path, const DataRequest& request);
 
 /// Writes .npy, .csv, .tsv, .txt, .png or raw .bin, by extension, atomically.
-Result<> writeDataFile(const std::string& path, const Array& array);
+Result<> writeDataFile(const std::string& path, const Array& array, const std::optional<PixelLayout>& pixels = {});
 
 } // namespace clyde

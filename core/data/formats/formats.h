@@ -2,7 +2,7 @@
 
 // The readers and writers behind data_file.h. Their errors do not name the file.
 
-#include "base/files.h"
+#include "data/formats/codecs.h"
 #include "data/formats/data_file.h"
 
 namespace clyde {
@@ -16,6 +16,10 @@ Result<> writeTable(const Array& array, char separator, const ByteSink& sink);
 
 /// Tells PNG from JPEG by the contents.
 Result<Array> readPicture(std::string_view file, const DataRequest& request);
+Result<Array> arrayOfPicture(const Picture& picture, const DataRequest& request);
 Result<> writePng(const Array& array, const ByteSink& sink);
+/// As those two, for an image, which has its own order and depth of channels.
+Result<Array> readPictureAsImage(std::string_view file, const DataRequest& request);
+Result<> writeImageAsPng(const Array& array, const PixelLayout& layout, const ByteSink& sink);
 
 } // namespace clyde

@@ -114,10 +114,14 @@ void storeSamples(const Array& array, std::uint64_t first, std::uint64_t count, 
 
 Result<Array> readPicture(std::string_view file, const DataRequest& request)
 {
+    if (request.type.isStruct() || request.type.width > 4)
+        return fail("a picture needs a scalar type, or a vector of up to 4 components, not {}", request.type.name);
+    return arrayOfPicture(CLYDE_TRY(decodePicture(file)), request);
+}
+
+Result<Array> arrayOfPicture(const Picture& picture, const DataRequest& request)
+{
     const ElementType& type = request.type;
-    if (type.isStruct() || type.width > 4)
-        return fail("a picture needs a scalar type, or a vector of up to 4 components, not {}", type.name);
-    const Picture picture = CLYDE_TRY(decodePicture(file));
     Shape found{picture.height, picture.width};
     std::size_t channels = type.width;
     const Shape declared = request.shape.value_or(Shape());

@@ -3,8 +3,8 @@
 #include "base/units.h"
 #include "data/formats/fitting.h"
 #include "data/formats/formats.h"
-#include "data/formats/table_cells.h"
 #include "data/formats/table_dialect.h"
+#include "data/formats/table_start.h"
 #include "data/native.h"
 #include "data/scan.h"
 
@@ -20,6 +20,8 @@ struct Piece {
     std::string_view text;
     std::uint64_t firstRow = 0;
     std::uint64_t rows = 0;
+    std::string_view lastRow;
+    std::vector<std::string_view> skipped; ///< comments, and lines of nothing but separators
 };
 
 std::vector<Piece> cutIntoPieces(std::string_view text)
@@ -32,10 +34,17 @@ std::vector<Piece> cutIntoPieces(std::string_view text)
         text = rest;
     }
     forEachChunk(pieces.size(), 1, [&pieces](std::uint64_t index, std::uint64_t) {
-        std::uint64_t rows = 0;
-        for (std::string_view rest = pieces[index].text; !rest.empty();)
-            rows += isEmptyRow(withoutComment(takeLine(rest))) ? 0 : 1;
-        pieces[index].rows = rows;
+        Piece piece{pieces[index].text};
+        for (std::string_view rest = piece.text; !rest.empty();) {
+            const std::string_view line = takeLine(rest);
+            if (!isEmptyRow(withoutComment(line))) {
+                ++piece.rows;
+                piece.lastRow = line;
+            } else if (!line.empty()) {
+                piece.skipped.push_back(line);
+            }
+        }
+        pieces[index] = std::move(piece);
     });
     for (std::size_t i = 1; i < pieces.size(); ++i)
         pieces[i].firstRow = pieces[i - 1].firstRow + pieces[i - 1].rows;
@@ -65,6 +74,12 @@ Result<> storeCell(std::string_view cell, char decimalMark, Scalar scalar, std::
     return fail("{} is not a number", quoteCell(cell));
 }
 
+bool isLabel(std::string_view cell)
+{
+    const CellKind kind = kindOfCell(cell);
+    return kind == CellKind::Word || (kind == CellKind::Damaged && cell.starts_with('#'));
+}
+
 class TableReader {
 public:
     TableReader(std::string_view text, TableDialect dialect)
@@ -74,9 +89,16 @@ public:
 
     std::uint64_t rowCount() const { return m_pieces.back().firstRow + m_pieces.back().rows; }
 
+    bool fits(const DataRequest& request) { return chooseCells(request).has_value(); }
+
     Result<Array> read(const DataRequest& request)
     {
         const Result<Shape> shape = chooseCells(request);
+        // A declared shape that fits settles which lines are rows.
+        if (!request.shape || !shape) {
+            CLYDE_TRY(checkSkippedLines());
+            CLYDE_TRY(checkLastRow());
+        }
         // A row of another length explains a wrong count better than the count does.
         if (!shape || rowCount() * m_dialect.width > m_text.size()) {
             CLYDE_TRY(forEachRow([](std::uint64_t, std::span<const std::string_view>) { return Result<>(); }));
@@ -112,9 +134,9 @@ private:
         m_cells.resize(m_dialect.width - skipped);
         std::iota(m_cells.begin(), m_cells.end(), skipped);
         const std::size_t columns = columnsOf(request.type).size();
-        if (m_dialect.headers.empty() || m_cells.size() == 1)
+        if ((m_dialect.headers.empty() && !m_dialect.mayStartWithHeader) || m_cells.size() == 1)
             return fitCells(request);
-        if (columns > 1) {
+        if (columns > 1 && !m_dialect.headers.empty()) {
             const auto places = placesByName(request.type);
             if (!places && (request.type.isStruct() || m_cells.size() == columns))
                 return tl::unexpected(places.error());
@@ -158,6 +180,64 @@ private:
             std::erase_if(m_cells, [&](std::size_t cell) { return std::ranges::binary_search(labels, cell); });
     }
 
+    std::string_view lastRow() const
+    {
+        return std::find_if(m_pieces.rbegin(), m_pieces.rend(), [](const Piece& piece) { return piece.rows > 0; })
+            ->lastRow;
+    }
+
+    Result<> checkLastRow() const
+    {
+        CellSplitter splitter(m_dialect.separator);
+        const auto cells = splitter.split(withoutComment(lastRow()));
+        if (rowCount() < 3 || std::ranges::none_of(cells, saysSummary))
+            return {};
+        return failAt(lineOf(m_text, lastRow()),
+                      "this row may sum up the others; delete it, or declare a shape with {} to keep it",
+                      formatCount(rowCount(), "row"));
+    }
+
+    /// Refuses a line that was skipped but may be a row.
+    Result<> checkSkippedLines() const
+    {
+        CellSplitter splitter(m_dialect.separator);
+        const char* last = lastRow().data();
+        const auto first = splitter.split(m_dialect.firstRow);
+        const bool startsWithLabel = !first.empty() && isLabel(first[0]);
+        // A spreadsheet may have empty rows around its table. pandas writes the same for a row of NaN.
+        const bool mayBeOfPandas = !startsWithLabel && m_dialect.emptyCells + m_dialect.indexCells == 0 &&
+                                   numberStyleOf(m_dialect.rows, splitter) == NumberStyle::Decimals;
+        for (const Piece& piece : m_pieces) {
+            for (const std::string_view line : piece.skipped) {
+                const bool hasBegun = m_dialect.belowHeader || line.data() > m_dialect.firstRow.data();
+                if (line.find('#') != std::string_view::npos) {
+                    if (hasBegun && mayBeRow(splitter.split(line), startsWithLabel))
+                        return failAt(lineOf(m_text, line),
+                                      "{} may be a comment or a row; put a space after the '#' of a comment, or "
+                                      "correct the row",
+                                      quoteCell(line));
+                } else if (m_dialect.separator != ' ' && line.find(m_dialect.separator) != std::string_view::npos &&
+                           ((hasBegun && line.data() < last) || mayBeOfPandas)) {
+                    return failAt(lineOf(m_text, line), "this row has only empty cells, which may be missing values; "
+                                                        "write nan in each, or delete the line");
+                }
+            }
+        }
+        return {};
+    }
+
+    /// Whether a comment has the cells of a row, with a label or an error value in the first.
+    bool mayBeRow(std::span<const std::string_view> cells, bool startsWithLabel) const
+    {
+        if (cells.size() != m_dialect.width || cells[0].size() < 2 || !cells[0].starts_with('#') || cells[0][1] == ' ')
+            return false;
+        const auto holds = [cells](CellKind kind) { return std::ranges::count(cells, kind, kindOfCell); };
+        if (holds(CellKind::Error) == std::ssize(cells))
+            return true;
+        return holds(CellKind::Number) > 0 &&
+               (startsWithLabel || (!hasLowerCase(cells[0]) && kindOfCell(cells[0].substr(1)) != CellKind::Number));
+    }
+
     template <typename Visit>
     Result<> forEachRow(const Visit& visit) const
     {
@@ -184,16 +264,18 @@ private:
             return fail("a value is missing; write nan, or a number");
         if (cells.size() != m_dialect.width)
             return fail("this row has {}, but the first row of numbers, on line {}, has {}",
-                        formatCount(cells.size(), "value"), lineOf(m_text, m_dialect.rows).line, m_dialect.width);
+                        formatCount(cells.size(), "value"), lineOf(m_text, m_dialect.firstRow).line, m_dialect.width);
         for (std::size_t i = 0; i < m_dialect.emptyCells; ++i)
             if (!cells[i].empty())
                 return fail("column {} has a value here, but none on line {}", i + 1,
-                            lineOf(m_text, m_dialect.rows).line);
-        if (m_dialect.indexCells > 0) {
-            const auto index = Number::parse(cells[m_dialect.emptyCells]);
-            if (index && *index != Number(row) && *index != Number(row + 1))
-                return fail("column {} has no heading, yet does not count the rows; name it or remove it",
-                            m_dialect.emptyCells + 1);
+                            lineOf(m_text, m_dialect.firstRow).line);
+        for (std::size_t i = m_dialect.emptyCells; i < m_dialect.emptyCells + m_dialect.indexCells; ++i) {
+            const auto index = parseCell(cells[i], m_dialect.decimalMark);
+            if (index &&
+                (m_dialect.indexMustCount ? *index != Number(row) && *index != Number(row + 1) : !index->isInteger()))
+                return fail(
+                    "column {} has no name, so it may hold data or the numbers of the rows; name it or remove it",
+                    i + 1);
         }
         return {};
     }
@@ -245,6 +327,17 @@ Result<Array> readTable(std::string_view text, bool tabbed, const DataRequest& r
     TableDialect dialect = CLYDE_TRY(findDialect(text, findSeparator(text, tabbed ? '\t' : ',')));
     if (CLYDE_TRY(isColumnOfDecimalCommas(text, dialect, request)))
         dialect = CLYDE_TRY(findDialect(text, ';'));
+    if (dialect.mayStartWithHeader) {
+        TableReader below(text, CLYDE_TRY(findDialect(text, dialect.separator, true)));
+        if (!request.shape)
+            return failAt(lineOf(text, dialect.firstRow),
+                          "{} may be a header or the first row; declare a shape with {} if it is a header, or with {} "
+                          "if not",
+                          quoteCell(dialect.firstRow), formatCount(below.rowCount(), "row"),
+                          formatCount(below.rowCount() + 1));
+        if (below.fits(request))
+            return below.read(request);
+    }
     return TableReader(text, std::move(dialect)).read(request);
 }
 
@@ -267,6 +360,8 @@ Result<> writeTable(const Array& array, char separator, const ByteSink& sink)
             if ((i + 1) % perRow == 0)
                 text.back() = '\n';
         }
+        if (at == 0 && findDialect(text, separator).value_or(TableDialect()).mayStartWithHeader)
+            sink("+"); // no header has a sign
         sink(text);
         text.clear();
     }

@@ -5,15 +5,56 @@
 #include <csv.h>
 
 #include <algorithm>
+#include <cctype>
 
 namespace clyde {
 namespace {
 
-bool isSpreadsheetError(std::string_view text)
+bool isAmong(std::string_view text, std::initializer_list<std::string_view> choices)
 {
-    return std::ranges::any_of(
-        std::initializer_list<std::string_view>{"#N/A", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"},
-        [text](std::string_view error) { return text.starts_with(error); });
+    return std::ranges::find(choices, text) != choices.end();
+}
+
+bool isDigit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+/// Spreadsheets translate their errors. All are in capitals, and all but "not available" end in '!' or '?'.
+bool startsWithSpreadsheetError(std::string_view text)
+{
+    const std::string_view name = text.substr(1, text.find_first_of(" \t,;|\"") - 1);
+    if (name.size() < 2 || hasLowerCase(name))
+        return false;
+    return name.ends_with('!') || name.ends_with('?') ||
+           isAmong(name, {"N/A", "N/B", "N/D", "N/V", "NV", "I/T", "\u041d/\u0414", "\u0394/\u03a5", "YOK",
+                          "HI\u00c1NYZIK", "NEDOSTUPN\u00dd", "NEN\u00cd_K_DISPOZICI", "GETTING_DATA"});
+}
+
+bool isErrorValue(std::string_view cell)
+{
+    const std::size_t colon = cell.find(':');
+    const bool isCalcError = colon != std::string_view::npos && cell.size() == colon + 4 &&
+                             (cell[colon + 1] == '5' || cell[colon + 1] == '7') && isDigit(cell[colon + 2]) &&
+                             isDigit(cell[colon + 3]);
+    const bool isOverflow = cell.size() > 2 && cell.find_first_not_of(cell[0] == '#' ? '#' : '*') == std::string::npos;
+    return isCalcError || isOverflow || (cell.starts_with('#') && startsWithSpreadsheetError(cell)) ||
+           isAmong(lowerCase(cell), {"n/a", "<na>", "\\n"});
+}
+
+bool isDamagedNumber(std::string_view cell)
+{
+    const std::string text = lowerCase(cell);
+    if (isAmong(text, {"na", "n.a.", "null", "none", "-", "--", "?", "??", "???", "*", "**", ".", "\u2013", "\u2014",
+                       "\u221e", "-\u221e"}))
+        return true;
+    const std::size_t digit = text.find_first_of("0123456789");
+    const bool startsAsNumber = digit != std::string::npos && text.find_first_not_of("+-.(<>~$\u20ac\u00a3") == digit;
+    const auto letters = std::ranges::count_if(text, [](char c) { return c >= 'a' && c <= 'z'; });
+    const bool wideDigit = text >= "\uff10" && text < "\uff1a";
+    const auto isFraction = [](const std::string& word) { return !Number::parse(word).value_or(0).isInteger(); };
+    return text.starts_with('#') || (startsAsNumber && letters < 4) || wideDigit ||
+           isFraction(text.substr(0, text.find(' '))) || isFraction(text.substr(text.find(' ') + 1));
 }
 
 /// Removes `mark` from between groups of three digits. False if it stands anywhere else.
@@ -46,9 +87,13 @@ std::string_view takeLine(std::string_view& text)
 std::string_view withoutComment(std::string_view line)
 {
     const std::size_t mark = line.find('#');
-    if (mark == std::string_view::npos || isSpreadsheetError(line.substr(mark)))
+    if (mark == std::string_view::npos || (mark > 0 && line[mark - 1] != ' ' && line[mark - 1] != '\t') ||
+        startsWithSpreadsheetError(line.substr(mark)))
         return line;
-    return mark == 0 || line[mark - 1] == ' ' || line[mark - 1] == '\t' ? line.substr(0, mark) : line;
+    const std::string_view before = trimmed(line.substr(0, mark));
+    const bool numbersWord = !before.empty() && std::isalpha(static_cast<unsigned char>(before.back())) != 0 &&
+                             line.find_first_of("0123456789,;|", mark) == mark + 1;
+    return numbersWord ? line : line.substr(0, mark);
 }
 
 bool isEmptyRow(std::string_view line)
@@ -110,11 +155,40 @@ std::optional<Number> parseCell(std::string_view cell, char decimalMark)
     if (!plain)
         text = replaceAll(replaceAll(replaceAll(text, "\u2212", "-"), "\u00a0", " "), "\u202f", " ");
     text = trimmed(text);
+    if (const std::size_t exponent = text.find('d'); exponent != std::string::npos && text.find('x') > exponent)
+        text[exponent] = 'e'; // as Fortran writes a double
     const std::size_t mark = text.find(decimalMark);
     std::string whole = text.substr(0, mark);
     if (!ungroup(whole, groupMark) || !ungroup(whole, '\'') || ((decimalMark == ',' || !plain) && !ungroup(whole, ' ')))
         return std::nullopt;
     return Number::parse(mark == std::string::npos ? whole : whole + '.' + text.substr(mark + 1));
+}
+
+CellKind kindOfCell(std::string_view cell)
+{
+    return cell.empty()                                   ? CellKind::Empty
+           : parseCell(cell, '.') || parseCell(cell, ',') ? CellKind::Number
+           : isErrorValue(cell)                           ? CellKind::Error
+           : isDamagedNumber(cell)                        ? CellKind::Damaged
+                                                          : CellKind::Word;
+}
+
+bool saysMissing(std::string_view word)
+{
+    return isAmong(lowerCase(word), {"missing", "unknown", "undefined", "invalid", "error", "err", "failed", "overflow",
+                                     "nil", "nat", "nd", "n.d.", "n/d", "k.a.", "tbd"});
+}
+
+bool saysSummary(std::string_view label)
+{
+    return isAmong(lowerCase(label.substr(0, label.find(':'))),
+                   {"total", "totals", "grand total", "sum", "all", "mean", "average", "summe", "gesamt", "somme",
+                    "totale", "totaal", "suma"});
+}
+
+bool hasLowerCase(std::string_view text)
+{
+    return std::ranges::any_of(text, [](char c) { return c >= 'a' && c <= 'z'; });
 }
 
 } // namespace clyde

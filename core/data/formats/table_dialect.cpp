@@ -1,88 +1,12 @@
 #include "data/formats/table_dialect.h"
 
 #include "base/text.h"
-#include "data/formats/table_cells.h"
+#include "data/formats/table_start.h"
 
 #include <algorithm>
 
 namespace clyde {
 namespace {
-
-constexpr std::size_t maxLeadingRows = 1000;
-
-/// A row near the top of the file, which may be a title, a header or data.
-struct LeadingRow {
-    std::string_view line;
-    std::size_t width = 0;
-    std::size_t numbers = 0;
-    std::size_t words = 0;
-    bool looksDamaged = false; ///< each word is more like a mistyped or missing number than like a heading
-};
-
-bool isDamagedNumber(std::string_view cell)
-{
-    const std::string text = lowerCase(cell);
-    for (const std::string_view missing : {"na", "n/a", "null", "none", "-", "?"})
-        if (text == missing)
-            return true;
-    const std::size_t digit = text.find_first_of("0123456789");
-    const bool startsAsNumber = digit != std::string::npos && text.find_first_not_of("+-.(<>~$\u20ac\u00a3") == digit;
-    const auto letters = std::ranges::count_if(text, [](char c) { return c >= 'a' && c <= 'z'; });
-    const bool wideDigit = text >= "\uff10" && text < "\uff1a";
-    const auto secondWord = Number::parse(text.substr(text.find(' ') + 1));
-    return text.starts_with('#') || (startsAsNumber && letters < 4) || wideDigit ||
-           (secondWord && !secondWord->isInteger());
-}
-
-LeadingRow classifyRow(std::string_view line, CellSplitter& splitter)
-{
-    const auto cells = splitter.split(withoutComment(line));
-    if (cells.empty())
-        return {.line = line, .width = 1, .words = 1, .looksDamaged = true};
-    LeadingRow row{.line = line, .width = cells.size(), .looksDamaged = true};
-    for (const std::string_view cell : cells) {
-        if (parseCell(cell, '.') || parseCell(cell, ',')) {
-            ++row.numbers;
-        } else if (!cell.empty()) {
-            ++row.words;
-            row.looksDamaged = row.looksDamaged && isDamagedNumber(cell);
-        }
-    }
-    return row;
-}
-
-/// ",0,1,2", which pandas writes above a table that has no names.
-bool numbersColumns(std::span<const std::string_view> cells)
-{
-    for (std::size_t i = 1; i < cells.size(); ++i)
-        if (cells[i] != std::to_string(i - 1))
-            return false;
-    return cells.size() > 1 && cells[0].empty();
-}
-
-/// The first row of numbers, or a row just above it that is data with a mistake in it and so must not be skipped.
-std::optional<LeadingRow> findFirstRow(std::string_view text, CellSplitter& splitter)
-{
-    std::vector<LeadingRow> rows;
-    while (!text.empty() && rows.size() < maxLeadingRows && (rows.empty() || rows.back().words > 0)) {
-        const std::string_view line = takeLine(text);
-        if (isEmptyRow(withoutComment(line)))
-            continue;
-        std::string_view rest = text;
-        if (!numbersColumns(splitter.split(line)) || !takeLine(rest).starts_with('0'))
-            rows.push_back(classifyRow(line, splitter));
-    }
-    const auto isData = [](const LeadingRow& row) { return row.numbers > 0 || row.looksDamaged; };
-    while (!rows.empty() && !isData(rows.back()))
-        rows.pop_back();
-    if (rows.empty())
-        return std::nullopt;
-    std::size_t first = rows.size() - 1;
-    while (first > 0 && isData(rows[first - 1]) &&
-           (rows[first - 1].width == rows.back().width || rows[first - 1].numbers > rows[first - 1].words))
-        --first;
-    return rows[first];
-}
 
 /// The lines above the data, the likeliest header first. NumPy writes its header as a comment.
 std::vector<std::string_view> headingsAbove(std::string_view text)
@@ -105,20 +29,41 @@ std::size_t emptyCellsOf(std::span<const std::string_view> cells)
     return std::ranges::find_if_not(cells, &std::string_view::empty) - cells.begin();
 }
 
+/// R leaves the names of the rows out of its header, and quotes all names.
+bool omitsRowNames(std::string_view heading, std::size_t cells, const TableDialect& dialect)
+{
+    return cells + 1 == dialect.width && heading.starts_with('"') && dialect.firstRow.starts_with('"') &&
+           dialect.firstRow.find('"', dialect.firstRow.find('"', 1) + 1) == std::string_view::npos;
+}
+
+/// pandas heads its index with a blank, which becomes "Unnamed: 0" once it has read and written the file again.
+std::size_t indexCellsUnder(std::span<const std::string_view> names)
+{
+    const auto isIndex = [](std::string_view name) { return name.empty() || name.starts_with("Unnamed: 0"); };
+    return std::min<std::size_t>(std::ranges::find_if_not(names, isIndex) - names.begin(), names.size() - 1);
+}
+
 void readHeaders(std::span<const std::string_view> headings, CellSplitter& splitter, TableDialect& dialect)
 {
     dialect.belowOneHeading = splitter.split(headings[0]).size() == 1;
-    for (const std::string_view heading : headings) {
-        const auto cells = splitter.split(heading);
+    for (const std::string_view& heading : headings) {
+        const auto written = splitter.split(heading);
+        std::vector cells(written.begin(), written.end());
+        if (&heading == headings.data() && omitsRowNames(heading, cells.size(), dialect))
+            cells.emplace(cells.begin());
         if (cells.size() != dialect.width)
             continue;
         if (dialect.headers.empty()) {
             // Under a heading, an empty cell is a missing value.
             dialect.emptyCells = std::min(dialect.emptyCells, emptyCellsOf(cells));
-            dialect.indexCells = emptyCellsOf(cells) == dialect.emptyCells + 1 ? 1 : 0;
+            dialect.indexCells = indexCellsUnder(std::span(cells).subspan(dialect.emptyCells));
+            dialect.indexMustCount = emptyCellsOf(cells) > dialect.emptyCells + 1;
+            dialect.belowHeader = &heading != &headings.back();
+        } else if (&heading != &headings.back() && !cells[dialect.emptyCells].empty()) {
+            dialect.indexMustCount = true; // the blank may be that of a column with a name but no unit
         }
-        const auto names = cells.subspan(dialect.emptyCells + dialect.indexCells);
-        dialect.headers.emplace_back(names.begin(), names.end());
+        dialect.headers.emplace_back(cells.begin() + std::ptrdiff_t(dialect.emptyCells + dialect.indexCells),
+                                     cells.end());
     }
 }
 
@@ -189,8 +134,10 @@ char findSeparator(std::string_view text, char fallback)
         ++row;
         const std::optional<char> found = separatorIn(line);
         CellSplitter splitter(found.value_or(fallback));
-        const LeadingRow cells = classifyRow(line, splitter);
-        const double share = double(cells.numbers) / double(std::max<std::size_t>(cells.numbers + cells.words, 1));
+        const auto cells = splitter.split(line);
+        const auto numbers = std::ranges::count(cells, CellKind::Number, kindOfCell);
+        const auto filled = std::ssize(cells) - std::ranges::count(cells, std::string_view());
+        const double share = double(numbers) / double(std::max<std::ptrdiff_t>(filled, 1));
         if (share >= bestShare) {
             bestShare = share;
             separator = found;
@@ -199,14 +146,18 @@ char findSeparator(std::string_view text, char fallback)
     return separator.value_or(fallback);
 }
 
-Result<TableDialect> findDialect(std::string_view text, char separator)
+Result<TableDialect> findDialect(std::string_view text, char separator, bool hasHeader)
 {
     CellSplitter splitter(separator);
-    const auto first = findFirstRow(text, splitter);
+    const auto first = findFirstRow(text, splitter, hasHeader);
     if (!first)
         return fail("it has no row of numbers");
     const auto start = static_cast<std::size_t>(first->line.data() - text.data());
-    TableDialect dialect{.separator = separator, .rows = text.substr(start), .width = first->width};
+    TableDialect dialect{.separator = separator,
+                         .rows = text.substr(start),
+                         .firstRow = first->line,
+                         .width = first->width,
+                         .mayStartWithHeader = first->mayBeHeader};
     dialect.emptyCells = emptyCellsOf(splitter.split(withoutComment(first->line)));
     const auto headings = headingsAbove(text.substr(0, start));
     const std::string_view row = withoutComment(first->line);
@@ -215,13 +166,12 @@ Result<TableDialect> findDialect(std::string_view text, char separator)
         std::size_t(std::ranges::count(row, separator)) + 1 == names.size() && row.ends_with(separator))
         return failAt(lineOf(text, row), "there is no value under {}", quoteCell(names[dialect.width]));
     readHeaders(headings, splitter, dialect);
+    if (dialect.belowHeader)
+        dialect.rows = text.substr(headings[0].data() + headings[0].size() - text.data());
+    else if (headings.size() == 1 && !text.starts_with("sep="))
+        dialect.rows = text;
     dialect.decimalMark = CLYDE_TRY(findDecimalMark(text, dialect, splitter));
     return dialect;
-}
-
-bool isLabel(std::string_view cell)
-{
-    return !cell.empty() && !parseCell(cell, '.') && !parseCell(cell, ',') && !isDamagedNumber(cell);
 }
 
 SourceLocation lineOf(std::string_view text, std::string_view part)

@@ -44,22 +44,25 @@ std::string imageOf(const Pixels& pixels, const RasterWindow& window, std::strin
                        png.toBase64().constData());
 }
 
-std::string picturesOf(std::string_view name, const Array& array, const std::optional<Reference>& missed)
+std::string picturesOf(std::string_view name, const Array& array, const PixelLayout& layout,
+                       const std::optional<Reference>& missed)
 {
     const Raster raster = rasterOf(array);
     const std::uint64_t step = divideUp(std::max(raster.width, raster.height), longestPictureSide);
     const RasterWindow window{
         .step = step, .columns = divideUp(raster.width, step), .rows = divideUp(raster.height, step)};
-    const std::size_t channels = hasColourChannels(array.type, raster) ? 3 : 1;
-    Shading shading{.channels = {raster.channels.data(), raster.channels.data() + channels},
+    const bool hasColours = hasColourChannels(array.type, raster);
+    Shading shading{.channels = hasColours ? colourChannelsOf(raster, layout) : std::vector{raster.channels[0]},
                     .map = naturalColourMap(raster)};
-    const auto columns = raster.elementsPerPixel > 1 ? std::nullopt : std::optional(ColumnRange{0, channels});
+    const auto columns = raster.elementsPerPixel > 1
+                             ? std::nullopt
+                             : std::optional(hasColours ? colourColumnsOf(layout) : ColumnRange{0, 1});
     std::tie(shading.low, shading.high) = naturalRange(shading, tallyArray(array, columns));
 
     Pixels pixels = shadeWindow(array, raster, window, shading);
     markNotFinite(array, raster, window, shading, pixels, {});
     std::string caption = fmt::format("Dark is {:.4g}, bright is {:.4g}", shading.low, shading.high);
-    if (channels == 1 && raster.channels.size() > 1)
+    if (!hasColours && raster.channels.size() > 1)
         caption += fmt::format("; component {}", raster.channels[0].name);
     if (raster.slices > 1)
         caption += fmt::format("; the first of {}", formatCount(raster.slices, "slice"));
@@ -142,11 +145,12 @@ std::string plotOf(std::string_view name, const Array& array)
 
 } // namespace
 
-std::string figuresOf(std::string_view name, const Array& array, const std::optional<Reference>& missed)
+std::string figuresOf(std::string_view name, const Array& array, const PixelLayout& layout,
+                      const std::optional<Reference>& missed)
 {
     if (array.count() <= mostTableElements || array.type.isStruct())
         return tableOf(array);
-    return looksLikePicture(array) ? picturesOf(name, array, missed) : plotOf(name, array);
+    return looksLikePicture(array) ? picturesOf(name, array, layout, missed) : plotOf(name, array);
 }
 
 } // namespace clyde::html

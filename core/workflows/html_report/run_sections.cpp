@@ -2,6 +2,7 @@
 
 #include "base/overloaded.h"
 #include "base/units.h"
+#include "plan/image_formats.h"
 #include "plan/launches.h"
 #include "workflows/html_report/figures.h"
 #include "workflows/html_report/html.h"
@@ -115,8 +116,10 @@ std::string buffersOf(const Report& report)
             markup += fmt::format("<h3>{} <small>{}</small></h3>\n", escaped(buffer.name),
                                   escaped(factsOf(buffer.contents, result)));
             if (result.after && withFigures++ < mostBuffersWithFigures)
-                markup += fmt::format("<div class=\"figures\">\n{}</div>\n",
-                                      figuresOf(buffer.name, *result.after, missedBy(report, index)));
+                markup +=
+                    fmt::format("<div class=\"figures\">\n{}</div>\n",
+                                figuresOf(buffer.name, *result.after, pixelLayoutOf(buffer).value_or(PixelLayout()),
+                                          missedBy(report, index)));
         }
     return markup;
 }

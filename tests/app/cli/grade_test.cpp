@@ -5,6 +5,11 @@
 
 #include <QXmlStreamReader>
 
+#include <poll.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
+#include <csignal>
 #include <filesystem>
 
 using namespace clyde;
@@ -123,6 +128,51 @@ private slots:
         QVERIFY2(!xml.hasError(), qPrintable(xml.errorString()));
         QCOMPARE(seen, QStringList({"testsuites", "testsuite", "=1+\"<b>\".cl", "failure", "ann/k.cl", "system-out",
                                     "link.cl", "failure"}));
+    }
+
+    void everyStudentHasARowWithItsCause()
+    {
+        const ScratchFolder folder;
+        writeTripling(folder);
+        folder.write("class/ann/add.cl.txt", rightAnswer);
+        folder.write("class/cy/report.pdf", "");
+        folder.write("class/dee.zip", "PK");
+        folder.write("class/notes.txt", "");
+        for (const char* latin1 : {"/m\xF6ller", "/m\xFCller"}) {
+            std::filesystem::create_directory(folder.path("class") + latin1);
+            QVERIFY(writeFile(folder.path("class") + latin1 + "/add.cl", rightAnswer));
+        }
+        std::filesystem::create_directory_symlink("ann", folder.path("class/bob"));
+        const CliResult result = runClyde(folder, {"grade", "k.toml", "class", "--csv", "marks.csv", "--timeout", "0"});
+        for (const char* part :
+             {"ann/add.cl.txt\",\"true", "bob\",\"false", "symbolic link", "cy\",\"false", "only report.pdf",
+              "dee.zip\",\"false", "archive", "m\\xF6ller/add.cl\",\"true", "m\\xFCller/add.cl\",\"true"})
+            CLYDE_VERIFY_CONTAINS(folder.read("marks.csv"), part);
+        CLYDE_VERIFY_CONTAINS(result.out, "3 of 6 submissions pass");
+        CLYDE_VERIFY_CONTAINS(result.err, "class/notes.txt");
+    }
+
+    void stoppingKeepsTheEarlierMarks()
+    {
+        const ScratchFolder folder;
+        writeTripling(folder);
+        folder.write("class/1.cl", rightAnswer);
+        folder.write("marks.csv", "earlier");
+        pollfd opened{inotify_init1(IN_CLOEXEC), POLLIN};
+        inotify_add_watch(opened.fd, folder.write("class/2.cl", answerWith("while (y[0] == 0) {}")).c_str(), IN_OPEN);
+        QProcess grading;
+        grading.setWorkingDirectory(folder.path().c_str());
+        grading.setProcessEnvironment(withDrivers({"pocl"}));
+        grading.start(buildPath("bin/clyde").c_str(), {"grade", "k.toml", "class", "-j", "1", "--timeout", "0", "--csv",
+                                                       "marks.csv", "--junit", "new.xml"});
+        QVERIFY(grading.waitForStarted());
+        QCOMPARE(poll(&opened, 1, 300'000), 1);
+        close(opened.fd);
+        kill(pid_t(grading.processId()), SIGINT);
+        QVERIFY(grading.waitForFinished(300'000));
+        QCOMPARE(folder.read("marks.csv"), "earlier");
+        CLYDE_VERIFY_CONTAINS(grading.readAllStandardError().toStdString(), "keeps its earlier marks");
+        CLYDE_VERIFY_CONTAINS(folder.read("new.xml"), "<skipped/>");
     }
 
     void exitsWithZeroForAllAndTwoForABadExercise()

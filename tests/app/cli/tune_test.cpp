@@ -290,7 +290,7 @@ tune.values.mode = [0, 1, 2])");
         const std::string first = folder.read("a.json");
         CLYDE_VERIFY_CONTAINS(tuneIn(folder, {"--shard", "2/2", "-o", "a.json"}).messages(), "of shard 1/2");
         CLYDE_VERIFY_CONTAINS(tuneIn(folder, {"--merge", "a.json", "b.json", "-o", "b.json"}).messages(),
-                              "of shard 2/2");
+                              "would overwrite an input, 'b.json'");
         QCOMPARE(folder.read("a.json"), first);
         const test::CliResult merged = tuneIn(folder, {"--merge", "a.json", "b.json"});
         QCOMPARE(statusesBy(merged, "mode"), "0:ok 1:ok 2:check-failed 3:no-output");

@@ -4,6 +4,7 @@
 #include "data/formats/data_file.h"
 #include "support/paths.h"
 
+#include <fmt/ranges.h>
 #include <rapidcheck.h>
 
 using namespace clyde;
@@ -54,7 +55,7 @@ private slots:
         addColumns();
         const QString matrix = "[2, 2] 1.5 2 3 4.25";
         row("plain", "1.5,2\n3,4.25", "float", matrix);
-        row("BOM, CRLF, empty rows", "\ufeffa,b\r\n\r\n1.5,2\r\n,\r\n3,4.25\r\n\r\n", "float", matrix);
+        row("BOM, CRLF, empty rows", "\ufeffa,b\r\n\r\n1.5,2\r\n\r\n3,4.25\r\n,\r\n", "float", matrix);
         row("CR", "1.5,2\r3,4.25\r", "float", matrix);
         row("titles", "Run 5; by day, 2024\nExported,2024\n\na,b\n1.5,2\n3,4.25\n", "float", matrix);
         row("savetxt", "# a b\n1.500e+00 2.000e+00\n  3.0e+00\t4.25e+00 # last\n", "float", matrix);
@@ -80,7 +81,51 @@ private slots:
         row("missing in one column", "value\n\"\"\n2\n", "float", "line 2: a value is missing");
         row("empty column", "a,b\n1,\n2,\n", "float", "line 2: there is no value under 'b'");
         row("flat into a shape", "1\n2\n3\n4\n", "int 2 2", "[2, 2] 1 2 3 4");
+        row("Fortran's doubles", "  1.5D+00  0.2d1\n 3.0D+00 4.25D+00\n", "float", matrix);
+        row("filtered index", ",a,b\n3,1.5,2\n7,3,4.25\n", "float", matrix);
+        row("filtered index without names", ",0,1\n3,1.5,2\n7,3,4.25\n", "float", matrix);
+        row("old indices", ",Unnamed: 0.1,Unnamed: 0,a,b\n0,4,4,1.5,2\n1,9,9,3,4.25\n", "float", matrix);
+        row("R's row names", "\"a\" \"b\"\n\"1\" 1.5 2\n\"2\" 3 4.25\n", "float", matrix);
+        row("years", "name,2019,2020\na,1.5,2\nb,3,4.25\n", "float", matrix);
+        row("years over an index", "Sales\n;2020;2019\na;1,5;2\nb;3;4,25\n", "float", matrix);
+        row("years as data", "2019,2020\n2001,2005\n", "int", "[2, 2] 2019 2020 2001 2005");
+        row("numbered labels", "run,a,b\nRun #1,1.5,2\nRun #2,3,4.25\n", "float", matrix);
+        row("comments among rows", "#A,B\n1.5,2\n#7,8\n#TODO\n########\n#old,9\n3,4.25\n", "float", matrix);
+        row("labels above empty rows", "name,x\nann,1.5\nbob,2.5\n,\n,\n", "float", "[2] 1.5 2.5");
+        row("counting matrix", "0,1,2\n3,4,5\n", "int", "[2, 3] 0 1 2 3 4 5");
+        row("offsets", "0\n2\n7\n", "int", "[3] 0 2 7");
+        row("not of pandas", "0,1\n1.5,2\n3,4.25\n", "float", "[3, 2] 0 1 1.5 2 3 4.25");
+        row("a shape shows the header", "0,1\n1.5,2.0\n3.0,4.25\n", "float 2 2", matrix);
+        row("a shape shows the row", "0,1\n1.5,2.0\n", "float 2 2", "[2, 2] 0 1 1.5 2");
+        row("a shape shows labels", "ann,1.5,2\nbob,3,4.25\n", "float 2 2", matrix);
+        row("a shape shows a spacer", "1.5,2\n,\n3,4.25\n", "float 2 2", matrix);
 
+        row("German error", "a;b\n1;2\n#WERT!;5\n3;4\n", "float", "line 3: in column 1, '#WERT!' is not");
+        row("German N/A", "a\n#NV\n1\n", "float", "line 2: '#NV' is not");
+        row("Spanish error", "1\n#\u00a1VALOR!\n", "float", "line 2: '#\u00a1VALOR!' is not");
+        row("unknown error", "a;b\n#NIEDOSTEPNE;5\n3;4\n", "float", "line 2: '#NIEDOSTEPNE;5' may be a comment or");
+        row("too narrow a column", "1\n###\n2\n", "float", "line 2: '###' may be a comment or a row");
+        row("label with a hash", "id,a\nann,1\n#2 bob,2\n", "float", "line 3: '#2 bob,2' may be a comment or");
+        row("Calc's error", "a\nErr:502\n1\n3\n", "float", "line 2: 'Err:502' is not");
+        row("Calc's error in German", "a;b\nFehler:502;Fehler:511\n1;3\n", "float", "line 2: in column 1, 'Fehler");
+        row("Fortran's overflow", "****** ******\n 1.0 2.0\n", "float", "line 1: in column 1, '******' is not");
+        row("said to be missing", "value\nmissing\n1\n", "float", "line 2: 'missing' is not");
+        row("first label without values", "name,x\nann,\nbob,2\ncy,3\n", "float", "line 2: there is no value under");
+        row("first label with a bad value", "name,x\nann,null\nbob,2\n", "float", "line 2: in column 2, 'null'");
+        row("later label without values", "name,x\nann,1\nbob,\ncy,3\n", "float", "line 3: this row has 1 value");
+        row("later label with a word", "name,x\nann,1\nbob,oops\ncy,3\n", "float", "line 3: in column 2, 'oops'");
+        row("row of NaN", "a,b\n1.0,1.0\n,\n3.5,2.0\n", "float", "line 3: this row has only empty cells");
+        row("row of NaN in a shape", "1\t2\n\t\n3\t4\n", "float 3 2", "line 2: this row has only empty cells");
+        row("first row of NaN", "a,b\n,\n3.5,2.0\n", "float", "line 2: this row has only empty cells");
+        row("last row of NaN", "a,b\n3.5,2.0\n,\n", "float", "line 3: this row has only empty cells");
+        row("totals", "name,x\nann,1\nbob,2\nTotal,3\n", "float", "line 4: this row may sum up the others");
+        row("numbered columns", "0,1,2\n1.5,2.5,3.5\n4.5,5.5,6.5\n", "float", "line 1: '0,1,2' may be a header or");
+        row("numbered integers", "0,1\n7,3\n2,9\n", "int", "declare a shape with 2 rows if it is a header, or with 3");
+        row("numbered column", "0\n1.5\n2.0\n", "float", "line 1: '0' may be a header or");
+        row("bare years", "2019,2020\n1.5,2.5\n", "float", "line 1: '2019,2020' may be a header or");
+        row("numbers over labels", "nm,400,500\na,1.5,2.5\n", "float", "line 1: 'nm,400,500' may be a header or");
+        row("nameless data", ",a\n0.5,1\n1.5,2\n", "float", "line 2: column 1 has no name");
+        row("a name but no unit", "id,x\n,m\n7,1\n9,2\n", "float", "line 3: column 1 has no name");
         row("word", "a,b\n1,2\n\n3,x\n", "float", "line 4: in column 2, 'x' is not a number");
         row("word in the first row", "1,x\n3,4\n", "float", "line 1: in column 2");
         row("typo in the first row", "1.5x\n2\n", "float", "line 1: '1.5x'");
@@ -104,6 +149,84 @@ private slots:
     {
         QFETCH(QString, source);
         expect(m_folder.write("table.CSV", source.toStdString()));
+    }
+
+    void noDamageToOneRowChangesTheNumberOfRows()
+    {
+        QVERIFY(rc::check([this] {
+            const std::string separator = *rc::gen::element(",", ";", "\t");
+            const bool hasLabels = *rc::gen::arbitrary<bool>();
+            const std::size_t width = *rc::gen::inRange(2, 5);
+            const std::size_t rows = *rc::gen::inRange(2, 6);
+            const std::size_t damaged = *rc::gen::inRange<std::size_t>(0, rows);
+            std::string text = *rc::gen::element("", "Results\n", "# by hand\n\n");
+            for (std::size_t line = 0; line <= rows; ++line) {
+                std::vector<std::string> cells(hasLabels ? 1 : 0, line == 0 ? "name" : "ann");
+                while (cells.size() < width)
+                    cells.emplace_back(line == 0             ? "size"
+                                       : line == damaged + 1 ? *rc::gen::element("", "#NV", "#ZAHL!", "Err:503", "****",
+                                                                                 "n/a", "-", "2.5")
+                                                             : "1.5");
+                text += fmt::format("{}\n", fmt::join(cells, separator));
+            }
+            RC_LOG(text);
+            const auto array = readDataFile(m_folder.write("damaged.csv", text), {typeNamed("float")});
+            if (array)
+                RC_ASSERT(array->count() == rows * (width - (hasLabels ? 1 : 0)));
+            else
+                RC_ASSERT(array.error().location.line > 0);
+        }));
+    }
+
+    void aSavedTableIsNeverAmbiguous()
+    {
+        const std::string path = m_folder.path("saved.csv");
+        for (const Array& array : {arrayOf("float", {0, 0.5, 0.25}), arrayOf("int", {0, 1, 7, 3, 2, 9}, {3, 2}),
+                                   arrayOf("int", {2019, 2020, 1, 2}, {2, 2})}) {
+            QVERIFY(writeDataFile(path, array));
+            QCOMPARE(textOf(valueOf(readDataFile(path, {array.type}))), textOf(array));
+        }
+    }
+
+    void imagesKeepAPicturesColours_data()
+    {
+        addColumns();
+        row("bgra", "bgra 255", "uchar4", "0 51 255 102");
+        row("abgr", "abgr 255", "uchar4", "102 0 51 255");
+        row("16 bits", "rgba 65535", "ushort4", "65535 13107 0 26214");
+        row("signed", "argb 127", "char4", "51 127 25 0");
+        row("floats", "bgra 0", "float4", "0 0.2 1 0.4");
+        row("integers", "bgra 0", "uint4", "0 51 255 102");
+        row("rg", "rg 255", "uchar2", "255 51");
+        row("alpha", "a 65535", "ushort", "26214");
+        row("grey and alpha", "ya 65535", "ushort2", "27242 26214");
+        row("565", "rgb 0 5 6 5", "ushort", QString::number(31 << 11 | 13 << 5));
+        row("101010", "rgb 0 10 10 10", "uint", QString::number(1023 << 20 | 205 << 10));
+    }
+
+    void imagesKeepAPicturesColours()
+    {
+        QFETCH(QString, source);
+        QFETCH(QString, declaration);
+        QFETCH(QString, expected);
+        const QStringList words = source.split(' ');
+        const std::string channels = words[0].toStdString();
+        const auto bits = [&words](int index) { return std::uint8_t(words.value(index).toUInt()); };
+        const DataRequest request{typeNamed(declaration.toStdString()),
+                                  {},
+                                  PixelLayout{channels, words[1].toUInt(), {bits(2), bits(3), bits(4)}}};
+        const std::string path = m_folder.path("orange.png");
+        QVERIFY(writeDataFile(path, arrayOf("uchar", {255, 51, 0, 102}, {1, 1, 4})));
+        const Array image = valueOf(readDataFile(path, request));
+        QCOMPARE(textOf(image), "[1, 1] " + expected);
+        QVERIFY(writeDataFile(path, image, request.pixels));
+        QCOMPARE(textOf(valueOf(readDataFile(path, request))), textOf(image));
+    }
+
+    void aDeepPictureIsRoundedIntoAShallowImage()
+    {
+        const DataRequest request{typeNamed("uchar"), {}, PixelLayout{"y", 255}};
+        QCOMPARE(textOf(valueOf(readDataFile(sourcePath("tests/data/formats/grey16.png"), request))), "[1, 3] 0 4 255");
     }
 
     void locatesAMistakeDeepInALargeFile()

@@ -52,8 +52,9 @@ private slots:
     {
         QFETCH(QString, reason);
         const QString lesson = QTest::currentDataTag();
-        const Grades grades = gradeSubmissions(m_fixture.session, {.files = {lessonFile(lesson, "lesson.toml")}},
-                                               {lessonFile(lesson, "starter.cl"), lessonFile(lesson, "solution.cl")});
+        const Grades grades =
+            gradeSubmissions(m_fixture.session, {.files = {lessonFile(lesson, "lesson.toml")}},
+                             {.submissions = {lessonFile(lesson, "starter.cl"), lessonFile(lesson, "solution.cl")}});
         QCOMPARE(grades.status, Status::CheckFailed);
         CLYDE_VERIFY_CONTAINS(grades.verdicts[0].reason(), reason.toStdString());
         CLYDE_VERIFY_VERDICT(grades.verdicts[1], Status::Ok);

@@ -94,6 +94,14 @@ struct Bench {
         keys.isEmpty() ? QTest::keyClick(field, Qt::Key_Delete) : QTest::keyClicks(field, keys);
     }
 
+    void typeAndCorrect(const QString& name, const QString& typo, const QString& correction)
+    {
+        type(name, typo);
+        QTest::keyClick(find<QLineEdit>(name), Qt::Key_Return);
+        context.prepare();
+        type(name, correction);
+    }
+
     void choose(const QString& name, const QString& choice)
     {
         auto* box = find<QComboBox>(name);
@@ -224,7 +232,7 @@ private slots:
         QCOMPARE(bench.context.runAndRead("y"), "0 0 0");
     }
 
-    void aDroppedFileIsBoundAndSizesTheRun()
+    void aDroppedFileIsBoundAndOffersToSizeTheRun()
     {
         Bench bench(m_session);
         bench.drop(bench.context.folder.write("bad.csv", "1\n2\nthree\n4\n").c_str(),
@@ -235,8 +243,103 @@ private slots:
         bench.drop(bench.context.folder.write("my \"data\"/x.csv", "1\n2\n3\n").c_str(),
                    bench.find<QLineEdit>("Shape of x"));
         QTRY_COMPARE_WITH_TIMEOUT(bench.context.undoSteps(), 1U, patienceMs);
+        CLYDE_VERIFY_CONTAINS(bench.text(), "n = 100 # keep me");
+        CLYDE_VERIFY_CONTAINS(bench.label("formOffer"), "used by y");
+        bench.click("Set n = 3");
         CLYDE_VERIFY_CONTAINS(bench.text(), "n = 3 # keep me");
+        QCOMPARE(bench.find<QLineEdit>("Shape of x")->text(), "n");
+        QVERIFY(!bench.panel.findChild<QLabel*>("formOffer")->isVisible());
         QCOMPARE(bench.context.runAndRead("y"), "2 4 6");
+    }
+
+    void filesOfDifferentLengthsLeaveASharedParamAlone()
+    {
+        Bench bench(m_session, R"(
+            kernel void spmv(global const int* row_ptr, global const int* col_idx, global const float* vals,
+                             global const float* x, global float* y, int n_rows)
+            {
+                int row = get_global_id(0);
+                if (row >= n_rows)
+                    return;
+                float sum = 0;
+                for (int j = row_ptr[row]; j < row_ptr[row + 1]; ++j)
+                    sum += vals[j] * x[col_idx[j]];
+                y[row] = sum;
+            })",
+                    "");
+        bench.type("n_rows", "4");
+        bench.context.prepare();
+        for (const auto& [name, numbers] : {std::pair("row_ptr", "0 2 3 4 6"),
+                                            {"col_idx", "0 1 1 2 0 3"},
+                                            {"vals", "1 2 3 4 5 6"},
+                                            {"x", "1 10 100 1000"}}) {
+            const std::string file = fmt::format("{}.txt", name);
+            bench.drop(bench.context.folder.write(file, numbers).c_str(),
+                       bench.find<QLineEdit>(QString("Shape of ") + name));
+            QTRY_VERIFY_WITH_TIMEOUT(bench.text().find('"' + file) != std::string::npos, patienceMs);
+            QCOMPARE(bench.find<QLineEdit>("n_rows")->text(), "4");
+        }
+        QCOMPARE(bench.context.runAndRead("y"), "21 30 400 6005");
+    }
+
+    void aMatrixResizesItsKinAndSaysSo()
+    {
+        const std::string experiment = replaceAll(
+            replaceAll(formExperiment, "shape = [\"n\"]", "shape = [\"m\", \"n\"]"), "a = 2.0", "a = 2.0\nm = 7");
+        Bench bench(m_session, formKernels, experiment);
+        bench.drop(bench.context.folder.write("x.csv", "1,2,3\n4,5,6\n").c_str(), bench.find<QLineEdit>("Shape of x"));
+        QTRY_COMPARE_WITH_TIMEOUT(bench.context.undoSteps(), 1U, patienceMs);
+        CLYDE_VERIFY_CONTAINS(bench.label("formOffer"), "set m = 2, n = 3, which also changes y");
+        CLYDE_VERIFY_CONTAINS(bench.text(), "n = 3 #");
+        bench.click("Keep m = 7, n = 100");
+        QCOMPARE(bench.text(), replaceAll(experiment, "shape = [\"m\", \"n\"]\nfill = 1", "file = \"x.csv\""));
+    }
+
+    void aTypoAndItsCorrectionLeaveTheArgumentWithItsParam_data()
+    {
+        QTest::addColumn<QString>("typo");
+        for (const char* typo : {"in.size", "size", "n + size", "4096x", "", "inf"})
+            QTest::addRow("'%s'", typo) << typo;
+    }
+
+    void aTypoAndItsCorrectionLeaveTheArgumentWithItsParam()
+    {
+        QFETCH(QString, typo);
+        Bench bench(m_session);
+        bench.type("count", typo);
+        bench.type("a", "3");
+        bench.context.prepare();
+        bench.type("count", "4096");
+        QCOMPARE(bench.text(), replaceAll(replaceAll(formExperiment, "n = 100", "n = 4096"), "a = 2.0", "a = 3"));
+    }
+
+    void aCorrectedTypoLeavesNoTrace()
+    {
+        const std::string experiment =
+            replaceAll(formExperiment, "global = [\"n\"]", "global = [\"n\"]\nlocal = [\"n\"]");
+        Bench bench(m_session, formKernels, experiment);
+        bench.typeAndCorrect("Local size", "6r", "64");
+        QCOMPARE(bench.text(), replaceAll(experiment, "n = 100", "n = 64"));
+        bench.typeAndCorrect("count", "n - l", "n - 1");
+        QCOMPARE(bench.text(),
+                 replaceAll(replaceAll(experiment, "n = 100", "n = 64"), "count = \"n\"", "count = \"n - 1\""));
+    }
+
+    void aListOfOneMayBeItsValue()
+    {
+        Bench bench(m_session, formKernels,
+                    "sources = 'k.cl'\ninclude = '.'\nparams = { n = 4, group = 2 }\n"
+                    "buffers.y = { type = 'float', shape = 'n' }\n"
+                    "[[steps]]\nkernel = 'measure'\nglobal = 4\nlocal = 'group'\noffset = 0\n");
+        CLYDE_VERIFY_CONTAINS(bench.label("launchVerdict"), "2 groups of 2");
+        bench.type("Local size", "4");
+        CLYDE_VERIFY_CONTAINS(bench.text(), "group = 4");
+        bench.drop(bench.context.folder.write("y.csv", "1\n2\n3\n4\n5\n").c_str(), bench.find<QLineEdit>("Shape of y"));
+        QTRY_VERIFY_WITH_TIMEOUT(bench.text().find("n = 5") != std::string::npos, patienceMs);
+        bench.openTab(3);
+        QCOMPARE(bench.find<QLineEdit>("Include folder 1")->text(), ".");
+        bench.click("Remove include folder 1");
+        QVERIFY(bench.text().find("include") == std::string::npos);
     }
 
     void everyKindOfArgumentHasARow()

@@ -1,3 +1,4 @@
+#include "gui/views/data_panel.h"
 #include "support/window/workbench.h"
 
 #include <QDir>
@@ -96,6 +97,39 @@ private slots:
         QCOMPARE(window.context().experimentPath(), folder.path("other/copy.clyde.toml"));
         for (const char* part : {"[\"copy.cl\"]", "\"../extra.csv\"", "# my setting"})
             CLYDE_VERIFY_CONTAINS(folder.read("other/copy.clyde.toml"), part);
+    }
+
+    void followsShortFormsThroughASignatureEditAndSaveAs()
+    {
+        const test::ScratchFolder folder;
+        folder.write("k.cl", "#include \"two.h\"\nkernel void k(global float* y) { y[get_global_id(0)] = TWO; }\n");
+        folder.write("two.h", "#define TWO 2\n");
+        folder.write("other/keep", "");
+        Workbench window({folder.write("k.clyde.toml", "sources = 'k.cl'\ngoals.solution = 'solution.cl'\n"
+                                                       "buffers.y = { type = 'float', shape = 4 }\n"
+                                                       "[[steps]]\nkernel = 'k'\nglobal = 4\n")});
+        window.settle();
+        window.editors().setCurrent(window.editors().find(folder.path("k.cl")));
+        window.retype("float* y", "float* y, int spare");
+        QCOMPARE(window.run(), Status::Ok);
+        QVERIFY(window.editors().current()->saveAs(folder.path("other/copy.cl")));
+        QCOMPARE(window.run(), Status::Ok);
+        QCOMPARE(window.valuesOf("y"), (Values{2, 2, 2, 2}));
+        for (const char* part : {"sources = \"copy.cl\"", "\"../solution.cl\"", "global = 4\n"})
+            CLYDE_VERIFY_CONTAINS(folder.read("other/copy.clyde.toml"), part);
+    }
+
+    void exportsNeverReplaceAnInput()
+    {
+        const test::ScratchFolder folder;
+        const std::string data = folder.write("extra.csv", "1\n2\n");
+        Workbench window({test::writeScale(folder, "[buffers.extra]\ntype = \"int\"\nfile = \"extra.csv\"\n")});
+        QCOMPARE(window.run(), Status::Ok);
+        auto* panel = window.findChild<DataPanel*>();
+        panel->save(data.c_str(), true);
+        const auto refuses = [](const QLabel* label) { return label->text().contains("would overwrite an input"); };
+        QTRY_VERIFY_WITH_TIMEOUT(std::ranges::any_of(panel->findChildren<QLabel*>(), refuses), test::patienceMs);
+        QCOMPARE(folder.read("extra.csv"), "1\n2\n");
     }
 
     void keepsResultsThroughSaveAs()
