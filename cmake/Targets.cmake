@@ -3,13 +3,14 @@
 # The moc of Qt 6.4 cannot parse <concepts> as a first include; its include guard hides it.
 set(CMAKE_AUTOMOC_MOC_OPTIONS -D_GLIBCXX_CONCEPTS)
 
-# A precompiled header that several targets share.
+# A precompiled header that several targets share. They get its OPTIONS, since GCC refuses one that was made with others.
 function(clyde_add_pch name)
-    cmake_parse_arguments(ARG "" "" "HEADERS;LINK" ${ARGN})
+    cmake_parse_arguments(ARG "" "" "HEADERS;LINK;OPTIONS" ${ARGN})
     set(empty ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
     file(CONFIGURE OUTPUT ${empty} CONTENT "")
     add_library(${name} OBJECT ${empty})
     target_link_libraries(${name} PRIVATE fmt::fmt tl::expected ${ARG_LINK})
+    target_compile_options(${name} PUBLIC ${ARG_OPTIONS})
     target_precompile_headers(${name} PRIVATE
         <algorithm> <array> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex> <optional> <set> <span>
         <string> <thread> <unordered_map> <variant> <vector> <fmt/format.h> <tl/expected.hpp> ${ARG_HEADERS})
@@ -26,6 +27,7 @@ function(clyde_fill_target target folder)
         set(ARG_PCH clyde_pch)
     endif()
     target_precompile_headers(${target} REUSE_FROM ${ARG_PCH})
+    target_compile_options(${target} PRIVATE $<TARGET_PROPERTY:${ARG_PCH},INTERFACE_COMPILE_OPTIONS>)
 endfunction()
 
 function(clyde_add_library target folder)

@@ -1,7 +1,11 @@
 # Each library uses only those above it. Qt appears first in the engine.
 
+set(qt_core LINK Qt6::Core HEADERS <QCoreApplication> <QDir> <QProcess> <QThread>)
 clyde_add_pch(clyde_pch)
-clyde_add_pch(clyde_pch_qt LINK Qt6::Core HEADERS <QCoreApplication> <QDir> <QProcess> <QThread>)
+clyde_add_pch(clyde_pch_qt ${qt_core})
+# Code with no hot loops, such as codecs, compiles in half the time with these.
+clyde_add_pch(clyde_pch_light OPTIONS $<$<CONFIG:Release>:-O1>)
+clyde_add_pch(clyde_pch_qt_light ${qt_core} OPTIONS $<$<CONFIG:Release>:-O1>)
 
 clyde_add_library(clyde_base base PUBLIC fmt::fmt tl::expected Threads::Threads PRIVATE PkgConfig::xxhash)
 target_include_directories(clyde_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -21,18 +25,14 @@ clyde_add_library(clyde_experiment experiment PUBLIC clyde_data clyde_diagnostic
 
 clyde_add_library(clyde_plan plan PUBLIC clyde_experiment PRIVATE clyde_formats)
 
-clyde_add_library(clyde_export export PUBLIC clyde_plan)
+clyde_add_library(clyde_export export PCH clyde_pch_light PUBLIC clyde_plan)
 clyde_embed_texts(clyde_export fixed_files.inc ${PROJECT_SOURCE_DIR}/resources/export/*.*)
-target_compile_options(clyde_export PRIVATE $<$<CONFIG:Release>:-O1>)
 
 clyde_add_library(clyde_trace trace PUBLIC clyde_plan)
 
-clyde_add_library(clyde_protocol protocol PUBLIC clyde_trace PRIVATE nlohmann_json::nlohmann_json)
-target_compile_options(clyde_protocol PRIVATE $<$<CONFIG:Release>:-O1>) # halves the time that its codecs take to compile
+clyde_add_library(clyde_protocol protocol PCH clyde_pch_light PUBLIC clyde_trace PRIVATE nlohmann_json::nlohmann_json)
 
 clyde_add_library(clyde_runtime runtime PUBLIC clyde_protocol PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
-target_link_options(clyde_runtime INTERFACE # see pocl_generation.cpp
-    LINKER:--export-dynamic-symbol=pocl_check_kernel_dlhandle_cache,--export-dynamic-symbol=dlopen)
 set_property(SOURCE runtime/program_store.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_VERSION="${PROJECT_VERSION}")
 
 clyde_add_library(clyde_language language PUBLIC clyde_protocol Found::LibClang PRIVATE tomlplusplus::tomlplusplus)
@@ -55,8 +55,7 @@ if(OclgrindLlvm_INCLUDE_DIR)
     set_target_properties(clyde-oclgrind PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endif()
 
-clyde_add_library(clyde_capture_record capture/record PUBLIC clyde_base PRIVATE nlohmann_json::nlohmann_json)
-target_compile_options(clyde_capture_record PRIVATE $<$<CONFIG:Release>:-O1>)
+clyde_add_library(clyde_capture_record capture/record PCH clyde_pch_light PUBLIC clyde_base PRIVATE nlohmann_json::nlohmann_json)
 
 # The OpenCL layer that records launches inside other programs. It exports its two entry points and nothing else.
 add_library(clyde-capture SHARED)
@@ -73,8 +72,7 @@ set_property(SOURCE engine/simulator.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_OCLG
 
 clyde_add_library(clyde_workflows workflows PCH clyde_pch_qt PUBLIC clyde_engine clyde_formats)
 
-clyde_add_library(clyde_bench workflows/bench PCH clyde_pch_qt PUBLIC clyde_workflows)
-target_compile_options(clyde_bench PRIVATE $<$<CONFIG:Release>:-O1>)
+clyde_add_library(clyde_bench workflows/bench PCH clyde_pch_qt_light PUBLIC clyde_workflows)
 
 clyde_add_library(clyde_capturing capture PCH clyde_pch_qt PUBLIC clyde_capture_record clyde_workflows)
 add_dependencies(clyde_capturing clyde-capture)

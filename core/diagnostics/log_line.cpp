@@ -197,6 +197,9 @@ std::optional<LogLine> readIncludedFrom(std::string_view line)
 LogLine readLogLine(std::string_view line)
 {
     line = trimmed(line);
+    // rusticl's linker gives a place in SPIR-V.
+    if (const auto linked = matchWildcards("(file=*,line=*,index=*): <message>", line))
+        return {LineKind::Message, Severity::Error, {}, {}, linked->at("message")};
     if (auto included = readIncludedFrom(line))
         return *included;
     const std::string lower = lowerCase(line.substr(0, maxPrefixSize));

@@ -134,7 +134,8 @@ std::string undefinedSymbolIn(std::string_view message)
                      "Undefined external function: <name>", "undefined *symbol: <name>",
                      "undefined reference to <name>", "Symbols not found: [<name>]",
                      "*unsupported call to function <name>", "Unrecognized function call: <name>",
-                     "unimplemented function(s) used: <name>", "*: nothing defines <name>"},
+                     "unimplemented function(s) used: <name>", "*: nothing defines <name>",
+                     "Unresolved external reference to <name>"},
                     message);
 }
 

@@ -33,7 +33,7 @@ Result<DeviceAnswer> awaitDevices(Runner& runner, const std::string& library, QD
         return problem("offers no platform",
                        "The library, or one that it needs, is missing, or its hardware or kernel module is absent.");
     if (answer.devices.empty())
-        return problem("offers no device", "Its hardware is absent, or this user may not open it.");
+        return problem("offers no device", quirks::whyNoDevice(answer.platforms.front()));
     return std::move(answer);
 }
 

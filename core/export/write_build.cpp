@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "export/host_writer.h"
 #include "plan/portable_files.h"
+#include "runtime/quirks.h"
 
 #include <fmt/ranges.h>
 
@@ -69,7 +70,13 @@ void writeBuildFromSources(Writer& writer)
         out.say({"units.emplace_back(context, {}{});\nunits.back().compile(options.c_str());",
                  "units.append(cl.Program(context, {}{}).compile(options))"},
                 writer.prelude, text);
-    out.say({"const cl::Program program = cl::linkProgram(units);", "program = cl.link_program(context, units)"});
+    if (quirks::needsBuildAfterLink(source.options, writer.program.device))
+        out.say({"const cl::Program program = cl::linkProgram(units, \"-create-library\");\n"
+                 "program.build(options.c_str());",
+                 "program = cl.link_program(context, units, \"-create-library\")\n"
+                 "program.build(options, cache_dir=False)"});
+    else
+        out.say({"const cl::Program program = cl::linkProgram(units);", "program = cl.link_program(context, units)"});
 }
 
 void writeBuildFromModule(Writer& writer)
@@ -83,7 +90,7 @@ void writeBuildFromModule(Writer& writer)
                  "program = cl.create_program_with_built_in_kernels(context, [device], {})"},
                 stringLiteral(fmt::format("{}", fmt::join(program.builtinKernels, ";"))));
         // The specification has built-in kernels ready as they are.
-        if (writer.program.device.platform == "Portable Computing Language")
+        if (quirks::isPocl(writer.program.device))
             out.say({"program.build();", "program.build()"});
         return;
     }

@@ -54,9 +54,15 @@ Result<DeviceInfo> chooseDevice(const DeviceList& list, std::string_view selecto
         [&](const DeviceInfo& d) { return mayBeName && (mentions(d.platform) || mentions(d.vendor)); },
         [&](const DeviceInfo& d) { return mayBeName && mentions(d.driverLibrary); },
     };
-    for (const auto& rule : rules)
-        if (const auto found = std::ranges::find_if(list.devices, rule); found != list.devices.end())
+    for (const auto& rule : rules) {
+        // Mesa's Clover, with OpenCL 1.1, is listed before rusticl, which offers the same GPU.
+        auto found =
+            std::ranges::find_if(list.devices, [&](const DeviceInfo& d) { return rule(d) && d.version >= 120; });
+        if (found == list.devices.end())
+            found = std::ranges::find_if(list.devices, rule);
+        if (found != list.devices.end())
             return *found;
+    }
 
     Error error{.message = fmt::format("no device matches '{}'", selector), .help = "The devices are:"};
     for (const DeviceInfo& device : list.devices)

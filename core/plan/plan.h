@@ -122,6 +122,8 @@ struct Plan {
     std::vector<CheckPlan> checks;
     std::optional<double> flops; ///< per run
     std::optional<double> bytes;
+    /// The program has program-scope variables, so buffers are not all that a launch leaves for the next.
+    bool hasVariables = false;
 };
 
 } // namespace clyde

@@ -137,7 +137,7 @@ std::vector<std::string> typesNeeded(const Experiment& experiment, const std::ve
 
 Planning makePlan(const Experiment& experiment, const BuiltProgram& program)
 {
-    PlanningContext context{program, {program.plan}};
+    PlanningContext context{program, {.program = program.plan, .hasVariables = program.hasVariables}};
     planStages(experiment, context);
     return {context.isValid ? std::optional(std::move(context.plan)) : std::nullopt, std::move(context.diagnostics)};
 }

@@ -37,6 +37,7 @@ struct BuiltProgram {
     DeviceInfo device;
     std::vector<KernelInfo> kernels;
     TypeTable types;
+    bool hasVariables = false; ///< as in Plan
 };
 
 struct Planning {

@@ -69,6 +69,7 @@ struct BuildAnswer {
     std::vector<KernelInfo> kernels;
     std::uint64_t timeNs = 0;
     bool cached = false;
+    bool hasVariables = false; ///< the driver reports program-scope variables
 
     bool failed() const { return std::ranges::any_of(logs, &BuildLog::failed); }
 };

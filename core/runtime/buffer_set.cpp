@@ -259,7 +259,7 @@ Result<BufferResult> BufferSet::readBack(std::size_t name, std::size_t index)
 {
     if (m_run.request.timesOnly && m_uses[name].mayBeWritten)
         return BufferResult{.changed = true};
-    const Transfer transfer = memory(index).download();
+    const TimedEvent transfer = memory(index).download();
     if (m_uses[name].mayBeWritten)
         m_timeline.addTransfer(CommandTiming::Kind::Download, m_run.plan.buffers[name].name,
                                memory(index).transferSize(), transfer);

@@ -93,6 +93,8 @@ std::string linkOptions(const ProgramSource& program, const DeviceInfo& device)
     constexpr std::array accepted{"-cl-denorms-are-zero", "-cl-no-signed-zeros", "-cl-unsafe-math-optimizations",
                                   "-cl-finite-math-only", "-cl-fast-relaxed-math"};
     std::string options(quirks::linkerNeedsArgumentInfoOption(device) ? argumentInfoOption : "");
+    if (quirks::linkerRefusesMathsOptions(device))
+        return options;
     for (const std::string& option : program.options)
         if (std::ranges::find(accepted, option) != accepted.end())
             options += ' ' + option;

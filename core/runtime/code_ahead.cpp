@@ -62,7 +62,7 @@ std::vector<Version> versionsOf(const CompiledProgram& program, const Plan& plan
     return versions;
 }
 
-[[noreturn]] void generateAndExit(const CompiledProgram& program, const std::vector<Version>& versions)
+[[noreturn]] void generateAndExit(const CompiledProgram& program, const std::vector<Version>& versions) noexcept
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     std::string shapes;
@@ -74,7 +74,7 @@ std::vector<Version> versionsOf(const CompiledProgram& program, const Plan& plan
     std::vector<bool> wanted(program.answer.kernels.size() * callsPerKernel);
     for (std::size_t index = 0; index < versions.size(); ++index)
         wanted[versions[index].kernel * callsPerKernel + 1 + index] = true;
-    const GenerationOnly generation(std::move(wanted));
+    const GenerationOnly generation(wanted);
     std::size_t size = 0;
     clGetProgramInfo(program.program(), CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, nullptr);
     _exit(0);
@@ -119,7 +119,7 @@ Sizes guessPoclLocalSize(Sizes global, const DeviceInfo& device, std::uint64_t p
 
 void CodeAhead::start(const std::shared_ptr<CompiledProgram>& program, const Plan& plan, const DeviceInfo& device)
 {
-    if (!quirks::generatesCodeAtLaunch(device) || plan.program.source.sources.empty())
+    if (!quirks::hasTestedInternals(device) || plan.program.source.sources.empty())
         return;
     std::vector<Version> versions = versionsOf(*program, plan, device);
     if (program == m_program && versions == m_versions)

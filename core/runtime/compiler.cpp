@@ -47,10 +47,14 @@ void compileApartAndLink(CompiledProgram& result, const OpenDevice& device, cons
     }
     if (result.answer.failed())
         return;
+    const bool buildsLibrary = quirks::needsBuildAfterLink(source.options, device.info);
+    const std::string linking = linkOptions(source, device.info) + (buildsLibrary ? " -create-library" : "");
     cl_int code = CL_SUCCESS;
-    result.program = cl::Program(clLinkProgram(device.context(), 0, nullptr, linkOptions(source, device.info).c_str(),
-                                               cl_uint(handles.size()), handles.data(), nullptr, nullptr, &code));
+    result.program = cl::Program(clLinkProgram(device.context(), 0, nullptr, linking.c_str(), cl_uint(handles.size()),
+                                               handles.data(), nullptr, nullptr, &code));
     result.answer.logs.push_back(logAfter("clLinkProgram", code, result.program, device));
+    if (buildsLibrary && !result.answer.failed())
+        result.answer.logs.push_back(buildWith(result.program, options, device));
 }
 
 void compileSources(CompiledProgram& result, const OpenDevice& device, const ProgramPlan& plan)
@@ -59,12 +63,12 @@ void compileSources(CompiledProgram& result, const OpenDevice& device, const Pro
     std::optional<KeepVariables> keepVariables;
     if (std::ranges::count(plan.source.options, "-cl-opt-disable") > 0)
         keepVariables.emplace();
-    const std::string options = compileOptions(plan.source, device.info) + headers.includeOptions();
+    result.options = compileOptions(plan.source, device.info) + headers.includeOptions();
     if (plan.kind == ProgramPlan::Kind::Linked) {
-        compileApartAndLink(result, device, plan.source, options);
+        compileApartAndLink(result, device, plan.source, result.options);
     } else {
         result.program = cl::Program(device.context, plan.source.joinedText());
-        result.answer.logs.push_back(buildWith(result.program, options, device));
+        result.answer.logs.push_back(buildWith(result.program, result.options, device));
     }
     for (BuildLog& log : result.answer.logs)
         log.text = withRealPaths(std::move(log.text), plan.source.includeFolders);
@@ -103,7 +107,8 @@ void loadModule(CompiledProgram& result, const OpenDevice& device, const Program
         result.answer.logs.push_back(logAfter(call, code, {}, device));
         return;
     }
-    BuildLog log = buildWith(result.program, fmt::format("{}", fmt::join(plan.source.options, " ")), device);
+    result.options = fmt::format("{}", fmt::join(plan.source.options, " "));
+    BuildLog log = buildWith(result.program, result.options, device);
     // The specification has built-in kernels ready as they are; PoCL wants them built, and others refuse that.
     if (plan.kind == ProgramPlan::Kind::Builtin) {
         std::size_t count = 0;
@@ -133,6 +138,15 @@ void createKernels(CompiledProgram& result, const OpenDevice& device)
     }
 }
 
+/// Drivers older than OpenCL 2.0 do not know the query.
+bool reportsVariables(const cl::Program& program, const OpenDevice& device)
+{
+    std::size_t bytes = 0;
+    clGetProgramBuildInfo(program(), device.handle(), CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE, sizeof bytes, &bytes,
+                          nullptr);
+    return bytes > 0;
+}
+
 } // namespace
 
 CompiledProgram compileProgram(const OpenDevice& device, const ProgramPlan& plan)
@@ -142,14 +156,18 @@ CompiledProgram compileProgram(const OpenDevice& device, const ProgramPlan& plan
         compileSources(result, device, plan);
     else
         loadModule(result, device, plan);
-    if (!result.answer.failed())
-        createKernels(result, device);
+    if (result.answer.failed())
+        return result;
+    createKernels(result, device);
+    result.answer.hasVariables = reportsVariables(result.program, device);
     return result;
 }
 
-std::string binaryOf(const cl::Program& program)
+std::string binaryOf(const cl::Program& program, const DeviceInfo& device)
 {
-    const GenerationOnly generation;
+    std::optional<GenerationOnly> generation;
+    if (quirks::hasTestedInternals(device))
+        generation.emplace();
     const auto binaries = program.getInfo<CL_PROGRAM_BINARIES>();
     return binaries.empty() ? std::string() : std::string(binaries.front().begin(), binaries.front().end());
 }

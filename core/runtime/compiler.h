@@ -9,6 +9,7 @@ namespace clyde {
 
 struct CompiledProgram {
     BuildAnswer answer;
+    std::string options; ///< as the driver was given them
     cl::Program program; ///< these two are usable unless the answer is a failure
     std::map<std::string, cl::Kernel> kernels;
 };
@@ -16,6 +17,6 @@ struct CompiledProgram {
 /// Has the driver build or load a program, with no cache of ours.
 CompiledProgram compileProgram(const OpenDevice& device, const ProgramPlan& plan);
 
-std::string binaryOf(const cl::Program& program);
+std::string binaryOf(const cl::Program& program, const DeviceInfo& device);
 
 } // namespace clyde

@@ -112,12 +112,12 @@ void DeviceMemory::createBuffer(const std::string& name, cl_mem_flags flags)
     transfer(Direction::ToDevice, m_after.memory());
 }
 
-Transfer DeviceMemory::upload()
+TimedEvent DeviceMemory::upload()
 {
     return transferContents(Direction::ToDevice);
 }
 
-Transfer DeviceMemory::download()
+TimedEvent DeviceMemory::download()
 {
     return transferContents(Direction::ToHost);
 }
@@ -177,22 +177,27 @@ std::vector<Overrun> DeviceMemory::findOverruns()
     return overruns;
 }
 
-Transfer DeviceMemory::transferPinned(Direction direction)
+TimedEvent DeviceMemory::transferPinned(Direction direction)
 {
     if (!m_device.staging)
         m_device.staging = std::make_unique<PinnedStaging>(m_device.queue);
     m_device.staging->reserve(m_contents.size());
-    const auto start = std::chrono::steady_clock::now();
-    const cl::Event last = m_device.staging->transfer(direction, m_whole, contentsOffset(), m_contents.span());
-    return {last, std::chrono::nanoseconds(std::chrono::steady_clock::now() - start).count()};
+    return timeOnHost(
+        [&] { return m_device.staging->transfer(direction, m_whole, contentsOffset(), m_contents.span()); });
 }
 
-Transfer DeviceMemory::transferContents(Direction direction)
+TimedEvent DeviceMemory::transferContents(Direction direction)
 {
     if (!m_imageRegion && quirks::gainsFromPinning(m_device.info) && m_contents.size() >= leastPinnedSize)
         return transferPinned(direction);
-    if (!m_imageRegion)
-        return {transfer(direction, m_contents.span())};
+    const auto whole = [&] {
+        return m_imageRegion ? transferImage(direction) : transfer(direction, m_contents.span());
+    };
+    return quirks::lacksTimer(m_device.info) ? timeOnHost(whole) : TimedEvent{whole()};
+}
+
+cl::Event DeviceMemory::transferImage(Direction direction)
+{
     const cl::Image3D image = asImage();
     cl::Event event;
     if (direction == Direction::ToDevice)
@@ -200,7 +205,7 @@ Transfer DeviceMemory::transferContents(Direction direction)
     else
         m_device.queue.enqueueReadImage(image, CL_TRUE, {}, *m_imageRegion, 0, 0, m_contents.data(), nullptr, &event);
     event.wait();
-    return {event};
+    return event;
 }
 
 cl::Event DeviceMemory::transfer(Direction direction, std::span<std::byte> part)

@@ -35,8 +35,8 @@ public:
     std::uint64_t transferSize() const { return m_inPlace ? 0 : m_contents.size(); }
 
     /// Both wait until the transfer is done.
-    Transfer upload();
-    Transfer download();
+    TimedEvent upload();
+    TimedEvent download();
     /// Remembers what the device holds now, for restore(): in device memory if there is room, else in the host copy.
     void save(bool hasRoom);
     void restore();
@@ -48,9 +48,10 @@ private:
     DeviceMemory(const OpenDevice& device, std::uint64_t elementSize);
     Result<> createImage(const BufferPlan& buffer, cl_mem_flags flags);
     void createBuffer(const std::string& name, cl_mem_flags flags);
-    Transfer transferContents(Direction direction);
+    TimedEvent transferContents(Direction direction);
+    cl::Event transferImage(Direction direction);
     cl::Event transfer(Direction direction, std::span<std::byte> part);
-    Transfer transferPinned(Direction direction);
+    TimedEvent transferPinned(Direction direction);
     /// Any kind of image takes a region in three dimensions.
     cl::Image3D asImage() const { return cl::Image3D(m_handle(), true); }
     std::size_t contentsOffset() const { return m_contents.data() - m_host.data(); }

@@ -1,6 +1,7 @@
 #include "runtime/launcher.h"
 
 #include "base/overloaded.h"
+#include "runtime/quirks.h"
 #include "runtime/simulation.h"
 
 namespace clyde {
@@ -37,14 +38,20 @@ void forEachMemory(const Launch& launch, const std::vector<std::size_t>& names, 
 } // namespace
 
 Launcher::Launcher(const RunContext& run, BufferSet& buffers, Timeline& timeline, RunResult& result)
-    : m_run(run), m_buffers(buffers), m_timeline(timeline), m_result(result),
-      m_program(run.programs.get(run.plan.program, ProgramStore::Keeping::InMemory)), m_queue(run.device.queue),
+    : m_run(run), m_buffers(buffers), m_timeline(timeline), m_result(result), m_queue(run.device.queue),
       m_launches(run.plan.steps.size()), m_hazards(run.plan.buffers.size())
 {
     if (run.plan.outOfOrder)
         m_queue = cl::CommandQueue(run.device.context, run.device.handle,
                                    CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
     m_result.steps.resize(run.plan.steps.size());
+    restartProgram();
+}
+
+void Launcher::restartProgram()
+{
+    m_program = m_run.plan.hasVariables ? m_run.programs.makeUnusedCopy(m_run.plan.program)
+                                        : m_run.programs.get(m_run.plan.program, ProgramStore::Keeping::InMemory);
 }
 
 Result<> Launcher::launchAgain(std::uint64_t first, std::uint64_t end)
@@ -125,12 +132,18 @@ void Launcher::enqueue(std::size_t step, const Launch& launch, const std::vector
     for (cl_uint position = 0; position < launch.arguments.size(); ++position)
         setArgument(kernel, position, launch.arguments[position], names);
     const std::vector<cl::Event> dependencies = dependenciesOf(launch, names);
-    cl::Event event;
-    m_queue.enqueueNDRangeKernel(kernel, rangeOf(launch.offset), rangeOf(launch.global), rangeOf(launch.local),
-                                 &dependencies, &event);
+    const bool lacksTimer = quirks::lacksTimer(m_run.device.info);
+    const auto start = [&] {
+        cl::Event event;
+        m_queue.enqueueNDRangeKernel(kernel, rangeOf(launch.offset), rangeOf(launch.global), rangeOf(launch.local),
+                                     &dependencies, &event);
+        if (lacksTimer)
+            m_queue.finish();
+        return event;
+    };
+    m_pending.emplace_back(step, lacksTimer ? timeOnHost(start) : TimedEvent{start()});
     if (m_run.plan.outOfOrder)
-        noteHazards(launch, names, event);
-    m_pending.emplace_back(step, std::move(event));
+        noteHazards(launch, names, m_pending.back().second.event);
 }
 
 void Launcher::setArgument(cl::Kernel& kernel, cl_uint position, const Argument& argument,
@@ -194,11 +207,11 @@ std::uint64_t Launcher::drain()
 {
     m_queue.finish();
     std::uint64_t time = 0;
-    for (const auto& [step, event] : m_pending) {
+    for (const auto& [step, launch] : m_pending) {
         // clFinish succeeds even where a launch has failed.
-        if (const cl_int status = event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < 0)
+        if (const cl_int status = launch.event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < 0)
             throw cl::Error(status, "clFinish");
-        time = m_timeline.addLaunch(step, m_run.plan.steps[step].kernel, event);
+        time = m_timeline.addLaunch(step, m_run.plan.steps[step].kernel, launch);
         ++m_result.launchesDone;
     }
     if (!m_pending.empty() && Clock::now() - m_announcedAt > progressInterval)

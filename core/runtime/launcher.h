@@ -17,6 +17,8 @@ public:
     Result<> launch(std::uint64_t first, std::uint64_t end);
     /// The same for launches that have been done before, which need no watching one by one.
     Result<> launchAgain(std::uint64_t first, std::uint64_t end);
+    /// Gives the program's variables their initial values.
+    void restartProgram();
 
 private:
     /// The launches that a later use of one memory must wait for, on an out-of-order queue.
@@ -44,7 +46,7 @@ private:
     std::shared_ptr<CompiledProgram> m_program;
     cl::CommandQueue m_queue;
     std::vector<std::optional<Launch>> m_launches; ///< each step's latest
-    std::vector<std::pair<std::size_t, cl::Event>> m_pending;
+    std::vector<std::pair<std::size_t, TimedEvent>> m_pending;
     std::vector<Hazards> m_hazards;
     std::map<std::tuple<bool, std::uint32_t, std::uint32_t>, cl::Sampler> m_samplers;
     std::vector<std::size_t> m_announcedSteps;

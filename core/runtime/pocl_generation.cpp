@@ -1,6 +1,5 @@
 #include "runtime/pocl_generation.h"
 
-#include <dlfcn.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -8,81 +7,57 @@
 #include <algorithm>
 #include <cerrno>
 #include <csignal>
-#include <cstring>
-#include <optional>
-
-// The runner stands in for the PoCL function that generates and loads one version, and for dlopen().
 
 namespace clyde {
 namespace {
 
-/// Present while a GenerationOnly lives: whether to pass on each call, last first. Empty to pass on all.
-thread_local std::optional<std::vector<bool>> wantedCalls;
-thread_local bool endsInsteadOfLoading = false;
+constexpr std::string_view poclLibraries = "/libpocl";
 
-template <typename Generate>
-[[noreturn]] void generateAndEnd(const Generate& generate)
+/// pocl_check_kernel_dlhandle_cache(), which generates and loads one version.
+using Generator = void* (*)(void* command, int retain, int specialize);
+
+Generator poclGenerator = nullptr;
+/// Whether to pass on each call, last first. Empty to pass on all.
+std::vector<bool> wantedCalls;
+
+[[noreturn]] void endInsteadOfLoading()
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    endsInsteadOfLoading = true;
-    generate();
     _exit(0);
 }
 
-template <typename Generate>
-void generateIfWanted(std::vector<bool>& wanted, const Generate& generate)
+[[noreturn]] void generateAndEnd(void* command, int retain, int specialize) noexcept
 {
-    if (!wanted.empty()) {
-        const bool isWanted = wanted.back();
-        wanted.pop_back();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    const Redirection loader(poclLibraries, "dlopen", reinterpret_cast<void*>(endInsteadOfLoading));
+    poclGenerator(command, retain, specialize);
+    _exit(0);
+}
+
+void* generateIfWanted(void* command, int retain, int specialize)
+{
+    if (!wantedCalls.empty()) {
+        const bool isWanted = wantedCalls.back();
+        wantedCalls.pop_back();
         if (!isWanted)
-            return;
-        if (std::find(wanted.begin(), wanted.end(), true) == wanted.end())
-            generateAndEnd(generate);
+            return nullptr;
+        if (std::find(wantedCalls.begin(), wantedCalls.end(), true) == wantedCalls.end())
+            generateAndEnd(command, retain, specialize);
     }
     const pid_t child = fork();
     if (child == 0)
-        generateAndEnd(generate);
+        generateAndEnd(command, retain, specialize);
     if (child > 0)
         TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
+    return nullptr;
 }
 
 } // namespace
 
-GenerationOnly::GenerationOnly(std::vector<bool> wanted)
+GenerationOnly::GenerationOnly(const std::vector<bool>& wanted)
+    : m_generator(poclLibraries, "pocl_check_kernel_dlhandle_cache", reinterpret_cast<void*>(generateIfWanted))
 {
-    std::reverse(wanted.begin(), wanted.end());
-    wantedCalls = std::move(wanted);
-}
-
-GenerationOnly::~GenerationOnly()
-{
-    wantedCalls.reset();
+    poclGenerator = reinterpret_cast<Generator>(m_generator.original());
+    wantedCalls.assign(wanted.rbegin(), wanted.rend());
 }
 
 } // namespace clyde
-
-// Its parameters differ between PoCL's versions, so this passes on more words than any of them has.
-extern "C" void* pocl_check_kernel_dlhandle_cache(void* command, void* a, void* b, void* c, void* d, void* e)
-{
-    static const auto original = [caller = __builtin_return_address(0)] {
-        Dl_info library{};
-        dladdr(caller, &library);
-        return reinterpret_cast<void* (*)(void*, void*, void*, void*, void*, void*)>(
-            dlsym(dlopen(library.dli_fname, RTLD_NOW | RTLD_NOLOAD), "pocl_check_kernel_dlhandle_cache"));
-    }();
-    if (!clyde::wantedCalls)
-        return original(command, a, b, c, d, e);
-    clyde::generateIfWanted(*clyde::wantedCalls, [&] { original(command, a, b, c, d, e); });
-    return command;
-}
-
-// The real one searches its caller's run path, so this must end in a jump, whatever the build type.
-// NOLINTNEXTLINE(clang-diagnostic-unknown-attributes)
-extern "C" [[gnu::optimize("O2")]] void* dlopen(const char* path, int flags) noexcept
-{
-    static const auto original = reinterpret_cast<void* (*)(const char*, int) noexcept>(dlsym(RTLD_NEXT, "dlopen"));
-    if (clyde::endsInsteadOfLoading && path != nullptr && std::strchr(path, '/') != nullptr)
-        _exit(0);
-    return original(path, flags);
-}

@@ -22,10 +22,7 @@ ProgramStore::ProgramStore(const OpenDevice& device, const std::string& cacheFol
 std::shared_ptr<CompiledProgram> ProgramStore::get(const ProgramPlan& plan, Keeping keeping)
 {
     const auto start = std::chrono::steady_clock::now();
-    const DeviceInfo& device = m_device.info;
-    const std::string key =
-        hashHex(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", CLYDE_VERSION, device.platform, device.name,
-                            m_device.handle.getInfo<CL_DEVICE_VERSION>(), device.driverVersion, fingerprint(plan)));
+    const std::string key = keyOf(plan);
     const auto found = std::ranges::find(m_recent, key, [](const auto& entry) { return entry.first; });
     if (found != m_recent.end()) {
         m_recent.splice(m_recent.begin(), m_recent, found);
@@ -39,16 +36,36 @@ std::shared_ptr<CompiledProgram> ProgramStore::get(const ProgramPlan& plan, Keep
     return program;
 }
 
-/// An entry is two frames: the answer, whose log and signatures a binary may not hold, and the binary.
+std::shared_ptr<CompiledProgram> ProgramStore::makeUnusedCopy(ProgramPlan plan)
+{
+    if (quirks::keepsVariablesInKernelCode(m_device.info))
+        plan.source.defines.push_back({"CLYDE_COPY", std::to_string(++m_copiesMade)});
+    auto copy = std::make_shared<CompiledProgram>(loadOrCompile(plan, keyOf(plan), Keeping::InMemory));
+    if (copy->answer.failed())
+        throw cl::Error(CL_BUILD_PROGRAM_FAILURE, "clBuildProgram");
+    return copy;
+}
+
+std::string ProgramStore::keyOf(const ProgramPlan& plan) const
+{
+    const DeviceInfo& device = m_device.info;
+    return hashHex(fmt::format("{}\n{}\n{}\n{}\n{}\n{}", CLYDE_VERSION, device.platform, device.name,
+                               m_device.handle.getInfo<CL_DEVICE_VERSION>(), device.driverVersion, fingerprint(plan)));
+}
+
+/// An entry is three frames: the answer, whose log and signatures a binary may not hold; the binary; and its options,
+/// since what a binary does when it is built with others is up to the driver.
 std::optional<CompiledProgram> ProgramStore::restore(const std::string& entry) const
 {
     FrameReader frames;
     frames.append(entry);
     const Result<RunnerMessage> answer = decodeRunnerMessage(frames.next().value_or(""));
     const std::optional<std::string> binary = frames.next();
-    if (!answer || !binary || !std::holds_alternative<BuildAnswer>(*answer))
+    const std::optional<std::string> options = frames.next();
+    if (!answer || !binary || !options || !std::holds_alternative<BuildAnswer>(*answer))
         return std::nullopt;
-    CompiledProgram program = compileProgram(m_device, {.kind = ProgramPlan::Kind::Binary, .module = {{}, *binary}});
+    CompiledProgram program = compileProgram(
+        m_device, {.kind = ProgramPlan::Kind::Binary, .source = {.options = {*options}}, .module = {{}, *binary}});
     if (program.answer.failed())
         return std::nullopt;
     program.answer = std::get<BuildAnswer>(*answer);
@@ -72,7 +89,8 @@ CompiledProgram ProgramStore::loadOrCompile(const ProgramPlan& plan, const std::
     if (quirks::binaryIsCostly(m_device.info) && (!entry || m_isInteractive || program.kernels.size() > 2))
         m_disk.store(key, "");
     else
-        m_disk.store(key, toFrame(encode(program.answer)) + toFrame(binaryOf(program.program)));
+        m_disk.store(key, toFrame(encode(program.answer)) + toFrame(binaryOf(program.program, m_device.info)) +
+                              toFrame(program.options));
     return program;
 }
 

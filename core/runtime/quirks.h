@@ -11,10 +11,28 @@ inline bool isPocl(const DeviceInfo& device)
     return device.platform == "Portable Computing Language";
 }
 
-/// Intel's CPU runtime runs functions marked `constructor` during the build. Among CPU drivers, PoCL does not.
+/// The CPU device of a PoCL build on which the tests pass. Clyde stands in for parts of these, and of no other.
+inline bool hasTestedInternals(const DeviceInfo& device)
+{
+    return isPocl(device) && device.type == DeviceType::Cpu &&
+           (device.driverVersion == "3.1+debian" || device.driverVersion == "6.0+debian");
+}
+
+/// Intel's CPU runtime runs functions marked `constructor` during the build, and PoCL when it is asked for a binary.
 inline bool mayRunConstructorsAtBuild(const DeviceInfo& device)
 {
-    return device.type == DeviceType::Cpu && !isPocl(device) && device.platform != "Oclgrind";
+    return device.type == DeviceType::Cpu && !hasTestedInternals(device) && device.platform != "Oclgrind";
+}
+
+/// Why a platform offers no device.
+inline std::string whyNoDevice(std::string_view platform)
+{
+    if (platform != "rusticl")
+        return "Its hardware is absent, or this user may not open it.";
+    return "rusticl hides every device whose Mesa driver is not named in the variable RUSTICL_ENABLE. Set that to "
+           "radeonsi for an AMD GPU, iris for Intel's, nouveau for NVIDIA's or llvmpipe for the CPU. If it is set, "
+           "that "
+           "hardware is absent, or this user may not open it.";
 }
 
 /// Its cache ignores comments and blank lines, and then replays warnings at their old places.
@@ -39,6 +57,31 @@ inline bool cacheDropsLog(const DeviceInfo& device)
 inline bool linkerNeedsArgumentInfoOption(const DeviceInfo& device)
 {
     return isPocl(device);
+}
+
+inline bool linkerRefusesMathsOptions(const DeviceInfo& device)
+{
+    return isPocl(device);
+}
+
+/// Only the last stage of a build decides whether denormals are flushed. So where the linker refuses that option, it
+/// makes a library, which is then built.
+inline bool needsBuildAfterLink(const std::vector<std::string>& options, const DeviceInfo& device)
+{
+    return linkerRefusesMathsOptions(device) && std::ranges::count(options, "-cl-denorms-are-zero") > 0;
+}
+
+/// It lacks program-scope variables, yet compiles them under -cl-std=CL2.0 into each kernel's machine code, which stays
+/// loaded for any program with the same text and options.
+inline bool keepsVariablesInKernelCode(const DeviceInfo& device)
+{
+    return isPocl(device) && !device.hasExtension("__opencl_c_program_scope_global_variables");
+}
+
+/// Debian 12's rusticl gives every command the same made-up times, and 0 as its timer's resolution.
+inline bool lacksTimer(const DeviceInfo& device)
+{
+    return device.platform == "rusticl" && device.timerResolutionNs == 0;
 }
 
 /// Asking for a program's binary generates code for every kernel, which takes longer than the build.
@@ -75,12 +118,6 @@ inline bool worksInPlace(const DeviceInfo& device)
 inline bool gainsFromPinning(const DeviceInfo& device)
 {
     return device.type == DeviceType::Gpu;
-}
-
-/// It generates machine code at a kernel's first launch with each local size, and keeps that on disk.
-inline bool generatesCodeAtLaunch(const DeviceInfo& device)
-{
-    return isPocl(device) && device.type == DeviceType::Cpu;
 }
 
 } // namespace clyde::quirks

@@ -22,6 +22,9 @@ public:
     {
         m_span.first = std::clamp(m_span.first, run.request.firstLaunch, run.request.endLaunch);
         m_span.end = std::clamp(m_span.end, m_span.first, run.request.endLaunch);
+        // Variables cannot be saved, so each repeat sets them up again from the start.
+        if (run.plan.hasVariables && m_span.first < m_span.end)
+            m_span = {run.request.firstLaunch, m_span.end, std::vector(run.plan.buffers.size(), true)};
         m_samples.stepNs.resize(run.plan.steps.size());
     }
 
@@ -63,6 +66,8 @@ private:
     Result<> repeat()
     {
         m_buffers.restore();
+        if (m_run.plan.hasVariables)
+            m_launcher.restartProgram();
         std::ranges::fill(m_result.steps, StepTiming{});
         CLYDE_TRY(m_launcher.launchAgain(m_span.first, m_span.end));
         m_fastestNs = std::min(m_fastestNs, timedTotal());

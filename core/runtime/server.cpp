@@ -95,7 +95,8 @@ private:
 
     BinaryAnswer handle(const BinaryRequest& request)
     {
-        return {binaryOf(stateOf(request.device).programs.get(request.program)->program)};
+        DeviceState& state = stateOf(request.device);
+        return {binaryOf(state.programs.get(request.program)->program, state.device.info)};
     }
 
     RunnerMessage handle(const ExecuteRequest& request)

@@ -3,32 +3,22 @@
 namespace clyde {
 
 void Timeline::addTransfer(CommandTiming::Kind kind, const std::string& buffer, std::uint64_t bytes,
-                           const Transfer& transfer)
+                           const TimedEvent& transfer)
 {
-    const std::uint64_t previousEnd = m_result.commands.empty() ? 0 : m_result.commands.back().end;
-    const bool isFirst = !m_origin;
-    add({kind, buffer, bytes}, transfer.event);
-    if (!transfer.wholeNs)
-        return;
-    CommandTiming& command = m_result.commands.back();
-    const std::uint64_t start = std::max(command.end, previousEnd + *transfer.wholeNs) - *transfer.wholeNs;
-    if (isFirst)
-        *m_origin -= start + *transfer.wholeNs - command.end;
-    command.queued = command.submitted = command.start = start;
-    command.end = start + *transfer.wholeNs;
+    add({kind, buffer, bytes}, transfer);
 }
 
-std::uint64_t Timeline::addLaunch(std::size_t step, const std::string& kernel, const cl::Event& event)
+std::uint64_t Timeline::addLaunch(std::size_t step, const std::string& kernel, const TimedEvent& launch)
 {
     constexpr std::uint64_t mostLaunchesListed = 1000;
     if (m_launchesListed++ < mostLaunchesListed)
-        add({CommandTiming::Kind::Kernel, kernel}, event);
+        add({CommandTiming::Kind::Kernel, kernel}, launch);
     else
         ++m_result.commandsLeftOut;
 
-    const std::uint64_t start = event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
-    const std::uint64_t time =
-        std::max<std::uint64_t>(event.getProfilingInfo<CL_PROFILING_COMMAND_END>(), start) - start;
+    const std::uint64_t start = launch.event.getProfilingInfo<CL_PROFILING_COMMAND_START>();
+    const std::uint64_t time = launch.hostNs.value_or(
+        std::max<std::uint64_t>(launch.event.getProfilingInfo<CL_PROFILING_COMMAND_END>(), start) - start);
     StepTiming& timing = m_result.steps[step];
     timing.minNs = timing.launches++ == 0 ? time : std::min(timing.minNs, time);
     timing.maxNs = std::max(timing.maxNs, time);
@@ -36,11 +26,12 @@ std::uint64_t Timeline::addLaunch(std::size_t step, const std::string& kernel, c
     return time;
 }
 
-void Timeline::add(CommandTiming command, const cl::Event& event)
+void Timeline::add(CommandTiming command, const TimedEvent& timed)
 {
+    const bool isFirst = !m_origin;
     const auto timeOf = [&](cl_profiling_info moment, std::uint64_t earliest) {
         cl_ulong time = 0;
-        event.getProfilingInfo(moment, &time);
+        timed.event.getProfilingInfo(moment, &time);
         if (!m_origin)
             m_origin = time;
         return std::max<std::uint64_t>(time, *m_origin + earliest) - *m_origin;
@@ -51,6 +42,14 @@ void Timeline::add(CommandTiming command, const cl::Event& event)
     command.end = timeOf(CL_PROFILING_COMMAND_END, command.start);
     command.submitted = std::min(timeOf(CL_PROFILING_COMMAND_SUBMIT, command.queued), command.start);
     command.queued = std::min(command.queued, command.start);
+    if (timed.hostNs) {
+        const std::uint64_t previousEnd = m_result.commands.empty() ? 0 : m_result.commands.back().end;
+        const std::uint64_t end = std::max(command.end, previousEnd + *timed.hostNs);
+        if (isFirst)
+            *m_origin -= end - command.end;
+        command.queued = command.submitted = command.start = end - *timed.hostNs;
+        command.end = end;
+    }
     m_result.commands.push_back(std::move(command));
 }
 

@@ -2,8 +2,10 @@
 
 #include "diagnostics/diagnose_build.h"
 #include "diagnostics/preflight.h"
+#include "diagnostics/program_variables.h"
 #include "plan/device_choice.h"
 #include "plan/draft.h"
+#include "runtime/quirks.h"
 #include "workflows/analysis.h"
 #include "workflows/layouts.h"
 #include "workflows/opening.h"
@@ -221,8 +223,10 @@ Preparation::Step<> Preparation::buildExperiment()
     }
     if (answer->failed() || hasErrors(m_report.diagnostics))
         return tl::unexpected(m_report.status = Status::BuildFailed);
+    const bool hasVariables =
+        answer->hasVariables || mayDeclareVariables(program.source, program.kind == ProgramPlan::Kind::Linked);
     m_report.program = m_program =
-        std::make_shared<BuiltProgram>(BuiltProgram{std::move(program), device, answer->kernels});
+        std::make_shared<BuiltProgram>(BuiltProgram{std::move(program), device, answer->kernels, {}, hasVariables});
     return {};
 }
 
@@ -235,6 +239,9 @@ Diagnostics Preparation::diagnoseAnswer(const BuildAnswer& answer, const Program
         if (auto excess =
                 checkLocalMemory(program.source, kernel.name, kernel.localMemSize, m_report.device->localMemSize))
             diagnostics.push_back(std::move(*excess));
+    if (!answer.failed() && quirks::keepsVariablesInKernelCode(*m_report.device))
+        append(diagnostics, checkUnsharedVariables(program.source, program.kind == ProgramPlan::Kind::Linked,
+                                                   answer.kernels.size()));
     return diagnostics;
 }
 

@@ -28,9 +28,9 @@ Result<std::vector<bool>> wantedBuffers(const Plan& plan, const Request& request
 bool canResume(const Report& earlier, const Report& present, std::uint64_t endLaunch)
 {
     return earlier.status == Status::Ok && earlier.run && earlier.run->launchesDone <= endLaunch &&
-           earlier.device->id == present.device->id && earlier.source == present.source &&
-           earlier.experimentText == present.experimentText && earlier.plan->scope == present.plan->scope &&
-           earlier.plan->steps.size() == present.plan->steps.size() &&
+           !present.plan->hasVariables && earlier.device->id == present.device->id &&
+           earlier.source == present.source && earlier.experimentText == present.experimentText &&
+           earlier.plan->scope == present.plan->scope && earlier.plan->steps.size() == present.plan->steps.size() &&
            std::ranges::all_of(earlier.run->buffers, [](const BufferResult& buffer) {
                return buffer.after && !buffer.after->stored.isLost();
            });

@@ -70,10 +70,11 @@ void Contender::run(Request request, bool keepsOutputs)
                                        {report.experimentPath},
                                        "At least one step must launch a kernel, and not have 'timed = false'."},
                                       Origin::Experiment);
-        if (keepsOutputs || m_span.first > 0)
+        // The untimed launches at the start run once, and every round goes on from the buffers that they leave.
+        const bool setsUpOnce = m_span.first > 0 && !report.plan->hasVariables;
+        if (keepsOutputs || setsUpOnce)
             request.wantedData.reset();
-        // The untimed launches at the start run once, and every round goes on from what they leave.
-        if (m_span.first > 0) {
+        if (setsUpOnce) {
             request.stopAfter = m_span.first;
             CLYDE_TRY(runPlan(m_session, request, preparation));
             if (report.status != Status::Ok)

@@ -157,7 +157,8 @@ Outcome<TuneReference> TuneReference::make(Session& session, const DeviceInfo& d
                                            Timeout timeout)
 {
     TuneReference reference;
-    reference.chooseSharedSteps(basis);
+    if (!basis.hasVariables)
+        reference.chooseSharedSteps(basis);
     Plan plan = basis;
     if (!reference.m_sharedItems.empty()) {
         plan.sequence = itemsOf(basis, reference.m_sharedItems);
@@ -176,7 +177,7 @@ Outcome<TuneReference> TuneReference::make(Session& session, const DeviceInfo& d
 
 Result<Plan> TuneReference::adapt(Plan plan) const
 {
-    if (!m_sharedItems.empty() && essenceOf(plan) == m_essence)
+    if (!m_sharedItems.empty() && !plan.hasVariables && essenceOf(plan) == m_essence)
         dropSharedSteps(plan);
     // Memory that is left unwritten could still hold the right answer, from the configuration before.
     for (BufferPlan& buffer : plan.buffers)

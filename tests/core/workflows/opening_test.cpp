@@ -74,12 +74,15 @@ private slots:
 
     void onlyDriversThatRunNoCodeBuildOnOpening()
     {
-        const auto builds = [](const char* platform, DeviceType type) {
-            return checkSafeToOpen({}, {.platform = platform, .type = type}).has_value();
+        const auto builds = [](const char* platform, DeviceType type, const char* version = "") {
+            return checkSafeToOpen({}, {.platform = platform, .driverVersion = version, .type = type}).has_value();
         };
         QVERIFY(!builds("Intel(R) OpenCL", DeviceType::Cpu));
         QVERIFY(builds("Intel(R) OpenCL Graphics", DeviceType::Gpu));
-        QVERIFY(builds("Portable Computing Language", DeviceType::Cpu));
+        QVERIFY(builds("Portable Computing Language", DeviceType::Cpu, "3.1+debian"));
+        QVERIFY(builds("Portable Computing Language", DeviceType::Cpu, "6.0+debian"));
+        QVERIFY(!builds("Portable Computing Language", DeviceType::Cpu, "5.0+debian"));
+        QVERIFY(!builds("Portable Computing Language", DeviceType::Cpu, "7.1"));
     }
 
     void anOptionThatTheDriverRefusesIsInvalid()

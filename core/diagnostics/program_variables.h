@@ -1,0 +1,16 @@
+#pragma once
+
+// Variables that last as long as their program: those outside functions, and static ones. OpenCL C 2.0 added them.
+
+#include "base/program_source.h"
+#include "diagnostics/diagnostic.h"
+
+namespace clyde {
+
+/// Judged from the text, since some drivers compile such variables and report none. In doubt, true.
+bool mayDeclareVariables(const ProgramSource& program, bool linked);
+
+/// What goes wrong with a driver that has no such variables, but compiles them into each kernel's own code.
+Diagnostics checkUnsharedVariables(const ProgramSource& program, bool linked, std::size_t kernelCount);
+
+} // namespace clyde
