@@ -15,5 +15,8 @@ foreach(library xxhash csv png jpeg z)
     find_library(${library}_ARCHIVE NAMES lib${library}.a ${library} REQUIRED)
     target_link_options(clyde-remote PRIVATE LINKER:--whole-archive,${${library}_ARCHIVE},--no-whole-archive)
 endforeach()
+foreach(runner clyde-runner clyde-remote) # see temporary_files.cpp
+    target_link_options(${runner} PRIVATE LINKER:--export-dynamic-symbol=mkostemp,--export-dynamic-symbol=mkostemps)
+endforeach()
 add_dependencies(clyde-runner clyde-remote)
 target_link_libraries(clyde-runner PRIVATE clyde_remote)

@@ -57,7 +57,7 @@ endif()
 
 clyde_add_library(clyde_capture_record capture/record PCH clyde_pch_light PUBLIC clyde_base PRIVATE nlohmann_json::nlohmann_json)
 
-# The OpenCL layer that records launches inside other programs. It exports its two entry points and nothing else.
+# The OpenCL layer that records launches inside other programs. It exports its entry points and nothing else.
 add_library(clyde-capture SHARED)
 clyde_fill_target(clyde-capture capture/layer PRIVATE clyde_capture_record)
 target_include_directories(clyde-capture SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})

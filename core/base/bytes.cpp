@@ -1,12 +1,12 @@
 #include "base/bytes.h"
 
 #include "base/checked.h"
+#include "base/memory_limit.h"
 #include "base/parallel.h"
 #include "base/units.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/sysinfo.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -18,13 +18,6 @@ namespace {
 constexpr std::uint64_t smallPageSize = 4096;
 constexpr std::uint64_t hugePageSize = 2 << 20;
 constexpr int collapseAdvice = 25; ///< MADV_COLLAPSE, which Linux 6.1 has and the headers of its day lack
-
-std::uint64_t installedMemory()
-{
-    struct sysinfo info {};
-    sysinfo(&info);
-    return (std::uint64_t(info.totalram) + info.totalswap) * info.mem_unit;
-}
 
 } // namespace
 

@@ -76,6 +76,8 @@ public:
         m_program.headers.clear();
         for (const Define& define : m_program.defines)
             addMacroValue(std::string(unquoted(define.value)));
+        for (const std::string& path : m_program.forcedIncludes)
+            CLYDE_TRY(take(path, false));
         for (std::size_t scanned = 0; scanned < fileCount();) {
             for (; scanned < fileCount(); ++scanned)
                 CLYDE_TRY(scanFile(scanned));
@@ -173,6 +175,21 @@ private:
 };
 
 } // namespace
+
+Result<std::string> findForcedInclude(const std::string& name, const std::string& folder, const ProgramSource& program,
+                                      const TextOverlay& overlay)
+{
+    for (std::size_t i = 0; i <= program.includeFolders.size(); ++i) {
+        std::string path = resolvePath(i == 0 ? folder : program.includeFolders[i - 1], name);
+        if (std::error_code ignored; !overlay.contains(path) && !std::filesystem::exists(path, ignored))
+            continue;
+        if (path.find_first_of("\"\r\n") != std::string::npos)
+            return fail("no compiler can include '{}', since its path has a double quote or a line end", path);
+        CLYDE_TRY(readText(path, overlay));
+        return path;
+    }
+    return fail("-include names '{}', which is neither in '{}' nor in an include folder", name, absolutePath(folder));
+}
 
 Result<> collectHeaders(ProgramSource& program, const TextOverlay& overlay)
 {

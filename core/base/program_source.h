@@ -27,7 +27,8 @@ struct ProgramSource {
     std::vector<SourceFile> headers;         ///< every file that an #include might reach
     std::vector<std::string> includeFolders; ///< in search order; absolute
     std::vector<Define> defines;
-    std::vector<std::string> options; ///< further build options, one word each
+    std::vector<std::string> options;        ///< further build options, each with its operand: "-x clc++"
+    std::vector<std::string> forcedIncludes; ///< the paths of the headers that -include puts before each unit
 
     /// The sources in order, each ending its last line.
     std::string joinedText() const;

@@ -46,8 +46,8 @@ void addSources(CapturedProgram& captured, const recording::Program& program, co
     std::vector<std::string> dropped;
     std::ranges::partition_copy(source.options, std::back_inserter(kept), std::back_inserter(dropped),
                                 isHarmlessOption);
-    if (!kept.empty())
-        captured.keys += fmt::format("options = {}\n", tomlString(fmt::format("{}", fmt::join(kept, " "))));
+    if (const std::string options = spellBuildOptions(kept, headers.forcedIncludes); !options.empty())
+        captured.keys += fmt::format("options = {}\n", tomlString(options));
     if (!dropped.empty())
         captured.notes.push_back(
             fmt::format("left out build options that experiments do not take: {}", fmt::join(dropped, " ")));

@@ -184,8 +184,9 @@ Diagnostics diagnoseForeignLog(std::string_view log, const ProgramSource& progra
 bool refusesOption(const Diagnostic& diagnostic)
 {
     return diagnostic.severity == Severity::Error && diagnostic.location.line == 0 &&
-           matchAny({"Invalid build option*", "Unrecognized build option*", "unknown argument*",
-                     "invalid *value '*' in '-*", "*understand command line argument*", "*CL_INVALID_*_OPTIONS*"},
+           matchAny({"Invalid build option*", "Invalid parameter to * build option*", "Unrecognized build option*",
+                     "unknown argument*", "invalid *value '*' in '-*", "*understand command line argument*",
+                     "*CL_INVALID_*_OPTIONS*"},
                     diagnostic.message);
 }
 

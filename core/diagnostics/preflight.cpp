@@ -11,6 +11,7 @@ namespace clyde {
 namespace {
 
 constexpr std::size_t maxStepsShown = 8;
+constexpr std::string_view runawayEnding = " tokens, which is the limit";
 
 Diagnostic finding(Severity severity, SourceLocation location, std::string message)
 {
@@ -165,6 +166,13 @@ private:
 Diagnostics preflight(const ProgramSource& program, bool linked)
 {
     ProgramFacts facts(program, linked);
+    if (const std::string_view use = facts.preprocessed().runawayUse; !use.empty()) {
+        Diagnostic runaway = finding(
+            Severity::Error, facts.index().locate(use),
+            fmt::format("the macro '{}' expands to more than {}{}", use, formatCount(maxExpansionSize), runawayEnding));
+        runaway.help = "Macros that each use another several times multiply. Write a loop or a function instead.";
+        return {runaway};
+    }
     // With a brace missing, one function would seem to hold the calls of the next.
     const auto count = [&](std::string_view text) {
         return std::ranges::count(facts.preprocessed().tokens, text, &Token::text);
@@ -176,6 +184,11 @@ Diagnostics preflight(const ProgramSource& program, bool linked)
     if (auto warning = graph.findPlainInline())
         found.push_back(std::move(*warning));
     return explainDiagnostics(std::move(found), program);
+}
+
+bool isRunawayMacro(const Diagnostic& diagnostic)
+{
+    return diagnostic.origin == Origin::Preflight && diagnostic.message.ends_with(runawayEnding);
 }
 
 std::optional<Diagnostic> checkLocalMemory(const ProgramSource& program, std::string_view kernel,

@@ -1,5 +1,6 @@
 #include "diagnostics/preprocessor.h"
 
+#include "base/option_kinds.h"
 #include "diagnostics/builtins.h"
 #include "diagnostics/constant_expression.h"
 #include "diagnostics/wildcard.h"
@@ -32,7 +33,13 @@ public:
         for (const Define& define : index.program().defines)
             m_macros.define(m_macros.keep(define.name + " " + define.value));
         for (const std::string& option : index.program().options)
-            m_result.isReliable &= !matchAny({"-U*", "-cl-std=*++*"}, option);
+            m_result.isReliable &= !option.starts_with("-U") && !choosesCpp(option);
+        for (const std::string& path : index.program().forcedIncludes)
+            if (const IndexedFile* header = index.find(path)) {
+                ++m_includeDepth;
+                readFile(*header);
+                --m_includeDepth;
+            }
     }
 
     void readFile(const IndexedFile& file)
@@ -72,6 +79,9 @@ private:
             const Token* start = code.data();
             m_buffer.clear();
             m_macros.expandNext(code, m_buffer);
+            if (m_macros.isExhausted() && m_result.isReliable &&
+                m_macros.leastSizeOf({start, code.data()}) > maxExpansionSize)
+                m_result.runawayUse = start->text;
             const std::size_t first = m_result.tokens.size();
             for (const ExpandedToken& token : m_buffer) {
                 m_result.tokens.push_back(token);

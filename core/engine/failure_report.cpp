@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "protocol/memory_allowance.h"
 
 #include <fmt/ranges.h>
 
@@ -15,6 +16,7 @@ using Cause = HelperEnd::Cause;
 struct LikelyCauses {
     std::string ofCrash;
     std::string ofHang;
+    std::string ofHunger;
 };
 
 std::string lastLines(const std::string& text)
@@ -36,6 +38,11 @@ Refusal explainEnd(const HelperEnd& end, const std::string& subject, const Sourc
         refusal.error.message = fmt::format("{} did not finish within {:g} s, and was stopped", subject,
                                             std::chrono::duration<double>(*timeout).count());
         refusal.error.help = fmt::format("Likely causes: {} If it only needs longer, raise --timeout.", causes.ofHang);
+    } else if (end.ranOutOfMemory()) {
+        refusal.error.help =
+            fmt::format("Likely causes: {} If it only needs more, set {} to the number of GiB to allow.",
+                        causes.ofHunger, memoryVariable);
+        return refusal;
     } else if (end.cause == Cause::CutOff) {
         return {Status::DriverError, end.linkFailure};
     } else if (end.cause == Cause::NotStarted) {
@@ -96,27 +103,36 @@ Refusal explainUnfinishedBuild(const HelperEnd& end, const ProgramPlan& program,
     if (program.source.sources.empty())
         return explainEnd(end, "the driver, while loading the program,", {program.module.path},
                           {"Likely causes: the file is damaged, or was made for another device or driver version.",
-                           "the driver is compiling a very large program."},
+                           "the driver is compiling a very large program.",
+                           "the file is damaged, or holds a huge array."},
                           timeout);
-    return explainEnd(end, "the driver's compiler", {program.source.sources.front().path},
-                      {"Likely causes: recursion, a huge array or unrolled loop, or a fault in the compiler. "
-                       "Removing code until it builds shows the place.",
-                       "a macro that expands without bound, or a huge unrolled loop."},
-                      timeout);
+    Refusal refusal =
+        explainEnd(end, "the driver's compiler", {program.source.sources.front().path},
+                   {"Likely causes: recursion, a huge array or unrolled loop, or a fault in the compiler. "
+                    "Removing code until it builds shows the place.",
+                    "a macro that expands without bound, or a huge unrolled loop.",
+                    "a macro that expands without bound, a huge array, or a huge unrolled loop."},
+                   timeout);
+    if (end.ranOutOfMemory())
+        refusal.status = Status::BuildFailed;
+    return refusal;
 }
 
 Refusal explainUnfinishedRun(const HelperEnd& end, const LastKnown& last, const Plan& plan, Timeout timeout)
 {
+    constexpr auto tooLarge = "buffers that are too large for this machine.";
     const Progress& progress = last.progress;
     LikelyCauses causes{
         "Likely causes: an index far outside a buffer, a null pointer, a very large private array, or a "
         "barrier that only some work-items of a group reach.",
-        "a loop that never ends, or a barrier that only some work-items of a group reach."};
+        "a loop that never ends, or a barrier that only some work-items of a group reach.",
+        "a huge private or constant array, or a huge unrolled loop. Large data belongs in a buffer."};
     if (progress.phase == Progress::Phase::Preparing)
-        causes = {"Likely cause: the buffers are too large for the memory that is free.", "very large buffers."};
+        causes = {"Likely cause: the buffers are too large for the memory that is free.", "very large buffers.",
+                  tooLarge};
     if (progress.phase == Progress::Phase::Collecting)
-        causes = {"Likely cause: a kernel wrote far outside its buffers and damaged the driver.",
-                  "very large buffers."};
+        causes = {"Likely cause: a kernel wrote far outside its buffers and damaged the driver.", "very large buffers.",
+                  tooLarge};
 
     const SourceLocation location =
         progress.steps.empty() ? progress.formula : plan.steps[progress.steps.front()].location;

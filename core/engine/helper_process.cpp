@@ -1,5 +1,6 @@
 #include "engine/helper_process.h"
 
+#include "base/memory_limit.h"
 #include "base/text.h"
 
 #include <QCoreApplication>
@@ -19,8 +20,18 @@ QString helperFolder;
 
 } // namespace
 
+bool HelperEnd::ranOutOfMemory() const
+{
+    return cause == Cause::Exited && code == MemoryLimit::exitCode &&
+           lastWords.find(MemoryLimit::complaintStart) != std::string::npos;
+}
+
 std::string HelperEnd::description() const
 {
+    if (ranOutOfMemory()) {
+        const std::string complaint = lastWords.substr(lastWords.rfind(MemoryLimit::complaintStart));
+        return complaint.substr(0, complaint.find('\n')) + ", and was stopped";
+    }
     switch (cause) {
     case Cause::NotStarted:
         return "could not be started";

@@ -22,6 +22,8 @@ struct HelperEnd {
     std::string lastWords; ///< the end of its standard error, or why it did not start
     Error linkFailure;     ///< why a helper on another machine is cut off
 
+    /// Whether it passed its MemoryLimit.
+    bool ranOutOfMemory() const;
     /// "crashed (Segmentation fault)"
     std::string description() const;
 };

@@ -3,6 +3,7 @@
 #include "engine/simulator.h"
 #include "protocol/simulator_plugin.h"
 #include "remote/drivers.h"
+#include "remote/runner_leftovers.h"
 
 #include <QDir>
 #include <QTemporaryDir>
@@ -10,14 +11,13 @@
 namespace clyde {
 namespace {
 
-QProcessEnvironment environmentFor(const std::string& driverLibrary, const QTemporaryDir& folder)
+QProcessEnvironment environmentFor(const std::string& driverLibrary, const std::string& folder)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
     const bool simulates = driverLibrary == simulatorDriver;
     if (simulates)
         addSimulatorSettings(environment);
-    for (const auto& [name, value] :
-         prepareRunnerFolder(folder.path().toStdString(), simulates ? simulatorLibrary() : driverLibrary)) {
+    for (const auto& [name, value] : prepareRunnerFolder(folder, simulates ? simulatorLibrary() : driverLibrary)) {
         if (value.empty())
             environment.remove(name.c_str());
         else
@@ -33,11 +33,26 @@ bool isNotice(const RunnerMessage& message)
            std::holds_alternative<GroupTrace>(message) || std::holds_alternative<FoundWriter>(message);
 }
 
+/// A runner's folder. What the runner left elsewhere goes with it.
+class RunnerFolder {
+public:
+    ~RunnerFolder() { removeLeftovers(); }
+
+    std::string path() const { return m_folder.path().toStdString(); }
+    void removeLeftovers() const
+    {
+        if (m_folder.isValid())
+            removeListedTemporaryFiles(path());
+    }
+
+private:
+    QTemporaryDir m_folder{QDir::temp().absoluteFilePath("clyde-runner-XXXXXX")};
+};
+
 class LocalRunner : public Runner {
 public:
     LocalRunner(const std::string& driverLibrary, const JobControl& control)
-        : m_folder(QDir::temp().absoluteFilePath("clyde-runner-XXXXXX")),
-          m_process("clyde-runner", control, environmentFor(driverLibrary, m_folder))
+        : m_process("clyde-runner", control, environmentFor(driverLibrary, m_folder.path()))
     {
     }
 
@@ -45,7 +60,11 @@ public:
     bool isAlive() override { return m_process.isAlive(); }
     bool isGone() override { return m_process.isGone(); }
     std::string errorOutput() override { return m_process.errorOutput(); }
-    void kill() override { m_process.kill(); }
+    void kill() override
+    {
+        m_process.kill();
+        m_folder.removeLeftovers(); // now, since a dying runner may be kept until the next job
+    }
 
 private:
     tl::expected<RunnerMessage, HelperEnd> receive(QDeadlineTimer deadline) override
@@ -53,7 +72,7 @@ private:
         return m_process.receive(deadline).map(decode);
     }
 
-    QTemporaryDir m_folder;
+    RunnerFolder m_folder;
     HelperProcess m_process;
 };
 

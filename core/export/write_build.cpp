@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "export/host_writer.h"
+#include "plan/build_options.h"
 #include "plan/portable_files.h"
 #include "runtime/quirks.h"
 
@@ -38,15 +39,22 @@ void writeBuildFromSources(Writer& writer)
 {
     Text& out = writer.body;
     const ProgramSource& source = writer.plan.program.source;
-    std::vector<std::string> options = source.options;
+    std::vector<std::string> options = optionsForDevice(source, writer.program.device);
     const PortableHeaders headers = makePortable(source, "include");
     for (const SourceFile& header : headers.files)
         writer.addFile(header.path, "", Bytes::copyOf(header.text));
     for (const std::string& folder : headers.includeFolders)
         options.push_back("-I " + folder);
+    // Few drivers know -include.
+    std::string forced;
+    for (const std::string& header : headers.forcedIncludes)
+        forced += fmt::format("#include \"{}\"\n", header);
+    if (!forced.empty())
+        options.emplace_back("-I .");
 
     if (!source.defines.empty())
         writeDefines(writer);
+    const std::string prelude = writer.prelude + (forced.empty() ? "" : stringLiteral(forced) + " + ");
     std::string optionsCode = stringLiteral(fmt::format("{}", fmt::join(options, " ")));
     if (!source.defines.empty())
         optionsCode = options.empty() ? "defines" : optionsCode + " + defines";
@@ -59,7 +67,7 @@ void writeBuildFromSources(Writer& writer)
         texts.push_back(fmt::format("read_file({})", writer.addFile("kernels/" + stem, ".cl", Bytes::copyOf(ended))));
     }
     if (writer.plan.program.kind == ProgramPlan::Kind::Joined) {
-        out.say({"const std::string source = {}{};", "source = {}{}"}, writer.prelude,
+        out.say({"const std::string source = {}{};", "source = {}{}"}, prelude,
                 fmt::format("{}", fmt::join(texts, " + ")));
         out.say({"cl::Program program(context, source);\nprogram.build(options.c_str());",
                  "program = cl.Program(context, source).build(options, cache_dir=False)"});
@@ -69,7 +77,7 @@ void writeBuildFromSources(Writer& writer)
     for (const std::string& text : texts)
         out.say({"units.emplace_back(context, {}{});\nunits.back().compile(options.c_str());",
                  "units.append(cl.Program(context, {}{}).compile(options))"},
-                writer.prelude, text);
+                prelude, text);
     if (quirks::needsBuildAfterLink(source.options, writer.program.device))
         out.say({"const cl::Program program = cl::linkProgram(units, \"-create-library\");\n"
                  "program.build(options.c_str());",
@@ -105,7 +113,7 @@ void writeBuildFromModule(Writer& writer)
             {"cl::Program program(context, {{device}}, {{std::vector<unsigned char>(binary.begin(), binary.end())}});",
              "program = cl.Program(context, [device], [binary])"});
     out.say({"program.build({});", "program.build({})"},
-            stringLiteral(fmt::format("{}", fmt::join(program.source.options, " "))));
+            stringLiteral(fmt::format("{}", fmt::join(optionsForDevice(program.source, writer.program.device), " "))));
 }
 
 } // namespace

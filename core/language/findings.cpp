@@ -72,6 +72,8 @@ Diagnostic convertDiagnostic(const Unit& unit, CXDiagnostic diagnostic)
         Diagnostic note = convertDiagnostic(unit, clang_getDiagnosticInSet(notes, i));
         // clang's wording names the joined file; the note's location is the user's.
         if (note.message.starts_with("in file included from")) {
+            if (note.location.file.empty()) // by -include
+                continue;
             note.message = "included from here";
             note.role = Role::IncludeStep;
         } else if (note.message.starts_with("expanded from")) {

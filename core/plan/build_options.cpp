@@ -1,23 +1,114 @@
 #include "plan/build_options.h"
 
+#include "diagnostics/wildcard.h"
+
 #include <algorithm>
 #include <array>
 #include <cctype>
 
 namespace clyde {
+namespace {
+
+/// How the name of the platform that an option is for begins; "" if it is for any.
+std::string_view platformOfOption(std::string_view option)
+{
+    if (matchAny({"-cl-nv-*", "-nv-line-info"}, option))
+        return "NVIDIA";
+    if (matchAny({"-cl-intel-*", "-ze-opt-*", "-ze-intel-*", "-ze-exp-*"}, option))
+        return "Intel";
+    if (matchAny({"-mwavefrontsize*",
+                  "-mno-wavefrontsize*",
+                  "-mcumode",
+                  "-mno-cumode",
+                  "-mtgsplit",
+                  "-mno-tgsplit",
+                  "-mxnack",
+                  "-mno-xnack",
+                  "-msram-ecc",
+                  "-mno-sram-ecc",
+                  "-m*unsafe-fp-atomics",
+                  "-mamdgpu-*",
+                  "-mno-amdgpu-*",
+                  "-mcode-object-*",
+                  "-mcpu=gfx*",
+                  "-mllvm -amdgpu-*",
+                  "-mllvm --amdgpu-*",
+                  "-fbin-*",
+                  "-fno-bin-*",
+                  "-legacy"},
+                 option))
+        return "AMD";
+    if (matchAny({"-cl-arm-*", "-fkernel-vectorizer*", "-fno-kernel-vectorizer", "-fkernel-unroller*",
+                  "-fno-kernel-unroller"},
+                 option))
+        return "ARM";
+    return matchAny({"-qcom-*", "-cl-qcom-*"}, option) ? "QUALCOMM" : "";
+}
+
+/// A driver splits at blanks, -Wl, and its like hand on further options, and paths hold slashes.
+bool isOnePlainOption(std::string_view option)
+{
+    const std::size_t blank = option.find(' ');
+    const std::string_view operand = blank == option.npos ? "" : option.substr(blank + 1);
+    const auto isPlain = [option](unsigned char c) {
+        return std::isalnum(c) != 0 || std::string_view("-_=.+#").find(char(c)) != std::string_view::npos ||
+               (c == ',' && option.starts_with("-cl-ext="));
+    };
+    if (!std::ranges::all_of(option.substr(0, blank), isPlain) || !std::ranges::all_of(operand, isPlain))
+        return false;
+    const Result<std::vector<BuildOption>> split = splitBuildOptions(option);
+    return split && split->size() == 1;
+}
+
+} // namespace
 
 bool isHarmlessOption(std::string_view option)
 {
-    constexpr std::array exact{"-w", "-g", "-gline-tables-only", "-pedantic", "-ffast-math", "-funroll-loops"};
-    constexpr std::array prefixes{"-cl-", "-W", "-O", "-U", "-fno-", "-ffp-contract=", "-ferror-limit="};
-    // A driver splits at blanks, -Wl, and its like hand on further options, and paths hold slashes.
-    const auto isPlain = [](unsigned char c) {
-        return std::isalnum(c) != 0 || std::string_view("-_=.+#").find(static_cast<char>(c)) != std::string_view::npos;
-    };
-    const bool isPlainWord =
-        std::ranges::all_of(option, [&](char c) { return isPlain(c) || (c == ',' && option.starts_with("-cl-ext=")); });
-    return isPlainWord && (std::ranges::find(exact, option) != exact.end() ||
-                           std::ranges::any_of(prefixes, [&](const char* start) { return option.starts_with(start); }));
+    constexpr std::array general{"-cl-*",
+                                 "-w",
+                                 "-W*",
+                                 "-O*",
+                                 "-U*",
+                                 "-pedantic",
+                                 "-pedantic-errors",
+                                 "-x clc++",
+                                 "-x spir",
+                                 "-spir-std=*",
+                                 "-ferror-limit=*",
+                                 "-fbracket-depth=*"};
+    constexpr std::array debugging{"-g", "-g0", "-g1", "-g2", "-g3", "-gline-tables-only", "-gdwarf", "-gdwarf-*"};
+    constexpr std::array maths{"-ffast-math",        "-ffinite-math-only", "-funsafe-math-optimizations",
+                               "-fassociative-math", "-freciprocal-math",  "-fapprox-func",
+                               "-ffp-contract=*",    "-ffp-model=*",       "-fdenormal-fp-math*"};
+    constexpr std::array code{"-fno-*",
+                              "-funroll-loops",
+                              "-fvectorize",
+                              "-fslp-vectorize",
+                              "-finline-functions",
+                              "-fstrict-aliasing",
+                              "-fwrapv",
+                              "-march=*",
+                              "-mcpu=*",
+                              "-mtune=*",
+                              "-mllvm -inline-threshold=*",
+                              "-mllvm -unroll-*",
+                              "-mllvm -pragma-unroll-threshold=*"};
+    const bool isKnown = matchAny(general, option) || matchAny(debugging, option) || matchAny(maths, option) ||
+                         matchAny(code, option) || !platformOfOption(option).empty();
+    return isKnown && isOnePlainOption(option);
+}
+
+bool isForAnotherVendor(std::string_view option, const DeviceInfo& device)
+{
+    return !device.platform.starts_with(platformOfOption(option)) ||
+           (option.starts_with("-ze-") && device.type != DeviceType::Gpu);
+}
+
+std::vector<std::string> optionsForDevice(const ProgramSource& program, const DeviceInfo& device)
+{
+    std::vector<std::string> options = program.options;
+    std::erase_if(options, [&device](const std::string& option) { return isForAnotherVendor(option, device); });
+    return options;
 }
 
 Result<BuildOptions> parseBuildOptions(const Word& options)
@@ -25,10 +116,11 @@ Result<BuildOptions> parseBuildOptions(const Word& options)
     BuildOptions sorted =
         CLYDE_TRY(locatedAt(options.location, sortBuildOptions(options.text, folderOf(options.location.file))));
     if (const auto refused = std::ranges::find_if_not(sorted.others, isHarmlessOption); refused != sorted.others.end())
-        return tl::unexpected(
-            Error{fmt::format("'{}' is not a build option that Clyde passes on", *refused), options.location,
-                  "It takes -D, -U, -I, -cl-..., -w, -W..., -g, -O... and -fno-.... Other options could make the "
-                  "compiler load code or write files."});
+        return tl::unexpected(Error{fmt::format("'{}' is not a build option that Clyde passes on", *refused),
+                                    options.location,
+                                    "It takes -D, -U, -I, -include, -cl-..., the options for warnings, debugging and "
+                                    "optimisation, and vendors' "
+                                    "tuning options. Others could make the compiler load code or write files."});
     return sorted;
 }
 

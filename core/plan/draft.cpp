@@ -1,5 +1,6 @@
 #include "plan/draft.h"
 
+#include "base/option_kinds.h"
 #include "base/text.h"
 #include "plan/draft_writer.h"
 
@@ -22,9 +23,14 @@ std::string draftSection(const std::string& comment, const std::string& header, 
     return entries.empty() ? "" : text;
 }
 
+std::string pathFromExperiment(const std::string& path, const std::string& experiment)
+{
+    return std::filesystem::path(path).lexically_proximate(folderOf(absolutePath(experiment))).string();
+}
+
 std::string relativeNotation(const std::string& path, const std::string& experiment)
 {
-    return tomlString(std::filesystem::path(path).lexically_proximate(folderOf(absolutePath(experiment))).string());
+    return tomlString(pathFromExperiment(path, experiment));
 }
 
 std::string draftProgram(const std::string& path, const ProgramPlan& plan)
@@ -45,8 +51,11 @@ std::string draftProgram(const std::string& path, const ProgramPlan& plan)
         text += "sources = " + tomlList(sources) + "\n";
     if (!folders.empty())
         text += "include = " + tomlList(folders) + "\n";
-    if (!plan.source.options.empty())
-        text += "options = " + tomlString(fmt::format("{}", fmt::join(plan.source.options, " "))) + "\n";
+    std::vector<std::string> forced = plan.source.forcedIncludes;
+    for (std::string& header : forced)
+        header = pathFromExperiment(header, path);
+    if (const std::string options = spellBuildOptions(plan.source.options, forced); !options.empty())
+        text += "options = " + tomlString(options) + "\n";
     return text;
 }
 

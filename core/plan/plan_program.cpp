@@ -55,6 +55,17 @@ void addIncludeFolder(ProgramSource& source, const std::string& folder)
         source.includeFolders.push_back(folder);
 }
 
+/// After all include folders are known.
+Result<> addForcedIncludes(ProgramSource& source, const Word& options, const TextOverlay& overlay)
+{
+    const std::string folder = folderOf(options.location.file);
+    const BuildOptions parsed = CLYDE_TRY(parseBuildOptions(options));
+    for (const std::string& name : parsed.forcedIncludes)
+        source.forcedIncludes.push_back(
+            CLYDE_TRY(locatedAt(options.location, findForcedInclude(name, folder, source, overlay))));
+    return {};
+}
+
 Result<> checkLanguageVersion(std::string_view option, const DeviceInfo& device)
 {
     constexpr std::string_view prefix = "-cl-std=cl";
@@ -172,6 +183,9 @@ Result<ProgramPlan> planProgram(const Experiment& experiment, const DeviceInfo& 
     else
         return fail("there is no source file to build");
     CLYDE_TRY(addDefinesAndOptions(program.source, experiment, device));
+    if (!program.source.sources.empty())
+        for (const Word& options : experiment.options)
+            CLYDE_TRY(addForcedIncludes(program.source, options, overlay));
     CLYDE_TRY(collectHeaders(program.source, overlay));
     return program;
 }

@@ -47,6 +47,7 @@ PortableHeaders makePortable(const ProgramSource& program, const std::string& fo
     };
     for (const SourceFile& header : program.headers)
         add(moved(header.path), header.text);
+    std::ranges::transform(program.forcedIncludes, std::back_inserter(portable.forcedIncludes), moved);
     for (const std::string& path : searched) {
         // PoCL takes no folder with a space, so such a one gets a copy under a plain name.
         const std::string plain = plainName(moved(path));

@@ -8,6 +8,7 @@ namespace clyde {
 struct PortableHeaders {
     std::vector<SourceFile> files;           ///< with relative paths
     std::vector<std::string> includeFolders; ///< relative, and in characters that any driver takes
+    std::vector<std::string> forcedIncludes; ///< relative
 };
 
 PortableHeaders makePortable(const ProgramSource& program, const std::string& folder);

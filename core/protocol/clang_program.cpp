@@ -1,6 +1,7 @@
 #include "protocol/clang_program.h"
 
 #include "base/headers.h"
+#include "base/option_kinds.h"
 
 #include <algorithm>
 #include <array>
@@ -26,6 +27,10 @@ constexpr std::array<std::string_view, 13> sharedOptions{"-w",
 /// The standard's default is the newest 1.x version, but PoCL's is the newest of all.
 std::string languageStandard(const ProgramSource& source, const DeviceInfo& device)
 {
+    if (std::ranges::any_of(source.options, choosesCpp))
+        return std::ranges::any_of(source.options, [](const std::string& option) { return option.ends_with("++2021"); })
+                   ? "CLC++2021"
+                   : "CLC++";
     const bool isPocl = device.platform == "Portable Computing Language";
     const int version = isPocl ? device.version : std::min(device.languageVersion, 120);
     std::string standard = fmt::format("CL{}.{}", version / 100, version / 10 % 10);
@@ -48,7 +53,7 @@ std::vector<ProgramSource> ClangProgram::units() const
             texts[file.path] = file.text;
     std::vector<ProgramSource> result;
     for (const SourceFile& file : source.sources) {
-        result.push_back({{file}, {}, source.includeFolders, source.defines, source.options});
+        result.push_back({{file}, {}, source.includeFolders, source.defines, source.options, source.forcedIncludes});
         collectHeaders(result.back(), texts);
     }
     return result;
@@ -68,7 +73,7 @@ Result<ClangProgram> toClangProgram(const ProgramPlan& program, const DeviceInfo
                                        device.hasImages ? "-D__IMAGE_SUPPORT__" : "-U__IMAGE_SUPPORT__"};
     std::string extensions = "-cl-ext=-all";
     for (const std::string& extension : device.extensions) {
-        if (extension.starts_with("__") && standard != "CL3.0")
+        if (extension.starts_with("__") && standard != "CL3.0" && standard != "CLC++2021")
             continue;
         extensions += ",+" + extension;
         // clang defines macros only for the extensions that it knows.
@@ -80,8 +85,11 @@ Result<ClangProgram> toClangProgram(const ProgramPlan& program, const DeviceInfo
         arguments.push_back(fmt::format("-D{}={}", define.name, define.value));
     for (const std::string& folder : source.includeFolders)
         arguments.push_back("-I" + folder);
+    for (const std::string& header : source.forcedIncludes)
+        arguments.insert(arguments.end(),
+                         {"-Xclang", "-include", "-Xclang", header}); // -include alone looks for a .pch
     for (const std::string& option : source.options)
-        if (std::ranges::count(sharedOptions, option) > 0)
+        if (std::ranges::count(sharedOptions, option) > 0 || option.starts_with("-U"))
             arguments.push_back(option);
     return ClangProgram{source, program.kind == ProgramPlan::Kind::Linked, std::move(arguments)};
 }

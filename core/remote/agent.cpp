@@ -7,6 +7,7 @@
 #include "protocol/runner_messages.h"
 #include "remote/packet.h"
 #include "remote/piped_process.h"
+#include "remote/runner_leftovers.h"
 
 #include <atomic>
 #include <cerrno>
@@ -129,6 +130,7 @@ private:
     void finish(ProcessEnd end)
     {
         std::error_code ignored;
+        removeListedTemporaryFiles(m_folder);
         std::filesystem::remove_all(m_folder, ignored);
         relayErrorOutput();
         const auto code = static_cast<std::uint64_t>(end.code);
@@ -153,6 +155,9 @@ public:
               // Ending runners remove their own parts meanwhile, and a file that vanishes stops a removal.
               constexpr int mostAttempts = 100;
               std::error_code ignored;
+              for (std::filesystem::directory_iterator runner(m_folder, ignored); runner != end(runner);
+                   runner.increment(ignored))
+                  removeListedTemporaryFiles(runner->path());
               for (int attempt = 0; attempt < mostAttempts && std::filesystem::exists(m_folder, ignored); ++attempt)
                   std::filesystem::remove_all(m_folder, ignored);
           })

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/text.h"
 #include "remote/driver_cache.h"
+#include "remote/runner_leftovers.h"
 
 #include <sys/utsname.h>
 
@@ -147,8 +148,13 @@ std::string poclCacheFolder()
 /// A folder with a single .icd file is the one way to pick a driver that every ICD loader understands.
 std::map<std::string, std::string> prepareRunnerFolder(const std::string& folder, const std::string& driverLibrary)
 {
-    const bool isReady = !folder.empty() && writeFile(resolvePath(folder, "driver.icd"), driverLibrary + '\n');
+    const std::string temporary = resolvePath(folder, runnerTemporaryFolder);
+    std::error_code ignored;
+    const bool isReady = !folder.empty() && writeFile(resolvePath(folder, "driver.icd"), driverLibrary + '\n') &&
+                         writeFile(resolvePath(folder, temporaryFileList), "") &&
+                         fs::create_directory(temporary, ignored);
     return {{"CLYDE_RUNNER_FOLDER", isReady ? folder : ""},
+            {"TMPDIR", temporary},
             {"OCL_ICD_VENDORS", folder + '/'},
             {"OCL_ICD_FILENAMES", ""},
             {"CLYDE_BUILD_CACHE", buildCacheFolder()},

@@ -3,6 +3,7 @@
 #include "base/c_tokens.h"
 #include "base/hash.h"
 #include "base/text.h"
+#include "plan/build_options.h"
 #include "runtime/quirks.h"
 
 #include <array>
@@ -44,7 +45,15 @@ std::string characterCode(std::string_view inside)
     return std::to_string(letters.find(inside[1]) != letters.npos ? meanings[letters.find(inside[1])] : inside[1]);
 }
 
-/// The same tokens with no white space and no quotes: drivers split options at the one and drop the other.
+/// Drivers hand on 'a' and 'RIFF' as they are.
+bool isPlainCharacterConstant(std::string_view literal)
+{
+    const auto isPlain = [](unsigned char c) { return std::isgraph(c) != 0 && c != '"' && c != '\\' && c != '\''; };
+    return literal.starts_with('\'') && literal.ends_with('\'') &&
+           std::ranges::all_of(literal.substr(1, literal.size() - 2), isPlain);
+}
+
+/// The same tokens with no white space and no double quotes: drivers split options at the one and drop the other.
 std::string asOneWord(std::string_view value)
 {
     std::string word;
@@ -54,7 +63,7 @@ std::string asOneWord(std::string_view value)
             word += "/**/";
         else if (word.ends_with('/') && token.text == "*")
             word += '+'; // or "a / *p" would open a comment
-        if (token.kind != Token::Kind::Literal || token.text.size() < 2)
+        if (token.kind != Token::Kind::Literal || token.text.size() < 2 || isPlainCharacterConstant(token.text))
             word += token.text;
         else if (const std::string_view inside = token.text.substr(1, token.text.size() - 2); token.text[0] == '"')
             word += fmt::format("{}({})", quotingMacro, escaped(inside));
@@ -74,7 +83,7 @@ std::string compileOptions(const ProgramSource& program, const DeviceInfo& devic
         options += fmt::format(" -D{}={}", replaceAll(define.name, " ", ""), asOneWord(define.value));
     if (options.find(quotingMacro) != std::string::npos)
         options += fmt::format(" -D{}(text)=#text", quotingMacro);
-    for (const std::string& option : program.options)
+    for (const std::string& option : optionsForDevice(program, device))
         options += ' ' + option;
     if (quirks::cacheReplaysOldLog(device) || quirks::cacheDropsLog(device)) {
         std::string text = program.joinedText();

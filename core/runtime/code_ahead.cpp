@@ -1,6 +1,7 @@
 #include "runtime/code_ahead.h"
 
 #include "base/checked.h"
+#include "base/memory_limit.h"
 #include "plan/launches.h"
 #include "runtime/pocl_generation.h"
 #include "runtime/quirks.h"
@@ -64,7 +65,11 @@ std::vector<Version> versionsOf(const CompiledProgram& program, const Plan& plan
 
 [[noreturn]] void generateAndExit(const CompiledProgram& program, const std::vector<Version>& versions) noexcept
 {
+    // Nobody asked for this work, and a launch does what is left undone.
+    constexpr unsigned mostSeconds = 60;
+    alarm(mostSeconds);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    MemoryLimit::carryIntoChild();
     std::string shapes;
     for (const Version& version : versions)
         shapes += version.shape + ',';

@@ -1,6 +1,7 @@
 #include "runtime/compiler.h"
 
 #include "diagnostics/opencl_errors.h"
+#include "plan/build_options.h"
 #include "runtime/build_options.h"
 #include "runtime/kernel_signature.h"
 #include "runtime/pocl_generation.h"
@@ -38,7 +39,8 @@ void compileApartAndLink(CompiledProgram& result, const OpenDevice& device, cons
     std::vector<cl::Program> units;
     std::vector<cl_program> handles;
     for (std::size_t index = 0; index < source.sources.size(); ++index) {
-        const cl::Program& unit = units.emplace_back(device.context, source.sources[index].text + '\n');
+        const cl::Program& unit =
+            units.emplace_back(device.context, preambleOf(source) + source.sources[index].text + '\n');
         handles.push_back(unit());
         const cl_int code =
             clCompileProgram(unit(), 0, nullptr, options.c_str(), 0, nullptr, nullptr, nullptr, nullptr);
@@ -67,11 +69,14 @@ void compileSources(CompiledProgram& result, const OpenDevice& device, const Pro
     if (plan.kind == ProgramPlan::Kind::Linked) {
         compileApartAndLink(result, device, plan.source, result.options);
     } else {
-        result.program = cl::Program(device.context, plan.source.joinedText());
+        result.program = cl::Program(device.context, preambleOf(plan.source) + plan.source.joinedText());
         result.answer.logs.push_back(buildWith(result.program, result.options, device));
     }
-    for (BuildLog& log : result.answer.logs)
+    for (BuildLog& log : result.answer.logs) {
         log.text = withRealPaths(std::move(log.text), plan.source.includeFolders);
+        if (quirks::logIgnoresLineDirectives(device.info))
+            log.text = withoutPreambleLines(log.text, plan.source);
+    }
 }
 
 cl_program createFromSpirv(const OpenDevice& device, const std::string& module, cl_int& code)
@@ -107,7 +112,7 @@ void loadModule(CompiledProgram& result, const OpenDevice& device, const Program
         result.answer.logs.push_back(logAfter(call, code, {}, device));
         return;
     }
-    result.options = fmt::format("{}", fmt::join(plan.source.options, " "));
+    result.options = fmt::format("{}", fmt::join(optionsForDevice(plan.source, device.info), " "));
     BuildLog log = buildWith(result.program, result.options, device);
     // The specification has built-in kernels ready as they are; PoCL wants them built, and others refuse that.
     if (plan.kind == ProgramPlan::Kind::Builtin) {

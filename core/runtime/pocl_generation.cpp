@@ -1,5 +1,7 @@
 #include "runtime/pocl_generation.h"
 
+#include "base/memory_limit.h"
+
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -28,6 +30,7 @@ std::vector<bool> wantedCalls;
 [[noreturn]] void generateAndEnd(void* command, int retain, int specialize) noexcept
 {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    MemoryLimit::carryIntoChild();
     const Redirection loader(poclLibraries, "dlopen", reinterpret_cast<void*>(endInsteadOfLoading));
     poclGenerator(command, retain, specialize);
     _exit(0);

@@ -53,6 +53,12 @@ inline bool cacheDropsLog(const DeviceInfo& device)
     return device.platform == "NVIDIA CUDA";
 }
 
+/// Its log counts the lines of the text, which it calls "<kernel>", whatever #line says.
+inline bool logIgnoresLineDirectives(const DeviceInfo& device)
+{
+    return device.platform == "NVIDIA CUDA";
+}
+
 /// Argument info survives linking only if the linker is asked for it too, which other drivers refuse.
 inline bool linkerNeedsArgumentInfoOption(const DeviceInfo& device)
 {

@@ -1,6 +1,9 @@
 #include "runtime/server.h"
 
+#include "base/memory_limit.h"
+#include "base/overloaded.h"
 #include "diagnostics/opencl_errors.h"
+#include "protocol/memory_allowance.h"
 #include "runtime/code_ahead.h"
 #include "runtime/execution.h"
 #include "runtime/printf_capture.h"
@@ -48,6 +51,10 @@ private:
                 loadSimulatorPlugin();
             if (!m_found)
                 m_found = findDevices();
+            const Result<std::uint64_t> allowance = allowanceFor(request);
+            if (!allowance)
+                return Refusal{Status::Invalid, allowance.error()};
+            const MemoryLimit limit(*allowance);
             return std::visit([this](const auto& held) -> RunnerMessage { return handle(held); }, request);
         } catch (const cl::Error& error) {
             return Refusal{Status::DriverError, explainOpenClError(error.what(), error.err())};
@@ -55,6 +62,17 @@ private:
             return Refusal{Status::DriverError,
                            {fmt::format("the process that hosts the driver failed: {}", error.what())}};
         }
+    }
+
+    Result<std::uint64_t> allowanceFor(const RunnerRequest& request)
+    {
+        const auto anything = []() -> Result<std::uint64_t> { return UINT64_MAX; };
+        return std::visit(
+            Overloaded{
+                [&](const ListDevices&) { return anything(); }, [&](const WarmUp&) { return anything(); },
+                [this](const ExecuteRequest& run) { return runAllowance(run, stateOf(run.device).device.info); },
+                [this](const auto& build) { return buildAllowance(build.program, stateOf(build.device).device.info); }},
+            request);
     }
 
     DeviceState& stateOf(int device)

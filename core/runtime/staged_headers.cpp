@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <algorithm>
+#include <charconv>
 #include <filesystem>
 #include <fstream>
 
@@ -18,7 +20,7 @@ std::string stagedFolder(std::size_t index)
 
 } // namespace
 
-StagedHeaders::StagedHeaders(const ProgramSource& program)
+StagedHeaders::StagedHeaders(const ProgramSource& program) : m_hasForcedIncludes(!program.forcedIncludes.empty())
 {
     namespace fs = std::filesystem;
     if (program.headers.empty())
@@ -51,7 +53,32 @@ std::string StagedHeaders::includeOptions() const
     std::string options;
     for (std::size_t index = 0; index < m_folders.size(); ++index)
         options += " -I " + stagedFolder(index);
-    return options;
+    return m_hasForcedIncludes ? options + " -I " + stage : options;
+}
+
+std::string preambleOf(const ProgramSource& program)
+{
+    std::string text;
+    for (const std::string& path : program.forcedIncludes)
+        text += fmt::format("#include \"root{}\"\n", path);
+    return text.empty() ? text : text + "#line 1\n";
+}
+
+std::string withoutPreambleLines(std::string_view log, const ProgramSource& program)
+{
+    constexpr std::string_view name = "<kernel>:";
+    const auto preambleLines = std::ranges::count(preambleOf(program), '\n');
+    std::string result;
+    for (std::size_t found = 0; (found = log.find(name)) != log.npos;) {
+        result += log.substr(0, found + name.size());
+        log.remove_prefix(found + name.size());
+        if (std::ptrdiff_t line = 0;
+            const auto digits = std::from_chars(log.begin(), log.end(), line).ptr - log.begin()) {
+            result += std::to_string(std::max<std::ptrdiff_t>(line - preambleLines, 1));
+            log.remove_prefix(digits);
+        }
+    }
+    return result.append(log);
 }
 
 std::string withRealPaths(std::string log, const std::vector<std::string>& folders)

@@ -21,7 +21,13 @@ public:
 
 private:
     std::vector<std::string> m_folders;
+    bool m_hasForcedIncludes;
 };
+
+/// What stands before a unit's text in place of -include, which few drivers know; or "".
+std::string preambleOf(const ProgramSource& program);
+/// For a log that counts the preamble among the lines of "<kernel>".
+std::string withoutPreambleLines(std::string_view log, const ProgramSource& program);
 
 /// `log` with the program's real include folders in place of the staged ones.
 std::string withRealPaths(std::string log, const std::vector<std::string>& folders);

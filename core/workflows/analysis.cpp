@@ -29,9 +29,12 @@ Result<Analysis> explainedAnalysis(Session& session, const ClangProgram& program
 Result<Analysis> analyseProgram(Session& session, const Request& request, const DeviceInfo& device)
 {
     const ClangProgram program = CLYDE_TRY(programOfRequest(session, request, device));
+    Diagnostics found = preflight(program.source, program.linked);
+    if (std::ranges::any_of(found, isRunawayMacro))
+        return Analysis{.diagnostics = std::move(found)};
     Analysis analysis = CLYDE_TRY(explainedAnalysis(session, program));
     if (!hasErrors(analysis.diagnostics))
-        std::ranges::move(preflight(program.source, program.linked), std::back_inserter(analysis.diagnostics));
+        std::ranges::move(found, std::back_inserter(analysis.diagnostics));
     return analysis;
 }
 

@@ -4,6 +4,7 @@
 #include "base/number.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "diagnostics/preflight.h"
 #include "diagnostics/wildcard.h"
 #include "runtime/quirks.h"
 #include "workflows/listing_tools.h"
@@ -154,8 +155,9 @@ Emission emitProgram(Session& session, const Request& request, Product product)
 {
     Emission emission{buildProgram(session, request)};
     Report& report = emission.report;
-    const bool canPreprocess =
-        product == Product::Preprocessed && report.status == Status::BuildFailed && report.source && report.device;
+    const bool canPreprocess = product == Product::Preprocessed && report.status == Status::BuildFailed &&
+                               report.source && report.device &&
+                               std::ranges::none_of(report.diagnostics, isRunawayMacro);
     if (!report.program && !canPreprocess)
         return emission;
     const Outcome<void> outcome = Emitter(session, request, emission).make(product);

@@ -13,7 +13,7 @@ Result<LanguageAnswer> exchangeWithClang(Session& session, const LanguageRequest
         return tl::unexpected(
             Error{"clyde-language, which reads source with libclang, " + payload.error().description(),
                   {},
-                  payload.error().lastWords});
+                  payload.error().ranOutOfMemory() ? "" : payload.error().lastWords});
     return decodeLanguageAnswer(*payload);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "protocol/memory_allowance.h"
 
 #include <QDeadlineTimer>
 #include <QJsonArray>
@@ -11,6 +12,7 @@
 #include <QTemporaryDir>
 
 #include <sys/prctl.h>
+#include <sys/resource.h>
 
 #include <csignal>
 
@@ -32,6 +34,7 @@ public:
             return fail("cannot make a temporary folder: {}", m_folder.errorString().toStdString());
         std::string path = m_folder.filePath(QString("input%1").arg(m_fileCount++)).toStdString();
         CLYDE_TRY(writeFile(path, bytes));
+        m_inputSize += bytes.size();
         return path;
     }
 
@@ -41,7 +44,14 @@ public:
         for (const std::string& argument : arguments)
             words << QString::fromStdString(argument);
         QProcess process;
-        process.setChildProcessModifier([] { prctl(PR_SET_PDEATHSIG, SIGKILL); });
+        // These tools reserve no addresses that they do not use, so the system's own limit serves.
+        rlimit memory{};
+        getrlimit(RLIMIT_DATA, &memory);
+        memory.rlim_cur = std::min<rlim_t>(memory.rlim_cur, CLYDE_TRY(clangAllowance(m_inputSize)));
+        process.setChildProcessModifier([memory] {
+            prctl(PR_SET_PDEATHSIG, SIGKILL);
+            setrlimit(RLIMIT_DATA, &memory);
+        });
         process.start(QString::fromStdString(program), words);
         if (!process.waitForStarted())
             return fail("{} is needed to show this, and is not installed", program);
@@ -66,6 +76,7 @@ private:
     const JobControl& m_control;
     QTemporaryDir m_folder;
     int m_fileCount = 0;
+    std::uint64_t m_inputSize = 0;
 };
 
 /// A file that has clang read the snapshot's headers in place of those on disk.

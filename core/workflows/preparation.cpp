@@ -3,6 +3,7 @@
 #include "diagnostics/diagnose_build.h"
 #include "diagnostics/preflight.h"
 #include "diagnostics/program_variables.h"
+#include "plan/build_options.h"
 #include "plan/device_choice.h"
 #include "plan/draft.h"
 #include "runtime/quirks.h"
@@ -242,6 +243,11 @@ Diagnostics Preparation::diagnoseAnswer(const BuildAnswer& answer, const Program
     if (!answer.failed() && quirks::keepsVariablesInKernelCode(*m_report.device))
         append(diagnostics, checkUnsharedVariables(program.source, program.kind == ProgramPlan::Kind::Linked,
                                                    answer.kernels.size()));
+    for (const std::string& option : program.source.options)
+        if (m_target == Target::Device && isForAnotherVendor(option, *m_report.device))
+            diagnostics.push_back({Severity::Note, Origin::Experiment, m_experiment.options.front().location,
+                                   fmt::format("'{}' tunes another vendor's compiler, so it is left out on {}", option,
+                                               m_report.device->name)});
     return diagnostics;
 }
 

@@ -136,8 +136,10 @@ private slots:
 
     void buildOptions()
     {
-        const std::vector<std::string> samples{R"(-DA -D B=2 -D C="3 + 4" -I 'my dir' -I../a\ b -U F -w -O2)",
-                                               "-cl-std=CL1.2 -cl-ext=+a,-b -Wall -fno-builtin -ffp-contract=on -g"};
+        const std::vector<std::string> samples{
+            R"(-DA -D B=2 -D C="3 + 4" -I 'my dir' -I../a\ b -U F -w -O2)",
+            "-cl-std=CL1.2 -cl-ext=+a,-b -Wall -fno-builtin -ffp-contract=on -g",
+            R"(-cl-nv-maxrregcount 32 -x clc++ -include h.h -DC='\n' -mllvm -amdgpu-a=1)"};
         fuzz(samples, 10'000, [](const std::string& text) {
             const Result<BuildOptions> options = parseBuildOptions({text, {"/p/e.toml"}});
             if (!options) {
@@ -145,7 +147,12 @@ private slots:
                 return;
             }
             for (const std::string& option : options->others)
-                QVERIFY(option.starts_with('-') && option.find_first_of(" \t\n\v\f\r\"'\\/@") == option.npos);
+                QVERIFY(option.starts_with('-') && option.find_first_of("\t\n\v\f\r\"'\\/@") == option.npos &&
+                        std::ranges::count(option, ' ') <= 1);
+            const BuildOptions again =
+                test::valueOf(parseBuildOptions({spellBuildOptions(options->others, options->forcedIncludes)}));
+            QCOMPARE(again.others, options->others);
+            QCOMPARE(again.forcedIncludes.size(), options->forcedIncludes.size());
             const std::vector<std::string> words = *splitLikeShell(text, "");
             for (const std::string& word : words)
                 QCOMPARE(*splitLikeShell(quoteForShell(word), ""), std::vector{word});

@@ -45,6 +45,7 @@ CompilerPane::CompilerPane(EditorArea& editors, SubjectSource subject, QWidget* 
 void CompilerPane::makeWidgets()
 {
     m_engine = new Engine(this);
+    emit engineMade(m_engine);
     m_products = new QTabBar;
     m_products->setAccessibleName(tr("Compiler output"));
     m_products->setDrawBase(false);
@@ -109,7 +110,8 @@ void CompilerPane::makeWidgets()
 void CompilerPane::follow(const ReportPointer& report)
 {
     const std::string device = report->device ? report->device->id : "";
-    if (report->source == m_followedProgram && device == m_followedDevice)
+    const bool buildWasStopped = report->status == Status::Stopped && !report->program;
+    if (buildWasStopped || (report->source == m_followedProgram && device == m_followedDevice))
         return;
     m_followedProgram = report->source;
     m_followedDevice = device;

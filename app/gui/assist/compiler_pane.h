@@ -31,6 +31,9 @@ public:
     /// Refreshes if `report` is of another program or device than the last one, and so not when a slider moves.
     void follow(const ReportPointer& report);
 
+signals:
+    void engineMade(clyde::Engine* engine);
+
 protected:
     void paintEvent(QPaintEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;

@@ -23,6 +23,7 @@ public:
     void refresh();
     /// The least pause in typing that starts a check. Text that is slow to check waits longer.
     void setPause(std::chrono::milliseconds pause) { m_pause = pause; }
+    Engine& engine() { return m_engine; }
 
 signals:
     /// About the present text, after source was typed in.

@@ -1,12 +1,13 @@
 #include "base/files.h"
+#include "base/option_kinds.h"
 #include "base/text.h"
+#include "diagnostics/wildcard.h"
 #include "gui/forms/contents.h"
 #include "gui/forms/name_prompt.h"
 #include "gui/forms/pages.h"
 
 #include <QFileDialog>
 #include <QGridLayout>
-#include <QRegularExpression>
 
 #include <fmt/ranges.h>
 
@@ -22,11 +23,12 @@ TomlPath optionsPath(const Sheet& sheet)
     return sheet.inEffect({"options"});
 }
 
-/// The option that `pattern` matches, as its group 1. Quoted text is passed over.
-QRegularExpressionMatch findOption(const QString& options, const QString& pattern)
+/// Those whose flag matches `pattern`, in which * stands for any text.
+std::vector<BuildOption> findOptions(const std::string& text, std::string_view pattern)
 {
-    return QRegularExpression(R"((?:"[^"]*"|'[^']*')(*SKIP)(*FAIL)|(?:^|\s+)()" + pattern + R"()(?=\s|$))")
-        .match(options);
+    std::vector<BuildOption> found = splitBuildOptions(text).value_or(std::vector<BuildOption>());
+    std::erase_if(found, [pattern](const BuildOption& option) { return !matchAny({pattern}, option.flag); });
+    return found;
 }
 
 /// An empty variant's `options` must stay, since it stands for "none".
@@ -36,20 +38,24 @@ Result<> setOptions(Sheet& sheet, std::string_view options)
     return sheet.setOrRemove(path, path.size() == 1 ? stringNotation(options) : tomlString(trimmed(options)));
 }
 
-Result<> replaceOption(Sheet& sheet, const QString& pattern, const QString& option)
+Result<> replaceOption(Sheet& sheet, std::string_view pattern, const std::string& option)
 {
-    QString options = QString::fromStdString(sheet.plainText(optionsPath(sheet)));
-    for (QRegularExpressionMatch match; (match = findOption(options, pattern)).hasMatch();)
-        options.remove(match.capturedStart(), match.capturedLength());
-    return setOptions(sheet, (options + ' ' + option).toStdString());
+    std::string options = sheet.plainText(optionsPath(sheet));
+    CLYDE_TRY(splitBuildOptions(options));
+    for (std::vector<BuildOption> found = findOptions(options, pattern); !found.empty(); found.pop_back()) {
+        const std::size_t start = found.back().start - (found.back().start > 0 ? 1 : 0);
+        options.erase(start, found.back().end - start);
+    }
+    return setOptions(sheet, options + ' ' + option);
 }
 
-std::string optionIn(const Sheet& sheet, const QString& pattern)
+std::string optionIn(const Sheet& sheet, std::string_view pattern)
 {
-    return findOption(QString::fromStdString(sheet.plainText(optionsPath(sheet))), pattern).captured(1).toStdString();
+    const std::vector<BuildOption> found = findOptions(sheet.plainText(optionsPath(sheet)), pattern);
+    return found.empty() ? "" : found.back().flag;
 }
 
-QCheckBox* makeOptionSwitch(ExperimentForm& form, const QString& text, const QString& option)
+QCheckBox* makeOptionSwitch(ExperimentForm& form, const QString& text, const char* option)
 {
     QCheckBox* box =
         makeSwitch(form, text,
@@ -63,7 +69,7 @@ QCheckBox* makeOptionSwitch(ExperimentForm& form, const QString& text, const QSt
 
 QComboBox* makeLanguageChoice(ExperimentForm& form)
 {
-    static const QString pattern = R"(-cl-std=\S+)";
+    static constexpr auto pattern = "-cl-std=*";
     const auto choices = [&form](const Sheet&) {
         std::vector<std::string> versions{"default"};
         for (const int version : {110, 120, 200, 300})
@@ -77,7 +83,7 @@ QComboBox* makeLanguageChoice(ExperimentForm& form)
         return option.empty() ? "default" : option.substr(option.find('=') + 1);
     };
     const auto write = [](Sheet& sheet, const std::string& version) {
-        return replaceOption(sheet, pattern, version == "default" ? "" : QString::fromStdString("-cl-std=" + version));
+        return replaceOption(sheet, pattern, version == "default" ? "" : "-cl-std=" + version);
     };
     return makeChoice(form, QObject::tr("Language version"), choices, {read, write});
 }

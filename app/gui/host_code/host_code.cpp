@@ -56,6 +56,8 @@ void addHostCode(const WindowParts& parts)
     QMainWindow& window = parts.window;
     auto* pane = new HostCodePane([&context] { return context.backgroundRequest(); });
     parts.docks.add("hostCode", QObject::tr("Host Code"), pane, DockLayout::Place::LowerRight, false);
+    QObject::connect(pane, &HostCodePane::engineMade, &context,
+                     [&context](Engine* engine) { context.addBackgroundEngine(*engine); });
     QObject::connect(&context, &WorkbenchContext::requestChanged, pane, &HostCodePane::refresh);
     QObject::connect(&context, &WorkbenchContext::textChanged, pane, &HostCodePane::refresh);
     QObject::connect(&context, &WorkbenchContext::activeChanged, pane, &HostCodePane::reset);

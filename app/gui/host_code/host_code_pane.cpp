@@ -46,6 +46,7 @@ HostCodePane::HostCodePane(RequestSource request) : m_request(std::move(request)
 void HostCodePane::makeWidgets()
 {
     m_engine = new Engine(this);
+    emit engineMade(m_engine);
     m_languages = new QTabBar;
     m_languages->setAccessibleName(tr("Host language"));
     m_languages->setDrawBase(false);

@@ -30,6 +30,7 @@ public:
     HostLanguage language() const;
 
 signals:
+    void engineMade(clyde::Engine* engine);
     void exportAsked();
 
 protected:

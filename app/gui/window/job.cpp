@@ -54,6 +54,8 @@ JobAnswerPointer performJob(Session& session, const Job& job, JobInput input)
     answer->dataFiles = dataFilesOf(job.experiment, input.experimentText);
 
     input.request.adoptSignatures = input.mayAdoptSignatures && job.isCommand;
+    if (job.kind == Job::Kind::Prepare)
+        input.request.timeout = backgroundTimeout;
     session.deferData(job.kind == Job::Kind::Run); // the views fetch what they show
     Report report = job.kind == Job::Kind::Check
                         ? checkWith(session, input.request, job.checkSize, answer->check)
@@ -61,6 +63,10 @@ JobAnswerPointer performJob(Session& session, const Job& job, JobInput input)
     session.deferData(false);
     if (job.kind == Job::Kind::Prepare || job.kind == Job::Kind::Build)
         generateCodeAhead(session, report);
+    if (job.kind == Job::Kind::Prepare && report.status == Status::TimedOut)
+        report.diagnostics.back().help =
+            "That is the limit for a build in the background. Build and Run have none, and "
+            "Stop ends them. Look for a macro that expands without bound, or a huge unrolled loop.";
     if (report.experimentText.empty())
         report.experimentText = input.experimentText;
     answer->awaitsAdoption = input.mayAdoptSignatures && !job.isCommand && report.program && !report.plan &&

@@ -15,6 +15,9 @@ struct CheckSize {
     bool operator==(const CheckSize&) const = default;
 };
 
+/// For each wait on the driver in a Prepare job, which nobody asked for.
+constexpr std::chrono::seconds backgroundTimeout{20};
+
 /// Work on an experiment that the window wants done.
 struct Job {
     enum class Kind { Prepare, Build, Run, Check };

@@ -20,6 +20,11 @@ JobQueue::JobQueue(Engine& engine, InputSource inputOf, QObject* parent)
 {
     m_patience.setSingleShot(true);
     connect(&m_patience, &QTimer::timeout, this, &JobQueue::abandon);
+    m_quickness.setSingleShot(true);
+    connect(&m_quickness, &QTimer::timeout, this, [this] {
+        if (isPreparingSlowly())
+            emit visibleJobChanged();
+    });
 }
 
 void JobQueue::submit(const Job& job)
@@ -76,6 +81,7 @@ void JobQueue::start(const Job& job, JobInput input)
     m_patience.stop();
     m_started = Started{job, input.revision, input.sourceRevision};
     m_started->age.start();
+    m_quickness.start(longestQuickWork);
     const std::uint64_t number = ++m_startCount;
     // The engine outlives its jobs; this object may not.
     input.request.showEarly = [engine = &m_engine, queue = QPointer(this), number](const auto& plan,
@@ -107,7 +113,7 @@ void JobQueue::abandon()
 void JobQueue::stop()
 {
     m_waiting.reset();
-    if (m_started && m_started->job.kind != Job::Kind::Prepare) {
+    if (m_started && (m_started->job.kind != Job::Kind::Prepare || isPreparingSlowly())) {
         m_engine.stop();
         m_started.reset();
         m_patience.stop();
@@ -125,6 +131,11 @@ void JobQueue::forget(const std::string& experiment)
         abandon();
     else
         emit visibleJobChanged();
+}
+
+bool JobQueue::isPreparingSlowly() const
+{
+    return m_started && m_started->job.kind == Job::Kind::Prepare && !m_quickness.isActive();
 }
 
 std::optional<Job> JobQueue::visibleJob() const

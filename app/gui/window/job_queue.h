@@ -12,6 +12,9 @@ namespace clyde {
 
 class Engine;
 
+/// Work that nobody asked for can be seen and stopped after this long.
+constexpr std::chrono::milliseconds longestQuickWork{1000};
+
 /// Keeps at most one job with the engine and one waiting, so that neither typing nor Live piles work up.
 class JobQueue : public QObject {
     Q_OBJECT
@@ -25,13 +28,15 @@ public:
     void submit(const Job& job);
     /// Starts the waiting job, if there is one and it can start.
     void resume();
-    /// Ends all work. A build or run that had begun still answers.
+    /// Ends all work. A build, a run or slow preparing that had begun still answers.
     void stop();
     /// Ends the work on one experiment, with no answer.
     void forget(const std::string& experiment);
 
     /// The build or run that is under way or waiting. Preparing does not count: it goes unseen.
     std::optional<Job> visibleJob() const;
+    /// Whether preparing has gone on long enough for the user to wonder.
+    bool isPreparingSlowly() const;
 
 signals:
     void answered(const clyde::JobAnswerPointer& answer);
@@ -58,6 +63,7 @@ private:
     std::optional<Job> m_waiting;
     std::uint64_t m_startCount = 0;
     QTimer m_patience;
+    QTimer m_quickness; ///< active while the started job counts as quick
 };
 
 } // namespace clyde

@@ -142,7 +142,7 @@ void RunToolBar::enableCommands()
     m_run->setEnabled(!m_context.experimentPath().empty());
     m_build->setEnabled(m_run->isEnabled());
     m_check->setEnabled(m_run->isEnabled());
-    m_stop->setEnabled(m_context.isWorking());
+    m_stop->setEnabled(m_context.canStop());
 }
 
 } // namespace clyde

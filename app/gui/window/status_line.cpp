@@ -114,7 +114,7 @@ void StatusLine::showOutcome()
 
 void StatusLine::showWork()
 {
-    if (std::exchange(m_wasWorking, m_context.isWorking()) == m_context.isWorking())
+    if (std::exchange(m_wasWorking, m_context.showsProgress()) == m_context.showsProgress())
         return;
     if (m_wasWorking) {
         showProgress(!m_context.longWork().isEmpty() ? m_context.longWork()

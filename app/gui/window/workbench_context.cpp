@@ -1,5 +1,6 @@
 #include "gui/window/workbench_context.h"
 
+#include "engine/engine.h"
 #include "gui/editor/editor_area.h"
 #include "gui/window/device_selection.h"
 
@@ -134,6 +135,22 @@ void WorkbenchContext::stop()
     m_owesLiveRun = false;
     emit stopAsked();
     m_queue.stop();
+}
+
+void WorkbenchContext::addBackgroundEngine(Engine& engine)
+{
+    auto* quickness = new QTimer(&engine);
+    quickness->setSingleShot(true);
+    connect(quickness, &QTimer::timeout, this, [this, &engine] {
+        m_slowEngines.insert(&engine);
+        emit workingChanged();
+    });
+    connect(&engine, &Engine::busyChanged, this, [this, &engine, quickness](bool busy) {
+        busy ? quickness->start(longestQuickWork) : quickness->stop();
+        if (m_slowEngines.remove(&engine))
+            emit workingChanged();
+    });
+    connect(this, &WorkbenchContext::stopAsked, &engine, &Engine::stop);
 }
 
 void WorkbenchContext::setLongWork(const QString& activity, bool active)

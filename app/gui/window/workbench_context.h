@@ -5,6 +5,7 @@
 #include "gui/window/open_experiments.h"
 
 #include <QFileSystemWatcher>
+#include <QSet>
 #include <QTimer>
 
 namespace clyde {
@@ -40,6 +41,11 @@ public:
     void stop();
     /// Whether a build, a run, a check or long work is under way. Preparing in the background does not count.
     bool isWorking() const { return m_queue.visibleJob().has_value() || !m_longWork.isEmpty(); }
+    /// As isWorking(), but preparing counts once it is slow.
+    bool showsProgress() const { return isWorking() || m_queue.isPreparingSlowly(); }
+    bool canStop() const { return showsProgress() || !m_slowEngines.isEmpty(); }
+    /// For a feature whose own engine follows the editor: Stop ends its work too, and is offered while that is slow.
+    void addBackgroundEngine(Engine& engine);
     /// For a feature that does work of its own, such as "Tracing", and ends it on stopAsked().
     void setLongWork(const QString& activity, bool active);
     /// The newest such activity, or "".
@@ -116,6 +122,7 @@ private:
     bool m_isStale = false;
     bool m_isRunning = false;
     QStringList m_longWork;
+    QSet<const Engine*> m_slowEngines;
     std::function<std::string()> m_lookedAt = [] { return std::string(); };
 };
 

@@ -28,11 +28,14 @@ void addAssistance(const WindowParts& parts)
     };
 
     auto* live = new LiveAnalysis(parts.editors, subject, &parts.window);
+    context.addBackgroundEngine(live->engine());
     QObject::connect(&context, &WorkbenchContext::requestChanged, live, &LiveAnalysis::refresh);
     QObject::connect(live, &LiveAnalysis::diagnosed, &parts.presenter, &OutcomePresenter::showLiveDiagnostics);
 
     auto* pane = new CompilerPane(parts.editors, subject);
     parts.docks.add("compiler", QObject::tr("Compiler"), pane, DockLayout::Place::Bottom, false);
+    QObject::connect(pane, &CompilerPane::engineMade, &context,
+                     [&context](Engine* engine) { context.addBackgroundEngine(*engine); });
     QObject::connect(&context, &WorkbenchContext::activeChanged, pane, &CompilerPane::refresh);
     QObject::connect(&context, &WorkbenchContext::answered, pane,
                      [pane](const JobAnswerPointer& answer) { pane->follow(answer->report); });

@@ -1,5 +1,7 @@
+#include "base/memory_limit.h"
 #include "language/language_service.h"
 #include "protocol/channel.h"
+#include "protocol/memory_allowance.h"
 
 #include <cstdlib>
 
@@ -10,6 +12,10 @@ clyde::LanguageAnswer respond(clyde::LanguageService& service, std::string_view 
     const auto request = clyde::decodeLanguageRequest(payload);
     if (!request)
         return request.error();
+    const auto allowance = clyde::clangAllowance(payload.size());
+    if (!allowance)
+        return allowance.error();
+    const clyde::MemoryLimit limit(*allowance);
     return std::visit(
         [&service](const auto& question) -> clyde::LanguageAnswer {
             auto answer = service.answer(question);

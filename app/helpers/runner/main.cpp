@@ -1,6 +1,7 @@
 #include "base/files.h"
 #include "base/hash.h"
 #include "remote/agent.h"
+#include "remote/runner_leftovers.h"
 #include "runtime/server.h"
 
 #include <unistd.h>
@@ -27,9 +28,10 @@ int main(int argc, char** argv)
     // The parent removes the folder too, unless it was killed.
     clyde::Channel channel([folder] {
         std::error_code ignored;
-        std::filesystem::remove_all("clyde-headers", ignored);
-        std::filesystem::remove_all("pocl", ignored);
-        std::filesystem::remove("driver.icd", ignored);
+        clyde::removeListedTemporaryFiles(folder);
+        for (const char* name :
+             {"clyde-headers", "pocl", "driver.icd", clyde::temporaryFileList, clyde::runnerTemporaryFolder})
+            std::filesystem::remove_all(name, ignored);
         std::filesystem::remove(folder, ignored);
     });
     clyde::serveRunnerRequests(channel, cacheFolder != nullptr ? cacheFolder : "");

@@ -1,4 +1,4 @@
-// The two functions by which the ICD loader puts this library between a program and its drivers.
+// The functions by which the ICD loader puts this library between a program and its drivers.
 
 #include "capture/layer/objects.h"
 
@@ -41,6 +41,19 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch* target, cl_uint* ownE
     layer::watchLaunches(table, spool, *filter, *ledger);
     ++(*ledger)->processes;
     *ownTable = &table;
+    return CL_SUCCESS;
+}
+
+/// Version 1.0.1 of cl_loader_layers has these two. Loaders that follow it may refuse a layer without them.
+cl_int clInitLayerWithProperties(cl_uint entries, const cl_icd_dispatch* target, cl_uint* ownEntries,
+                                 const cl_icd_dispatch** ownTable, const cl_ulong* /*properties*/)
+{
+    return clInitLayer(entries, target, ownEntries, ownTable);
+}
+
+/// Each launch is on disk before its call returns, so nothing is left to do.
+cl_int clDeinitLayer()
+{
     return CL_SUCCESS;
 }
 }

@@ -88,7 +88,7 @@ void noteOptions(cl_program program, const char* text, const TextOverlay& embedd
     if (!description || description->source.sources.empty() || !description->module.empty())
         return;
     const std::string here = absolutePath(".");
-    Result<BuildOptions> options = sortBuildOptions(text != nullptr ? text : "", here);
+    Result<BuildOptions> options = sortBuildOptions(text != nullptr ? text : "", here, Quoting::Driver);
     if (!options) {
         remember(program, std::nullopt);
         return;
@@ -101,6 +101,10 @@ void noteOptions(cl_program program, const char* text, const TextOverlay& embedd
     if (!embedded.empty())
         source.includeFolders.insert(source.includeFolders.begin(), embeddedFolder);
     source.includeFolders.push_back(here);
+    source.forcedIncludes.clear();
+    for (const std::string& name : options->forcedIncludes)
+        if (const Result<std::string> path = findForcedInclude(name, here, source, embedded))
+            source.forcedIncludes.push_back(*path);
     collectHeaders(source, embedded);
     remember(program, description);
 }
@@ -135,10 +139,12 @@ std::optional<Program> joinUnits(std::span<const cl_program> units)
             return std::nullopt;
         ProgramSource& source = whole.source;
         if (!source.sources.empty() &&
-            (source.defines != unit->source.defines || source.options != unit->source.options))
+            (source.defines != unit->source.defines || source.options != unit->source.options ||
+             source.forcedIncludes != unit->source.forcedIncludes))
             return std::nullopt;
         source.defines = unit->source.defines;
         source.options = unit->source.options;
+        source.forcedIncludes = unit->source.forcedIncludes;
         source.sources.insert(source.sources.end(), unit->source.sources.begin(), unit->source.sources.end());
         for (const std::string& folder : unit->source.includeFolders)
             if (std::ranges::count(source.includeFolders, folder) == 0)

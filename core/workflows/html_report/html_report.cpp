@@ -140,6 +140,8 @@ private:
             for (const Define& define : program->source.defines)
                 words.push_back(fmt::format("-D{}={}", define.name, define.value));
             words.insert(words.end(), program->source.options.begin(), program->source.options.end());
+            for (const std::string& header : program->source.forcedIncludes)
+                words.push_back("-include " + fileNameOf(header));
         }
         return words.empty() ? "" : "<pre>" + escaped(fmt::to_string(fmt::join(words, "  "))) + "</pre>\n";
     }

@@ -1,6 +1,7 @@
 #include "workflows/tune/local_sizes.h"
 
 #include "base/checked.h"
+#include "plan/launch_rules.h"
 #include "plan/launches.h"
 #include "plan/scope.h"
 #include "workflows/tune/axes.h"
@@ -84,7 +85,12 @@ StepGroup groupOfStep(const Experiment& experiment, const Report& prepared, cons
     constexpr std::uint64_t largestGroup = 4096;
     const StepSpec& spec = *placed.spec;
     const KernelInfo& kernel = *std::ranges::find(prepared.program->kernels, spec.kernel.text, &KernelInfo::name);
-    const std::uint64_t limit = std::min(prepared.device->maxWorkGroupSize, largestGroup);
+    // A required size that is tuned moves the kernel's own limit.
+    const std::uint64_t limit =
+        std::min(kernel.requiredLocalSize.empty()
+                     ? std::max(prepared.device->maxWorkGroupSize, groupLimit(kernel, *prepared.device))
+                     : groupLimit({}, *prepared.device),
+                 largestGroup);
     StepGroup group{step, fmt::format("{} {} {}", kernel.name, launch.global, launch.local),
                     double(checkedProduct(launch.global).value_or(0))};
     for (std::size_t along = 0; along < launch.global.size(); ++along) {

@@ -46,12 +46,36 @@ QString outputAlone(const QString& scene)
     return process.readAllStandardOutput();
 }
 
+/// The Python of an environment in the build folder, with PyOpenCL's wheel, which has an ICD loader of its own.
+QString pythonWithWheel()
+{
+    const QString folder = test::buildPath("tests/pyopencl-wheel").c_str();
+    if (!QFile::exists(folder + "/bin/pip"))
+        QProcess::execute("/usr/bin/python3", {"-m", "venv", folder});
+    QProcess::execute(folder + "/bin/pip", {"install", "--quiet", "--disable-pip-version-check",
+                                            "--only-binary=pyopencl", "pyopencl==2026.1.5"});
+    return folder + "/bin/python";
+}
+
 } // namespace
 
 class CaptureTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void recordsPyOpenClFromDebianAndFromItsWheel()
+    {
+        for (const QString& python : {QString("/usr/bin/python3"), pythonWithWheel()}) {
+            const test::ScratchFolder folder;
+            const test::CliResult result =
+                test::runClyde(folder, {"capture", "--json", "-o", "out", "--", python,
+                                        test::sourcePath("tests/data/capture/letters.py").c_str()});
+            QVERIFY2(launchesOf(result) == "letters 1 verified", (result.out + result.err).c_str());
+            QCOMPARE(result.json["output"].toString(), "97 24930 10 7\n");
+            CLYDE_VERIFY_CONTAINS(folder.read("out/letters-1/letters.clyde.toml"), "'ab'");
+        }
+    }
+
     void liftsKernelsOutOfAProgram()
     {
         const test::ScratchFolder folder;

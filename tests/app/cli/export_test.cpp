@@ -119,6 +119,19 @@ private slots:
         verifyBoth({}, {QString::fromStdString(test::sourcePath("tests/data/%1.toml")).arg(name)});
     }
 
+    void takesForcedIncludesAndLeavesOtherVendorsOptions()
+    {
+        const test::ScratchFolder folder;
+        folder.write("my lib/gain.h", "#define GAIN (C - 'a')\n");
+        folder.write("k.cl", "kernel void k(global int* y) { y[0] = GAIN; }");
+        folder.write("k.toml", R"(sources = "k.cl"
+            options = "-include 'my lib/gain.h' -DC='d' -cl-nv-maxrregcount 32"
+            buffers.y = { type = "int", shape = 1 }
+            steps = [{ kernel = "k", global = 1 }]
+            checks = [{ buffer = "y", values = [3] }])");
+        verifyBoth(folder, {"k.toml"});
+    }
+
     void buildsWithCMakeAndRunsUnderCTest()
     {
         const test::ScratchFolder folder;

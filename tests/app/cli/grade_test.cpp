@@ -47,6 +47,20 @@ class GradeTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aForcedIncludeOpensNoOtherFile()
+    {
+        const ScratchFolder folder;
+        writeTripling(folder);
+        folder.write("k.toml", "options = '-include lib/given.h'\n" + folder.read("k.toml"));
+        folder.write("lib/given.h", "#define GAIN 3\n");
+        const std::string secret = folder.write("lib/secret.h", rightAnswer);
+        folder.write("class/a.cl", answerWith("if (i < n) y[i] = GAIN * i;"));
+        folder.write("class/b.cl", "#include \"lib/secret.h\"\n");
+        folder.write("class/c.cl", "#include \"root" + secret + "\"\n");
+        QCOMPARE(statusesIn(runClyde(folder, {"grade", "k.toml", "class", "--json"})).join(' '),
+                 "ok build-failed build-failed");
+    }
+
     void aCrashOnTheDeviceAffectsNoOther()
     {
         const ScratchFolder folder;

@@ -160,8 +160,8 @@ private slots:
         const ScratchFolder folder;
         folder.write("k.cl", "#define TWICE(x) x x\n" + timesOver("TWICE(", 50) + ";" + timesOver(")", 50));
         const CliResult result = runCapped(folder, {"build", "k.cl", "--timeout", "3"});
-        QVERIFY2(result.status() == "timed-out" || result.status() == "crashed", result.out.c_str());
-        CLYDE_VERIFY_CONTAINS(result.messages(), "the driver's compiler");
+        CLYDE_VERIFY_STATUS(result, "build-failed");
+        CLYDE_VERIFY_CONTAINS(result.messages(), "the macro 'TWICE' expands to more than");
     }
 
     void refusesData_data()

@@ -69,9 +69,9 @@ private slots:
         row("macro that names itself", 0, "#define A B\n#define B A\nint f(int n) { return A; }");
 
         QString doubling = "#define M0 1\n";
-        for (int i = 1; i <= 60; ++i)
+        for (int i = 1; i <= 22; ++i)
             doubling += QString("#define M%1 M%2 M%2\n").arg(i).arg(i - 1);
-        row("macros past the limit", 0, doubling + "int f(int n) { return M60; }");
+        row("macros past the limit", 0, doubling + "int f(int n) { return M22; }");
         row("nesting past the limit", 0,
             "#define I(x) x\nint f(int n) { return " + QString("I(").repeated(20'000) + QString(")").repeated(20'000) +
                 "; }");
@@ -102,6 +102,36 @@ private slots:
              {"/k/b.cl", "int g(int);\nint f(int n) { return g(n); }\nkernel void k() { f(1); }"}}};
         QVERIFY(hasErrors(preflight(program, false)));
         QVERIFY(preflight(program, true).empty());
+    }
+
+    void findsRunawayMacros_data()
+    {
+        QTest::addColumn<QString>("source");
+        QTest::addColumn<bool>("isRefused");
+        const auto row = [](const char* name, const char* first, const QString& step, int levels, const char* use,
+                            bool isRefused) {
+            QString source = first;
+            for (int level = 1; level <= levels; ++level)
+                source += "\n#define " + QString(step)
+                                             .replace("NEW", QString("A%1").arg(level))
+                                             .replace("OLD", QString("A%1").arg(level - 1));
+            QTest::newRow(name) << source + '\n' + QString(use).replace("TOP", QString("A%1").arg(levels)) << isRefused;
+        };
+        row("doubling", "#define A0 1+", "NEW OLD OLD", 40, "TOP", true);
+        row("in brackets", "#define A0 1", "NEW (OLD + OLD)", 40, "TOP", true);
+        row("with parameters", "#define A0(x, y) x+y", "NEW(x, y) OLD(x, 1) * OLD((1, 2), y)", 40, "TOP(a, b)", true);
+        row("squaring", "#define A0(...) __VA_ARGS__ __VA_ARGS__", "NEW(x) OLD(OLD(x))", 7, "TOP(1)", true);
+        row("large but possible", "#define A0 1+", "NEW OLD OLD", 22, "TOP", false);
+        row("unused", "#define A0 1+", "NEW OLD OLD", 40, "", false);
+        row("skipped", "#define A0 1+", "NEW OLD OLD", 40, "#if 0\nTOP\n#endif", false);
+        const char* dropping = "#define DROP(x)\n#define ALIAS DROP\n#define QUOTE(x) #x\n#define A0 1+";
+        row("dropped", dropping, "NEW OLD OLD", 40, "#define ALL A22 DROP(TOP) ALIAS(TOP) QUOTE(TOP)\nALL", false);
+    }
+
+    void findsRunawayMacros()
+    {
+        QFETCH(QString, source);
+        QTEST(std::ranges::any_of(preflightOf(source.toStdString()), isRunawayMacro), "isRefused");
     }
 
     void warnsOfPlainInlineOnly()

@@ -58,6 +58,17 @@ class LaunchesTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void aKernelMayExceedTheGroupSizeThatRocmReports()
+    {
+        const DeviceInfo rocm{.maxWorkGroupSize = 256, .maxWorkItemSizes = {1024, 1024, 1024}};
+        QVERIFY(!findBrokenRule({{64, 64}}, {.requiredLocalSize = {32, 32, 1}, .maxWorkGroupSize = 1024}, rocm));
+        QVERIFY(!findBrokenRule({{2048}, {512}}, {.maxWorkGroupSize = 1024}, rocm));
+        CLYDE_VERIFY_CONTAINS(findBrokenRule({{2048}, {512}}, {.maxWorkGroupSize = 256}, rocm).value().message,
+                              "this kernel's limit of 256");
+        CLYDE_VERIFY_CONTAINS(findBrokenRule({{64, 64}, {64, 32}}, {.maxWorkGroupSize = 2048}, rocm).value().message,
+                              "the device's limit of 1024");
+    }
+
     void positionsAndNamesAgreeWithAPlainWalk()
     {
         QVERIFY(rc::check([] {

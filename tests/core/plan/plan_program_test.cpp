@@ -1,4 +1,5 @@
 #include "made_up_program.h"
+#include "plan/build_options.h"
 #include "support/test.h"
 
 using namespace clyde;
@@ -39,6 +40,56 @@ private slots:
         QCOMPARE(program->source.headers.at(0).path, "/p/my dir/h.h");
     }
 
+    void keepsCharacterConstants()
+    {
+        const std::string options = "-DA='a' -D B=' ' -DC='\\n' -DD=('x'+1) -DE='float' '-DF=\"s\"' -DG='\\'' ";
+        QCOMPARE(definesOf(programOf("sources = 'k.cl'", {.options = options})),
+                 "A='a', B=' ', C='\\n', D=('x'+1), E=float, F=\"s\", G='\\''");
+    }
+
+    void splitsCapturedOptionsLikeADriver()
+    {
+        const BuildOptions options = test::valueOf(sortBuildOptions(
+            "-DA='RIFF' -D B=\"3 + 4\" -DC='\"' -DD=\\\"a\\tb\\\" -I it's -I \"a b\"", "/p", Quoting::Driver));
+        QCOMPARE(options.defines,
+                 (std::vector<Define>{{"A", "'RIFF'"}, {"B", "3 + 4"}, {"C", "'\"'"}, {"D", "\"a\\tb\""}}));
+        QCOMPARE(options.includeFolders, (std::vector<std::string>{"/p/it's", "/p/a b"}));
+    }
+
+    void theLaterOfDefineAndUndefineWins()
+    {
+        const auto program = programOf("sources = 'k.cl'\noptions = '-DA -UA -UB -DB=2'");
+        QCOMPARE(definesOf(program), "B=2");
+        QVERIFY(program->source.options.empty());
+    }
+
+    void eachVendorGetsItsOwnOptions()
+    {
+        const ProgramSource source = test::valueOf(programOf(R"(sources = "k.cl"
+            options = """-cl-nv-maxrregcount 32 -cl-nv-opt-level=3 -x clc++ -ze-opt-large-register-file -xcl
+                -cl-intel-reqd-eu-thread-count 4 -mwavefrontsize64 -mllvm -amdgpu-early-inline-all=true -g0""")"))
+                                         .source;
+        const auto optionsOn = [&source](const char* platform) {
+            return spellBuildOptions(optionsForDevice(source, {.platform = platform, .type = DeviceType::Gpu}), {});
+        };
+        QCOMPARE(optionsOn("NVIDIA CUDA"), "-cl-nv-maxrregcount 32 -cl-nv-opt-level=3 -x clc++ -g0");
+        QCOMPARE(optionsOn("Intel(R) OpenCL Graphics"),
+                 "-x clc++ -ze-opt-large-register-file -cl-intel-reqd-eu-thread-count 4 -g0");
+        QCOMPARE(optionsOn("AMD Accelerated Parallel Processing"),
+                 "-x clc++ -mwavefrontsize64 -mllvm -amdgpu-early-inline-all=true -g0");
+        QCOMPARE(optionsOn("rusticl"), "-x clc++ -g0");
+    }
+
+    void forcedIncludesJoinTheSnapshot()
+    {
+        const ProgramSource source = test::valueOf(programOf(R"(sources = "other.cl"
+            options = "-isystem 'my dir' -I first -include k.cl --include=h.h")"))
+                                         .source;
+        QCOMPARE(source.includeFolders, (std::vector<std::string>{"/p", "/p/first", "/p/my dir"}));
+        QCOMPARE(source.forcedIncludes, (std::vector<std::string>{"/p/k.cl", "/p/my dir/h.h"}));
+        QVERIFY(source.findFile("/p/k.cl") && source.findFile("/p/my dir/h.h") && source.options.empty());
+    }
+
     void writesDefinesExactly()
     {
         QCOMPARE(definesOf(programOf(R"(sources = "k.cl"
@@ -70,10 +121,14 @@ private slots:
         const auto withSource = [](const char* message, const QString& line) {
             QTest::newRow(message) << "sources = 'k.cl'\n" + line;
         };
-        for (const char* option :
-             {"-Xclang", "-load", "-fplugin=x.so", "-o", "@file", "-Wp,-MD,x", "-mllvm", "-include"})
+        for (const char* option : {"-Xclang", "-load", "-fplugin=x.so", "-o", "@file", "-Wp,-MD,x", "-mllvm",
+                                   "-include", "-include-pch", "-mllvm -load=x.so", "-x assembler", "-fmodules",
+                                   "-fms-extensions", "-module-dependency-dir", "-ivfsoverlay", "-save-temps"})
             withSource(option, QString("options = '-w %1'").arg(option));
         withSource("'-cl-mad-enable -o x' is not", R"(options = '"-cl-mad-enable -o x"')");
+        withSource("'-cl-nv-verbose -o' is not", R"(options = '"-cl-nv-verbose -o"')");
+        withSource("-include names 'absent.h'", "options = '-include absent.h'");
+        withSource("not a regular file", "options = '-include /dev/zero'");
         withSource("-I needs a folder", "options = '-w -I'");
         withSource("never close it", "options = '-DA=\"1'");
         withSource("'1A' cannot be the name", "options = '-D1A'");

@@ -1,5 +1,6 @@
 #include "runtime/disk_cache.h"
 #include "runtime/guard_zone.h"
+#include "runtime/staged_headers.h"
 #include "support/paths.h"
 #include "support/test.h"
 
@@ -25,6 +26,14 @@ private slots:
             zone[first] = zone[last] = std::byte(0);
             RC_ASSERT(guard.findDamage()->first == first && guard.findDamage()->last == last);
         }));
+    }
+
+    void aLogThatCountsThePreambleIsPutRight()
+    {
+        const std::string log = "<kernel>:12:5: error: x\n/p/a.h:12:1: note: in <kernel>: y\n";
+        QCOMPARE(withoutPreambleLines(log, {}), log);
+        QCOMPARE(withoutPreambleLines(log, {.forcedIncludes = {"/p/a.h", "/p/b.h"}}),
+                 "<kernel>:9:5: error: x\n/p/a.h:12:1: note: in <kernel>: y\n");
     }
 
     void theDiskCacheEvictsWhatWasUsedLongestAgo()

@@ -1,10 +1,14 @@
 #include "support/drivers.h"
 #include "support/paths.h"
+#include "support/processes.h"
 #include "support/test.h"
 #include "workflows/analysis.h"
 #include "workflows/layouts.h"
 
 #include <QDir>
+#include <QScopeGuard>
+
+#include <unistd.h>
 
 #include <csignal>
 
@@ -14,18 +18,9 @@ using test::valueOf;
 namespace {
 
 /// The ids of this process's children that host libclang.
-QList<int> languageHelpers()
+std::vector<int> languageHelpers()
 {
-    QList<int> ids;
-    const auto textOf = [](const QString& path) {
-        QFile file(path);
-        return file.open(QIODevice::ReadOnly) ? QString(file.readAll()) : QString();
-    };
-    for (const QString& thread : QDir("/proc/self/task").entryList(QDir::Dirs | QDir::NoDotAndDotDot))
-        for (const QString& child : textOf("/proc/self/task/" + thread + "/children").split(' ', Qt::SkipEmptyParts))
-            if (textOf("/proc/" + child + "/cmdline").contains("clyde-language"))
-                ids << child.toInt();
-    return ids;
+    return test::childrenNamed(getpid(), "clyde-language");
 }
 
 } // namespace
@@ -42,6 +37,18 @@ class ClangWorkflowsTest : public QObject {
 
 private slots:
     void initTestCase() { qputenv("OCL_ICD_VENDORS", test::driverRegistry({"pocl", "oclgrind"}).toUtf8()); }
+
+    void theLanguageHelperHasAMemoryLimit()
+    {
+        qputenv("CLYDE_MEMORY_GIB", "0.25");
+        const auto restore = qScopeGuard([] { qunsetenv("CLYDE_MEMORY_GIB"); });
+        Session session;
+        const Result<Analysis> hungry =
+            analyseProgram(session, requestFor("constant int t[] = {[200000000] = 1};"), {});
+        QVERIFY(!hungry);
+        CLYDE_VERIFY_CONTAINS(hungry.error().message, "needed more than 256");
+        QVERIFY(analyseProgram(session, requestFor("kernel void k() {}"), {}));
+    }
 
     void devicesConfirmLayouts_data()
     {
@@ -89,7 +96,7 @@ private slots:
     {
         Session session;
         QCOMPARE(runExperiment(session, requestFor("kernel void k(global int* a) { a[0] = 1; }")).status, Status::Ok);
-        QVERIFY(languageHelpers().isEmpty());
+        QVERIFY(languageHelpers().empty());
 
         const Report report = buildProgram(session, requestFor("kernel void k(global int* a) { a[0] = 1 }"));
         QCOMPARE(report.diagnostics.size(), 1U);
