@@ -239,7 +239,8 @@ void suggestTraces(Report& report, const Request& request)
             continue;
         diagnostic = std::ranges::find(diagnostic, report.diagnostics.end(), Origin::Check, &Diagnostic::origin);
         std::string& help = diagnostic++->help;
-        if (std::holds_alternative<ExpectedSum>(check.expected) || report.source->source.sources.empty())
+        if (std::holds_alternative<ExpectedSum>(check.expected) || report.run->checks[index].provesNothing() ||
+            report.source->source.sources.empty())
             continue;
         const BufferPlan& buffer = report.plan->buffers[check.buffer];
         const Mismatch& first = report.run->checks[index].comparison.first.front();

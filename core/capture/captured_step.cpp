@@ -1,6 +1,5 @@
 #include "capture/captured_step.h"
 
-#include "capture/captured_tolerance.h"
 #include "experiment/toml_edit.h"
 #include "plan/image_formats.h"
 
@@ -67,10 +66,9 @@ std::string declarationOf(const ParameterInfo& parameter)
 
 class StepCapturer {
 public:
-    StepCapturer(const recording::Launch& launch, const std::vector<ParameterInfo>& parameters, const TypeTable& types,
-                 const DataPaths& dataPaths)
-        : m_launch(launch), m_parameters(parameters), m_types(types), m_dataPaths(dataPaths),
-          m_names(launch.memories.size()), m_typeNames(launch.memories.size())
+    StepCapturer(const recording::Launch& launch, const std::vector<ParameterInfo>& parameters, const TypeTable& types)
+        : m_launch(launch), m_parameters(parameters), m_types(types), m_names(launch.memories.size()),
+          m_typeNames(launch.memories.size())
     {
         m_result.dataFiles.resize(launch.memories.size());
     }
@@ -101,8 +99,6 @@ public:
             for (const auto& [name, value] : byName)
                 text += fmt::format("{} = {}\n", tomlKey(name), value);
         }
-        if (!m_checks.empty())
-            text += "\n# What the launch left in the program's own run." + m_checks;
         return m_result;
     }
 
@@ -194,7 +190,8 @@ private:
             const std::string channel = CLYDE_TRY(nameOfCode(channelTypes(), memory.image->channel, "channel type"));
             m_result.text += fmt::format("\n[images.{}]\norder = {}\nchannel = {}\nshape = {}\n", tomlKey(name), order,
                                          channel, listOfSizes(memory.image->shape));
-            type = vectorType(std::ranges::find(channelTypes(), memory.image->channel, &ChannelType::code)->scalar);
+            type = pixelTypeOf(*std::ranges::find(channelOrders(), memory.image->order, &ChannelOrder::code),
+                               *std::ranges::find(channelTypes(), memory.image->channel, &ChannelType::code));
         } else {
             type = elementTypeOf(index, first);
             m_typeNames[index] = type.name;
@@ -208,8 +205,7 @@ private:
         for (std::size_t i = first; i < m_parameters.size(); ++i)
             isOutput |= passes(i, index) && !m_parameters[i].isReadOnly;
         if (m_launch.finished && isOutput)
-            m_checks += fmt::format("\n[[checks]]\nbuffer = {}\nfile = {}\n{}", tomlString(name), tomlString(after),
-                                    toleranceLines(type, m_dataPaths(index, memory.changed)));
+            m_result.outputs.push_back({name, memory.image.has_value(), type, before, after});
         return {};
     }
 
@@ -241,19 +237,17 @@ private:
     const recording::Launch& m_launch;
     const std::vector<ParameterInfo>& m_parameters;
     const TypeTable& m_types;
-    const DataPaths& m_dataPaths;
     std::vector<std::string> m_names; ///< of each memory that has been declared
     std::vector<std::string> m_typeNames;
-    std::string m_checks;
     CapturedStep m_result;
 };
 
 } // namespace
 
 Result<CapturedStep> captureStep(const recording::Launch& launch, const std::vector<ParameterInfo>& parameters,
-                                 const TypeTable& types, const DataPaths& dataPaths)
+                                 const TypeTable& types)
 {
-    return StepCapturer(launch, parameters, types, dataPaths).capture();
+    return StepCapturer(launch, parameters, types).capture();
 }
 
 } // namespace clyde

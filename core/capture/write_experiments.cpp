@@ -1,7 +1,7 @@
 #include "base/units.h"
 #include "capture/capture.h"
+#include "capture/captured_checks.h"
 #include "capture/captured_program.h"
-#include "capture/captured_step.h"
 #include "experiment/toml_edit.h"
 #include "plan/device_choice.h"
 #include "plan/draft.h"
@@ -58,6 +58,10 @@ public:
         if (!m_launch.finished)
             captured.notes.emplace_back("the launch did not finish, so it has no checks");
         verify(captured);
+        if (!m_outputs.empty() && std::ranges::none_of(m_launch.memories, &recording::Memory::changed) &&
+            !(captured.outcome == CaptureOutcome::Verified && clearAnOutput()))
+            captured.notes.emplace_back(
+                "the launch changed no buffer, so a kernel that does nothing passes its checks");
         return captured;
     }
 
@@ -93,18 +97,15 @@ private:
     {
         const Report built = buildProgram(m_session, m_experiment);
         std::vector<ParameterInfo> parameters(m_launch.arguments.size());
-        const DataPaths dataPaths = [this](std::size_t memory, bool isAfter) {
-            return m_spool.dataPath(m_entry, memory, isAfter);
-        };
         if (!built.program)
-            return captureStep(m_launch, parameters, {}, dataPaths);
+            return captureStep(m_launch, parameters, {});
         const auto kernel = std::ranges::find(built.program->kernels, m_launch.kernel, &KernelInfo::name);
         if (kernel != built.program->kernels.end() && kernel->parameters.size() == parameters.size())
             parameters = kernel->parameters;
         const std::vector<std::string> names =
             typesNeeded(experimentOfSources(m_program.sources), {{.parameters = parameters}});
-        return captureStep(m_launch, parameters, findUsableLayouts(m_session, *built.program, names, m_request.timeout),
-                           dataPaths);
+        return captureStep(m_launch, parameters,
+                           findUsableLayouts(m_session, *built.program, names, m_request.timeout));
     }
 
     void useOwnDevice()
@@ -145,8 +146,36 @@ private:
             if (after != before)
                 CLYDE_TRY(moveData(memory, true, after));
         }
-        return save(path, fmt::format("# Launch {} of {}, captured on {}.\n{}{}", m_launch.number, m_stem,
-                                      tomlString(m_launch.device), m_program.head(), step.text));
+        m_text = fmt::format("# Launch {} of {}, captured on {}.\n{}{}", m_launch.number, m_stem,
+                             tomlString(m_launch.device), m_program.head(), step.text);
+        m_outputs = step.outputs;
+        if (!m_outputs.empty())
+            m_text += "\n# What the launch left in the program's own run.";
+        for (const CapturedOutput& output : m_outputs)
+            m_text += CLYDE_TRY(checksOf(output, m_folder));
+        return save(path, m_text);
+    }
+
+    /// An output may hold the right values already, as in a program's second launch, and then a kernel that does
+    /// nothing would pass. So it starts from other values, if the kernel makes the recorded ones from those too.
+    bool clearAnOutput()
+    {
+        for (const CapturedOutput& output : m_outputs) {
+            for (const char* fill : {"0", "1"}) {
+                const TomlPath table{output.isImage ? "images" : "buffers", output.name};
+                Result<TomlEditor> editor = TomlEditor::open(m_text);
+                if (!editor || !editor->set(table / "fill", fill) || !editor->remove(table / "file"))
+                    break;
+                Request request = m_experiment;
+                request.unsaved[request.files.front()] = editor->text();
+                const Report report = runExperiment(m_session, request);
+                if (report.status != Status::Ok)
+                    break;
+                if (std::ranges::any_of(report.run->buffers, &BufferResult::changed))
+                    return save(request.files.front(), editor->text()).has_value();
+            }
+        }
+        return false;
     }
 
     /// A launch that did not finish is not run again: it may be what crashed the program.
@@ -172,6 +201,8 @@ private:
     std::string m_stem;
     CapturedProgram m_program;
     std::string m_folder;
+    std::string m_text;
+    std::vector<CapturedOutput> m_outputs;
     Request m_experiment;
     bool m_failedToWrite = false;
 };

@@ -25,31 +25,35 @@ Int128 rankOf(Scalar scalar, double value)
     return value < 0 ? -rank : rank;
 }
 
-bool isClose(double actual, double expected, const Tolerance& tolerance)
+bool isClose(double actual, double expected, double absolute, double relative)
 {
-    const double bound = tolerance.absolute + tolerance.relative * std::fabs(expected);
+    const double bound = absolute + relative * std::fabs(expected);
     constexpr double largest = std::numeric_limits<double>::max();
     return std::fabs(actual - expected) <= (bound < largest ? bound : largest);
 }
 
-/// A quick first look, which leaves ulps, NaN and infinities to matches().
+/// A quick first look, which leaves ulps, NaN and infinities to matches(). `absolutes` repeats along the values.
 template <typename T>
 CLYDE_VECTORISED bool allClose(const std::byte* actual, const std::byte* expected, std::size_t count,
-                               Tolerance tolerance)
+                               std::span<const double> absolutes, double relative)
 {
     std::int64_t far = 0;
-    for (std::size_t i = 0; i < count; ++i)
-        far += isClose(loadAs<T>(actual, i), loadAs<T>(expected, i), tolerance) ? 0 : 1;
+    for (std::size_t at = 0; at < count; at += absolutes.size()) {
+        const std::size_t size = std::min(absolutes.size(), count - at);
+        for (std::size_t i = 0; i < size; ++i)
+            far += isClose(loadAs<T>(actual, at + i), loadAs<T>(expected, at + i), absolutes[i], relative) ? 0 : 1;
+    }
     return far == 0;
 }
 
-bool surelyMatch(const Scalars& actual, const Scalars& expected, const Tolerance& tolerance)
+bool surelyMatch(const Scalars& actual, const Scalars& expected, std::span<const double> absolutes, double relative)
 {
     return actual.scalar == expected.scalar && withNativeType(actual.scalar, [&]<typename T>(T) {
                if (std::memcmp(actual.data, expected.data, actual.count * sizeof(T)) == 0)
                    return true;
-               if constexpr (std::is_floating_point_v<T>)
-                   return allClose<T>(actual.data, expected.data, actual.count, tolerance);
+               if constexpr (std::is_floating_point_v<T> || sizeof(T) < sizeof(double))
+                   return allClose<T>(actual.data, expected.data, actual.count, absolutes,
+                                      std::is_floating_point_v<T> ? relative : 0);
                return false;
            });
 }
@@ -61,8 +65,10 @@ Number numberAt(const Scalars& values, std::size_t index)
 
 double distanceBetween(const Number& a, const Number& b)
 {
-    if (a.isInteger() && b.isInteger())
-        return std::fabs(static_cast<double>(a.toWhole().value_or(0) - b.toWhole().value_or(0)));
+    // A double cannot hold every long.
+    if (a.isInteger() || b.isInteger())
+        if (const std::optional<Int128> wholeA = a.toWhole(), wholeB = b.toWhole(); wholeA && wholeB)
+            return std::fabs(static_cast<double>(*wholeA - *wholeB));
     return std::fabs(a.toDouble() - b.toDouble());
 }
 
@@ -101,19 +107,31 @@ public:
     bool wasWrong(std::size_t element) const { return m_wrong[element]; }
 
 private:
+    /// Those of a lane's columns, repeated to a length that is worth a vectorised loop.
+    std::span<const double> absolutesOf(std::size_t lane)
+    {
+        const ColumnRange columns = m_actualLanes[lane].columns;
+        m_absolutes.resize(m_actualLanes.size());
+        std::vector<double>& absolutes = m_absolutes[lane];
+        for (const std::size_t size = columns.count * std::min<std::uint64_t>(m_block, 256); absolutes.size() < size;)
+            absolutes.push_back(
+                m_tolerance.absoluteFor(m_actualLanes[lane].scalar, columns.first + absolutes.size() % columns.count));
+        return absolutes;
+    }
+
     void compareLane(std::size_t lane, std::uint64_t first, Comparison& result)
     {
         const Scalars actual = m_actual.scalars(m_actualLanes[lane]);
         const Scalars expected = m_expected.scalars(m_expectedLanes[lane]);
-        if (surelyMatch(actual, expected, m_tolerance))
-            return;
         const ColumnRange columns = m_actualLanes[lane].columns;
+        if (surelyMatch(actual, expected, absolutesOf(lane), m_tolerance.relative))
+            return;
         std::size_t kept = 0;
         for (std::size_t element = 0, i = 0; i < actual.count; ++element) {
             for (std::size_t column = 0; column < columns.count; ++column, ++i) {
                 const Number got = numberAt(actual, i);
                 const Number wanted = numberAt(expected, i);
-                if (matches(actual.scalar, got, wanted, m_tolerance))
+                if (matches(actual.scalar, got, wanted, m_tolerance, columns.first + column))
                     continue;
                 result.mismatchedElements += m_wrong[element] ? 0 : 1;
                 m_wrong[element] = true;
@@ -132,20 +150,27 @@ private:
     std::uint64_t m_block;
     std::vector<Lane> m_actualLanes;
     std::vector<Lane> m_expectedLanes;
+    std::vector<std::vector<double>> m_absolutes;
     std::vector<bool> m_wrong;
 };
 
 } // namespace
 
-bool matches(Scalar scalar, const Number& actual, const Number& expected, const Tolerance& tolerance)
+double Tolerance::absoluteFor(Scalar scalar, std::size_t column) const
+{
+    return isFloating(scalar) && !floatAbsolutes.empty() ? floatAbsolutes[column] : absolute;
+}
+
+bool matches(Scalar scalar, const Number& actual, const Number& expected, const Tolerance& tolerance,
+             std::size_t column)
 {
     if (!isFloating(scalar))
-        return actual.toWhole() == expected.toWhole();
+        return distanceBetween(actual, expected) <= tolerance.absolute;
     const double got = actual.toDouble();
     const double wanted = expected.toDouble();
     if (!std::isfinite(got) || !std::isfinite(wanted))
         return got == wanted || (std::isnan(got) && std::isnan(wanted));
-    if (isClose(got, wanted, tolerance))
+    if (isClose(got, wanted, tolerance.absoluteFor(scalar, column), tolerance.relative))
         return true;
     const Int128 steps = rankOf(scalar, got) - rankOf(scalar, wanted);
     return (steps < 0 ? -steps : steps) <= tolerance.ulps;

@@ -10,11 +10,15 @@
 
 namespace clyde {
 
-/// A float passes within `absolute + relative * |expected|`, or within `ulps`. Integers compare exactly.
+/// A float passes within `absolute + relative * |expected|`, or within `ulps`. An integer passes within `absolute`.
 struct Tolerance {
     double absolute = 0;
     double relative = 0;
     std::uint64_t ulps = 0;
+    std::vector<double> floatAbsolutes; ///< empty, or for each column what takes the place of `absolute` for floats
+
+    double absoluteFor(Scalar scalar, std::size_t column) const;
+    bool operator==(const Tolerance&) const = default;
 };
 
 struct Mismatch {
@@ -31,7 +35,8 @@ struct Comparison {
 };
 
 /// NaN matches only NaN, and an infinity only itself.
-bool matches(Scalar scalar, const Number& actual, const Number& expected, const Tolerance& tolerance);
+bool matches(Scalar scalar, const Number& actual, const Number& expected, const Tolerance& tolerance,
+             std::size_t column = 0);
 
 /// Compares `columns`, or all of them, on all cores. Both arrays have the same count and the same number of
 /// columns; their scalar types may differ. Padding is ignored.

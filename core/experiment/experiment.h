@@ -77,6 +77,7 @@ struct BufferSpec {
     ContentsSpec contents;
     std::vector<FieldSpec> fields;
     std::vector<EditSpec> edits;
+    bool isCompared = true;
 };
 
 /// A launch, or a group if `kernel` is empty.
@@ -105,6 +106,7 @@ struct CheckSpec {
     std::optional<Quantity> absolute;
     std::optional<Quantity> relative;
     std::optional<Quantity> ulps;
+    std::vector<Word> mayChange;
 };
 
 struct VariantSpec {

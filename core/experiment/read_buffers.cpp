@@ -61,7 +61,7 @@ EditSpec readEdit(const TableReader& reader, const Entry& entry)
 void readElementType(const TableReader& reader, BufferSpec& buffer)
 {
     std::vector<std::string> keys = contentsKeys;
-    keys.insert(keys.end(), {"shape", "access", "seed", "fields", "edits"});
+    keys.insert(keys.end(), {"shape", "access", "seed", "fields", "edits", "compare"});
     if (buffer.isImage) {
         keys.insert(keys.begin(), {"order", "channel"});
         reader.allowKeys(keys);
@@ -86,6 +86,7 @@ BufferSpec readBuffer(const TableReader& top, const Entry& entry, bool isImage)
     reader.requireIdentifier(buffer.name);
     readElementType(reader, buffer);
     buffer.access = static_cast<Access>(reader.choice("access", {"read-write", "read-only", "write-only"}));
+    buffer.isCompared = reader.flag("compare", true);
     buffer.contents = readContents(reader);
     buffer.shape = reader.quantities("shape");
     if (buffer.contents.kind != Kind::Values && buffer.contents.kind != Kind::File)

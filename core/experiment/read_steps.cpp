@@ -59,7 +59,8 @@ CheckSpec readCheck(const TableReader& reader)
 {
     using Kind = CheckSpec::Kind;
     static const std::vector<std::string> kinds{"values", "file", "formula", "equals", "sum"};
-    reader.allowKeys({"buffer", "field", "values", "file", "formula", "equals", "sum", "abs", "rel", "ulp"});
+    reader.allowKeys(
+        {"buffer", "field", "values", "file", "formula", "equals", "sum", "abs", "rel", "ulp", "may_change"});
     reader.requireKey("buffer", R"("name")");
     CheckSpec check{reader.table().location};
     check.buffer = reader.word("buffer").value_or(Word());
@@ -77,6 +78,7 @@ CheckSpec readCheck(const TableReader& reader)
     check.absolute = reader.quantity("abs");
     check.relative = reader.quantity("rel");
     check.ulps = reader.quantity("ulp");
+    check.mayChange = reader.words("may_change");
     return check;
 }
 

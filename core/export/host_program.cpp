@@ -11,10 +11,10 @@ constexpr std::array<std::string_view, 3> fixedFiles{
 #include "fixed_files.inc"
 };
 
-constexpr std::array harnessNames{"Check",          "choose_device", "compute_formula", "copy_1d_image",
-                                  "divide_up",      "find_kernel",   "make_1d_array",   "nearest",
-                                  "read_data",      "read_file",     "remainder",       "round_up",
-                                  "run_and_report", "show",          "struct",          "uniform"};
+constexpr std::array harnessNames{"Check",       "choose_device", "compute_formula", "copy_1d_image", "divide_up",
+                                  "find_kernel", "make_1d_array", "nearest",         "read_data",     "read_file",
+                                  "remainder",   "round_up",      "run_and_report",  "show",          "struct",
+                                  "uniform",     "Watch"};
 
 std::string importsFor(const std::string& code)
 {
@@ -80,8 +80,9 @@ Result<std::vector<HostFile>> generateHostProgram(const Report& report, const Ov
     host::Writer writer(experiment, *report.plan, *report.program, language);
     host::writeBuild(writer);
     CLYDE_TRY(host::writeContents(writer));
-    const std::vector<std::string> expected = host::writeExpectations(writer);
+    const std::vector<host::Expectation> expected = host::writeExpectations(writer);
     host::writeUploads(writer);
+    host::declareWatches(writer);
     host::writeSteps(writer);
     host::writeDownloads(writer);
     host::writeChecks(writer, expected);

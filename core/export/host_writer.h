@@ -2,8 +2,16 @@
 
 #include "export/host_expressions.h"
 #include "export/host_types.h"
+#include "plan/check_sources.h"
 
 namespace clyde::host {
+
+/// The variables that watch one input of a reference.
+struct HostWatch {
+    WatchedInput input;
+    std::string variable;
+    std::string answerVariable; ///< if there is a WatchedInput::answer
+};
 
 /// What the parts of a host program share while they are written. The experiment gives the expressions, so that the
 /// program follows its params; the plan gives all that was decided about them.
@@ -34,6 +42,7 @@ struct Writer {
 
     std::vector<std::string> onHost; ///< the variables of each buffer
     std::vector<std::string> onDevice;
+    std::vector<HostWatch> watches;
     std::string iteration; ///< the variable of the innermost loop, if there is one
     std::string prelude;   ///< code that puts the defines that are no options before a source, ending in " + "
 
@@ -51,9 +60,24 @@ Result<> writeContents(Writer& writer);
 void writeUploads(Writer& writer);
 void writeSteps(Writer& writer);
 void writeDownloads(Writer& writer);
-/// Returns the variable that each check compares with; none for a sum.
-std::vector<std::string> writeExpectations(Writer& writer);
-void writeChecks(Writer& writer, const std::vector<std::string>& expected);
+void writeDownload(Writer& writer, std::size_t index);
+
+/// The variables that one check needs. Each may be empty.
+struct Expectation {
+    std::string values;   ///< what it compares with, unless it is a sum
+    std::string declared; ///< the bytes that its buffer held at the start
+};
+
+std::vector<Expectation> writeExpectations(Writer& writer);
+void writeChecks(Writer& writer, const std::vector<Expectation>& expected);
+
+enum class Look { Before, After };
+
+void declareWatches(Writer& writer);
+/// What the watches need to see around a step's own loop, or around the launch inside it.
+void writeLooks(Writer& writer, std::size_t step, Look look, bool isInLoop);
+/// Tells the variable `check` what the watches of a check saw.
+void writeSpoilage(Writer& writer, std::size_t check);
 
 /// Declares `variable` like a buffer, with the values of a short `list`, else those of `stored`, else zeros.
 void declareArray(Writer& writer, const std::string& variable, std::size_t like, const Value* list,

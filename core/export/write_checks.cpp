@@ -5,36 +5,35 @@
 namespace clyde::host {
 namespace {
 
-std::string toleranceOf(Writer& writer, const CheckSpec& spec, const Tolerance& tolerance)
+std::string toleranceOf(Writer& writer, const CheckSpec& spec)
 {
-    const auto bound = [&](const std::optional<Quantity>& given, double value) {
-        return writer.translator.real(given ? given->expression : Expression(value == 0 ? Number(0) : Number(value)));
+    const auto bound = [&](const std::optional<Quantity>& given) {
+        return writer.translator.real(given ? given->expression : Expression(Number(0)));
     };
-    const std::string absolute = bound(spec.absolute, tolerance.absolute);
+    const std::string absolute = bound(spec.absolute);
     std::string text = writer.body.format({", /*absolute*/ {}, /*relative*/ {}", ", absolute={}, relative={}"},
-                                          absolute, bound(spec.relative, tolerance.relative));
+                                          absolute, bound(spec.relative));
     if (spec.ulps)
         text += writer.body.format({", /*ulps*/ {}", ", ulps={}"}, writer.translator.whole(spec.ulps->expression));
     return text;
 }
 
-void writeSum(Writer& writer, const CheckSpec& spec, const CheckPlan& check, const ColumnRange& range, bool isExact)
+void writeSum(Writer& writer, const CheckSpec& spec, const CheckPlan& check, const ColumnRange& range)
 {
     Text& out = writer.body;
     const ElementType& type = writer.plan.buffers[check.buffer].contents.type;
     const std::string& name = writer.onHost[check.buffer];
     const std::vector<std::string> paths = writer.types.pathsOf(type, true);
     std::vector<std::string> columns;
-    out.say({"{} sum = 0;", ""}, isExact ? "Int128" : "long double");
     out.open({"for (std::size_t i = 0; i < {}.size(); ++i) {{", ""}, name);
     for (const std::string& path : std::span(paths).subspan(range.first, range.count)) {
-        out.say({"sum += {}[i]{};", ""}, name, path);
+        out.say({"check.add_term({}[i]{});", ""}, name, path);
         columns.push_back(name + path);
     }
     out.close();
     const Expression sum = expressionOf(spec.expected);
     const bool isWhole = std::get<ExpectedSum>(check.expected).sum.isInteger();
-    out.say({"check.compare_sum<{0}>(sum, {2});", "check.compare_sum([{1}], {2})"},
+    out.say({"check.compare_sum<{0}>({2});", "check.compare_sum([{1}], {2})"},
             columnsOf(type)[range.first].scalar == Scalar::Float ? "float" : "double", commaList(columns),
             isWhole ? writer.translator.whole(sum) : writer.translator.real(sum));
 }
@@ -48,41 +47,55 @@ void writeComparison(Writer& writer, const CheckPlan& check, const ColumnRange& 
     const std::vector<std::string> expectedPaths =
         other ? writer.types.pathsOf(writer.plan.buffers[other->buffer].contents.type, true) : paths;
     const std::string& name = writer.onHost[check.buffer];
-    writer.body.open({"for (std::size_t i = 0; i < {}.size(); ++i) {{", ""}, name);
     for (std::size_t column = range.first; column < range.first + range.count; ++column)
-        writer.body.say({"check.compare(i, {}, {}[i]{}, {}[i]{});", "check.compare({}, {}{}, {}{})"},
-                        stringLiteral(columns[column].name.empty() ? "" : '.' + columns[column].name), name,
-                        paths[column], expected, expectedPaths[column]);
-    writer.body.close();
+        writer.body.say(
+            {"check.compare({0}, {1}.size(), [&](std::size_t i) {{ return pair_of({1}[i]{2}, {3}[i]{4}); }});",
+             "check.compare({0}, {1}{2}, {3}{4})"},
+            stringLiteral(columns[column].name.empty() ? "" : '.' + columns[column].name), name, paths[column],
+            expected, expectedPaths[column]);
+}
+
+/// Whether the default tolerance depends on the buffer's having changed.
+bool needsDeclaredBytes(const Plan& plan, const CheckPlan& check)
+{
+    return check.isOutput && !check.tolerance && !std::holds_alternative<ExpectedSum>(check.expected) &&
+           std::ranges::any_of(columnsOf(plan.buffers[check.buffer].contents.type), isFloating, &Column::scalar);
 }
 
 } // namespace
 
-std::vector<std::string> writeExpectations(Writer& writer)
+std::vector<Expectation> writeExpectations(Writer& writer)
 {
-    std::vector<std::string> variables;
+    std::vector<Expectation> expectations;
     bool isFirst = true;
     for (const CheckPlan& check : writer.plan.checks) {
-        const CheckSpec& spec = writer.experiment.checks[variables.size()];
+        const CheckSpec& spec = writer.experiment.checks[expectations.size()];
+        const std::string& name = writer.plan.buffers[check.buffer].name;
         const auto* other = std::get_if<EqualsBuffer>(&check.expected);
-        if (other || spec.kind == CheckSpec::Kind::Sum) {
-            variables.push_back(other ? writer.onHost[other->buffer] : "");
-            continue;
-        }
-        if (std::exchange(isFirst, false))
+        const bool hasValues = !other && spec.kind != CheckSpec::Kind::Sum;
+        const bool keepsDeclared = needsDeclaredBytes(writer.plan, check);
+        Expectation& expectation = expectations.emplace_back(Expectation{other ? writer.onHost[other->buffer] : ""});
+        if ((hasValues || keepsDeclared) && std::exchange(isFirst, false))
             writer.body.heading("What the results should be.");
-        variables.push_back(writer.names.variable("expected_" + writer.plan.buffers[check.buffer].name));
+        if (keepsDeclared) {
+            expectation.declared = writer.names.variable(name + "_at_start");
+            writer.body.say({"const std::string {} = bytes_of({});", "{} = {}.tobytes()"}, expectation.declared,
+                            writer.onHost[check.buffer]);
+        }
+        if (!hasValues)
+            continue;
+        expectation.values = writer.names.variable("expected_" + name);
         const auto* array = std::get_if<Array>(&check.expected);
         const bool isListed = spec.kind == CheckSpec::Kind::Values && check.field.empty();
-        declareArray(writer, variables.back(), check.buffer, isListed ? &spec.expected : nullptr,
+        declareArray(writer, expectation.values, check.buffer, isListed ? &spec.expected : nullptr,
                      array ? array->stored : Bytes());
         if (const auto* formula = std::get_if<Formula>(&check.expected))
-            writeFormula(writer, variables.back(), check.buffer, *formula);
+            writeFormula(writer, expectation.values, check.buffer, *formula);
     }
-    return variables;
+    return expectations;
 }
 
-void writeChecks(Writer& writer, const std::vector<std::string>& expected)
+void writeChecks(Writer& writer, const std::vector<Expectation>& expected)
 {
     Text& out = writer.body;
     if (expected.empty()) {
@@ -96,16 +109,19 @@ void writeChecks(Writer& writer, const std::vector<std::string>& expected)
         const CheckSpec& spec = writer.experiment.checks[index];
         const BufferPlan& buffer = writer.plan.buffers[check.buffer];
         const ColumnRange range = *findColumns(buffer.contents.type, check.field);
-        const std::vector<Column> columns = columnsOf(buffer.contents.type);
-        const bool isExact =
-            std::ranges::none_of(std::span(columns).subspan(range.first, range.count), isFloating, &Column::scalar);
         out.open({"{{", ""});
         out.say({"Check check({}{});", "check = Check({}{})"}, stringLiteral(buffer.name),
-                isExact ? "" : toleranceOf(writer, spec, check.tolerance));
-        if (expected[index].empty())
-            writeSum(writer, spec, check, range, isExact);
+                check.tolerance ? toleranceOf(writer, spec) : "");
+        if (check.isComputed)
+            out.say({"check.is_computed = true;", "check.is_computed = True"});
+        if (!expected[index].declared.empty())
+            out.say({"check.is_untouched = bytes_of({}) == {};", "check.is_untouched = {}.tobytes() == {}"},
+                    writer.onHost[check.buffer], expected[index].declared);
+        writeSpoilage(writer, index);
+        if (expected[index].values.empty())
+            writeSum(writer, spec, check, range);
         else
-            writeComparison(writer, check, range, expected[index]);
+            writeComparison(writer, check, range, expected[index].values);
         out.say({"passed &= check.passed();", "passed &= check.passed()"});
         out.close();
     }

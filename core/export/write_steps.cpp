@@ -41,6 +41,8 @@ private:
     void writeSequence(const StepSpec& spec, const Sequence& sequence)
     {
         const std::string outer = m_writer.iteration;
+        if (sequence.step)
+            writeLooks(m_writer, *sequence.step, Look::Before, false);
         if (spec.repeat) {
             std::string passes = m_writer.translator.whole(spec.repeat->expression);
             if (m_out.isCpp() && passes.find_first_of("<>=?&|^") != std::string::npos)
@@ -49,10 +51,13 @@ private:
             m_out.open({"for (std::int64_t {0} = 0; {0} < {1}; ++{0}) {{", "for {0} in range({1}):"},
                        m_writer.iteration, passes);
         }
-        if (sequence.step)
+        if (sequence.step) {
+            writeLooks(m_writer, *sequence.step, Look::Before, true);
             writeLaunch(spec, m_writer.plan.steps[*sequence.step]);
-        else
+            writeLooks(m_writer, *sequence.step, Look::After, true);
+        } else {
             writeGroup(spec.steps, sequence.group);
+        }
         if (!sequence.swap.empty())
             m_out.say({"std::swap({0}, {1});", "{0}, {1} = {1}, {0}"}, m_writer.onDevice[sequence.swap[0]],
                       m_writer.onDevice[sequence.swap[1]]);
@@ -62,6 +67,8 @@ private:
                       m_writer.iteration, mostQueuedPasses);
         if (spec.repeat)
             m_out.close();
+        if (sequence.step)
+            writeLooks(m_writer, *sequence.step, Look::After, false);
         m_writer.iteration = outer;
     }
 

@@ -125,6 +125,20 @@ void writeUploads(Writer& writer)
     }
 }
 
+void writeDownload(Writer& writer, std::size_t index)
+{
+    Text& out = writer.body;
+    const BufferPlan& buffer = writer.plan.buffers[index];
+    if (buffer.image)
+        out.say({"queue.enqueueReadImage({0}, CL_TRUE, {{0, 0, 0}}, {2}, 0, 0, {1}.data());",
+                 "{3}(queue, {1}, {0}, origin=(0, 0, 0), region={2})"},
+                writer.onDevice[index], writer.onHost[index], regionOf(writer, index), pythonCopyFor(*buffer.image));
+    else
+        out.say({"queue.enqueueReadBuffer({0}, CL_TRUE, 0, size_in_bytes({1}), {1}.data());",
+                 "cl.enqueue_copy(queue, {1}, {0})"},
+                writer.onDevice[index], writer.onHost[index]);
+}
+
 void writeDownloads(Writer& writer)
 {
     Text& out = writer.body;
@@ -135,15 +149,7 @@ void writeDownloads(Writer& writer)
         const BufferPlan& buffer = writer.plan.buffers[index];
         if (!wanted[index])
             continue;
-        if (buffer.image)
-            out.say({"queue.enqueueReadImage({0}, CL_TRUE, {{0, 0, 0}}, {2}, 0, 0, {1}.data());",
-                     "{3}(queue, {1}, {0}, origin=(0, 0, 0), region={2})"},
-                    writer.onDevice[index], writer.onHost[index], regionOf(writer, index),
-                    pythonCopyFor(*buffer.image));
-        else
-            out.say({"queue.enqueueReadBuffer({0}, CL_TRUE, 0, size_in_bytes({1}), {1}.data());",
-                     "cl.enqueue_copy(queue, {1}, {0})"},
-                    writer.onDevice[index], writer.onHost[index]);
+        writeDownload(writer, index);
         if (const ElementType& type = buffer.contents.type; !type.isStruct() && type.width != 3)
             out.say({"show<{0}>({1}, {2});", "show({1}, {2})"}, writer.types.nameOf(type.scalar),
                     stringLiteral(buffer.name), writer.onHost[index]);

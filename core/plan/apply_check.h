@@ -4,8 +4,8 @@
 
 namespace clyde {
 
-/// Applies a check to the final contents of all buffers. `fromFormula` has the values of a formula check.
-CheckResult applyCheck(const CheckPlan& check, const std::vector<Array>& contents,
-                       const std::optional<Array>& fromFormula);
+/// The one rule for whether a result is right. `actual` is what the run left in the check's buffer, and `changed`
+/// whether that differs from its declared contents. `expected` has the values of any check but a sum.
+CheckResult applyCheck(const CheckPlan& check, const Array& actual, bool changed, const Array* expected);
 
 } // namespace clyde

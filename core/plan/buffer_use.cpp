@@ -3,8 +3,6 @@
 #include "base/checked.h"
 #include "plan/launches.h"
 
-#include <map>
-
 namespace clyde {
 namespace {
 
@@ -26,8 +24,13 @@ std::uint64_t workItemsOf(const Plan& plan, std::size_t step)
     return checkedProduct(launch->global).value_or(0);
 }
 
-/// The first and the last launch of one step.
-using LaunchExtent = std::pair<std::uint64_t, std::uint64_t>;
+void addSwapPartners(const Sequence& sequence, std::set<std::size_t>& partners)
+{
+    if (std::ranges::any_of(sequence.swap, [&partners](std::size_t buffer) { return partners.contains(buffer); }))
+        partners.insert(sequence.swap.begin(), sequence.swap.end());
+    for (const Sequence& inner : sequence.group)
+        addSwapPartners(inner, partners);
+}
 
 /// `start` is where `sequence` first begins, and `lastStart` where it begins for the last time.
 void findExtents(const Sequence& sequence, std::uint64_t start, std::uint64_t lastStart,
@@ -38,7 +41,7 @@ void findExtents(const Sequence& sequence, std::uint64_t start, std::uint64_t la
         return;
     lastStart += count - count / sequence.repeat;
     if (sequence.step)
-        extents[*sequence.step] = {start, lastStart};
+        extents[*sequence.step] = {start, lastStart, sequence.repeat};
     for (const Sequence& part : sequence.group) {
         findExtents(part, start, lastStart, extents);
         start += launchCount(part);
@@ -48,15 +51,40 @@ void findExtents(const Sequence& sequence, std::uint64_t start, std::uint64_t la
 
 } // namespace
 
-TimedSpan findTimedSpan(const Plan& plan)
+std::set<std::size_t> buffersOf(const KernelStep& step)
+{
+    std::set<std::size_t> buffers;
+    for (const Argument& argument : step.arguments)
+        if (const auto* bound = std::get_if<BufferArgument>(&argument))
+            buffers.insert(bound->buffer);
+    return buffers;
+}
+
+std::set<std::size_t> swapPartnersOf(const Plan& plan, std::size_t buffer)
+{
+    std::set<std::size_t> partners{buffer};
+    for (std::size_t known = 0; known < partners.size();) {
+        known = partners.size();
+        addSwapPartners(plan.sequence, partners);
+    }
+    return partners;
+}
+
+std::map<std::size_t, LaunchExtent> findLaunchExtents(const Plan& plan)
 {
     std::map<std::size_t, LaunchExtent> extents;
     findExtents(plan.sequence, 0, 0, extents);
+    return extents;
+}
+
+TimedSpan findTimedSpan(const Plan& plan)
+{
+    const std::map<std::size_t, LaunchExtent> extents = findLaunchExtents(plan);
     TimedSpan span;
     for (const auto& [step, extent] : extents) {
         if (plan.steps[step].timed) {
             span.first = span.end == 0 ? extent.first : std::min(span.first, extent.first);
-            span.end = std::max(span.end, extent.second + 1);
+            span.end = std::max(span.end, extent.last + 1);
         }
     }
     for (const BufferUse& use : findBufferUses(plan))
@@ -64,7 +92,7 @@ TimedSpan findTimedSpan(const Plan& plan)
     for (const auto& [step, extent] : extents)
         for (const Argument& argument : plan.steps[step].arguments)
             if (const auto* bound = std::get_if<BufferArgument>(&argument);
-                bound != nullptr && bound->mayWrite && extent.first < span.end && extent.second >= span.first)
+                bound != nullptr && bound->mayWrite && extent.first < span.end && extent.last >= span.first)
                 span.mayWrite[bound->buffer] = true;
     return span;
 }

@@ -2,6 +2,8 @@
 
 #include "plan/plan.h"
 
+#include <map>
+#include <set>
 #include <vector>
 
 namespace clyde {
@@ -14,6 +16,22 @@ struct BufferUse {
 };
 
 std::vector<BufferUse> findBufferUses(const Plan& plan);
+
+/// The buffers that a step is given.
+std::set<std::size_t> buffersOf(const KernelStep& step);
+
+/// A buffer, and those that it changes places with.
+std::set<std::size_t> swapPartnersOf(const Plan& plan, std::size_t buffer);
+
+/// The launches of one step.
+struct LaunchExtent {
+    std::uint64_t first = 0;
+    std::uint64_t last = 0;
+    std::uint64_t repeat = 1; ///< the step's own, apart from that of groups around it
+};
+
+/// By step, for those that are launched.
+std::map<std::size_t, LaunchExtent> findLaunchExtents(const Plan& plan);
 
 /// The launches from a plan's first timed one to its last, with any untimed ones between them.
 struct TimedSpan {

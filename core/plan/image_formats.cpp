@@ -50,6 +50,11 @@ std::span<const ChannelType> channelTypes()
     return types;
 }
 
+ElementType pixelTypeOf(const ChannelOrder& order, const ChannelType& type)
+{
+    return vectorType(type.scalar, type.isPacked() ? 1 : int(order.channels.size()));
+}
+
 std::optional<PixelLayout> pixelLayoutOf(const BufferPlan& buffer)
 {
     if (!buffer.image)

@@ -35,6 +35,8 @@ struct ChannelType {
     bool isPacked() const { return packedBits[0] != 0; }
 };
 
+ElementType pixelTypeOf(const ChannelOrder& order, const ChannelType& type);
+
 struct BufferPlan;
 /// None for a buffer that is no image.
 std::optional<PixelLayout> pixelLayoutOf(const BufferPlan& buffer);

@@ -40,6 +40,7 @@ struct BufferPlan {
     std::optional<ImageFormat> image;
     Access access = Access::ReadWrite;
     bool uninitialized = false;
+    bool isCompared = true; ///< between variants, and between tuned configurations
 };
 
 struct NullArgument {};
@@ -107,7 +108,11 @@ struct CheckPlan {
     std::string field; ///< as findColumns() takes it; "" checks whole elements
     /// An Array has the buffer's type and shape.
     std::variant<Array, Formula, EqualsBuffer, ExpectedSum> expected;
-    Tolerance tolerance;
+    std::optional<Tolerance> tolerance; ///< absent for the default, which follows the expected values
+    std::vector<std::size_t> mayChange; ///< buffers that a reference is meant to read as the tested steps leave them
+    bool isComputed = false;            ///< nobody wrote the expected values down, so all NaN would prove nothing
+    bool isOutput = false;              ///< it is for the steps to bring the buffer to the expected values
+    std::string otherRun;               ///< names the run that left the expected values, where they are no check's
 };
 
 /// An experiment made concrete for one device and one build, and validated. It never changes.

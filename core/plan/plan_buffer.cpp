@@ -27,7 +27,7 @@ Result<> chooseImageFormat(BufferPlan& image, const BufferSpec& spec, const Devi
                       "unorm_short_565, and only with them; use 'rgba'",
                       order.name, channel.name);
     image.image = ImageFormat{{}, order.code, channel.code, fmt::format("{} {}", order.name, channel.name)};
-    image.contents.type = vectorType(channel.scalar, channel.isPacked() ? 1 : int(order.channels.size()));
+    image.contents.type = pixelTypeOf(order, channel);
     return {};
 }
 
@@ -165,6 +165,7 @@ Result<BufferPlan> planBuffer(const BufferSpec& spec, const PlanningContext& con
 {
     BufferPlan buffer{spec.name.text, spec.name.location};
     buffer.access = spec.access;
+    buffer.isCompared = spec.isCompared;
     buffer.uninitialized = spec.contents.kind == ContentsKind::Uninitialized;
     if (spec.isImage)
         CLYDE_TRY(chooseImageFormat(buffer, spec, context.program.device));

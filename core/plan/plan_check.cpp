@@ -1,3 +1,4 @@
+#include "plan/check_sources.h"
 #include "plan/data_cache.h"
 #include "plan/element_values.h"
 #include "plan/image_formats.h"
@@ -19,8 +20,6 @@ Result<double> evaluateBound(const std::optional<Quantity>& bound, const Scope& 
 
 Result<Tolerance> planTolerance(const CheckSpec& spec, const Scope& scope)
 {
-    if (!spec.absolute && !spec.relative && !spec.ulps)
-        return defaultTolerance;
     Tolerance tolerance;
     tolerance.absolute = CLYDE_TRY(evaluateBound(spec.absolute, scope));
     tolerance.relative = CLYDE_TRY(evaluateBound(spec.relative, scope));
@@ -53,7 +52,10 @@ Result<CheckPlan> planCheck(const CheckSpec& spec, const PlanningContext& contex
     CLYDE_TRY(values.rangeOf(spec.field));
 
     CheckPlan check{buffer, spec.expected.location, spec.field.text};
-    check.tolerance = CLYDE_TRY(planTolerance(spec, scope));
+    if (spec.absolute || spec.relative || spec.ulps)
+        check.tolerance = CLYDE_TRY(planTolerance(spec, scope));
+    for (const Word& name : spec.mayChange)
+        check.mayChange.push_back(CLYDE_TRY(context.findBuffer(name)));
     switch (spec.kind) {
     case CheckSpec::Kind::Values:
         check.expected = CLYDE_TRY(values.readList(spec.expected, contents.shape, spec.field));
@@ -72,6 +74,8 @@ Result<CheckPlan> planCheck(const CheckSpec& spec, const PlanningContext& contex
         check.expected = ExpectedSum{CLYDE_TRY(evaluate(spec.expected, scope))};
         break;
     }
+    if (context.isValid)
+        classifyCheck(check, context.plan);
     return check;
 }
 

@@ -9,9 +9,6 @@
 
 namespace clyde {
 
-/// For a check that gives none.
-constexpr Tolerance defaultTolerance{1e-6, 1e-5, 0};
-
 struct PlanningContext {
     const BuiltProgram& program;
     Plan plan;

@@ -48,11 +48,24 @@ struct BufferResult {
     std::optional<Array> after;
 };
 
-/// The outcome of one of Plan::checks.
+/// An input that a step under test changed before the reference side of a check took it.
+struct SpoiledInput {
+    std::size_t buffer = 0;
+    std::size_t step = 0;
+    std::optional<std::size_t> reader; ///< absent where the check compares with the buffer itself
+};
+
+/// The outcome of one of Plan::checks. One that proves nothing fails, even with no mismatch.
 struct CheckResult {
     bool passed = false;
     Comparison comparison;
-    std::optional<Array> expected; ///< present with the buffer's data, except for a sum
+    std::optional<Array> expected;          ///< present with the buffer's data, except for a sum
+    Tolerance tolerance;                    ///< the one that was applied
+    bool wasUntouched = false;              ///< an output was left as declared, which narrows the default tolerance
+    std::optional<std::size_t> columnOfNan; ///< one whose computed expected values are all NaN
+    std::optional<SpoiledInput> spoiled;
+
+    bool provesNothing() const { return columnOfNan || spoiled; }
 };
 
 /// What the device did with a plan.

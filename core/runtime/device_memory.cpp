@@ -122,6 +122,20 @@ TimedEvent DeviceMemory::download()
     return transferContents(Direction::ToHost);
 }
 
+Result<Bytes> DeviceMemory::peek()
+{
+    if (m_inPlace) {
+        download();
+        return m_contents;
+    }
+    Bytes copy = CLYDE_TRY(Bytes::allocate(m_contents.size(), Bytes::Sharing::Private));
+    if (m_imageRegion)
+        m_device.queue.enqueueReadImage(asImage(), CL_TRUE, {}, *m_imageRegion, 0, 0, copy.data());
+    else
+        m_device.queue.enqueueReadBuffer(m_whole, CL_TRUE, contentsOffset(), copy.size(), copy.data());
+    return copy;
+}
+
 void DeviceMemory::save(bool hasRoom)
 {
     if (!hasRoom && !m_inPlace) {

@@ -37,6 +37,8 @@ public:
     /// Both wait until the transfer is done.
     TimedEvent upload();
     TimedEvent download();
+    /// What the device holds now, until the next launch. It leaves alone what save() has kept.
+    Result<Bytes> peek();
     /// Remembers what the device holds now, for restore(): in device memory if there is room, else in the host copy.
     void save(bool hasRoom);
     void restore();

@@ -23,8 +23,9 @@ Result<ExecuteAnswer> execute(const RunContext& run, ResidentMemory& resident)
             fromFormulas[index] = CLYDE_TRY(buffers.evaluate(*formula, plan.checks[index].buffer));
 
     buffers.upload();
+    InputWatch inputs(run, buffers);
     {
-        Launcher launcher(run, buffers, timeline, answer.run);
+        Launcher launcher(run, buffers, inputs, timeline, answer.run);
         const FaultWatch watch(run, buffers);
         if (run.request.repeats)
             answer.samples = CLYDE_TRY(launchRepeatedly(run, launcher, buffers, answer.run));
@@ -36,13 +37,19 @@ Result<ExecuteAnswer> execute(const RunContext& run, ResidentMemory& resident)
     const std::vector<Array> contents = CLYDE_TRY(buffers.collect(answer));
     for (std::size_t index = 0; index < fromFormulas.size(); ++index) {
         const CheckPlan& check = plan.checks[index];
-        CheckResult result = applyCheck(check, contents, fromFormulas[index]);
+        const auto* other = std::get_if<EqualsBuffer>(&check.expected);
+        const Array* expected = fromFormulas[index] ? &*fromFormulas[index]
+                                : other             ? &contents[other->buffer]
+                                                    : std::get_if<Array>(&check.expected);
+        CheckResult result =
+            applyCheck(check, contents[check.buffer], answer.run.buffers[check.buffer].changed, expected);
         if (!run.request.wantedData[check.buffer])
             result.expected.reset();
-        else if (const auto* other = std::get_if<EqualsBuffer>(&check.expected))
+        else if (other)
             result.expected = answer.run.buffers[other->buffer].after;
         answer.run.checks.push_back(std::move(result));
     }
+    inputs.failSpoiledChecks(answer.run);
     return answer;
 }
 

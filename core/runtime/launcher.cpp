@@ -37,9 +37,9 @@ void forEachMemory(const Launch& launch, const std::vector<std::size_t>& names, 
 
 } // namespace
 
-Launcher::Launcher(const RunContext& run, BufferSet& buffers, Timeline& timeline, RunResult& result)
-    : m_run(run), m_buffers(buffers), m_timeline(timeline), m_result(result), m_queue(run.device.queue),
-      m_launches(run.plan.steps.size()), m_hazards(run.plan.buffers.size())
+Launcher::Launcher(const RunContext& run, BufferSet& buffers, InputWatch& inputs, Timeline& timeline, RunResult& result)
+    : m_run(run), m_buffers(buffers), m_inputs(inputs), m_timeline(timeline), m_result(result),
+      m_queue(run.device.queue), m_launches(run.plan.steps.size()), m_hazards(run.plan.buffers.size())
 {
     if (run.plan.outOfOrder)
         m_queue = cl::CommandQueue(run.device.context, run.device.handle,
@@ -68,6 +68,7 @@ Result<> Launcher::launch(std::uint64_t first, std::uint64_t end)
     m_result.launchesDone = first;
     const std::unique_ptr<RunObserver> observer = startObserver(m_run);
     for (std::uint64_t number = first; number < end; ++number) {
+        CLYDE_TRY(watchInputs(number));
         const LaunchPosition position = positionOf(m_run.plan, number);
         const Launch& launch = *CLYDE_TRY(launchAt(position));
         const std::vector<std::size_t> names = namesAfter(m_run.plan, number);
@@ -83,7 +84,15 @@ Result<> Launcher::launch(std::uint64_t first, std::uint64_t end)
     drain();
     if (observer)
         observer->finish();
-    return {};
+    return watchInputs(end);
+}
+
+Result<> Launcher::watchInputs(std::uint64_t launchesDone)
+{
+    if (m_isRepeating || !m_inputs.isDue(launchesDone))
+        return {};
+    drain();
+    return m_inputs.look(launchesDone);
 }
 
 Result<const Launch*> Launcher::launchAt(const LaunchPosition& position)

@@ -2,7 +2,7 @@
 
 #include "plan/launches.h"
 #include "protocol/simulator_plugin.h"
-#include "runtime/buffer_set.h"
+#include "runtime/input_watch.h"
 
 #include <chrono>
 
@@ -11,7 +11,7 @@ namespace clyde {
 /// Enqueues a request's launches and times them.
 class Launcher {
 public:
-    Launcher(const RunContext& run, BufferSet& buffers, Timeline& timeline, RunResult& result);
+    Launcher(const RunContext& run, BufferSet& buffers, InputWatch& inputs, Timeline& timeline, RunResult& result);
 
     /// Does launches [first, end), and waits for them.
     Result<> launch(std::uint64_t first, std::uint64_t end);
@@ -27,6 +27,7 @@ private:
         std::vector<cl::Event> readsSince;
     };
 
+    Result<> watchInputs(std::uint64_t launchesDone);
     Result<const Launch*> launchAt(const LaunchPosition& position);
     void launchAlone(std::size_t step, const Launch& launch, const std::vector<std::size_t>& names);
     void launchObserved(RunObserver& observer, ObservedLaunch observed);
@@ -41,6 +42,7 @@ private:
 
     const RunContext& m_run;
     BufferSet& m_buffers;
+    InputWatch& m_inputs;
     Timeline& m_timeline;
     RunResult& m_result;
     std::shared_ptr<CompiledProgram> m_program;

@@ -23,8 +23,7 @@ bool isTransposed(const Array& actual, const Array& expected, std::uint64_t rows
 
 } // namespace
 
-std::string describePattern(const BufferPlan& buffer, const BufferResult& result, const CheckResult& check,
-                            const Tolerance& tolerance)
+std::string describePattern(const BufferPlan& buffer, const BufferResult& result, const CheckResult& check)
 {
     const Array& actual = *result.after;
     if (!result.changed && !buffer.uninitialized)
@@ -36,7 +35,8 @@ std::string describePattern(const BufferPlan& buffer, const BufferResult& result
 
     const Shape& shape = actual.shape;
     if (shape.size() == 2 && std::ranges::min(shape) > 1 && columnsOf(actual.type).size() == 1 &&
-        std::ranges::any_of(shape, [&](auto rows) { return isTransposed(actual, *check.expected, rows, tolerance); }))
+        std::ranges::any_of(shape,
+                            [&](auto rows) { return isTransposed(actual, *check.expected, rows, check.tolerance); }))
         return fmt::format(
             "'{}' has the right values, but transposed: rows and columns have changed places in an index.",
             buffer.name);

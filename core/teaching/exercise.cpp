@@ -3,7 +3,10 @@
 #include "base/headers.h"
 #include "diagnostics/functions.h"
 #include "experiment/suggestion.h"
+#include "plan/buffer_use.h"
+#include "plan/check_sources.h"
 #include "teaching/budgets.h"
+#include "workflows/findings.h"
 #include "workflows/run_plan.h"
 
 #include <filesystem>
@@ -46,6 +49,8 @@ Plan withChecksOnTimedWork(Plan plan)
             std::swap(check.buffer, other->buffer);
     }
     plan.checks.insert(plan.checks.end(), twins.begin(), twins.end());
+    for (CheckPlan& check : plan.checks)
+        classifyCheck(check, plan);
     return plan;
 }
 
@@ -193,6 +198,15 @@ tl::expected<ModelRun, Report> runModel(Session& session, Exercise& exercise, co
     const auto observation = goals.isClean ? std::optional<Observation>(CheckObservation{}) : std::nullopt;
     if (!runPlan(session, request, preparation, observation))
         return tl::unexpected(std::move(report));
+    for (std::size_t index = 0; index < plan.checks.size(); ++index) {
+        if (const CheckResult& result = report.run->checks[index]; result.provesNothing()) {
+            Diagnostic flaw = describeFailedCheck(plan, plan.checks[index], result);
+            if (result.spoiled && !goals.solution)
+                flaw.help += " An exercise can also name a 'solution' to run in place of its starter.";
+            report.diagnostics.clear();
+            return refusal(preparation, {flaw.message, flaw.location, flaw.help});
+        }
+    }
     return ModelRun{trial, withPlainData(plan, *report.run), std::move(*limits)};
 }
 
@@ -252,15 +266,6 @@ Result<std::string> exerciseSourceOf(const Experiment& experiment)
     if (std::ranges::find(experiment.sources, source, &Word::text) == experiment.sources.end())
         return failAt(experiment.goals.source->location, "'source' must be one of the experiment's 'sources'");
     return source;
-}
-
-std::set<std::size_t> buffersOf(const KernelStep& step)
-{
-    std::set<std::size_t> buffers;
-    for (const Argument& argument : step.arguments)
-        if (const auto* bound = std::get_if<BufferArgument>(&argument))
-            buffers.insert(bound->buffer);
-    return buffers;
 }
 
 tl::expected<Exercise, Report> prepareExercise(Session& session, Request request)

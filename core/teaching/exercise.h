@@ -36,9 +36,6 @@ struct Exercise {
 
 Result<std::string> exerciseSourceOf(const Experiment& experiment);
 
-/// The buffers that a step is given.
-std::set<std::size_t> buffersOf(const KernelStep& step);
-
 /// Runs the exercise's solution, or else its source as it stands, for every trial. The error is the report of the
 /// first that fails to give what the checks expect.
 tl::expected<Exercise, Report> prepareExercise(Session& session, Request request);

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "plan/apply_check.h"
+#include "plan/buffer_use.h"
 #include "plan/planning_context.h"
 #include "teaching/advice.h"
 #include "workflows/findings.h"
@@ -49,11 +50,10 @@ void keepSteps(std::vector<StepSpec>& steps, const std::vector<std::size_t>& kep
 void compareWithModel(TrialOutcome& outcome, const Plan& model)
 {
     RunResult& run = *outcome.report.run;
-    std::vector<Array> contents;
-    for (const BufferResult& buffer : run.buffers)
-        contents.push_back(buffer.after.value_or(Array()));
-    for (const CheckPlan& check : model.checks)
-        run.checks.push_back(applyCheck(check, contents, {}));
+    for (const CheckPlan& check : model.checks) {
+        const BufferResult& buffer = run.buffers[check.buffer];
+        run.checks.push_back(applyCheck(check, *buffer.after, buffer.changed, std::get_if<Array>(&check.expected)));
+    }
 
     outcome.mismatches = describeFailedChecks(model, run);
     auto diagnostic = outcome.mismatches.begin();
@@ -63,8 +63,9 @@ void compareWithModel(TrialOutcome& outcome, const Plan& model)
         if (result.passed)
             continue;
         const BufferPlan& buffer = model.buffers[check.buffer];
-        const std::string pattern = describePattern(buffer, run.buffers[check.buffer], result, check.tolerance);
-        diagnostic->help = trimmed(pattern + ' ' + diagnostic->help);
+        const std::string pattern = describePattern(buffer, run.buffers[check.buffer], result);
+        if (diagnostic->help.find(pattern) == std::string::npos)
+            diagnostic->help = trimmed(pattern + ' ' + diagnostic->help);
         if (!pattern.empty() && outcome.pattern.empty())
             outcome.pattern = pattern;
         ++diagnostic;

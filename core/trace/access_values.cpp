@@ -117,7 +117,7 @@ bool valuesAgree(const ElementType& type, std::int64_t offset, std::span<const s
         return true;
     const std::vector<Column> scalars = scalarsWithin(type, offset, first.size());
     return !scalars.empty() && std::ranges::all_of(scalars, [&](const Column& column) {
-        constexpr Tolerance rounding{.absolute = 1e-5, .relative = 1e-4, .ulps = 4};
+        const Tolerance rounding{.absolute = 1e-5, .relative = 1e-4, .ulps = 4};
         return matches(column.scalar, loadScalar(column.scalar, first.data() + column.offset),
                        loadScalar(column.scalar, second.data() + column.offset), rounding);
     });

@@ -1,5 +1,6 @@
 #include "workflows/findings.h"
 
+#include "base/text.h"
 #include "base/units.h"
 #include "engine/failure_report.h"
 
@@ -24,37 +25,97 @@ Diagnostic describeOverrun(const Plan& plan, const Overrun& overrun)
                         Origin::Run);
 }
 
-Diagnostic describeFailedCheck(const Plan& plan, const CheckPlan& check, const Comparison& comparison)
+Error describeSpoiledInput(const Plan& plan, const CheckPlan& check, const std::string& subject,
+                           const SpoiledInput& input)
 {
-    const BufferPlan& buffer = plan.buffers[check.buffer];
-    const std::string subject = check.field.empty() ? buffer.name : buffer.name + '.' + check.field;
-    if (std::holds_alternative<ExpectedSum>(check.expected)) {
-        const Mismatch& sum = comparison.first.front();
-        return toDiagnostic({fmt::format("check of '{}' failed: its sum is {}, expected {}", subject,
-                                         sum.actual.toString(), sum.expected.toString()),
-                             check.location},
-                            Origin::Check);
-    }
+    const std::string& name = plan.buffers[input.buffer].name;
+    return {
+        fmt::format("check of '{}' proves nothing: {} changed '{}' before {}", subject, describeStep(plan, input.step),
+                    name,
+                    input.reader ? fmt::format("the reference, {}, read it", describeStep(plan, *input.reader))
+                                 : "the check compared with it"),
+        check.location,
+        fmt::format(
+            "Keep the kernel from writing '{0}', or {1}. If that is meant, add may_change = [\"{0}\"] to the check.",
+            name, input.reader ? "put the reference step first, or give it a copy" : "compare with a copy")};
+}
 
+Error describeColumnOfNan(const CheckPlan& check, const std::string& subject, const std::string& column)
+{
+    const std::string part = column.empty() || column == check.field ? "" : fmt::format(" of '{}'", column);
+    if (!check.otherRun.empty())
+        return {
+            fmt::format("comparing '{}' proves nothing: every value{} from {} is NaN", subject, part, check.otherRun),
+            check.location, "Give the kernel inputs for which it has an answer."};
+    return {fmt::format("check of '{}' proves nothing: every expected value{} is NaN", subject, part), check.location,
+            "Give the formula or the reference inputs for which it has an answer. If NaN is the right result, write it "
+            "in 'values' or a 'file'."};
+}
+
+/// A sentence on a tolerance that the user did not choose, where it may be the reason for a failure.
+std::string adviseOnTolerance(const BufferPlan& buffer, const CheckPlan& check, const CheckResult& result)
+{
+    const Mismatch& first = result.comparison.first.front();
+    const Scalar scalar = columnsOf(buffer.contents.type)[first.column].scalar;
+    if (!check.otherRun.empty())
+        return fmt::format("If that is only rounding, give '{}' a check with a wider 'abs' or 'rel'. If it is scratch "
+                           "space, or is meant to differ, give it compare = false.",
+                           buffer.name);
+    if (result.wasUntouched)
+        return fmt::format("'{}' still holds what it held before the run.", buffer.name);
+    constexpr double largestRounding = 1e-3;
+    if (check.tolerance || !isFloating(scalar) || result.comparison.largestError == 0 ||
+        result.comparison.largestError > largestRounding)
+        return {};
+    return fmt::format(
+        "For such values the default is abs = {:.2g} and rel = {:g}; if this is only rounding, give wider ones.",
+        result.tolerance.absoluteFor(scalar, first.column), result.tolerance.relative);
+}
+
+Error describeMismatches(const BufferPlan& buffer, const CheckPlan& check, const std::string& subject,
+                         const CheckResult& result)
+{
+    const Comparison& comparison = result.comparison;
     const std::vector<Column> columns = columnsOf(buffer.contents.type);
     const auto describe = [&](const Mismatch& mismatch) {
         const Scalar scalar = columns[mismatch.column].scalar;
-        return fmt::format("{} is {}, expected {}",
+        return fmt::format("{} is {}, {} {}",
                            describeCell(buffer.name, buffer.contents, mismatch.index, mismatch.column),
-                           formatScalar(scalar, mismatch.actual),
+                           formatScalar(scalar, mismatch.actual), check.otherRun.empty() ? "expected" : "against",
                            isFloating(scalar) ? formatScalar(scalar, mismatch.expected) : mismatch.expected.toString());
     };
-    Error error{fmt::format("check of '{}' failed for {} of {}: {}", subject,
+    Error error{fmt::format("{} {} of {}: {}",
+                            check.otherRun.empty()
+                                ? fmt::format("check of '{}' failed for", subject)
+                                : fmt::format("'{}' differs from that of {} in", subject, check.otherRun),
                             formatCount(comparison.mismatchedElements), formatCount(buffer.contents.count(), "element"),
                             describe(comparison.first.front())),
                 check.location};
     constexpr std::size_t mostListed = 4;
     for (std::size_t i = 1; i < std::min(comparison.first.size(), mostListed); ++i)
         error.help += (i == 1 ? "Also: " : "; ") + describe(comparison.first[i]);
+    if (!error.help.empty())
+        error.help += ". ";
     if (comparison.largestError > 0)
-        error.help +=
-            fmt::format("{}The largest difference is {:.6g}.", error.help.empty() ? "" : ". ", comparison.largestError);
-    return toDiagnostic(std::move(error), Origin::Check);
+        error.help += fmt::format("The largest difference is {:.6g}. ", comparison.largestError);
+    error.help = std::string(trimmed(error.help + adviseOnTolerance(buffer, check, result)));
+    return error;
+}
+
+Error explainFailedCheck(const Plan& plan, const CheckPlan& check, const CheckResult& result)
+{
+    const BufferPlan& buffer = plan.buffers[check.buffer];
+    const std::string subject = check.field.empty() ? buffer.name : buffer.name + '.' + check.field;
+    if (result.spoiled)
+        return describeSpoiledInput(plan, check, subject, *result.spoiled);
+    if (result.columnOfNan)
+        return describeColumnOfNan(check, subject, columnsOf(buffer.contents.type)[*result.columnOfNan].name);
+    if (!std::holds_alternative<ExpectedSum>(check.expected))
+        return describeMismatches(buffer, check, subject, result);
+    const Mismatch& sum = result.comparison.first.front();
+    return {fmt::format("check of '{}' failed: its sum is {}, expected {}", subject, sum.actual.toString(),
+                        sum.expected.toString()),
+            check.location};
 }
 
 } // namespace
@@ -74,12 +135,17 @@ Diagnostics describeFaults(const Plan& plan, const ExecuteAnswer& answer)
     return faults;
 }
 
+Diagnostic describeFailedCheck(const Plan& plan, const CheckPlan& check, const CheckResult& result)
+{
+    return toDiagnostic(explainFailedCheck(plan, check, result), Origin::Check);
+}
+
 Diagnostics describeFailedChecks(const Plan& plan, const RunResult& run)
 {
     Diagnostics failures;
     for (std::size_t index = 0; index < run.checks.size(); ++index)
         if (!run.checks[index].passed)
-            failures.push_back(describeFailedCheck(plan, plan.checks[index], run.checks[index].comparison));
+            failures.push_back(describeFailedCheck(plan, plan.checks[index], run.checks[index]));
     return failures;
 }
 

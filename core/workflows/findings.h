@@ -7,6 +7,7 @@ namespace clyde {
 /// Writes outside a buffer, and into one that is declared read-only.
 Diagnostics describeFaults(const Plan& plan, const ExecuteAnswer& answer);
 
+Diagnostic describeFailedCheck(const Plan& plan, const CheckPlan& check, const CheckResult& result);
 Diagnostics describeFailedChecks(const Plan& plan, const RunResult& run);
 
 } // namespace clyde

@@ -1,5 +1,6 @@
 #include "workflows/run.h"
 
+#include "plan/check_sources.h"
 #include "plan/device_choice.h"
 #include "plan/launches.h"
 #include "workflows/findings.h"
@@ -27,10 +28,17 @@ Result<std::vector<bool>> wantedBuffers(const Plan& plan, const Request& request
 
 bool canResume(const Report& earlier, const Report& present, std::uint64_t endLaunch)
 {
+    // The checks need to have seen their inputs before the steps that may spoil them.
+    const auto isPast = [&earlier](const WatchedInput& input) {
+        return !input.isConstant && input.before.launchesDone < earlier.run->launchesDone;
+    };
     return earlier.status == Status::Ok && earlier.run && earlier.run->launchesDone <= endLaunch &&
-           !present.plan->hasVariables && earlier.device->id == present.device->id &&
-           earlier.source == present.source && earlier.experimentText == present.experimentText &&
-           earlier.plan->scope == present.plan->scope && earlier.plan->steps.size() == present.plan->steps.size() &&
+           !present.plan->hasVariables &&
+           (endLaunch < launchCount(present.plan->sequence) ||
+            std::ranges::none_of(findWatchedInputs(*present.plan), isPast)) &&
+           earlier.device->id == present.device->id && earlier.source == present.source &&
+           earlier.experimentText == present.experimentText && earlier.plan->scope == present.plan->scope &&
+           earlier.plan->steps.size() == present.plan->steps.size() &&
            std::ranges::all_of(earlier.run->buffers, [](const BufferResult& buffer) {
                return buffer.after && !buffer.after->stored.isLost();
            });

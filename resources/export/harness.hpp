@@ -15,6 +15,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstring>
+#include <functional>
 #include <stdexcept>
 #include <string>
 #include <type_traits>
@@ -263,59 +264,224 @@ void show(const char* name, const std::vector<T>& data)
 
 // Checks -------------------------------------------------------------------------------------------------------------
 
-/// Integers must be equal. A float passes within `absolute + relative * |expected|`, or within `ulps` units in the last
-/// place. NaN matches only NaN.
-class Check {
+template <typename T>
+std::string bytes_of(const std::vector<T>& data)
+{
+    return std::string(reinterpret_cast<const char*>(data.data()), size_in_bytes(data));
+}
+
+/// A buffer around the step under test, and when the reference reads it. In a loop, the first pass counts, or the last.
+class Watch {
 public:
-    explicit Check(const char* name, double absolute = 0, double relative = 0, std::uint64_t ulps = 0)
-        : name(name), absolute(absolute), relative(relative), ulps(ulps)
+    explicit Watch(const char* name, bool last_pass = false) : name(name), last_pass(last_pass) {}
+
+    template <typename T>
+    void before(const std::vector<T>& data)
     {
+        note(at_start, data);
     }
 
-    template <typename T, typename Expected>
-    void compare(std::size_t index, const char* part, T actual, Expected expected)
+    template <typename T>
+    void after(const std::vector<T>& data)
     {
-        if (!matches(actual, expected) && ++mismatches <= 10)
-            std::printf("%s[%zu]%s is %.*Lg, not %.*Lg\n", name, index, part, digits<T>, (long double)actual, digits<T>,
-                        (long double)expected);
+        note(at_end, data);
     }
 
-    /// `Precision` is the type whose last place counts.
-    template <typename Precision, typename Sum, typename Expected>
-    void compare_sum(Sum sum, Expected expected)
+    template <typename T>
+    void when_read(const std::vector<T>& data)
     {
-        if (std::is_same_v<Sum, Int128> ? sum == expected : is_close<Precision>(double(sum), double(expected)))
-            return;
-        ++mismatches;
-        std::printf("the sum of %s is %.17Lg, not %.17Lg\n", name, (long double)sum, (long double)expected);
+        note(as_read, data);
     }
 
-    bool passed() const
-    {
-        std::printf("Check of %s: %s\n", name, mismatches == 0 ? "passed" : "FAILED");
-        return mismatches == 0;
-    }
+    bool was_kept() const { return held_data() && at_end == at_start; }
+    bool was_spoiled() const { return held_data() && at_end != at_start && as_read != at_start; }
+
+    const char* const name;
 
 private:
     template <typename T>
-    static constexpr int digits = sizeof(T) == 8 || std::is_integral_v<T> ? 20 : 9;
-
-    template <typename T, typename Expected>
-    bool matches(T actual, Expected expected) const
+    void note(std::string& bytes, const std::vector<T>& data)
     {
-        if constexpr (std::is_integral_v<T>)
-            return (long double)actual == (long double)expected;
-        else
-            return is_close<T>(actual, expected);
+        if (bytes.empty() || last_pass)
+            bytes = bytes_of(data);
+    }
+
+    bool held_data() const { return at_start.find_first_not_of('\0') != std::string::npos; }
+
+    bool last_pass;
+    std::string at_start, at_end, as_read;
+};
+
+template <typename Actual, typename Expected>
+std::pair<Actual, Expected> pair_of(Actual actual, Expected expected)
+{
+    return {actual, expected};
+}
+
+/// A float passes within `absolute + relative * |expected|`, or within `ulps` units in the last place, and an integer
+/// within `absolute`. NaN matches only NaN. With no tolerance given, that of floats follows the expected values.
+class Check {
+public:
+    explicit Check(const char* name) : name(name) {}
+    Check(const char* name, double absolute, double relative, std::uint64_t ulps = 0)
+        : name(name), is_default(false), given{absolute, relative, ulps}
+    {
+    }
+
+    bool is_computed = false;  ///< nobody wrote the expected values down, so all NaN would prove nothing
+    bool is_untouched = false; ///< the output is as it was at the start, which is right only if nothing was to be done
+
+    void rely_on(const Watch& input)
+    {
+        if (input.was_spoiled())
+            fail(std::string("the kernel under test changed ") + input.name + " before the reference read it");
+    }
+
+    /// Adds one scalar of each element. `pair_at(i)` gives its value and the expected one.
+    template <typename PairAt>
+    void compare(const char* part, std::size_t count, PairAt pair_at)
+    {
+        using T = decltype(pair_at(0).first);
+        const auto widened = [pair_at](std::size_t i) {
+            const auto pair = pair_at(i);
+            return Values(pair.first, pair.second);
+        };
+        columns.push_back({part, count, widened, matches<T>, sizeof(T) == 8 || std::is_integral_v<T> ? 20 : 9,
+                           std::is_integral_v<T>, std::is_integral_v<decltype(pair_at(0).second)>});
     }
 
     template <typename T>
-    bool is_close(double actual, double expected) const
+    void add_term(T term)
     {
-        if (!std::isfinite(actual) || !std::isfinite(expected))
-            return actual == expected || (std::isnan(actual) && std::isnan(expected));
-        const Int128 apart = rank<T>(std::max(actual, expected)) - rank<T>(std::min(actual, expected));
-        return std::fabs(actual - expected) <= absolute + relative * std::fabs(expected) || apart <= ulps;
+        if constexpr (std::is_integral_v<T>) {
+            whole_sum += term;
+        } else {
+            real_sum += term;
+            is_whole = false;
+        }
+        largest_term = std::max(largest_term, std::fabs(double(term)));
+    }
+
+    /// `Precision` is the type whose last place counts.
+    template <typename Precision, typename Expected>
+    void compare_sum(Expected expected)
+    {
+        const long double sum = real_sum + (long double)whole_sum;
+        const double scale = std::min(std::max(std::fabs(double(expected)), largest_term), ordinary_scale);
+        const Tolerance tolerance = is_default && !is_whole ? Tolerance{share * scale, share, 0} : given;
+        if ((is_whole ? matches<cl_long> : matches<Precision>)(sum, expected, tolerance))
+            return;
+        ++failures;
+        std::printf("the sum of %s is %.17Lg, not %.17Lg\n", name, sum, (long double)expected);
+    }
+
+    bool passed()
+    {
+        const std::vector<double> scales = is_default ? find_scales() : std::vector<double>();
+        for (std::size_t i = 0; i < columns.size(); ++i) {
+            if (!is_default || columns[i].is_integer)
+                judge(columns[i], given);
+            else
+                judge(columns[i], is_untouched ? Tolerance{0, 0, 4} : Tolerance{share * scales[i], share, 0});
+        }
+        std::printf("Check of %s: %s\n", name, failures == 0 ? "passed" : "FAILED");
+        return failures == 0;
+    }
+
+private:
+    static constexpr double share = 1e-5;
+    static constexpr double ordinary_scale = 0.1;
+
+    struct Tolerance {
+        double absolute;
+        double relative;
+        std::uint64_t ulps;
+    };
+
+    using Values = std::pair<long double, long double>;
+
+    struct Column {
+        const char* part;
+        std::size_t count;
+        std::function<Values(std::size_t)> at;
+        bool (*matches)(long double, long double, const Tolerance&);
+        int digits;
+        bool is_integer;
+        bool expects_integer;
+    };
+
+    void fail(const std::string& reason)
+    {
+        ++failures;
+        std::printf("the check of %s proves nothing: %s\n", name, reason.c_str());
+    }
+
+    void judge(const Column& column, const Tolerance& tolerance)
+    {
+        bool expects_only_nan = column.count > 0;
+        for (std::size_t i = 0; i < column.count; ++i) {
+            const auto [actual, expected] = column.at(i);
+            expects_only_nan = expects_only_nan && std::isnan(expected);
+            if (!column.matches(actual, expected, tolerance) && ++failures <= 10)
+                std::printf("%s[%zu]%s is %.*Lg, not %.*Lg\n", name, i, column.part, column.digits, actual,
+                            column.digits, expected);
+        }
+        if (is_computed && expects_only_nan)
+            fail(std::string("every expected value of ") + name + column.part + " is NaN");
+    }
+
+    static double lower_median(std::vector<double>& values)
+    {
+        std::sort(values.begin(), values.end());
+        return values.empty() ? 0 : values[(values.size() - 1) / 2];
+    }
+
+    /// Values of one sign are judged by the typical one. Where signs differ, a value near zero may be what is left of
+    /// larger terms, and has their rounding errors.
+    static double scale_of(const Column& column)
+    {
+        std::vector<double> above, below;
+        double largest = 0;
+        const std::size_t stride = column.count / 1024 | 1;
+        for (std::size_t i = 0; i < column.count; ++i) {
+            const double value = double(column.at(i).second);
+            if (value == 0 || !std::isfinite(value))
+                continue;
+            largest = std::max(largest, std::fabs(value));
+            if (i % stride == 0)
+                (value > 0 ? above : below).push_back(std::fabs(value));
+        }
+        const double positive = lower_median(above), negative = lower_median(below);
+        const double size = above.empty() != below.empty() ? positive + negative : largest;
+        return std::max(std::min(positive, negative), std::min(size, ordinary_scale));
+    }
+
+    /// A column of zeros takes its scale from the others.
+    std::vector<double> find_scales() const
+    {
+        std::vector<double> scales;
+        double widest = 0;
+        for (const Column& column : columns) {
+            scales.push_back(scale_of(column));
+            widest = std::max(widest, column.expects_integer ? 0 : scales.back());
+        }
+        std::replace(scales.begin(), scales.end(), 0.0, widest > 0 ? std::min(widest, ordinary_scale) : ordinary_scale);
+        return scales;
+    }
+
+    template <typename T>
+    static bool matches(long double wide_actual, long double wide_expected, const Tolerance& tolerance)
+    {
+        if constexpr (std::is_integral_v<T>) {
+            return std::fabs(wide_actual - wide_expected) <= tolerance.absolute;
+        } else {
+            const double actual = double(wide_actual), expected = double(wide_expected);
+            if (!std::isfinite(actual) || !std::isfinite(expected))
+                return actual == expected || (std::isnan(actual) && std::isnan(expected));
+            const Int128 apart = rank<T>(std::max(actual, expected)) - rank<T>(std::min(actual, expected));
+            return std::fabs(actual - expected) <= tolerance.absolute + tolerance.relative * std::fabs(expected) ||
+                   apart <= tolerance.ulps;
+        }
     }
 
     /// The bits of a positive float, read as an integer, count the floats below it.
@@ -333,8 +499,12 @@ private:
     }
 
     const char* name;
-    double absolute;
-    double relative;
-    std::uint64_t ulps;
-    std::size_t mismatches = 0;
+    bool is_default = true;
+    Tolerance given{0, 0, 0};
+    std::vector<Column> columns;
+    Int128 whole_sum = 0;
+    long double real_sum = 0;
+    double largest_term = 0;
+    bool is_whole = true;
+    std::size_t failures = 0;
 };

@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyopencl as cl
@@ -208,50 +209,139 @@ def show(name: str, data: np.ndarray) -> None:
 
 # Checks ---------------------------------------------------------------------------------------------------------------
 
+SHARE = 1e-5
+ORDINARY_SCALE = 0.1
 
-class Check:
-    """Integers must be equal. A float passes within `absolute + relative * |expected|`, or within `ulps` units in the
-    last place. NaN matches only NaN.
+
+class Tolerance(NamedTuple):
+    absolute: float = 0
+    relative: float = 0
+    ulps: int = 0
+
+
+class Watch:
+    """A buffer around the step under test, and when the reference reads it.
+
+    In a loop, the first pass counts, or the last.
     """
 
-    def __init__(self, name: str, absolute: float = 0, relative: float = 0, ulps: int = 0) -> None:
-        self.name, self.absolute, self.relative, self.ulps = name, absolute, relative, ulps
-        self.mismatches = 0
+    def __init__(self, name: str, last_pass: bool = False) -> None:
+        self.name, self.last_pass = name, last_pass
+        self.at_start = self.at_end = self.as_read = b""
+
+    def before(self, data: np.ndarray) -> None:
+        self.at_start = self.noted(self.at_start, data)
+
+    def after(self, data: np.ndarray) -> None:
+        self.at_end = self.noted(self.at_end, data)
+
+    def when_read(self, data: np.ndarray) -> None:
+        self.as_read = self.noted(self.as_read, data)
+
+    def noted(self, earlier: bytes, data: np.ndarray) -> bytes:
+        return earlier if earlier and not self.last_pass else data.tobytes()
+
+    def was_kept(self) -> bool:
+        return any(self.at_start) and self.at_end == self.at_start
+
+    def was_spoiled(self) -> bool:
+        return self.at_start not in (self.at_end, self.as_read) and any(self.at_start)
+
+
+def scale_of(expected: np.ndarray) -> float:
+    """Values of one sign are judged by the typical one.
+
+    Where signs differ, a value near zero may be what is left of larger terms, and has their rounding errors.
+    """
+
+    def lower_median(sizes: np.ndarray) -> float:
+        return float(np.sort(sizes)[(len(sizes) - 1) // 2]) if len(sizes) else 0
+
+    values = np.where(np.isfinite(expected), expected, 0).astype(np.float64)
+    sample = values[:: len(values) // 1024 | 1]
+    positive, negative = lower_median(sample[sample > 0]), lower_median(-sample[sample < 0])
+    size = positive + negative if (positive > 0) != (negative > 0) else float(np.abs(values).max(initial=0))
+    return max(min(positive, negative), min(size, ORDINARY_SCALE))
+
+
+def are_close(dtype: np.dtype, actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> np.ndarray:
+    def rank(values: np.ndarray) -> np.ndarray:
+        """The bits of a positive float, read as an integer, count the floats below it."""
+        bits = np.abs(values).astype(dtype).view(f"i{dtype.itemsize}").astype(np.int64)
+        return np.where(values < 0, -bits, bits)
+
+    with np.errstate(invalid="ignore", over="ignore"):
+        apart = (rank(np.maximum(actual, expected)) - rank(np.minimum(actual, expected))).view(np.uint64)
+        near = np.abs(actual - expected) <= tolerance.absolute + tolerance.relative * np.abs(expected)
+    same = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
+    return same | ((near | (apart <= np.uint64(tolerance.ulps))) & np.isfinite(actual) & np.isfinite(expected))
+
+
+class Check:
+    """A float passes within `absolute + relative * |expected|`, or within `ulps` units in the last place, and an
+    integer within `absolute`. NaN matches only NaN. With no tolerance given, that of floats follows the expected values.
+    """
+
+    def __init__(self, name: str, absolute: float | None = None, relative: float = 0, ulps: int = 0) -> None:
+        self.name = name
+        self.is_default = absolute is None
+        self.given = Tolerance(absolute or 0, relative, ulps)
+        self.is_computed = False  # nobody wrote the expected values down, so all NaN would prove nothing
+        self.is_untouched = False  # the output is as it was at the start, which is right only if nothing was to be done
+        self.columns: list[tuple[str, np.ndarray, np.ndarray]] = []
+        self.failures = 0
+
+    def rely_on(self, watch: Watch) -> None:
+        if watch.was_spoiled():
+            self.fail(f"the kernel under test changed {watch.name} before the reference read it")
 
     def compare(self, part: str, actual: np.ndarray, expected: np.ndarray) -> None:
-        if actual.dtype.kind == "f":
-            right = self.is_close(actual.dtype, actual.astype(np.float64), expected.astype(np.float64))
-        else:
-            right = actual.astype(np.longdouble) == expected.astype(np.longdouble)
-        wrong = np.flatnonzero(~right)
-        for index in wrong[: max(0, 10 - self.mismatches)]:
-            print(f"{self.name}[{index}]{part} is {actual[index]!s}, not {expected[index]!s}")
-        self.mismatches += len(wrong)
+        """Adds one scalar of each element."""
+        self.columns.append((part, actual, expected))
 
     def compare_sum(self, columns: list[np.ndarray], expected: float) -> None:
         if any(column.dtype.kind == "f" for column in columns):
             total = float(sum(column.sum(dtype=np.longdouble) for column in columns))
             precision = np.dtype(np.float32 if columns[0].dtype == np.float32 else np.float64)
-            right = self.is_close(precision, np.array([total]), np.array([float(expected)]))[0]
+            size = max(abs(expected), *(float(np.abs(column.astype(np.float64)).max(initial=0)) for column in columns))
+            tolerance = Tolerance(SHARE * min(size, ORDINARY_SCALE), SHARE) if self.is_default else self.given
+            right = are_close(precision, np.array([total]), np.array([float(expected)]), tolerance)[0]
         else:
             total = sum(column.sum(dtype=object) for column in columns)
-            right = total == expected
+            right = abs(total - expected) <= self.given.absolute
         if not right:
             print(f"the sum of {self.name} is {total}, not {expected}")
-            self.mismatches += 1
+            self.failures += 1
 
     def passed(self) -> bool:
-        print(f"Check of {self.name}:", "FAILED" if self.mismatches else "passed")
-        return self.mismatches == 0
+        for (part, actual, expected), scale in zip(self.columns, self.find_scales(), strict=True):
+            if not self.is_default or actual.dtype.kind != "f":
+                self.judge(part, actual, expected, self.given)
+            else:
+                tolerance = Tolerance(ulps=4) if self.is_untouched else Tolerance(SHARE * scale, SHARE)
+                self.judge(part, actual, expected, tolerance)
+        print(f"Check of {self.name}:", "FAILED" if self.failures else "passed")
+        return self.failures == 0
 
-    def is_close(self, dtype: np.dtype, actual: np.ndarray, expected: np.ndarray) -> np.ndarray:
-        def rank(values: np.ndarray) -> np.ndarray:
-            """The bits of a positive float, read as an integer, count the floats below it."""
-            bits = np.abs(values).astype(dtype).view(f"i{dtype.itemsize}").astype(np.int64)
-            return np.where(values < 0, -bits, bits)
+    def fail(self, reason: str) -> None:
+        print(f"the check of {self.name} proves nothing: {reason}")
+        self.failures += 1
 
-        with np.errstate(invalid="ignore", over="ignore"):
-            apart = (rank(np.maximum(actual, expected)) - rank(np.minimum(actual, expected))).view(np.uint64)
-            near = np.abs(actual - expected) <= self.absolute + self.relative * np.abs(expected)
-        same = (actual == expected) | (np.isnan(actual) & np.isnan(expected))
-        return same | ((near | (apart <= np.uint64(self.ulps))) & np.isfinite(actual) & np.isfinite(expected))
+    def find_scales(self) -> list[float]:
+        """A column of zeros takes its scale from the others."""
+        scales = [scale_of(expected) for _, _, expected in self.columns]
+        of_floats = [scale for scale, column in zip(scales, self.columns, strict=True) if column[2].dtype.kind == "f"]
+        of_zeros = min(max(of_floats, default=0) or ORDINARY_SCALE, ORDINARY_SCALE)
+        return [scale or of_zeros for scale in scales]
+
+    def judge(self, part: str, actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> None:
+        if actual.dtype.kind == "f":
+            right = are_close(actual.dtype, actual.astype(np.float64), expected.astype(np.float64), tolerance)
+        else:
+            right = np.abs(actual.astype(np.longdouble) - expected.astype(np.longdouble)) <= tolerance.absolute
+        wrong = np.flatnonzero(~right)
+        for index in wrong[: max(0, 10 - self.failures)]:
+            print(f"{self.name}[{index}]{part} is {actual[index]!s}, not {expected[index]!s}")
+        self.failures += len(wrong)
+        if self.is_computed and len(expected) > 0 and np.isnan(expected).all():
+            self.fail(f"every expected value of {self.name}{part} is NaN")

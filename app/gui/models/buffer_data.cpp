@@ -66,7 +66,7 @@ std::vector<NamedReference> checkedReferences(const RanBuffer& ran)
             result.expected->count() != ran.after->count() ||
             columnsOf(result.expected->type).size() != columnsOf(ran.after->type).size())
             continue;
-        references.push_back({{arrayWithin(ran.report, *result.expected), check.tolerance, *columns},
+        references.push_back({{arrayWithin(ran.report, *result.expected), result.tolerance, *columns},
                               BufferList::tr("Expected (line %1)").arg(check.location.line),
                               BufferList::tr("Expected"),
                               !result.passed});

@@ -172,7 +172,8 @@ bool BufferTableModel::isMarked(const QModelIndex& index) const
     if (!reference.array || !isHere(index.column()))
         return false;
     const Cell cell = cellOf(*side.array, index);
-    return !matches(cell.scalar, cell.value(), cellOf(*reference.array, index).value(), reference.tolerance);
+    return !matches(cell.scalar, cell.value(), cellOf(*reference.array, index).value(), reference.tolerance,
+                    columnAt(index.column()));
 }
 
 QVariant BufferTableModel::colourAt(const QModelIndex& index) const

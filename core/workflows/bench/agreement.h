@@ -5,6 +5,6 @@
 namespace clyde {
 
 /// Compares the outputs of two that have run and kept them, and tells `contender` of each that differs.
-void compareOutputs(Contender& contender, Contender& baseline);
+void compareOutputs(Session& session, Contender& contender, Contender& baseline, Timeout timeout);
 
 } // namespace clyde

@@ -106,7 +106,7 @@ private:
             contender.entry().label = labelOf(contender.entry(), device);
             if (baseline && contender.canBeTimed()) {
                 contender.entry().baseline = m_result.entries.size() + *baseline;
-                compareOutputs(contender, contenders[*baseline]);
+                compareOutputs(m_session, contender, contenders[*baseline], m_request.request.timeout);
             }
             if (!baseline && contender.entry().status == Status::Ok)
                 baseline = index;

@@ -14,8 +14,6 @@ public:
     BenchEntry& entry() { return m_entry; }
     Report& report() { return m_report; }
     const Report& report() const { return m_report; }
-    /// For each buffer, whether the timed launches may write it.
-    const std::vector<bool>& written() const { return m_span.mayWrite; }
 
     bool canBeTimed() const { return m_timing.has_value(); }
     /// Adds the samples of one short turn on the device.

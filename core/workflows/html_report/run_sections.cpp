@@ -34,7 +34,7 @@ std::optional<Reference> missedBy(const Report& report, std::size_t buffer)
         const CheckResult& result = report.run->checks[index];
         if (check.buffer == buffer && !result.passed && result.expected)
             if (const auto columns = findColumns(report.plan->buffers[buffer].contents.type, check.field))
-                return Reference{std::make_shared<Array>(*result.expected), check.tolerance, *columns};
+                return Reference{std::make_shared<Array>(*result.expected), result.tolerance, *columns};
     }
     return std::nullopt;
 }
@@ -67,7 +67,9 @@ std::string checksOf(const Report& report)
         const CheckPlan& check = report.plan->checks[index];
         const CheckResult& result = report.run->checks[index];
         std::string outcome = result.passed ? "<b class=\"good\">✓ passes</b>" : "<b class=\"bad\">✗ fails</b>";
-        if (!result.passed && !std::holds_alternative<ExpectedSum>(check.expected))
+        if (result.provesNothing())
+            outcome += ", since it proves nothing";
+        else if (!result.passed && !std::holds_alternative<ExpectedSum>(check.expected))
             outcome += " in " + formatCount(result.comparison.mismatchedElements, "element");
         rows += row({escaped(report.plan->buffers[check.buffer].name + (check.field.empty() ? "" : '.' + check.field)),
                      "<code>" + escaped(expectationOf(*report.plan, check)) + "</code>", outcome});

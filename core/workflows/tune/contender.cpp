@@ -23,7 +23,6 @@ void TuneContender::adopt(const TuneReference& reference)
     if (!adapted)
         return reject(Status::Invalid, adapted.error());
     m_plan = std::move(*adapted);
-    m_inputs = reference.inputsToKeep(m_plan);
 }
 
 void TuneContender::verify(Session& session)
@@ -68,19 +67,26 @@ std::optional<ExecuteAnswer> TuneContender::run(Session& session, const std::opt
     } else if (!timedStepsWrote(m_plan, answer->run)) {
         reject(Status::CheckFailed, Error{"its timed steps changed no buffer"});
         m_trial.verdict = TuneVerdict::NoOutput;
-    } else if (const Diagnostics failed = describeFailedChecks(m_plan, answer->run); !failed.empty()) {
-        reject(Status::CheckFailed, failed);
-    } else if (const auto spoilt = std::ranges::find_if(
-                   m_inputs, [&answer](std::size_t input) { return answer->run.buffers[input].changed; });
-               spoilt != m_inputs.end()) {
-        const BufferPlan& input = m_plan.buffers[*spoilt];
-        reject(Status::CheckFailed,
-               Error{fmt::format("it changes '{}', which the default configuration leaves as it is", input.name),
-                     input.location,
-                     "What 'equals' compares with depends on that buffer. Put the reference step first, or give it a "
-                     "copy."});
+    } else if (const Diagnostics failed = judgeChecks(session, answer->run); !failed.empty()) {
+        reject(session.control().stopRequested ? Status::Stopped : Status::CheckFailed, failed);
     }
     return isAlive() ? std::optional(std::move(*answer)) : std::nullopt;
+}
+
+/// A configuration may have intermediates that the original does without. Their comparisons are dropped for good.
+Diagnostics TuneContender::judgeChecks(Session& session, const RunResult& run)
+{
+    std::set<std::size_t> intermediates;
+    for (std::size_t index = 0; index < run.checks.size(); ++index) {
+        const CheckPlan& check = m_plan.checks[index];
+        if (run.checks[index].passed || intermediates.contains(check.buffer))
+            continue;
+        if (check.otherRun.empty() || !isIntermediate(session, *m_device, m_plan, check.buffer, m_timeout))
+            return {describeFailedCheck(m_plan, check, run.checks[index])};
+        intermediates.insert(check.buffer);
+    }
+    std::erase_if(m_plan.checks, [&](const CheckPlan& check) { return intermediates.contains(check.buffer); });
+    return {};
 }
 
 void TuneContender::reject(Status status, Error problem)

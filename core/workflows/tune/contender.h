@@ -29,13 +29,13 @@ public:
 
 private:
     std::optional<ExecuteAnswer> run(Session& session, const std::optional<RepeatRule>& rule);
+    Diagnostics judgeChecks(Session& session, const RunResult& run);
     void reject(Status status, Error problem);
     void reject(Status status, const Diagnostics& diagnostics);
 
     TuneTrial m_trial;
     std::optional<DeviceInfo> m_device;
     Plan m_plan;
-    std::vector<std::size_t> m_inputs; ///< see TuneReference::inputsToKeep()
     Timeout m_timeout;
     bool m_wasStopped = false;
     bool m_runTimedOut = false;

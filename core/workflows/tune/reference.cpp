@@ -4,7 +4,6 @@
 #include "base/hash.h"
 #include "base/overloaded.h"
 #include "plan/launches.h"
-#include "plan/planning_context.h"
 #include "workflows/findings.h"
 #include "workflows/tune/source_use.h"
 
@@ -98,57 +97,17 @@ std::string essenceOfSequence(const Plan& plan, const Sequence& sequence)
     return essence + ')';
 }
 
-/// The buffers that a timed step may write, and that an `equals` check or an untimed step then reads.
-Indices buffersAtRisk(const Plan& plan)
+/// Runs a plan for what it leaves in some buffers.
+Outcome<RunResult> runFor(Session& session, const DeviceInfo& device, Plan plan, std::vector<bool> wanted,
+                          Timeout timeout)
 {
-    Footprint timed, later;
-    for (const CheckPlan& check : plan.checks)
-        if (const auto* other = std::get_if<EqualsBuffer>(&check.expected))
-            later.touched.insert({check.buffer, other->buffer});
-    if (later.touched.empty())
-        return {};
-    for (const std::size_t step : footprintOf(plan, plan.sequence).steps)
-        if (plan.steps[step].timed || !timed.steps.empty())
-            (plan.steps[step].timed ? timed : later).addStep(plan, step);
-    std::erase_if(timed.written, [&later](std::size_t buffer) { return !later.touched.contains(buffer); });
-    return timed.written;
-}
-
-/// The buffers at risk that the default configuration leaves as they are, if it is right.
-std::vector<std::size_t> findInputs(Session& session, const DeviceInfo& device, Plan plan, Timeout timeout)
-{
-    const Indices atRisk = buffersAtRisk(plan);
-    if (atRisk.size() < 2) // one is the output
-        return {};
     for (BufferPlan& buffer : plan.buffers)
         buffer.uninitialized = false;
-    ExecuteRequest request{
-        .plan = plan, .wantedData = std::vector<bool>(plan.buffers.size()), .endLaunch = launchCount(plan.sequence)};
-    const Outcome<ExecuteAnswer> answer = session.execute(device, std::move(request), timeout).answer;
-    std::vector<std::size_t> inputs;
-    if (answer && std::ranges::all_of(answer->run.checks, &CheckResult::passed) && timedStepsWrote(plan, answer->run))
-        std::ranges::copy_if(atRisk, std::back_inserter(inputs),
-                             [&answer](std::size_t buffer) { return !answer->run.buffers[buffer].changed; });
-    return inputs;
-}
-
-/// Runs a plan for what it leaves in some buffers.
-Outcome<std::map<std::size_t, Array>> contentsAfter(Session& session, const DeviceInfo& device, Plan plan,
-                                                    const Indices& buffers, Timeout timeout)
-{
-    plan.checks.clear();
-    ExecuteRequest request{.plan = plan, .endLaunch = launchCount(plan.sequence)};
-    for (std::size_t buffer = 0; buffer < plan.buffers.size(); ++buffer) {
-        request.wantedData.push_back(buffers.contains(buffer));
-        request.plan.buffers[buffer].uninitialized = false;
-    }
-    const ExecuteAnswer answer = CLYDE_TRY(session.execute(device, std::move(request), timeout).answer);
+    ExecuteRequest request{.plan = plan, .wantedData = std::move(wanted), .endLaunch = launchCount(plan.sequence)};
+    ExecuteAnswer answer = CLYDE_TRY(session.execute(device, std::move(request), timeout).answer);
     if (const Diagnostics faults = describeFaults(plan, answer); !faults.empty())
         return tl::unexpected(Refusal{Status::FaultsFound, {faults[0].message, faults[0].location, faults[0].help}});
-    std::map<std::size_t, Array> contents;
-    for (const std::size_t buffer : buffers)
-        contents[buffer] = *answer.run.buffers[buffer].after;
-    return contents;
+    return std::move(answer.run);
 }
 
 } // namespace
@@ -162,17 +121,39 @@ Outcome<TuneReference> TuneReference::make(Session& session, const DeviceInfo& d
     Plan plan = basis;
     if (!reference.m_sharedItems.empty()) {
         plan.sequence = itemsOf(basis, reference.m_sharedItems);
+        plan.checks.clear();
         const Indices written = footprintOf(plan, plan.sequence).written;
-        reference.m_sharedResults = CLYDE_TRY(contentsAfter(session, device, plan, written, timeout));
+        std::vector<bool> wanted(plan.buffers.size());
+        for (const std::size_t buffer : written)
+            wanted[buffer] = true;
+        const RunResult run = CLYDE_TRY(runFor(session, device, plan, wanted, timeout));
+        for (const std::size_t buffer : written)
+            reference.m_sharedResults[buffer] = *run.buffers[buffer].after;
         reference.m_essence = reference.essenceOf(basis);
         reference.dropSharedSteps(plan = basis);
     }
-    if (plan.checks.empty())
-        reference.m_expected =
-            CLYDE_TRY(contentsAfter(session, device, plan, footprintOf(plan, plan.sequence).written, timeout));
-    reference.m_ownItems = plan.sequence.group.size();
-    reference.m_inputs = findInputs(session, device, std::move(plan), timeout);
+    CLYDE_TRY(reference.runOriginal(session, device, plan, timeout));
     return reference;
+}
+
+/// With checks, the search can go on without an original that is right.
+Outcome<void> TuneReference::runOriginal(Session& session, const DeviceInfo& device, const Plan& plan, Timeout timeout)
+{
+    const std::vector<bool> outputs = OriginalOutputs::outputsOf(plan);
+    const Outcome<RunResult> run = runFor(session, device, plan, outputs, timeout);
+    if (!run && plan.checks.empty())
+        return tl::unexpected(run.error());
+    if (run && std::ranges::all_of(run->checks, &CheckResult::passed))
+        m_original.emplace("the default configuration", plan, *run);
+    for (std::size_t buffer = 0; buffer < outputs.size(); ++buffer) {
+        if (!outputs[buffer] || (run && !run->buffers[buffer].changed))
+            continue;
+        if (m_original && isIntermediate(session, device, plan, buffer, timeout))
+            m_intermediates.insert(buffer);
+        else if (!m_original && !hasCheck(plan, buffer))
+            m_unverified.push_back(plan.buffers[buffer].name);
+    }
+    return {};
 }
 
 Result<Plan> TuneReference::adapt(Plan plan) const
@@ -184,15 +165,6 @@ Result<Plan> TuneReference::adapt(Plan plan) const
         buffer.uninitialized = false;
     CLYDE_TRY(addChecks(plan));
     return plan;
-}
-
-std::vector<std::size_t> TuneReference::inputsToKeep(const Plan& adapted) const
-{
-    std::vector<std::size_t> inputs = m_inputs;
-    // Where the shared steps run again, they change what they set up.
-    if (adapted.sequence.group.size() != m_ownItems)
-        std::erase_if(inputs, [this](std::size_t buffer) { return m_sharedResults.contains(buffer); });
-    return inputs;
 }
 
 /// An untimed item can run ahead of the others if none before it has a say in its buffers, and if no formula needs
@@ -269,24 +241,23 @@ void TuneReference::dropSharedSteps(Plan& plan) const
     }
 }
 
-/// Scratch buffers may have another size in each configuration. Those of the last step may not.
+/// Scratch buffers may have another size in each configuration. With no checks, those of the last step may not.
 Result<> TuneReference::addChecks(Plan& plan) const
 {
-    if (m_expected.empty() || launchCount(plan.sequence) == 0)
+    if (!m_original || launchCount(plan.sequence) == 0)
         return {};
     Footprint last;
     last.addStep(plan, positionOf(plan, launchCount(plan.sequence) - 1).step);
-    for (const auto& [index, expected] : m_expected) {
-        const BufferPlan& buffer = plan.buffers[index];
-        if (buffer.contents.shape == expected.shape && haveSameLayout(buffer.contents.type, expected.type))
-            plan.checks.push_back({index, buffer.location, "", expected, defaultTolerance});
-        else if (last.written.contains(index))
-            return tl::unexpected(
-                Error{fmt::format("'{}' has another size or type than in the default configuration, so it cannot be "
-                                  "verified against that",
-                                  buffer.name),
-                      buffer.location, "Add [[checks]] that hold for every configuration, such as a sum."});
-    }
+    for (const std::size_t index : m_original->misfitsOf(plan))
+        if (plan.checks.empty() && last.written.contains(index))
+            return tl::unexpected(Error{
+                fmt::format("'{}' has another size or type than in the default configuration, so it cannot be "
+                            "verified against that",
+                            plan.buffers[index].name),
+                plan.buffers[index].location, "Add [[checks]] that hold for every configuration, such as a sum."});
+    for (CheckPlan& check : m_original->checksFor(plan))
+        if (!m_intermediates.contains(check.buffer))
+            plan.checks.push_back(std::move(check));
     return {};
 }
 

@@ -24,6 +24,11 @@ public:
     /// Times the leaders and the baseline again, in turns, until the fastest trial is one that was so timed.
     void runFinals();
 
+    /// See TuneReference::unverified(). Call after runHeats().
+    std::vector<std::string> unverifiedOutputs() const
+    {
+        return *m_reference ? (*m_reference)->unverified() : std::vector<std::string>();
+    }
     /// A lost link ends the search, and is held against no configuration.
     bool hasLostLink() const { return m_hasLostLink; }
 

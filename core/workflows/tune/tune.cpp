@@ -7,6 +7,7 @@
 #include "workflows/tune/tournament.h"
 
 #include <QScopedValueRollback>
+#include <fmt/ranges.h>
 
 namespace clyde {
 namespace {
@@ -39,7 +40,7 @@ void addRefusal(Report& report, const Refusal& refusal)
 }
 
 /// One example of each way in which configurations failed.
-void addFailures(Report& report, const TuneRecord& record, const TuneSubject& subject)
+void addFailures(Report& report, const TuneRecord& record)
 {
     std::map<TuneVerdict, std::vector<const TuneTrial*>> failures;
     for (const TuneTrial* trial : record.ranked())
@@ -55,9 +56,6 @@ void addFailures(Report& report, const TuneRecord& record, const TuneSubject& su
             "{} {}{}: {}", nameOf(verdict),
             trials.size() == 1 ? "for " : fmt::format("for {} configurations, such as ", formatCount(trials.size())),
             record.space.describe(example.index), example.problem.message);
-        if (verdict == TuneVerdict::CheckFailed && subject.experiment.checks.empty())
-            diagnostic.help = "With no [[checks]], the output must match the default configuration's. If it may "
-                              "differ, as where sums are taken in another order, add a check with a tolerance.";
         // Its line is in the text with that configuration's edits.
         const std::string edited = record.space.apply(example.index, report.experimentText).value_or("");
         if (diagnostic.location.file == report.experimentPath &&
@@ -102,6 +100,14 @@ Outcome<void> runSearch(Session& session, TuneSubject& subject, const TuneOption
     Tournament tournament(session, subject, std::min<std::uint64_t>(jobs, left + 1), record,
                           [&journal](std::size_t pending) { journal.noteProgress(pending); });
     Outcome<void> heats = tournament.runHeats(search);
+    if (const std::vector<std::string> names = tournament.unverifiedOutputs(); !names.empty() && !control.stopRequested)
+        subject.basis.diagnostics.push_back(
+            {Severity::Warning,
+             Origin::Check,
+             {subject.basis.experimentPath},
+             fmt::format("nothing verifies '{}': it has no check, and the default configuration is wrong",
+                         fmt::join(names, "', '")),
+             "Add a check, or make a configuration that is right the default and tune again."});
     if (heats && !mistake && !control.stopRequested && !tournament.hasLostLink()) {
         record.total = record.trials.size();
         progressed("Timing the leaders again", 1);
@@ -148,7 +154,7 @@ TuneReport tuneExperiment(Session& session, const Request& request, const TuneOp
         if (!record->isComplete)
             return {std::move(report)};
     }
-    addFailures(report, *record, subject);
+    addFailures(report, *record);
     return {std::move(report), record};
 }
 

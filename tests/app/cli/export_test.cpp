@@ -1,6 +1,7 @@
 #include "cli.h"
 #include "experiment/expression.h"
 #include "support/test.h"
+#include "verdict_cases.h"
 
 #include <QDir>
 #include <QRandomGenerator>
@@ -64,6 +65,19 @@ void verifyBoth(const test::ScratchFolder& folder, const QStringList& arguments,
         for (const std::string& part : printed)
             CLYDE_VERIFY_CONTAINS(result.output, part);
     }
+}
+
+/// Both programs say of each check in k.toml what `clyde run` says, which is not the same of all.
+void verifySameVerdicts(const test::ScratchFolder& folder)
+{
+    const test::CliResult own = test::runClyde(folder, {"run", "k.toml", "--json"});
+    CLYDE_VERIFY_STATUS(own, "check-failed");
+    std::vector<std::string> verdicts;
+    for (const auto& check : own.json["checks"].toArray())
+        verdicts.push_back(fmt::format("Check of {}: {}", check.toObject()["buffer"].toString().toStdString(),
+                                       check.toObject()["passed"].toBool() ? "passed" : "FAILED"));
+    QVERIFY(std::ranges::any_of(verdicts, [](const std::string& verdict) { return verdict.ends_with("passed"); }));
+    verifyBoth(folder, {"k.toml"}, 1, verdicts);
 }
 
 std::string randomExpression(QRandomGenerator& random, int depth)
@@ -162,7 +176,7 @@ private slots:
 steps = [{ kernel = "put", global = [1], args = ["a", { value = 1, type = "float" }] }]
 checks = [
   { buffer = "a", values = [0, "1 + 2 * FLT_EPSILON"], ulp = 1 }, { buffer = "b", file = "d.csv" },
-  { buffer = "c", formula = "i" }, { buffer = "d", equals = "a" }, { buffer = "e", sum = 1, abs = 5 },
+  { buffer = "c", formula = "i" }, { buffer = "d", equals = "a" }, { buffer = "e", sum = 1, abs = 0.5 },
   { buffer = "f", values = [0] }, { buffer = "g", values = [nan] }, { buffer = "h", values = ["LONG_MAX - 1"] },
 ]
 [buffers]
@@ -178,6 +192,38 @@ h = { type = "long", values = ["LONG_MAX"] }
         verifyBoth(folder, {"k.toml"}, 1,
                    {"a: FAILED", "b: FAILED", "c: FAILED", "d: FAILED", "e: FAILED", "f: FAILED", "g: passed",
                     "h: FAILED", "c[1] is 0, not 1"});
+    }
+
+    void judgesTheKnownCasesAsRunDoes()
+    {
+        const test::ScratchFolder folder;
+        test::writeVerdictCases(folder);
+        verifySameVerdicts(folder);
+    }
+
+    /// One value is near zero, and its error grows by small steps past the default tolerance of the others.
+    void drawsTheLineWhereRunDoes()
+    {
+        std::string buffers = "[buffers]\n", checks;
+        int count = 0;
+        for (const auto& [contents, bound] : {std::pair("random = [-300, 900]", 1.5e-3),
+                                              {"random = [1e-9, 3e-9]", 2e-14},
+                                              {"random = [-1e-4, 1e-3]", 1e-8},
+                                              {"random = [5, 900]", 1e-6},
+                                              {"fill = 0", 1e-6}}) {
+            const std::string name = fmt::format("x{}", count);
+            const char* like = "type = 'float', shape = [5000]";
+            buffers += fmt::format("{} = {{ {}, {}, edits = {{ 7 = 0 }} }}\n", name, like, contents);
+            for (const double factor : {0.8, 0.95, 0.99, 1.01, 1.05, 1.25}) {
+                buffers += fmt::format("y{} = {{ {}, formula = '{}[i]', edits = {{ 7 = {} }} }}\n", ++count, like, name,
+                                       bound * factor);
+                checks += fmt::format("[[checks]]\nbuffer = 'y{}'\nequals = '{}'\n", count, name);
+            }
+        }
+        const test::ScratchFolder folder;
+        folder.write("k.cl", "kernel void k() {}");
+        folder.write("k.toml", "sources = ['k.cl']\nsteps = [{ kernel = 'k', global = 1 }]\n" + buffers + checks);
+        verifySameVerdicts(folder);
     }
 
     /// Random data of each type, and random expressions, against what Clyde itself makes of them.

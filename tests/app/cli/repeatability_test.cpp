@@ -138,7 +138,8 @@ private slots:
                 if (add < 10)
                     o[counter != 18] = counter;
             })");
-        const CliResult result = runClyde(folder, {"bench", "k.toml", "--json", "--budget", "0.1", "--warm-up", "0.01"});
+        const CliResult result =
+            runClyde(folder, {"bench", "k.toml", "--json", "--budget", "0.1", "--warm-up", "0.01"});
         CLYDE_VERIFY_STATUS(result, "ok");
     }
 

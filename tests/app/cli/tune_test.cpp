@@ -195,7 +195,7 @@ checks = [{ buffer = "y", equals = "r" }]
 tune.values.mode = [0, 1, 2])");
         const test::CliResult result = tuneIn(folder);
         QCOMPARE(statusesBy(result, "mode"), "0:ok 1:ok 2:check-failed");
-        CLYDE_VERIFY_CONTAINS(result.messages(), "it changes 'x'");
+        CLYDE_VERIFY_CONTAINS(result.messages(), "changed 'x' before the reference");
     }
 
     void aLocalSizeSuitsOtherSizesOfProblem()

@@ -165,7 +165,8 @@ private slots:
         const Tolerance loose{1e300, 1e300};
         QVERIFY(matches(Scalar::Float, nan, nan, {}) && !matches(Scalar::Float, nan, 1.0, loose));
         QVERIFY(matches(Scalar::Float, inf, inf, {}) && !matches(Scalar::Float, 1.0, inf, loose));
-        QVERIFY(!matches(Scalar::Long, INT64_MAX, INT64_MAX - 1, loose));
+        QVERIFY(!matches(Scalar::Long, INT64_MAX, INT64_MAX - 1, {0.5, 1e300, 100}) &&
+                matches(Scalar::Long, INT64_MAX, INT64_MAX - 1, {.absolute = 1}));
         QVERIFY(matches(Scalar::Float, 1 + 0x1p-22, 1.0, {.ulps = 2}) &&
                 !matches(Scalar::Float, 1 + 0x1p-22, 1.0, {.ulps = 1}));
         QVERIFY(matches(Scalar::Half, -0x1p-24, 0x1p-24, {.ulps = 2}) && matches(Scalar::Float, -0.0, 0.0, {}));

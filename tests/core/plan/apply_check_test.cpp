@@ -13,7 +13,7 @@ private slots:
     {
         const auto sumsToTen = [](std::vector<float> values) {
             const Array array{*builtinType("float"), {values.size()}, Bytes::copyOf(std::as_bytes(std::span(values)))};
-            return applyCheck({.expected = ExpectedSum{10}}, {array}, {}).passed;
+            return applyCheck({.expected = ExpectedSum{10}}, array, true, nullptr).passed;
         };
         QVERIFY(sumsToTen({0, 10}));
         QVERIFY(!sumsToTen({NAN, 10}));

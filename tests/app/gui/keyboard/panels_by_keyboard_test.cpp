@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "gui/course/tutor.h"
 #include "gui/debugger/debugger.h"
 #include "gui/views/data_panel.h"
@@ -146,8 +147,11 @@ private slots:
     void benchesPinsTunesAndApplies()
     {
         const ScratchFolder folder;
-        Workbench window(
-            {writeScale(folder, "[[checks]]\nbuffer = 'y'\nformula = 'gain * x[i]'\n[tune.values]\ngain = [5, 7]\n")});
+        const std::string kernel =
+            writeScale(folder, "[[checks]]\nbuffer = 'y'\nformula = 'gain * x[i]'\n[tune.values]\ngain = [5, 7]\n");
+        folder.write("scale.clyde.toml",
+                     replaceAll(folder.read("scale.clyde.toml"), "[buffers.y]", "[buffers.y]\ncompare = false"));
+        Workbench window({kernel});
         window.settle();
         window.press(Qt::CTRL | Qt::Key_M);
         awaitIdle(window);

@@ -60,7 +60,7 @@ private slots:
             defines.T = 1
             params.p = 1
             buffers.x = {{ type = "int", shape = [4], fill = 1 }}
-            buffers.y = {{ type = "int", shape = [4] }}
+            buffers.y = {{ type = "int", shape = [4], compare = false }} # the changed value changes it
             buffers.z = {{ type = "int", shape = [4] }}
             steps = [{}]
             checks = [{{ buffer = "y", {} }}])",
