@@ -1,10 +1,8 @@
 #include "plan/experiment_paths.h"
 
 #include "base/headers.h"
-#include "base/shell_words.h"
+#include "base/option_kinds.h"
 #include "experiment/toml_edit.h"
-
-#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -55,20 +53,25 @@ void collectMacroValues(const TomlItem& item, bool isInside, std::vector<std::st
 
 using PathMover = std::function<std::string(const std::string& written)>;
 
-std::string withMovedPaths(const std::string& options, const PathMover& move)
+/// A forced include that is not in the experiment's `folder` comes from an include folder, and so keeps its name.
+std::string withMovedPaths(std::string options, const std::string& folder, const PathMover& move)
 {
-    const std::vector<std::string> written = splitLikeShell(options, "options").value_or(std::vector<std::string>());
-    std::vector<std::string> words = written;
-    for (std::size_t i = 0; i < words.size(); ++i) {
-        if (i > 0 && (written[i - 1] == "-I" || written[i - 1] == "-include"))
-            words[i] = move(words[i]);
-        else if (words[i].starts_with("-I") && words[i].size() > 2)
-            words[i] = "-I" + move(words[i].substr(2));
+    using Kind = BuildOption::Kind;
+    for (auto found = splitBuildOptions(options).value_or(std::vector<BuildOption>()); !found.empty();
+         found.pop_back()) {
+        const BuildOption& option = found.back();
+        const bool isPath = option.kind == Kind::Folder || option.kind == Kind::LateFolder ||
+                            (option.kind == Kind::ForcedInclude && findForcedInclude(option.operand, folder, {}, {}));
+        const std::string moved = isPath ? move(option.operand) : option.operand;
+        if (moved == option.operand)
+            continue;
+        const std::size_t start = options.find_first_not_of(" \t\r\n", option.start + option.flag.size());
+        if (options.compare(option.start, option.flag.size(), option.flag) == 0)
+            options.replace(start, option.end - start, quoteForShell(moved));
+        else
+            options.replace(option.start, option.end - option.start, quoteForShell(option.flag + moved));
     }
-    if (words == written)
-        return options;
-    std::ranges::transform(words, words.begin(), quoteForShell);
-    return fmt::to_string(fmt::join(words, " "));
+    return options;
 }
 
 /// Whether the kernel includes a header that it found beside itself, and no longer would.
@@ -121,7 +124,7 @@ Result<std::string> movedExperiment(const std::string& path, const std::string& 
     std::vector<std::pair<const TomlItem*, std::string>> changes;
     for (const auto& [key, item] : pathEntriesOf(editor.root())) {
         const std::string written = item->plainText();
-        if (const std::string moved = key == "options" ? withMovedPaths(written, move) : move(written);
+        if (const std::string moved = key == "options" ? withMovedPaths(written, folderOf(path), move) : move(written);
             moved != written)
             changes.emplace_back(item, tomlString(moved));
     }

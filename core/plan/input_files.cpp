@@ -32,6 +32,9 @@ public:
 
     std::vector<std::string> collect()
     {
+        for (const auto& [name, folder] : m_forcedIncludes)
+            if (const Result<std::string> path = findForcedInclude(name, folder, m_program, m_unsaved))
+                m_program.forcedIncludes.push_back(*path);
         (void)collectHeaders(m_program, m_unsaved); // past its limits, the build is refused too
         std::ranges::transform(m_program.headers, std::back_inserter(m_paths), &SourceFile::path);
         return m_paths;
@@ -59,6 +62,8 @@ private:
         const BuildOptions options = sortBuildOptions(text, folder).value_or(BuildOptions());
         extend(m_program.includeFolders, options.includeFolders);
         extend(m_program.defines, options.defines);
+        for (const std::string& name : options.forcedIncludes)
+            m_forcedIncludes.emplace_back(name, folder);
     }
 
     void addExperiment(const std::string& path)
@@ -78,6 +83,7 @@ private:
 
     const TextOverlay& m_unsaved;
     std::vector<std::string> m_paths;
+    std::vector<std::pair<std::string, std::string>> m_forcedIncludes; ///< each with the folder of its options
     ProgramSource m_program;
 };
 

@@ -13,13 +13,14 @@ const std::map<std::string, std::string> inputsOfProject{
     {"k.cl", "#include \"gain.txt\"\nkernel void k(global float* x) { x[get_global_id(0)] *= GAIN; }\n"},
     {"k.clyde.toml", "sources = 'k.cl'\ninclude = 'headers'\nbuffers.x = { type = 'float', file = 'x.csv' }\n"
                      "steps = [{ kernel = 'k', global = 2 }]\nchecks = [{ buffer = 'x', file = 'expected.csv' }]\n"
-                     "variants.other = { sources = 'other.txt', options = '-I more' }\n"
+                     "variants.other = { sources = 'other.txt', options = '-I more -include first.txt' }\n"
                      "goals.solution = 'solution.txt'\n"},
     {"headers/gain.txt", "#define GAIN 2\n"},
     {"x.csv", "1\n2\n"},
     {"expected.csv", "2\n4\n"},
     {"other.txt", "#include \"table.html\"\n"},
     {"more/table.html", "// a header\n"},
+    {"more/first.txt", "// a forced include\n"},
     {"solution.txt", "kernel void k(global float* x) { x[get_global_id(0)] *= 2; }\n"},
     {"class/ann.cl.txt", "kernel void k(global float* x) {}\n"}};
 
@@ -43,14 +44,26 @@ private slots:
     void anOutputNeverReplacesAnInput_data()
     {
         QTest::addColumn<QString>("command");
-        for (const char* command :
-             {"run k.cl --save x=x.csv", "run k.cl --save x=expected.csv", "run k.cl --save x=./absent/../x.csv",
-              "run k.cl --save x=linked/gain.txt", "run k.cl --save x=hard.csv", "run k.cl --save x=other.txt",
-              "run k.cl --kernel k --save x=x.csv", "run k.cl --report more/table.html", "check k.cl --save x=x.csv",
-              "build k.cl --emit binary -o k.cl", "build k.cl --emit ir -o k.clyde.toml",
-              "build k.cl --emit preprocessed -o x.csv", "bench k.cl --csv x.csv", "bench k.cl --trace link.json",
-              "tune k.cl -o link.json", "tune k.cl --t4 solution.txt", "grade k.cl class --csv expected.csv",
-              "grade k.cl class --junit class/ann.cl.txt", "export k.cl --to cpp --force -o host"})
+        for (const char* command : {"run k.cl --save x=x.csv",
+                                    "run k.cl --save x=expected.csv",
+                                    "run k.cl --save x=./absent/../x.csv",
+                                    "run k.cl --save x=linked/gain.txt",
+                                    "run k.cl --save x=hard.csv",
+                                    "run k.cl --save x=other.txt",
+                                    "run k.cl --kernel k --save x=x.csv",
+                                    "run k.cl --save x=more/first.txt",
+                                    "run k.cl --report more/table.html",
+                                    "check k.cl --save x=x.csv",
+                                    "build k.cl --emit binary -o k.cl",
+                                    "build k.cl --emit ir -o k.clyde.toml",
+                                    "build k.cl --emit preprocessed -o x.csv",
+                                    "bench k.cl --csv x.csv",
+                                    "bench k.cl --trace link.json",
+                                    "tune k.cl -o link.json",
+                                    "tune k.cl --t4 solution.txt",
+                                    "grade k.cl class --csv expected.csv",
+                                    "grade k.cl class --junit class/ann.cl.txt",
+                                    "export k.cl --to cpp --force -o host"})
             QTest::newRow(command) << command;
     }
 

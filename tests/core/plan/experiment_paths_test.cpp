@@ -13,7 +13,7 @@ private slots:
         const auto textWith = [](std::string_view up, std::string_view kernel) {
             return fmt::format(R"(sources = ["{1}", "{0}lib.cl", "/usr/fixed.cl"]
 include = "{0}headers"
-options = "-DA -I{0}a -I {0}d"
+options = "-DA='a' -I{0}a -I {0}d -isystem {0}e"
 buffers.file = {{ type = "int", file = "{0}x.csv" }}
 images.p.file = "{0}p.png"
 checks = [{{ buffer = "file", file = "{0}y.csv" }}]
@@ -27,6 +27,17 @@ goals = {{ source = "{1}", solution = "{0}solution.cl" }}
         QCOMPARE(
             movedExperiment("/a/k.toml", textWith("", "k.cl"), "/a/b/new.toml", {"/a/k.cl", {"/a/b/new.cl"}}).value(),
             textWith("../", "new.cl"));
+    }
+
+    void aForcedIncludeMovesUnlessAnIncludeFolderHoldsIt()
+    {
+        const test::ScratchFolder folder;
+        folder.write("own.h", "");
+        folder.write("my lib/given.h", "");
+        QCOMPARE(movedExperiment(folder.path("k.toml"), "options = \"-include own.h '-Imy lib' -include given.h\"\n",
+                                 folder.path("new/k.toml"))
+                     .value(),
+                 "options = \"-include ../own.h '-I../my lib' -include given.h\"\n");
     }
 
     void aMovedKernelStillFindsTheHeadersThatLayBesideIt()
