@@ -74,6 +74,11 @@ std::string replaceAll(std::string_view text, std::string_view from, std::string
     return result.append(text);
 }
 
+bool isAmong(std::string_view word, std::initializer_list<std::string_view> choices)
+{
+    return std::ranges::find(choices, word) != choices.end();
+}
+
 std::size_t characterCount(std::string_view text)
 {
     std::size_t count = 0;

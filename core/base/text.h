@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <optional>
 #include <span>
 #include <string>
@@ -14,6 +15,7 @@ std::string_view trimmed(std::string_view text);
 /// Lower-cases ASCII letters only.
 std::string lowerCase(std::string_view text);
 std::string replaceAll(std::string_view text, std::string_view from, std::string_view to);
+bool isAmong(std::string_view word, std::initializer_list<std::string_view> choices);
 
 /// Characters in UTF-8 text. A byte that is not part of a valid sequence counts as one.
 std::size_t characterCount(std::string_view text);

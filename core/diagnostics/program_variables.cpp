@@ -1,5 +1,6 @@
 #include "diagnostics/program_variables.h"
 
+#include "base/option_kinds.h"
 #include "base/text.h"
 #include "diagnostics/program_facts.h"
 
@@ -16,11 +17,6 @@ struct ProgramVariable {
     bool saysGlobal = false;
 };
 
-bool isAmong(std::string_view word, std::initializer_list<std::string_view> words)
-{
-    return std::ranges::count(words, word.starts_with("__") ? word.substr(2) : word) > 0;
-}
-
 /// The first thing that the declaration at the start of `tokens` declares. It has no name unless it can be written.
 ProgramVariable readDeclaration(Tokens tokens)
 {
@@ -31,8 +27,8 @@ ProgramVariable readDeclaration(Tokens tokens)
         const std::string_view word = tokens[i].text;
         if (isAmong(word, {"typedef", "using", "constexpr", "sampler_t"}))
             return {};
-        isFixed = isAmong(word, {"const", "constant"}) || (isFixed && word != "*");
-        variable.saysGlobal |= isAmong(word, {"global"});
+        isFixed = isAmong(word, {"const", "constant", "__constant"}) || (isFixed && word != "*");
+        variable.saysGlobal |= isAmong(word, {"global", "__global"});
         if (word == "{" || (i > 0 && isAmong(tokens[i - 1].text, {"struct", "union", "enum", "class"})))
             variable.name = nullptr;
         else if (tokens[i].kind == Token::Kind::Identifier && !word.starts_with("__attribute"))
@@ -72,7 +68,7 @@ std::vector<ProgramVariable> findVariables(Tokens tokens, std::span<const Functi
 bool asksForVersion2(const ProgramSource& program)
 {
     return std::ranges::any_of(program.options, [](const std::string& option) {
-        return lowerCase(option).starts_with("-cl-std=cl2") || lowerCase(option).find("clc++") != std::string::npos;
+        return lowerCase(option).starts_with("-cl-std=cl2") || choosesCpp(option);
     });
 }
 

@@ -119,8 +119,8 @@ Result<BuildOptions> parseBuildOptions(const Word& options)
         return tl::unexpected(Error{fmt::format("'{}' is not a build option that Clyde passes on", *refused),
                                     options.location,
                                     "It takes -D, -U, -I, -include, -cl-..., the options for warnings, debugging and "
-                                    "optimisation, and vendors' "
-                                    "tuning options. Others could make the compiler load code or write files."});
+                                    "optimisation, and vendors' tuning options. Others could make the compiler load "
+                                    "code or write files."});
     return sorted;
 }
 

@@ -85,9 +85,8 @@ Result<ClangProgram> toClangProgram(const ProgramPlan& program, const DeviceInfo
         arguments.push_back(fmt::format("-D{}={}", define.name, define.value));
     for (const std::string& folder : source.includeFolders)
         arguments.push_back("-I" + folder);
-    for (const std::string& header : source.forcedIncludes)
-        arguments.insert(arguments.end(),
-                         {"-Xclang", "-include", "-Xclang", header}); // -include alone looks for a .pch
+    for (const std::string& header : source.forcedIncludes) // -include alone would look for a .pch
+        arguments.insert(arguments.end(), {"-Xclang", "-include", "-Xclang", header});
     for (const std::string& option : source.options)
         if (std::ranges::count(sharedOptions, option) > 0 || option.starts_with("-U"))
             arguments.push_back(option);

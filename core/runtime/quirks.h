@@ -31,8 +31,7 @@ inline std::string whyNoDevice(std::string_view platform)
         return "Its hardware is absent, or this user may not open it.";
     return "rusticl hides every device whose Mesa driver is not named in the variable RUSTICL_ENABLE. Set that to "
            "radeonsi for an AMD GPU, iris for Intel's, nouveau for NVIDIA's or llvmpipe for the CPU. If it is set, "
-           "that "
-           "hardware is absent, or this user may not open it.";
+           "that hardware is absent, or this user may not open it.";
 }
 
 /// Its cache ignores comments and blank lines, and then replays warnings at their old places.

@@ -21,7 +21,7 @@ constexpr std::size_t mostNamesListed = 5;
 
 bool hasExtensionAmong(const fs::path& path, std::initializer_list<std::string_view> extensions)
 {
-    return std::ranges::find(extensions, extensionOf(path.native())) != extensions.end();
+    return isAmong(extensionOf(path.native()), extensions);
 }
 
 bool isArchive(const fs::path& path)
@@ -38,8 +38,7 @@ bool isDocument(const fs::path& path)
 bool isLitter(const fs::path& path)
 {
     const std::string name = lowerCase(path.filename().native());
-    return name.starts_with("._") || name == "__macosx" || name == ".ds_store" || name == "thumbs.db" ||
-           name == "desktop.ini";
+    return name.starts_with("._") || isAmong(name, {"__macosx", ".ds_store", "thumbs.db", "desktop.ini"});
 }
 
 bool isHidden(const fs::path& path)

@@ -10,16 +10,6 @@
 namespace clyde {
 namespace {
 
-bool isAmong(std::string_view text, std::initializer_list<std::string_view> choices)
-{
-    return std::ranges::find(choices, text) != choices.end();
-}
-
-bool isDigit(char c)
-{
-    return c >= '0' && c <= '9';
-}
-
 /// Spreadsheets translate their errors. All are in capitals, and all but "not available" end in '!' or '?'.
 bool startsWithSpreadsheetError(std::string_view text)
 {
@@ -35,8 +25,8 @@ bool isErrorValue(std::string_view cell)
 {
     const std::size_t colon = cell.find(':');
     const bool isCalcError = colon != std::string_view::npos && cell.size() == colon + 4 &&
-                             (cell[colon + 1] == '5' || cell[colon + 1] == '7') && isDigit(cell[colon + 2]) &&
-                             isDigit(cell[colon + 3]);
+                             (cell[colon + 1] == '5' || cell[colon + 1] == '7') &&
+                             cell.find_first_not_of("0123456789", colon + 1) == std::string_view::npos;
     const bool isOverflow = cell.size() > 2 && cell.find_first_not_of(cell[0] == '#' ? '#' : '*') == std::string::npos;
     return isCalcError || isOverflow || (cell.starts_with('#') && startsWithSpreadsheetError(cell)) ||
            isAmong(lowerCase(cell), {"n/a", "<na>", "\\n"});
