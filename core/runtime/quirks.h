@@ -95,10 +95,12 @@ inline bool binaryIsCostly(const DeviceInfo& device)
     return isPocl(device);
 }
 
-/// It gives 256 work-items as every kernel's limit. Larger groups run, or the launch says that registers are short.
+/// NVIDIA gives 256 work-items as every kernel's limit, and Debian 12's rusticl 32. Larger groups run, or the launch
+/// says that registers are short.
 inline bool understatesGroupLimit(const DeviceInfo& device)
 {
-    return device.platform == "NVIDIA CUDA";
+    return device.platform == "NVIDIA CUDA" ||
+           (device.platform == "rusticl" && device.driverVersion.starts_with("22."));
 }
 
 /// A program loaded from its binary lacks the line information that findings need.

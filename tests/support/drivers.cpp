@@ -11,6 +11,7 @@ namespace clyde::test {
 QString driverRegistry(const QStringList& drivers)
 {
     static const std::map<QString, std::string> libraries{{"pocl", "libpocl.so.2"},
+                                                          {"rusticl", "libRusticlOpenCL.so.1"},
                                                           {"oclgrind", "/usr/lib/oclgrind/liboclgrind-rt-icd.so"}};
     static std::map<QStringList, ScratchFolder> registries;
     const ScratchFolder& registry = registries[drivers];

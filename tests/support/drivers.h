@@ -4,7 +4,7 @@
 
 namespace clyde::test {
 
-/// A folder for OCL_ICD_VENDORS that registers these drivers, in order: "pocl", "oclgrind" or a library's path.
+/// A folder for OCL_ICD_VENDORS that registers these drivers, in order: "pocl", "rusticl", "oclgrind" or a path.
 QString driverRegistry(const QStringList& drivers);
 
 } // namespace clyde::test

@@ -2,6 +2,7 @@
 #include "support/test.h"
 
 #include <QDir>
+#include <QLibrary>
 
 #include <set>
 
@@ -13,6 +14,12 @@ test::CliResult runExample(const QString& name, const QStringList& arguments = {
 {
     const QString file = QString::fromStdString(test::sourcePath("resources/examples/%1/%1.clyde.toml")).arg(name);
     return test::runClyde({}, QStringList{"run", file, "--json"} + arguments, test::withDrivers({driver}));
+}
+
+/// scripts/test does not install it, since every OpenCL program on the machine would then load it.
+bool hasRusticl()
+{
+    return QLibrary("RusticlOpenCL", 1).load();
 }
 
 } // namespace
@@ -37,6 +44,26 @@ private slots:
         const test::CliResult result = runExample(name);
         CLYDE_VERIFY_STATUS(result, "ok");
         QCOMPARE(result.messages(), "");
+    }
+
+    void passesOnRusticl_data() { passesItsChecks_data(); }
+
+    void passesOnRusticl()
+    {
+        QFETCH(QString, name);
+        if (!hasRusticl())
+            QSKIP("mesa-opencl-icd is not installed");
+        qputenv("RUSTICL_ENABLE", "llvmpipe");
+        const test::CliResult result = runExample(name, {}, "rusticl");
+        CLYDE_VERIFY_STATUS(result, "ok");
+    }
+
+    void rusticlIsSaidToHideItsDevices()
+    {
+        if (!hasRusticl())
+            QSKIP("mesa-opencl-icd is not installed");
+        qputenv("RUSTICL_ENABLE", "");
+        CLYDE_VERIFY_CONTAINS(runExample("saxpy", {}, "rusticl").messages(), "RUSTICL_ENABLE");
     }
 
     /// Small sizes that fit no group, on a driver that logs races and bad accesses.
@@ -70,6 +97,7 @@ private slots:
 
     void cleanup()
     {
+        qunsetenv("RUSTICL_ENABLE");
         qunsetenv("OCLGRIND_DATA_RACES");
         qunsetenv("OCLGRIND_LOG");
     }
