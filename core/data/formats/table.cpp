@@ -71,7 +71,8 @@ Result<> storeCell(std::string_view cell, char decimalMark, Scalar scalar, std::
         return fail("a value is missing; write nan, or a number");
     if (parseCell(cell, decimalMark == '.' ? ',' : '.'))
         return fail("{} does not use '{}' for decimals, as the numbers before it do", quoteCell(cell), decimalMark);
-    return fail("{} is not a number", quoteCell(cell));
+    return fail("{} is not a number{}", quoteCell(cell),
+                kindOfCell(cell) == CellKind::Error ? "; write the value, or nan if there is none" : "");
 }
 
 bool isLabel(std::string_view cell)

@@ -15,7 +15,7 @@ bool startsWithSpreadsheetError(std::string_view text)
 {
     const std::string_view name = text.substr(1, text.find_first_of(" \t,;|\"") - 1);
     if (name.size() < 2 || hasLowerCase(name))
-        return false;
+        return isAmong(lowerCase(name), {"n/a", "value!", "div/0!"}); // as people type them
     return name.ends_with('!') || name.ends_with('?') ||
            isAmong(name, {"N/A", "N/B", "N/D", "N/V", "NV", "I/T", "\u041d/\u0414", "\u0394/\u03a5", "YOK",
                           "HI\u00c1NYZIK", "NEDOSTUPN\u00dd", "NEN\u00cd_K_DISPOZICI", "GETTING_DATA"});
@@ -29,14 +29,14 @@ bool isErrorValue(std::string_view cell)
                              cell.find_first_not_of("0123456789", colon + 1) == std::string_view::npos;
     const bool isOverflow = cell.size() > 2 && cell.find_first_not_of(cell[0] == '#' ? '#' : '*') == std::string::npos;
     return isCalcError || isOverflow || (cell.starts_with('#') && startsWithSpreadsheetError(cell)) ||
-           isAmong(lowerCase(cell), {"n/a", "<na>", "\\n"});
+           isAmong(lowerCase(cell), {"n/a", "<na>", "\\n"}) || cell.find("1.#") < 2; // Windows writes 1.#QNAN
 }
 
 bool isDamagedNumber(std::string_view cell)
 {
     const std::string text = lowerCase(cell);
-    if (isAmong(text, {"na", "n.a.", "null", "none", "-", "--", "?", "??", "???", "*", "**", ".", "\u2013", "\u2014",
-                       "\u221e", "-\u221e"}))
+    if (isAmong(text, {"na", "n.a.", "null",   "none",   "-",      "--",      "?",    "??",     "???",  "*",
+                       "**", ".",    "\u2013", "\u2014", "\u221e", "-\u221e", "wahr", "falsch", "vrai", "faux"}))
         return true;
     const std::size_t digit = text.find_first_of("0123456789");
     const bool startsAsNumber = digit != std::string::npos && text.find_first_not_of("+-.(<>~$\u20ac\u00a3") == digit;
@@ -161,6 +161,11 @@ CellKind kindOfCell(std::string_view cell)
            : isErrorValue(cell)                           ? CellKind::Error
            : isDamagedNumber(cell)                        ? CellKind::Damaged
                                                           : CellKind::Word;
+}
+
+bool namesIndex(std::string_view heading)
+{
+    return heading.empty() || heading.starts_with("Unnamed: 0");
 }
 
 bool saysMissing(std::string_view word)

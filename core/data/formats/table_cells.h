@@ -51,6 +51,8 @@ enum class CellKind {
 };
 CellKind kindOfCell(std::string_view cell);
 
+/// pandas heads its index with a blank, which becomes "Unnamed: 0" once it has read and written the file again.
+bool namesIndex(std::string_view heading);
 /// Whether a word could stand for a missing value, though it could also be a heading.
 bool saysMissing(std::string_view word);
 /// Whether a label is that of a row of totals or means.

@@ -36,11 +36,9 @@ bool omitsRowNames(std::string_view heading, std::size_t cells, const TableDiale
            dialect.firstRow.find('"', dialect.firstRow.find('"', 1) + 1) == std::string_view::npos;
 }
 
-/// pandas heads its index with a blank, which becomes "Unnamed: 0" once it has read and written the file again.
 std::size_t indexCellsUnder(std::span<const std::string_view> names)
 {
-    const auto isIndex = [](std::string_view name) { return name.empty() || name.starts_with("Unnamed: 0"); };
-    return std::min<std::size_t>(std::ranges::find_if_not(names, isIndex) - names.begin(), names.size() - 1);
+    return std::min<std::size_t>(std::ranges::find_if_not(names, namesIndex) - names.begin(), names.size() - 1);
 }
 
 void readHeaders(std::span<const std::string_view> headings, CellSplitter& splitter, TableDialect& dialect)

@@ -66,6 +66,12 @@ bool isIncompleteRow(const LeadingRow& row, const LeadingRow& model)
     return true;
 }
 
+/// Fortran's fields have a fixed width, and run together where they are full: " 1.00-2.00", "**********".
+bool hasFieldsRunTogether(const LeadingRow& row, const LeadingRow& model)
+{
+    return model.line.starts_with(' ') && row.line.size() == model.line.size() && row.count(CellKind::Word) == 0;
+}
+
 /// Goes up from a row of data to the first.
 std::size_t climbToFirstRow(std::span<const LeadingRow> rows)
 {
@@ -73,7 +79,8 @@ std::size_t climbToFirstRow(std::span<const LeadingRow> rows)
     std::size_t first = rows.size() - 1;
     for (; first > 0; --first) {
         const LeadingRow& above = rows[first - 1];
-        const bool isRow = above.isData() && (above.width() == model.width() || above.numbers() > above.words());
+        const bool isRow = above.isData() && (above.width() == model.width() || above.numbers() > above.words() ||
+                                              hasFieldsRunTogether(above, model));
         if (!isRow && !(isHeaderAbove(rows, first - 1, model.width()) && isIncompleteRow(above, model)))
             break;
     }
@@ -141,7 +148,8 @@ Role roleOfNumbers(std::span<const LeadingRow> rows, std::string_view rest, Cell
     const bool hasBlankCorner = row.kinds[0] == CellKind::Empty && next.kinds[0] != CellKind::Empty;
     if (listsYears(row, next))
         return hasBlankCorner || row.words() > 0 ? Role::Header : Role::Either;
-    if (hasBlankCorner && countsColumns(row, 1))
+    if ((hasBlankCorner || row.words() > 0) &&
+        countsColumns(row, std::ranges::find_if_not(row.cells, namesIndex) - row.cells.begin()))
         return Role::Header;
     if (next.count(CellKind::Word) > 0 && (hasBlankCorner || row.kinds == next.kinds))
         return Role::Either;

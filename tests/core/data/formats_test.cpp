@@ -85,6 +85,8 @@ private slots:
         row("filtered index", ",a,b\n3,1.5,2\n7,3,4.25\n", "float", matrix);
         row("filtered index without names", ",0,1\n3,1.5,2\n7,3,4.25\n", "float", matrix);
         row("old indices", ",Unnamed: 0.1,Unnamed: 0,a,b\n0,4,4,1.5,2\n1,9,9,3,4.25\n", "float", matrix);
+        row("old index without names", ",Unnamed: 0,0,1\n0,0,1.5,2\n1,1,3,4.25\n", "float", matrix);
+        row("a banner of stars", "****\n 1.5 2\n 3 4.25\n", "float", matrix);
         row("R's row names", "\"a\" \"b\"\n\"1\" 1.5 2\n\"2\" 3 4.25\n", "float", matrix);
         row("years", "name,2019,2020\na,1.5,2\nb,3,4.25\n", "float", matrix);
         row("years over an index", "Sales\n;2020;2019\na;1,5;2\nb;3;4,25\n", "float", matrix);
@@ -109,6 +111,10 @@ private slots:
         row("Calc's error", "a\nErr:502\n1\n3\n", "float", "line 2: 'Err:502' is not");
         row("Calc's error in German", "a;b\nFehler:502;Fehler:511\n1;3\n", "float", "line 2: in column 1, 'Fehler");
         row("Fortran's overflow", "****** ******\n 1.0 2.0\n", "float", "line 1: in column 1, '******' is not");
+        row("overflows that run together", "********\n 1.0 2.0\n", "float", "line 1");
+        row("fields that run together", " 1.0-2.0\n 3.0 4.0\n", "float", "line 1");
+        row("Windows' NaN", "1.#QNAN\n3\n", "float", "line 1: '1.#QNAN' is not a number; write the value, or nan");
+        row("typed error", "a;b\n#n/a;1\n2;3\n", "float", "line 2: in column 1, '#n/a' is not");
         row("said to be missing", "value\nmissing\n1\n", "float", "line 2: 'missing' is not");
         row("first label without values", "name,x\nann,\nbob,2\ncy,3\n", "float", "line 2: there is no value under");
         row("first label with a bad value", "name,x\nann,null\nbob,2\n", "float", "line 2: in column 2, 'null'");
