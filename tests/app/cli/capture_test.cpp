@@ -47,14 +47,16 @@ QString outputAlone(const QString& scene)
 }
 
 /// The Python of an environment in the build folder, with PyOpenCL's wheel, which has an ICD loader of its own.
+/// Empty if that cannot be installed.
 QString pythonWithWheel()
 {
     const QString folder = test::buildPath("tests/pyopencl-wheel").c_str();
     if (!QFile::exists(folder + "/bin/pip"))
         QProcess::execute("/usr/bin/python3", {"-m", "venv", folder});
-    QProcess::execute(folder + "/bin/pip", {"install", "--quiet", "--disable-pip-version-check",
-                                            "--only-binary=pyopencl", "pyopencl==2026.1.5"});
-    return folder + "/bin/python";
+    const QStringList install{
+        "install",           "--quiet", "--disable-pip-version-check", "--retries=1", "--only-binary=pyopencl",
+        "pyopencl==2026.1.5"};
+    return QProcess::execute(folder + "/bin/pip", install) == 0 ? folder + "/bin/python" : QString();
 }
 
 } // namespace
@@ -63,17 +65,26 @@ class CaptureTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void recordsPyOpenClFromDebianAndFromItsWheel()
+    void recordsPyOpenCl_data()
     {
-        for (const QString& python : {QString("/usr/bin/python3"), pythonWithWheel()}) {
-            const test::ScratchFolder folder;
-            const test::CliResult result =
-                test::runClyde(folder, {"capture", "--json", "-o", "out", "--", python,
-                                        test::sourcePath("tests/data/capture/letters.py").c_str()});
-            QVERIFY2(launchesOf(result) == "letters 1 verified", (result.out + result.err).c_str());
-            QCOMPARE(result.json["output"].toString(), "97 24930 10 7\n");
-            CLYDE_VERIFY_CONTAINS(folder.read("out/letters-1/letters.clyde.toml"), "'ab'");
-        }
+        QTest::addColumn<bool>("isWheel");
+        QTest::newRow("Debian's package") << false;
+        QTest::newRow("the wheel") << true;
+    }
+
+    void recordsPyOpenCl()
+    {
+        QFETCH(bool, isWheel);
+        const QString python = isWheel ? pythonWithWheel() : "/usr/bin/python3";
+        if (python.isEmpty())
+            QSKIP("pip cannot install pyopencl");
+        const test::ScratchFolder folder;
+        const test::CliResult result =
+            test::runClyde(folder, {"capture", "--json", "-o", "out", "--", python,
+                                    test::sourcePath("tests/data/capture/letters.py").c_str()});
+        QVERIFY2(launchesOf(result) == "letters 1 verified", (result.out + result.err).c_str());
+        QCOMPARE(result.json["output"].toString(), "97 24930 10 7\n");
+        CLYDE_VERIFY_CONTAINS(folder.read("out/letters-1/letters.clyde.toml"), "'ab'");
     }
 
     void liftsKernelsOutOfAProgram()
