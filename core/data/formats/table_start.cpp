@@ -95,7 +95,7 @@ std::vector<double> numbersOf(const LeadingRow& row)
 {
     std::vector<double> numbers;
     for (const std::string& cell : row.cells)
-        if (const auto number = parseCell(cell, '.'))
+        if (const auto number = parseCell(cell, '.') ? parseCell(cell, '.') : parseCell(cell, ','))
             numbers.push_back(number->toDouble());
     return numbers;
 }
@@ -117,11 +117,12 @@ bool isYear(double number)
 bool listsYears(const LeadingRow& row, const LeadingRow& next)
 {
     const std::vector<double> years = numbersOf(row);
+    const std::vector<double> below = numbersOf(next);
     const auto breaksSeries = [&years](double a, double b) { return (b - a) * (years[1] - years[0]) <= 0; };
     return years.size() > 1 && std::ranges::all_of(years, isYear) &&
            row.line.find_first_of(".+") == std::string_view::npos &&
            std::ranges::adjacent_find(years, breaksSeries) == years.end() &&
-           !std::ranges::all_of(numbersOf(next), isYear);
+           (below.empty() || !std::ranges::all_of(below, isYear));
 }
 
 /// Whether each column changes by one step from row to row, as in a matrix of its own indices.

@@ -90,6 +90,8 @@ private slots:
         row("R's row names", "\"a\" \"b\"\n\"1\" 1.5 2\n\"2\" 3 4.25\n", "float", matrix);
         row("years", "name,2019,2020\na,1.5,2\nb,3,4.25\n", "float", matrix);
         row("years over an index", "Sales\n;2020;2019\na;1,5;2\nb;3;4,25\n", "float", matrix);
+        row("years over decimal commas", "name;2019;2020\na;1,5;2,0\nb;3,0;4,25\n", "float", matrix);
+        row("years over units", "name,2019,2020\n,kg,kg\na,1.5,2\nb,3,4.25\n", "float", "line 2");
         row("years as data", "2019,2020\n2001,2005\n", "int", "[2, 2] 2019 2020 2001 2005");
         row("numbered labels", "run,a,b\nRun #1,1.5,2\nRun #2,3,4.25\n", "float", matrix);
         row("comments among rows", "#A,B\n1.5,2\n#7,8\n#TODO\n########\n#old,9\n3,4.25\n", "float", matrix);
