@@ -58,4 +58,13 @@ Result<std::string> checksOf(const CapturedOutput& output, const std::string& fo
     return checkText(output, "", narrowest);
 }
 
+bool changedInValue(const CapturedOutput& output, const std::string& folder)
+{
+    if (output.before == output.after)
+        return false;
+    const Result<Array> before = readDataFile(resolvePath(folder, output.before), {output.type});
+    const Result<Array> after = readDataFile(resolvePath(folder, output.after), {output.type});
+    return !before || !after || nextMismatch(*before, {std::make_shared<Array>(*after)}, 0).has_value();
+}
+
 } // namespace clyde

@@ -58,10 +58,10 @@ public:
         if (!m_launch.finished)
             captured.notes.emplace_back("the launch did not finish, so it has no checks");
         verify(captured);
-        if (!m_outputs.empty() && std::ranges::none_of(m_launch.memories, &recording::Memory::changed) &&
+        const auto hasNewValues = [this](const CapturedOutput& output) { return changedInValue(output, m_folder); };
+        if (!m_outputs.empty() && std::ranges::none_of(m_outputs, hasNewValues) &&
             !(captured.outcome == CaptureOutcome::Verified && clearAnOutput()))
-            captured.notes.emplace_back(
-                "the launch changed no buffer, so a kernel that does nothing passes its checks");
+            captured.notes.emplace_back("the launch changed no value, so a kernel that does nothing passes its checks");
         return captured;
     }
 
@@ -161,17 +161,21 @@ private:
     bool clearAnOutput()
     {
         for (const CapturedOutput& output : m_outputs) {
-            for (const char* fill : {"0", "1"}) {
+            for (const int fill : {0, 1}) {
                 const TomlPath table{output.isImage ? "images" : "buffers", output.name};
                 Result<TomlEditor> editor = TomlEditor::open(m_text);
-                if (!editor || !editor->set(table / "fill", fill) || !editor->remove(table / "file"))
+                if (!editor || !editor->set(table / "fill", std::to_string(fill)) || !editor->remove(table / "file"))
                     break;
                 Request request = m_experiment;
                 request.unsaved[request.files.front()] = editor->text();
                 const Report report = runExperiment(m_session, request);
                 if (report.status != Status::Ok)
                     break;
-                if (std::ranges::any_of(report.run->buffers, &BufferResult::changed))
+                const auto& buffers = report.plan->buffers;
+                const Statistics& left =
+                    report.run->buffers[std::ranges::find(buffers, output.name, &BufferPlan::name) - buffers.begin()]
+                        .statistics;
+                if (left.min.toDouble() != fill || left.max.toDouble() != fill || left.nanCount > 0)
                     return save(request.files.front(), editor->text()).has_value();
             }
         }

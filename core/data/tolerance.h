@@ -15,7 +15,7 @@ Tolerance sampledTolerance(const Array& expected, ColumnRange columns);
 
 Tolerance defaultToleranceOfSum(const Number& expected, const Statistics& terms);
 
-/// For an output that a run left untouched: it is right only if nothing was to be done.
+/// An output that a run left untouched must meet this too: it is right only if nothing was to be done.
 Tolerance untouchedTolerance();
 
 /// What holds between two results that are each within `tolerance` of the truth.

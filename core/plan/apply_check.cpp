@@ -24,18 +24,19 @@ CheckResult compareSum(const CheckPlan& check, const Array& array, ColumnRange c
 CheckResult compareElements(const CheckPlan& check, const Array& actual, bool changed, const Array& expected,
                             ColumnRange columns)
 {
+    const bool wasUntouched = !check.tolerance && check.isOutput && !changed;
     const auto compareWithin = [&](const Tolerance& tolerance) {
-        CheckResult result{.expected = expected, .tolerance = check.otherRun.empty() ? tolerance : doubled(tolerance)};
+        CheckResult result{.expected = expected,
+                           .tolerance = check.otherRun.empty() ? tolerance : doubled(tolerance),
+                           .wasUntouched = wasUntouched};
         result.comparison = compareArrays(actual, expected, result.tolerance, columns);
         return result;
     };
     if (check.tolerance)
         return compareWithin(*check.tolerance);
-    if (check.isOutput && !changed) {
-        CheckResult result = compareWithin(untouchedTolerance());
-        result.wasUntouched = true;
-        return result;
-    }
+    if (wasUntouched)
+        if (CheckResult result = compareWithin(untouchedTolerance()); result.comparison.mismatchedElements > 0)
+            return result;
     // What passes the narrower tolerance passes the other, which takes another look at all the data.
     const Tolerance sampled = sampledTolerance(expected, columns);
     CheckResult result = compareWithin(sampled);

@@ -97,6 +97,8 @@ Result<> InputFiles::checkOutputs(const std::vector<std::string>& outputs) const
         std::error_code absent;
         // The file that writeFile() replaces.
         const std::string target = std::filesystem::weakly_canonical(std::filesystem::absolute(output, absent), absent);
+        if (std::filesystem::is_character_file(target, absent)) // such as /dev/null
+            continue;
         if (!targets.insert(target).second)
             return fail("two outputs would both be written to '{}'", output);
         if (!std::filesystem::exists(target, absent))

@@ -382,7 +382,7 @@ public:
             if (!is_default || columns[i].is_integer)
                 judge(columns[i], given);
             else
-                judge(columns[i], is_untouched ? Tolerance{0, 0, 4} : Tolerance{share * scales[i], share, 0});
+                judge(columns[i], Tolerance{share * scales[i], share, 0});
         }
         std::printf("Check of %s: %s\n", name, failures == 0 ? "passed" : "FAILED");
         return failures == 0;
@@ -422,7 +422,9 @@ private:
         for (std::size_t i = 0; i < column.count; ++i) {
             const auto [actual, expected] = column.at(i);
             expects_only_nan = expects_only_nan && std::isnan(expected);
-            if (!column.matches(actual, expected, tolerance) && ++failures <= 10)
+            const bool is_right = column.matches(actual, expected, tolerance) &&
+                                  (!is_untouched || column.matches(actual, expected, {0, 0, 4}));
+            if (!is_right && ++failures <= 10)
                 std::printf("%s[%zu]%s is %.*Lg, not %.*Lg\n", name, i, column.part, column.digits, actual,
                             column.digits, expected);
         }

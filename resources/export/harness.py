@@ -318,8 +318,7 @@ class Check:
             if not self.is_default or actual.dtype.kind != "f":
                 self.judge(part, actual, expected, self.given)
             else:
-                tolerance = Tolerance(ulps=4) if self.is_untouched else Tolerance(SHARE * scale, SHARE)
-                self.judge(part, actual, expected, tolerance)
+                self.judge(part, actual, expected, Tolerance(SHARE * scale, SHARE))
         print(f"Check of {self.name}:", "FAILED" if self.failures else "passed")
         return self.failures == 0
 
@@ -336,7 +335,10 @@ class Check:
 
     def judge(self, part: str, actual: np.ndarray, expected: np.ndarray, tolerance: Tolerance) -> None:
         if actual.dtype.kind == "f":
-            right = are_close(actual.dtype, actual.astype(np.float64), expected.astype(np.float64), tolerance)
+            wide = actual.astype(np.float64), expected.astype(np.float64)
+            right = are_close(actual.dtype, *wide, tolerance)
+            if self.is_untouched:
+                right &= are_close(actual.dtype, *wide, Tolerance(ulps=4))
         else:
             right = np.abs(actual.astype(np.longdouble) - expected.astype(np.longdouble)) <= tolerance.absolute
         wrong = np.flatnonzero(~right)

@@ -28,6 +28,8 @@ std::vector<VerdictCase> toleranceCases()
         {"tiny sum", false, tiny, k + "{ y[i] = 1e-12f; }", "buffer = 'y', sum = 3e-9"},
         {"tiny doubles", false, "y = { type = 'double', values = [1e-200, 0] }", "k(global const double* y) {}",
          "buffer = 'y', values = [1e-200, 3e-200]"},
+        {"the least halves, empty kernel", false, "y = { type = 'half', values = [0, 0] }", "k(global half* y) {}",
+         "buffer = 'y', values = [1e-7, 2e-7]", "still holds"},
         {"tiny values that were not cleared", false, "y = { type = 'float', fill = 1e-9 }", "k(global float* y) {}",
          "buffer = 'y', formula = '0'"},
         {"one large value among tiny ones", false, tiny, k + "{ y[i] = i == 5; }",

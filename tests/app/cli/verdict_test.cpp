@@ -44,6 +44,7 @@ kernel void halves(global const float* x, global float* y) { y[i] = i < 600 ? x[
 kernel void lone(global const float* x, global float* y) { y[i] = i != 9 ? (x[i] - 1.5f) * 100 : x[i] * 1e-9f; }
 kernel void fields(global const float* x, global P* y) { y[i].position = x[i]; y[i].charge += x[i] * 1e-6f; }
 kernel void again(global float* x, global float* y) { y[i] = 2 * x[i]; }
+kernel void minus_zero(global const float* x, global float* y) { y[i] = -0.0f * x[i]; }
 kernel void sums(global const float* x, global float* y) { for (int j = 0; j < 99; ++j) y[i] += x[(i * j) % 1024] - 1.5f; }
 """).build()
 def buffer(values):
@@ -51,7 +52,7 @@ def buffer(values):
 x = np.linspace(1, 2, 1024, dtype="f4")
 zeros, ones = np.zeros(1024, "f4"), np.ones(1024, "f4")
 starts = dict(tiny=zeros, update=ones, nudge=ones, wide=np.ones(1024), halves=zeros, lone=zeros,
-              fields=np.ones(2048, "f4"), again=2 * x, sums=zeros)
+              fields=np.ones(2048, "f4"), again=2 * x, minus_zero=zeros, sums=zeros)
 for name, start in starts.items():
     arguments = buffer(x), buffer(start)
     cl.Kernel(program, name)(queue, (1024,), None, *arguments).wait()
@@ -215,7 +216,7 @@ private slots:
         folder.write("app.py", subtleProgram);
         const auto captured =
             test::runClyde(folder, {"capture", "--json", "-o", "out", "--", "/usr/bin/python3", "app.py"});
-        QVERIFY2(captured.json["launches"].toArray().size() == 9, (captured.out + captured.err).c_str());
+        QVERIFY2(captured.json["launches"].toArray().size() == 10, (captured.out + captured.err).c_str());
         const auto runEdited = [&folder](const QString& kernel, const QString& pattern, const QString& replacement) {
             const std::string path = QString("out/%1-1/%1.cl").arg(kernel).toStdString();
             const std::string source = folder.read(path);
