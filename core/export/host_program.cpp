@@ -11,10 +11,10 @@ constexpr std::array<std::string_view, 3> fixedFiles{
 #include "fixed_files.inc"
 };
 
-constexpr std::array harnessNames{"Check",       "choose_device", "compute_formula", "copy_1d_image", "divide_up",
-                                  "find_kernel", "make_1d_array", "nearest",         "read_data",     "read_file",
-                                  "remainder",   "round_up",      "run_and_report",  "show",          "struct",
-                                  "uniform",     "Watch"};
+constexpr std::array harnessNames{
+    "Check",         "choose_device", "compute_formula", "copy_1d_image", "create_image", "divide_up", "find_kernel",
+    "make_1d_array", "nearest",       "read_data",       "read_file",     "remainder",    "round_up",  "run_and_report",
+    "show",          "struct",        "uniform",         "Watch"};
 
 std::string importsFor(const std::string& code)
 {

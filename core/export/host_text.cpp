@@ -22,11 +22,10 @@ constexpr std::string_view pythonWords = " abs as assert async await bool def de
                                          "global import in int is lambda len math max "
                                          "min None nonlocal np open pass pow raise range str sys True with yield ";
 constexpr std::string_view ownWords =
-    " binary bytes_of check Check choose_device cl code compute_formula context copy_1d_image defines device "
-    "divide_down divide_up EOF FILE pair_of Watch "
-    "find_kernel Half Halves i Int128 make_1d_array nearest NULL options passed power program queue read_data "
-    "read_file remainder "
-    "round_up run run_and_report show size_in_bytes source std sum to_half uniform units wanted_device ";
+    " binary bytes_of check Check choose_device cl code compute_formula context copy_1d_image create_image defines "
+    "device divide_down divide_up EOF FILE find_kernel Half Halves i Int128 make_1d_array nearest NULL options pair_of "
+    "passed power program queue read_data read_file remainder round_up run run_and_report show size_in_bytes source "
+    "std sum to_half uniform units wanted_device Watch ";
 
 bool isAmong(std::string_view words, const std::string& name)
 {

@@ -108,7 +108,7 @@ private:
     std::string argument(const Argument& bound, const ParameterInfo& parameter, const Value& given)
     {
         return std::visit(Overloaded{[&](const NullArgument&) {
-                                         return m_out.format({"sizeof(cl_mem), nullptr", "None"});
+                                         return m_out.format({"sizeof(cl_mem), nullptr", "np.uintp(0)"});
                                      },
                                      [&](const BufferArgument& buffer) { return m_writer.onDevice[buffer.buffer]; },
                                      [&](const LocalArgument& local) { return localMemory(local, given); },

@@ -59,9 +59,10 @@ void declareImage(Writer& writer, std::size_t index, const std::string& flags)
         std::rotate(sizes.begin(), sizes.end() - 1, sizes.end());
         sizes.resize(2 * sizes.size() - 1, "0");
     }
-    writer.body.say({"cl::{0} {1}(context, {2}, {3}, {4});", "{1} = cl.Image(context, {2}, {3}, shape=({4}{5}){6})"},
-                    type, writer.onDevice[index], flags, format, fmt::format("{}", fmt::join(sizes, ", ")),
-                    sizes.size() == 1 ? "," : "", isArray ? ", is_array=True" : "");
+    writer.body.say(
+        {"cl::{0} {1}(context, {2}, {3}, {4});", "{1} = create_image(context, {2}, {3}, shape=({4}{5}){6})"}, type,
+        writer.onDevice[index], flags, format, fmt::format("{}", fmt::join(sizes, ", ")), sizes.size() == 1 ? "," : "",
+        isArray ? ", is_array=True" : "");
 }
 
 void markSwapped(const Sequence& sequence, std::vector<bool>& marks)

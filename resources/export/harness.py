@@ -97,6 +97,10 @@ def read_data(path: str, data: np.ndarray) -> None:
     data.reshape(-1).view(np.uint8)[:] = stored
 
 
+# PyOpenCL 2024.3 moved this from the constructor.
+create_image = getattr(cl, "create_image", cl.Image)
+
+
 def make_1d_array(context: cl.Context, flags: int, form: cl.ImageFormat, width: int, layers: int) -> cl.Image:
     """PyOpenCL's own constructor gives such an image one layer only."""
     create = ctypes.CDLL("libOpenCL.so.1").clCreateImage
