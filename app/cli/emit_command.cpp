@@ -15,7 +15,7 @@ JsonValue resourcesToJson(const KernelResources& resources)
     };
     return {
         {"name", kernel.name},
-        {"local_bytes", kernel.localMemSize},
+        {"local_bytes", orNull(resources.localBytes)},
         {"private_bytes", kernel.privateMemSize},
         {"max_group_size", kernel.maxWorkGroupSize},
         {"preferred_multiple", kernel.preferredGroupMultiple},

@@ -123,7 +123,7 @@ Refusal explainUnfinishedRun(const HelperEnd& end, const LastKnown& last, const 
     constexpr auto tooLarge = "buffers that are too large for this machine.";
     const Progress& progress = last.progress;
     LikelyCauses causes{
-        "Likely causes: an index far outside a buffer, a null pointer, a very large private array, or a "
+        "Likely causes: an index far outside a buffer, a null pointer, a very large private or local array, or a "
         "barrier that only some work-items of a group reach.",
         "a loop that never ends, or a barrier that only some work-items of a group reach.",
         "a huge private or constant array, or a huge unrolled loop. Large data belongs in a buffer."};

@@ -103,6 +103,12 @@ inline bool understatesGroupLimit(const DeviceInfo& device)
            (device.platform == "rusticl" && device.driverVersion.starts_with("22."));
 }
 
+/// PoCL 6 keeps a kernel's local arrays on the stack, and gives their size as 0. PoCL 3.1 and 7.1 report them.
+inline bool omitsLocalArrays(const DeviceInfo& device)
+{
+    return isPocl(device) && device.type == DeviceType::Cpu && device.driverVersion.starts_with("6.");
+}
+
 /// A program loaded from its binary lacks the line information that findings need.
 inline bool binaryIsLossy(const DeviceInfo& device)
 {

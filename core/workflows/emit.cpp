@@ -165,6 +165,9 @@ Emission emitProgram(Session& session, const Request& request, Product product)
         report.status = outcome.error().status;
         report.diagnostics.push_back(toDiagnostic(outcome.error().error, Origin::Run));
     }
+    if (quirks::omitsLocalArrays(*report.device))
+        for (KernelResources& resources : emission.kernels)
+            resources.localBytes.reset();
     return emission;
 }
 
@@ -173,7 +176,7 @@ std::vector<KernelResources> readResources(const std::vector<KernelInfo>& kernel
     std::vector<KernelResources> all;
     all.reserve(kernels.size());
     for (const KernelInfo& kernel : kernels)
-        all.push_back({kernel});
+        all.push_back({kernel, kernel.localMemSize});
     auto current = all.end();
     const LineIndex lines(log);
     for (int number = 1; number <= lines.lineCount(); ++number) {
@@ -198,7 +201,7 @@ std::vector<std::pair<std::string, std::string>> describeResources(const KernelR
 {
     const KernelInfo& kernel = resources.kernel;
     std::vector<std::pair<std::string, std::string>> rows{
-        {"Local memory", formatBytes(kernel.localMemSize)},
+        {"Local memory", resources.localBytes ? formatBytes(*resources.localBytes) : "not reported"},
         {"Private memory", formatBytes(kernel.privateMemSize)},
         {"Largest group", formatCount(kernel.maxWorkGroupSize, "item")},
         {"Preferred multiple", formatCount(kernel.preferredGroupMultiple, "item")}};

@@ -10,6 +10,7 @@ enum class Product { Preprocessed, Ir, Assembly, Binary };
 /// What a kernel costs on its device.
 struct KernelResources {
     KernelInfo kernel;
+    std::optional<std::uint64_t> localBytes; ///< absent where the driver does not report it
     /// Only NVIDIA's compiler tells these.
     std::optional<std::uint64_t> registers;
     std::optional<std::uint64_t> spillStoreBytes;

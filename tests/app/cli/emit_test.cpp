@@ -4,6 +4,16 @@
 using namespace clyde;
 using namespace clyde::test;
 
+namespace {
+
+/// It does not report local arrays.
+bool isPocl6(const QString& driver)
+{
+    return runClyde({}, {"devices"}, withDrivers({driver})).out.find("(driver 6.") != std::string::npos;
+}
+
+} // namespace
+
 class EmitTest : public QObject {
     Q_OBJECT
 
@@ -64,7 +74,7 @@ private slots:
             if (link["file"] == "k.cl" && link["line"] == 4)
                 fromLine4 += lines.at(link["text_line"].toInt() - 1);
         QVERIFY2(fromLine4.contains(multiplication), qPrintable(emitted["text"].toString()));
-        QCOMPARE(result.json["kernels"][0]["local_bytes"].toInt(), 256);
+        QCOMPARE(result.json["kernels"][0]["local_bytes"], isPocl6(driver) ? QJsonValue() : QJsonValue(256));
     }
 
     void keepsStandardOutputForTheListing()
@@ -73,7 +83,7 @@ private slots:
         QCOMPARE(result.exitCode, 0);
         CLYDE_VERIFY_CONTAINS(result.out, "; k.cl:4");
         CLYDE_VERIFY_CONTAINS(result.err, "From clang, not the driver");
-        CLYDE_VERIFY_CONTAINS(result.err, "256 bytes");
+        CLYDE_VERIFY_CONTAINS(result.err, isPocl6("pocl") ? "not reported" : "256 bytes");
     }
 
     void preprocessesAProgramThatDoesNotBuild()

@@ -1,6 +1,7 @@
 #include "diagnostics/catalogue.h"
 #include "diagnostics/diagnose_build.h"
 #include "diagnostics/render.h"
+#include "runtime/quirks.h"
 #include "support/drivers.h"
 #include "support/fixes.h"
 #include "support/paths.h"
@@ -18,6 +19,9 @@ private slots:
         qputenv("OCL_ICD_VENDORS", test::driverRegistry({"pocl", "oclgrind"}).toLocal8Bit());
         m_session = std::make_unique<Session>();
         QVERIFY(mistakeCatalogue().size() >= 40);
+        // PoCL 6 has the features of OpenCL C 3.0 on by default, and with them several of the kernels are right.
+        if (m_session->devices().devices.at(0).hasExtension("__opencl_c_generic_address_space"))
+            m_overrides.options = "-cl-std=CL1.2";
     }
 
     void cleanupTestCase() { m_session.reset(); }
@@ -40,6 +44,8 @@ private slots:
         QFETCH(QString, driver);
         const Mistake& mistake = mistakeCatalogue()[index];
         const Report report = build(mistake.kernel, driver);
+        if (mistake.id == "too-much-local-memory" && report.device && quirks::omitsLocalArrays(*report.device))
+            QSKIP("this driver does not report the size");
         const std::string shown = renderDiagnostics(
             report.diagnostics, [&](const auto&) { return mistake.kernel; }, false);
         QVERIFY2(report.diagnostics.size() == 1, shown.c_str());
@@ -72,11 +78,13 @@ private slots:
 private:
     Report build(const std::string& source, const QString& driver)
     {
-        return buildProgram(*m_session,
-                            {.files = {m_folder.write("kernel.cl", source)}, .device = driver == "PoCL" ? "0" : "1"});
+        return buildProgram(*m_session, {.files = {m_folder.write("kernel.cl", source)},
+                                         .overrides = m_overrides,
+                                         .device = driver == "PoCL" ? "0" : "1"});
     }
 
     test::ScratchFolder m_folder;
+    Overrides m_overrides;
     std::unique_ptr<Session> m_session;
 };
 

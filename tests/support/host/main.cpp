@@ -22,6 +22,14 @@ kernel void shift(global const int *in, global int *out, int amount)
     out[get_global_id(0)] = in[get_global_id(0)] + amount;
 })";
 
+/// The constructor's own build asks for OpenCL C 2.0, which PoCL 6 refuses.
+cl::Program builtProgram(const std::string& source)
+{
+    cl::Program program(source);
+    program.build("");
+    return program;
+}
+
 cl::Buffer countingBuffer(std::size_t size = count, cl_mem_flags flags = 0)
 {
     std::vector<cl_int> values(size);
@@ -81,13 +89,12 @@ kernel void blend(global int *data, Tuning tuning, local int *shelf, global int 
 
 void memories()
 {
-    const cl::Program program(shiftSource + std::string(R"(
+    const cl::Program program = builtProgram(shiftSource + std::string(R"(
 kernel void soften(read_only image2d_t from, sampler_t sampler, write_only image2d_t to)
 {
     int2 at = (int2)(get_global_id(0), get_global_id(1));
     write_imagef(to, at, read_imagef(from, sampler, convert_float2(at) / 3));
-})"),
-                              true);
+})"));
     cl::Buffer whole = countingBuffer(4 * count);
     const auto part = [&whole](std::size_t first, std::size_t size) {
         const cl_buffer_region region{first * bytes, size * bytes};
@@ -113,7 +120,7 @@ kernel void soften(read_only image2d_t from, sampler_t sampler, write_only image
 void cached()
 {
     if (!std::filesystem::exists("cache")) {
-        const auto binary = cl::Program(shiftSource, true).getInfo<CL_PROGRAM_BINARIES>().front();
+        const auto binary = builtProgram(shiftSource).getInfo<CL_PROGRAM_BINARIES>().front();
         std::ofstream("cache").write(reinterpret_cast<const char*>(binary.data()), std::ssize(binary));
     }
     std::ifstream file("cache");
@@ -142,7 +149,7 @@ void linked()
 void obstacles()
 {
     const cl::Buffer data = countingBuffer();
-    static cl::Kernel kernel = kernelOf(cl::Program(shiftSource, true), "shift", data, data, 1);
+    static cl::Kernel kernel = kernelOf(builtProgram(shiftSource), "shift", data, data, 1);
     cl::UserEvent go(cl::Context::getDefault());
     launch(kernel, count, {go});
     go.setStatus(CL_COMPLETE);
@@ -169,20 +176,20 @@ void obstacles()
 
 void tiny()
 {
-    const cl::Program program("kernel void charge(global float *q) { q[get_global_id(0)] = 1.6e-19f; }", true);
+    const cl::Program program = builtProgram("kernel void charge(global float *q) { q[get_global_id(0)] = 1.6e-19f; }");
     launch(kernelOf(program, "charge", countingBuffer()));
 }
 
 void crash()
 {
-    launch(kernelOf(cl::Program(shiftSource, true), "shift", countingBuffer(), cl::Buffer(), 1));
+    launch(kernelOf(builtProgram(shiftSource), "shift", countingBuffer(), cl::Buffer(), 1));
 }
 
 /// Launches once, and then never ends.
 void endless()
 {
     const cl::Buffer data = countingBuffer();
-    launch(kernelOf(cl::Program(shiftSource, true), "shift", data, data, 1));
+    launch(kernelOf(builtProgram(shiftSource), "shift", data, data, 1));
     printSum(data);
     std::fflush(stdout);
     pause();
