@@ -4,9 +4,7 @@ include_directories(${CMAKE_CURRENT_SOURCE_DIR})
 clyde_add_program(clyde-language helpers/language PRIVATE clyde_language)
 
 clyde_add_program(clyde-runner helpers/runner PRIVATE clyde_runtime)
-if(TARGET clyde-oclgrind)
-    add_dependencies(clyde-runner clyde-oclgrind)
-endif()
+add_dependencies(clyde-runner clyde-simulator)
 
 clyde_add_program(clyde cli PCH clyde_pch_qt_light PRIVATE clyde_teaching CLI11::CLI11 nlohmann_json::nlohmann_json)
 target_link_libraries(clyde PRIVATE clyde_html_report)

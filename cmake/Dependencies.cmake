@@ -9,6 +9,7 @@ find_package(tl-expected REQUIRED)
 find_package(tomlplusplus REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(CLI11 REQUIRED)
+find_package(Boost REQUIRED CONFIG COMPONENTS context)
 find_package(PNG REQUIRED)
 find_package(JPEG REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
@@ -27,26 +28,14 @@ clyde_find_library(QScintilla HEADER Qsci/qsciscintilla.h LIBRARY qscintilla2_qt
 clyde_find_library(QCustomPlot HEADER qcustomplot.h LIBRARY QCustomPlotQt6 qcustomplot-qt6)
 clyde_find_library(Csv HEADER csv.h LIBRARY csv)
 
-# One release of LLVM gives libclang, the headers that declare OpenCL C, and the clang program.
+# One release of LLVM gives libclang, the simulator's compiler, the headers that declare OpenCL C, and the clang program.
 set(llvm_version 19)
 set(CLYDE_LLVM_PREFIX /usr/lib/llvm-${llvm_version} CACHE PATH "Where LLVM and clang ${llvm_version} are installed")
 find_path(clang_include_folder opencl-c-base.h PATHS ${CLYDE_LLVM_PREFIX}/lib/clang/${llvm_version}/include
     NO_DEFAULT_PATH NO_CACHE REQUIRED)
 clyde_find_library(LibClang HEADER clang-c/Index.h LIBRARY clang PREFIXES ${CLYDE_LLVM_PREFIX})
-
-# Without Oclgrind, and the headers of the LLVM that it was built with, Clyde does everything but check and trace.
-find_library(Oclgrind_LIBRARY oclgrind)
-find_library(Oclgrind_DRIVER oclgrind-rt-icd PATH_SUFFIXES oclgrind)
-if(Oclgrind_LIBRARY AND Oclgrind_DRIVER)
-    execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${Oclgrind_LIBRARY} OUTPUT_VARIABLE oclgrind_needs)
-    if(oclgrind_needs MATCHES "(libLLVM[-.so]+([0-9]+)[-.0-9a-z]*)")
-        find_library(OclgrindLlvm_LIBRARY ${CMAKE_MATCH_1})
-        find_path(OclgrindLlvm_INCLUDE_DIR llvm/IR/Module.h HINTS /usr/lib/llvm-${CMAKE_MATCH_2}/include)
-    endif()
-endif()
-if(NOT OclgrindLlvm_INCLUDE_DIR)
-    message(WARNING "Oclgrind or its LLVM headers are missing, so this build can neither check nor trace")
-endif()
+clyde_find_library(Llvm HEADER llvm/IR/Module.h LIBRARY LLVM PREFIXES ${CLYDE_LLVM_PREFIX})
+clyde_find_library(ClangCpp HEADER clang/Frontend/CompilerInstance.h LIBRARY clang-cpp PREFIXES ${CLYDE_LLVM_PREFIX})
 
 if(CLYDE_BUILD_TESTS)
     clyde_find_library(RapidCheck HEADER rapidcheck.h LIBRARY rapidcheck)

@@ -27,14 +27,12 @@ endfunction()
 
 # The command line.
 
-set(programs clyde clyde-language clyde-runner clyde-capture)
-if(TARGET clyde-oclgrind)
-    list(APPEND programs clyde-oclgrind)
-endif()
+set(programs clyde clyde-language clyde-runner clyde-capture clyde-simulator)
 # Only the tarball has libraries in ../lib. There they also serve one another, but never a driver in the runner.
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH $ORIGIN/../lib BUILD_WITH_INSTALL_RPATH ON)
 target_link_options(clyde PRIVATE LINKER:--disable-new-dtags)
 target_link_options(clyde-language PRIVATE LINKER:--disable-new-dtags)
+target_link_options(clyde-simulator PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS ${programs} clyde-remote DESTINATION ${home}/bin COMPONENT cli)
 clyde_install_link(${CMAKE_INSTALL_BINDIR} clyde ${home}/bin/clyde cli)
 

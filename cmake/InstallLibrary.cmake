@@ -2,7 +2,7 @@
 
 get_directory_property(core_targets DIRECTORY core BUILDSYSTEM_TARGETS)
 list(FILTER core_targets INCLUDE REGEX "^clyde_")
-list(FILTER core_targets EXCLUDE REGEX "^clyde_(pch.*|runtime|language)$")
+list(FILTER core_targets EXCLUDE REGEX "^clyde_(pch.*|runtime|language|simulator.*)$")
 
 add_library(clyde_core INTERFACE)
 target_link_libraries(clyde_core INTERFACE ${core_targets})
@@ -14,7 +14,7 @@ install(TARGETS clyde_core ${core_targets} EXPORT ClydeTargets
     ARCHIVE DESTINATION ${home}/static COMPONENT library
     INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clyde)
 install(DIRECTORY core/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clyde COMPONENT library
-    FILES_MATCHING PATTERN *.h REGEX "/core/(runtime|language|tracing|capture/layer)$" EXCLUDE)
+    FILES_MATCHING PATTERN *.h REGEX "/core/(runtime|language|simulator|capture/layer)$" EXCLUDE)
 
 include(CMakePackageConfigHelpers)
 set(package_folder lib/cmake/Clyde)

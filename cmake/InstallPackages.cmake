@@ -2,6 +2,7 @@
 
 # The component "bundle" is for the tarball alone.
 install(CODE "set(programs [[$<TARGET_FILE:clyde>;$<TARGET_FILE:clyde-runner>;$<TARGET_FILE:clyde-language>]])
+    set(simulator [[$<TARGET_FILE:clyde-simulator>]])
     set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])
     set(library_folder \"\${CMAKE_INSTALL_PREFIX}/${home}/lib\")
     set(licence_folder \"\${CMAKE_INSTALL_PREFIX}/${documents}/bundled\")
@@ -26,7 +27,7 @@ set(CPACK_INSTALL_DEFAULT_DIRECTORY_PERMISSIONS
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "pocl-opencl-icd, oclgrind, libclang-common-${llvm_version}-dev, qt6-qpa-plugins, fonts-dejavu-core")
+    "pocl-opencl-icd, libclang-common-${llvm_version}-dev, qt6-qpa-plugins, fonts-dejavu-core")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openssh-client, clang-${llvm_version}, qt6-wayland")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ssh-askpass")
 

@@ -1,5 +1,5 @@
 # clyde-remote is the runner that goes onto other machines. It needs only the C library and an OpenCL loader there.
-# The local runner stays apart from it, since that shares the C++ library with the simulator's plugin.
+# The local runner stays apart from it, since that shares the C++ library with the simulator.
 
 set(runner_folder ${PROJECT_SOURCE_DIR}/app/helpers/runner)
 

@@ -33,27 +33,31 @@ clyde_add_library(clyde_trace trace PUBLIC clyde_plan)
 clyde_add_library(clyde_protocol protocol PCH clyde_pch_light PUBLIC clyde_trace PRIVATE nlohmann_json::nlohmann_json)
 
 clyde_add_library(clyde_runtime runtime PUBLIC clyde_protocol PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
-set_property(SOURCE runtime/program_store.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_VERSION="${PROJECT_VERSION}")
+set_property(SOURCE runtime/program_store.cpp plan/simulator_device.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_VERSION="${PROJECT_VERSION}")
 
 clyde_add_library(clyde_language language PUBLIC clyde_protocol Found::LibClang PRIVATE tomlplusplus::tomlplusplus)
-set_property(SOURCE language/unit.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_CLANG_INCLUDE_FOLDER="${clang_include_folder}")
+set_property(SOURCE protocol/clang_program.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_CLANG_INCLUDE_FOLDER="${clang_include_folder}")
 set_property(SOURCE workflows/listing_tools.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_CLANG_PROGRAM="${CLYDE_LLVM_PREFIX}/bin/clang")
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS language/builtins.toml)
 file(READ language/builtins.toml builtins)
 file(CONFIGURE OUTPUT language/builtins.toml.inc CONTENT "R\"toml(@builtins@)toml\"" @ONLY)
 target_include_directories(clyde_language PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/language)
 
-# The plugin that Oclgrind loads, inside the runner. Oclgrind has no type information to derive classes from.
-if(OclgrindLlvm_INCLUDE_DIR)
-    file(GLOB_RECURSE tracing_sources CONFIGURE_DEPENDS tracing/*.cpp)
-    add_library(clyde-oclgrind SHARED ${tracing_sources})
-    target_include_directories(clyde-oclgrind SYSTEM PRIVATE ${OclgrindLlvm_INCLUDE_DIR})
-    target_compile_options(clyde-oclgrind PRIVATE -fno-rtti -fvisibility=hidden)
-    target_precompile_headers(clyde-oclgrind PRIVATE <tracing/oclgrind.h> <plan/launches.h> <plan/report.h> <mutex>)
-    target_link_libraries(clyde-oclgrind PRIVATE clyde_protocol ${Oclgrind_LIBRARY} ${OclgrindLlvm_LIBRARY})
-    target_link_options(clyde-oclgrind PRIVATE LINKER:--no-undefined)
-    set_target_properties(clyde-oclgrind PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
-endif()
+# The simulator, an OpenCL driver that only the runner loads.
+clyde_add_pch(clyde_pch_llvm LINK Found::Llvm HEADERS
+    <llvm/Analysis/LoopInfo.h> <llvm/IR/DebugInfoMetadata.h> <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h>)
+clyde_add_library(clyde_simulator_machine simulator/machine PUBLIC clyde_protocol Boost::context)
+target_include_directories(clyde_simulator_machine SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
+clyde_add_library(clyde_simulator_checks simulator/checks PUBLIC clyde_simulator_machine)
+clyde_add_library(clyde_simulator_compiler simulator/compiler PCH clyde_pch_llvm
+    PUBLIC clyde_simulator_machine Found::Llvm PRIVATE Found::ClangCpp)
+target_compile_options(clyde_simulator_compiler PRIVATE $<$<CONFIG:Release>:-O1>)
+clyde_add_library(clyde_simulator_recording simulator/recording PCH clyde_pch_llvm PUBLIC clyde_simulator_compiler)
+add_library(clyde-simulator SHARED)
+clyde_fill_target(clyde-simulator simulator/driver PCH clyde_pch_llvm PRIVATE clyde_simulator_checks clyde_simulator_recording)
+target_link_options(clyde-simulator PRIVATE
+    LINKER:--no-undefined,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/simulator/driver/exports.map)
+set_target_properties(clyde-simulator PROPERTIES DEFINE_SYMBOL "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 clyde_add_library(clyde_capture_record capture/record PCH clyde_pch_light PUBLIC clyde_base PRIVATE nlohmann_json::nlohmann_json)
 
@@ -68,7 +72,6 @@ set_target_properties(clyde-capture PROPERTIES DEFINE_SYMBOL "" LIBRARY_OUTPUT_D
 clyde_add_library(clyde_remote remote PUBLIC clyde_protocol)
 
 clyde_add_library(clyde_engine engine MOC PCH clyde_pch_qt PUBLIC clyde_remote Qt6::Core)
-set_property(SOURCE engine/simulator.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_OCLGRIND_DRIVER="${Oclgrind_DRIVER}")
 
 clyde_add_library(clyde_workflows workflows PCH clyde_pch_qt PUBLIC clyde_engine clyde_formats)
 

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/long_work.h"
 #include "cli/run_output.h"
+#include "plan/device_choice.h"
 #include "workflows/bench/distribution.h"
 #include "workflows/bench/exports.h"
 #include "workflows/bench/wording.h"
@@ -106,7 +107,7 @@ int runBench(Options options, BenchOptions own)
     // A variant that is really called that is among those that a bare `bench` times.
     std::ranges::replace(request.variants, defaultVariantName, "");
     if (own.allDevices)
-        for (const DeviceInfo& device : devicesFor(session, request.request).devices)
+        for (const DeviceInfo& device : realDevicesIn(devicesFor(session, request.request)))
             request.devices.push_back(device.id);
     BenchReport bench = [&] {
         const LongWork work(session, "Ctrl+C stops, and shows what is measured");

@@ -14,7 +14,7 @@ void offerSmallerSize(Report& report)
     report.diagnostics.push_back(
         {.severity = Severity::Note,
          .origin = Origin::Run,
-         .message = "the simulator is thousands of times slower than a device, and most faults show at a smaller size",
+         .message = "checking takes far longer than running, and most faults show in a part of the work",
          .help = fmt::format("Try {}--groups {}, which runs the first and last work-groups of each launch.",
                              smaller ? fmt::format("--set {}={}, or ", smaller->name, smaller->value) : "",
                              suggestedGroups)});

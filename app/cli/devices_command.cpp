@@ -68,10 +68,11 @@ int listDevices(const Options& options)
         report.diagnostics.push_back(toDiagnostic(problem, Origin::Run));
         report.diagnostics.back().severity = Severity::Warning;
     }
-    if (list.devices.empty()) {
+    if (const Result<DeviceInfo> chosen = chooseDevice(list, options.request.device);
+        !chosen && realDevicesIn(list).empty()) {
         report.status = Status::Invalid;
         report.diagnostics.front().severity = Severity::Error;
-    } else if (const Result<DeviceInfo> chosen = chooseDevice(list, options.request.device); !chosen) {
+    } else if (!chosen) {
         refuse(report, chosen.error());
     }
 
@@ -81,7 +82,7 @@ int listDevices(const Options& options)
         output.text = fmt::format("With --host {}:\n", host);
     addList(output, "devices", list, options.request.device, options.verbose);
     if (listsBoth) {
-        output.text += session.devices().devices.empty() ? "" : "\nOn this machine:\n";
+        output.text += "\nOn this machine:\n";
         addList(output, "local_devices", session.devices(), "", options.verbose);
     }
     return finish(options, report, output);

@@ -7,6 +7,7 @@
 
 #include <unistd.h>
 
+#include "plan/simulator_device.h"
 #include <cstring>
 #include <filesystem>
 
@@ -58,8 +59,10 @@ void addBuildOptions(Syntax& syntax, Options& options, double timeoutSeconds)
 {
     Request& request = options.request;
     syntax.text("--device", "DEVICE",
-                "An index, P:D, cpu, gpu, accelerator or part of a name (default: a GPU, else the CPU)",
+                "An index, P:D, cpu, gpu, accelerator, simulator or part of a name (default: a GPU, else the CPU)",
                 request.device);
+    syntax.count("--sub-group-size", "COUNT", "The size of sub-groups on the simulator (default: 32)", 1,
+                 largestSubGroup, [&request](std::uint64_t size) { request.subGroupSize = size; });
     addHostOption(syntax, options);
     addPreprocessorOptions(syntax, options);
     syntax.text("--options", "TEXT", "Further build options, as one string", request.overrides.options);

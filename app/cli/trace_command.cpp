@@ -215,6 +215,7 @@ std::string commandLineFor(std::string_view name, const Request& request)
         add("", displayPath(absolutePath(file)));
     add(" --kernel", request.kernel);
     add(" --device", request.device);
+    add(" --sub-group-size", request.subGroupSize ? std::to_string(*request.subGroupSize) : "");
     add(" --host", request.host);
     add(" --seed", request.overrides.seed == 0 ? "" : std::to_string(request.overrides.seed));
     add(" --variant", request.overrides.variant);

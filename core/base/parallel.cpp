@@ -14,6 +14,13 @@ thread_local std::uint64_t coresLeftAlone = 0;
 
 } // namespace
 
+void copyOnAllCores(std::span<std::byte> to, std::span<const std::byte> from)
+{
+    forEachChunk(from.size(), 8 << 20, [&](std::uint64_t first, std::uint64_t count) {
+        std::copy_n(from.data() + first, count, to.data() + first);
+    });
+}
+
 void leaveOneCore()
 {
     coresLeftAlone = 1;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 
 namespace clyde {
 
@@ -9,6 +10,9 @@ namespace clyde {
 /// Chunks start at multiples of `chunkSize` whatever the number of cores.
 void forEachChunk(std::uint64_t total, std::uint64_t chunkSize,
                   const std::function<void(std::uint64_t first, std::uint64_t count)>& work);
+
+/// `to` is at least as long as `from`, and apart from it.
+void copyOnAllCores(std::span<std::byte> to, std::span<const std::byte> from);
 
 /// From now on, the calling thread's loops leave one core to more urgent work.
 void leaveOneCore();

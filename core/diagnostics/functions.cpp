@@ -44,6 +44,18 @@ std::vector<Function> findFunctions(Tokens tokens)
     return functions;
 }
 
+std::vector<Tokens> directivesIn(Tokens tokens)
+{
+    std::vector<Tokens> directives;
+    for (auto start = tokens.begin(); start != tokens.end();) {
+        const auto end = std::find_if(start + 1, tokens.end(), [](const Token& token) { return token.startsLine; });
+        if (start->inDirective)
+            directives.emplace_back(start, end);
+        start = end;
+    }
+    return directives;
+}
+
 std::vector<Tokens> splitAtCommas(Tokens list)
 {
     std::vector<Tokens> items;

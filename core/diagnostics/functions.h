@@ -22,6 +22,9 @@ struct Function {
 
 std::vector<Function> findFunctions(Tokens tokens);
 
+/// Each line that starts with '#', with that.
+std::vector<Tokens> directivesIn(Tokens tokens);
+
 /// The items of a list, cut at the commas outside brackets.
 std::vector<Tokens> splitAtCommas(Tokens list);
 

@@ -42,7 +42,7 @@ public:
     /// The agent waits for it.
     bool isGone() override { return !isAlive(); }
 
-    std::string errorOutput() override
+    std::string errorOutput()
     {
         std::string text;
         if (m_id)

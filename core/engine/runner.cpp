@@ -1,7 +1,7 @@
 #include "engine/runner.h"
 
-#include "engine/simulator.h"
-#include "protocol/simulator_plugin.h"
+#include "plan/simulator_device.h"
+#include "protocol/simulator_driver.h"
 #include "remote/drivers.h"
 #include "remote/runner_leftovers.h"
 
@@ -14,10 +14,9 @@ namespace {
 QProcessEnvironment environmentFor(const std::string& driverLibrary, const std::string& folder)
 {
     QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
-    const bool simulates = driverLibrary == simulatorDriver;
-    if (simulates)
-        addSimulatorSettings(environment);
-    for (const auto& [name, value] : prepareRunnerFolder(folder, simulates ? simulatorLibrary() : driverLibrary)) {
+    const std::string library =
+        driverLibrary == simulatorId ? helperPath(simulatorLibraryName).toStdString() : driverLibrary;
+    for (const auto& [name, value] : prepareRunnerFolder(folder, library)) {
         if (value.empty())
             environment.remove(name.c_str());
         else
@@ -30,7 +29,8 @@ bool isNotice(const RunnerMessage& message)
 {
     return std::holds_alternative<Progress>(message) || std::holds_alternative<Printed>(message) ||
            std::holds_alternative<BadAccess>(message) || std::holds_alternative<FoundFaults>(message) ||
-           std::holds_alternative<GroupTrace>(message) || std::holds_alternative<FoundWriter>(message);
+           std::holds_alternative<GroupTrace>(message) || std::holds_alternative<FoundWriter>(message) ||
+           std::holds_alternative<FoundSpenders>(message);
 }
 
 /// A runner's folder. What the runner left elsewhere goes with it.
@@ -59,7 +59,6 @@ public:
     void send(const RunnerRequest& request) override { m_process.send(encode(request)); }
     bool isAlive() override { return m_process.isAlive(); }
     bool isGone() override { return m_process.isGone(); }
-    std::string errorOutput() override { return m_process.errorOutput(); }
     void kill() override
     {
         m_process.kill();

@@ -21,7 +21,6 @@ public:
     // As in HelperProcess.
     virtual bool isAlive() = 0;
     virtual bool isGone() = 0;
-    virtual std::string errorOutput() = 0;
     virtual void kill() = 0;
 
 protected:

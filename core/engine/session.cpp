@@ -6,9 +6,7 @@
 #include "engine/failure_report.h"
 #include "engine/open_file_limit.h"
 #include "engine/remote_runner.h"
-#include "engine/simulator.h"
 #include "plan/device_choice.h"
-#include "protocol/simulator_plugin.h"
 #include "remote/driver_cache.h"
 #include "remote/link.h"
 #include "runtime/quirks.h"
@@ -114,6 +112,11 @@ const DeviceList& Session::devicesOf(const std::string& host, bool refresh)
         if (m_hasLostLink)
             return list = {.problems = {*known.link->failure()}};
         markAsRemote(list, host);
+    } else {
+        if (list.devices.empty())
+            list.problems.front().help += " Until then, the device 'simulator' runs kernels without a driver.";
+        list.devices.push_back(simulatorDevice());
+        list.devices.back().platformIndex = platformCount;
     }
     known.processors = machine->processors;
     known.isListed = !m_control.stopRequested;
@@ -147,7 +150,7 @@ void Session::forget(const std::string& host)
 void Session::retireRunnersOf(const std::string& host)
 {
     for (auto& [driver, runner] : m_runners)
-        if (driver.host == host && driver.library != simulatorDriver)
+        if (driver.host == host && driver.library != simulatorId)
             retire(runner);
     if (m_lastDevice && hostOf(m_lastDevice->id) == host) {
         retire(m_spare);
@@ -157,27 +160,9 @@ void Session::retireRunnersOf(const std::string& host)
 
 void Session::startSimulator()
 {
-    if (!m_simulator && requireSimulator())
-        runnerFor({.library = std::string(simulatorDriver)}).send(WarmUp{});
-}
-
-Outcome<DeviceInfo> Session::simulator(const std::optional<DeviceInfo>& like)
-{
-    if (!m_simulator) {
-        if (const Result<> present = requireSimulator(); !present)
-            return tl::unexpected(Refusal{Status::Invalid, present.error()});
-        m_control.progressed("Starting the simulator", -1);
-        const std::string driver(simulatorDriver);
-        Runner& runner = runnerFor({.library = driver});
-        runner.send(ListDevices{});
-        const Result<DeviceAnswer> answer = awaitDevices(runner, simulatorLibrary(), QDeadlineTimer(discoveryTimeout));
-        if (!answer)
-            return tl::unexpected(
-                Refusal{m_control.stopRequested ? Status::Stopped : Status::DriverError, answer.error()});
-        m_simulator = answer->devices.front();
-        m_simulator->id = m_simulator->driverLibrary = driver;
-    }
-    return like ? withLimitsOf(*like, *m_simulator) : *m_simulator;
+    const Driver driver = driverOf(simulatorDevice());
+    if (!m_runners[driver])
+        runnerFor(driver).send(WarmUp{});
 }
 
 Outcome<BuildAnswer> Session::build(const DeviceInfo& device, const ProgramPlan& program, Timeout timeout)
@@ -190,9 +175,6 @@ Outcome<BuildAnswer> Session::build(const DeviceInfo& device, const ProgramPlan&
         answer ? !answer->failed() && answer->kernels.empty() : answer.error().status == Status::Crashed;
     if (isSuspect && mendDriverCache(device))
         answer = ask<BuildAnswer>(device, request, timeout, explain);
-    // Oclgrind gives the reason for a link error on standard error alone.
-    if (answer && answer->failed() && answer->logs.back().text.empty())
-        answer->logs.back().text = m_runners[driverOf(device)]->errorOutput();
     return answer;
 }
 

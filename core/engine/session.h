@@ -34,7 +34,7 @@ public:
 
     JobControl& control() { return m_control; }
 
-    /// Asks each driver in a process of its own. The answer is kept until `refresh`.
+    /// Asks each driver in a process of its own. The simulator comes last. The answer is kept until `refresh`.
     const DeviceList& devices(bool refresh = false) { return devicesOf({}, refresh); }
     /// The same for an ssh destination, or with "" for this machine. One that cannot be reached is tried again.
     const DeviceList& devicesOf(const std::string& host, bool refresh = false);
@@ -49,8 +49,6 @@ public:
 
     /// Lets the simulator load while something else is awaited.
     void startSimulator();
-    /// The device that runs requests with an Observation, in a runner of its own. It has the limits of `like`.
-    Outcome<DeviceInfo> simulator(const std::optional<DeviceInfo>& like);
 
     /// A failed build is an answer too.
     Outcome<BuildAnswer> build(const DeviceInfo& device, const ProgramPlan& program, Timeout timeout = {});
@@ -98,7 +96,6 @@ private:
 
     JobControl m_control;
     std::map<std::string, KnownMachine> m_machines; ///< by host
-    std::optional<DeviceInfo> m_simulator;
     bool m_defersData = false;
     bool m_hasLostLink = false;
     std::map<Driver, std::unique_ptr<Runner>> m_runners;

@@ -39,7 +39,8 @@ std::string formatOf(const Text& out, const ImageFormat& image)
 
 const char* pythonCopyFor(const ImageFormat& image)
 {
-    const bool isLine = image.kind == ImageFormat::Kind::Image1d || image.kind == ImageFormat::Kind::Image1dArray;
+    const bool isLine = image.kind == ImageFormat::Kind::Image1d || image.kind == ImageFormat::Kind::Image1dArray ||
+                        image.kind == ImageFormat::Kind::Image1dBuffer;
     return isLine ? "copy_1d_image" : "cl.enqueue_copy";
 }
 
@@ -51,6 +52,11 @@ void declareImage(Writer& writer, std::size_t index, const std::string& flags)
     std::vector<std::string> sizes = imageSizesOf(writer, index);
     const std::string type = fmt::format("Image{}D{}", sizes.size() - (isArray ? 1 : 0), isArray ? "Array" : "");
     const std::string format = formatOf(writer.body, image);
+    if (image.kind == Kind::Image1dBuffer)
+        return writer.body.say(
+            {"cl::Image1DBuffer {0}(context, {1}, {2}, {3}, cl::Buffer(context, {1}, {3} * {4}));",
+             "{0} = cl.Image(context, {1}, {2}, shape=({3},), buffer=cl.Buffer(context, {1}, {3} * {4}))"},
+            writer.onDevice[index], flags, format, sizes[0], writer.plan.buffers[index].contents.type.size);
     if (image.kind == Kind::Image1dArray && !writer.body.isCpp())
         return writer.body.say({"", "{} = make_1d_array(context, {}, {}, {}, {})"}, writer.onDevice[index], flags,
                                format, sizes[0], sizes[1]);

@@ -3,7 +3,6 @@
 #include "base/c_tokens.h"
 
 #include <algorithm>
-#include <filesystem>
 
 namespace clyde {
 namespace {
@@ -97,11 +96,9 @@ Result<> Unit::parse()
     if (m_unit && clang_reparseTranslationUnit(handle(), files.size(), files.data(), CXReparse_None) != 0)
         m_unit.reset();
     if (!m_unit) {
-        // The tarball brings clang's headers along.
-        static const std::string bundled = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../include";
-        std::vector<const char*> words{
-            "-nostdinc",        "-isystem",        bundled.c_str(),       "-isystem", CLYDE_CLANG_INCLUDE_FOLDER,
-            "-fspell-checking", "-ferror-limit=0", "-fparse-all-comments"};
+        std::vector<const char*> words{"-nostdinc", "-fspell-checking", "-ferror-limit=0", "-fparse-all-comments"};
+        for (const std::string& folder : clangIncludeFolders())
+            words.insert(words.end(), {"-isystem", folder.c_str()});
         for (const std::string& argument : m_arguments)
             words.push_back(argument.c_str());
         m_unit.reset(clang_parseTranslationUnit(m_index, joinedPath, words.data(), static_cast<int>(words.size()),

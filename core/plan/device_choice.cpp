@@ -1,6 +1,7 @@
 #include "plan/device_choice.h"
 
 #include "base/text.h"
+#include "plan/simulator_device.h"
 
 #include <array>
 #include <functional>
@@ -33,11 +34,15 @@ std::string fullNameOf(const DeviceInfo& device)
     return host.empty() ? device.name : fmt::format("{} on {}", device.name, host);
 }
 
+std::vector<DeviceInfo> realDevicesIn(const DeviceList& list)
+{
+    std::vector<DeviceInfo> devices = list.devices;
+    std::erase_if(devices, isSimulator);
+    return devices;
+}
+
 Result<DeviceInfo> chooseDevice(const DeviceList& list, std::string_view selector)
 {
-    if (list.devices.empty())
-        return tl::unexpected(list.problems.empty() ? Error{"no OpenCL device"} : list.problems.front());
-
     const std::string wanted = lowerCase(selector);
     const auto place = [](const DeviceInfo& d) { return fmt::format("{}:{}", d.platformIndex, d.deviceIndex); };
     const auto index = [&list](const DeviceInfo& d) { return std::to_string(&d - list.devices.data()); };
@@ -50,7 +55,7 @@ Result<DeviceInfo> chooseDevice(const DeviceList& list, std::string_view selecto
         [&](const DeviceInfo& d) { return d.id == selector || index(d) == wanted || place(d) == wanted; },
         [&](const DeviceInfo& d) { return nameOf(d.type) == (wanted.empty() ? "gpu" : wanted); },
         [&](const DeviceInfo& d) { return wanted.empty() && d.type == DeviceType::Cpu; },
-        [&](const DeviceInfo& d) { return wanted.empty() || (mayBeName && mentions(d.name)); },
+        [&](const DeviceInfo& d) { return wanted.empty() ? !isSimulator(d) : mayBeName && mentions(d.name); },
         [&](const DeviceInfo& d) { return mayBeName && (mentions(d.platform) || mentions(d.vendor)); },
         [&](const DeviceInfo& d) { return mayBeName && mentions(d.driverLibrary); },
     };
@@ -64,6 +69,8 @@ Result<DeviceInfo> chooseDevice(const DeviceList& list, std::string_view selecto
             return *found;
     }
 
+    if (realDevicesIn(list).empty())
+        return tl::unexpected(list.problems.empty() ? Error{"no OpenCL device"} : list.problems.front());
     Error error{.message = fmt::format("no device matches '{}'", selector), .help = "The devices are:"};
     for (const DeviceInfo& device : list.devices)
         error.help += fmt::format("\n  {}  {} ({})", index(device), device.name, nameOf(device.type));

@@ -15,7 +15,10 @@ std::string hostOf(std::string_view deviceId);
 std::string fullNameOf(const DeviceInfo& device);
 
 /// The device that `selector` names: an id, an index, "P:D", a type, or part of a device's or platform's name.
-/// An empty one gives the first GPU, else the first CPU. A simulator is chosen only where nothing else fits.
+/// An empty one gives the first GPU, else the first CPU. It never gives the simulator.
 Result<DeviceInfo> chooseDevice(const DeviceList& list, std::string_view selector);
+
+/// All but the simulator.
+std::vector<DeviceInfo> realDevicesIn(const DeviceList& list);
 
 } // namespace clyde

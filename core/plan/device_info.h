@@ -33,12 +33,14 @@ struct DeviceInfo {
     DeviceType type = DeviceType::Other;
     int version = 120;                   ///< OpenCL version: 120, 200, 300
     int languageVersion = 120;           ///< the newest OpenCL C version
+    int defaultLanguageVersion = 120;    ///< that of a program with no -cl-std
     std::vector<std::string> extensions; ///< with OpenCL C 3.0 features, such as "__opencl_c_fp64"
     std::vector<std::string> builtinKernels;
 
     std::uint64_t computeUnits = 1;
     std::uint64_t maxWorkGroupSize = 1;
     std::vector<std::uint64_t> maxWorkItemSizes;
+    std::uint64_t subGroupSize = 32; ///< what the simulator uses for it
     std::uint64_t globalMemSize = 0;
     std::uint64_t maxAllocSize = 0;
     std::uint64_t localMemSize = 0;
@@ -52,9 +54,11 @@ struct DeviceInfo {
     bool hasImages = false;
     bool hasOutOfOrderQueues = false;
     bool hasSpirv = false;
+    bool hasUnevenGroups = false;
     std::vector<std::uint64_t> maxImage2dSize; ///< width, height
     std::vector<std::uint64_t> maxImage3dSize; ///< width, height, depth
     std::uint64_t maxImageArraySize = 0;
+    std::uint64_t maxImageBufferSize = 0; ///< pixels
 
     std::vector<DeviceProperty> properties;
 

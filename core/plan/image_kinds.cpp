@@ -18,12 +18,13 @@ struct ImageType {
 };
 
 /// The first three are what a rank alone gives.
-constexpr std::array<ImageType, 7> imageTypes{{
+constexpr std::array<ImageType, 8> imageTypes{{
     {"image1d_t", ImageKind::Image1d, 1, "[width]"},
     {"image2d_t", ImageKind::Image2d, 2, "[height, width]"},
     {"image3d_t", ImageKind::Image3d, 3, "[depth, height, width]"},
     {"image1d_array_t", ImageKind::Image1dArray, 2, "[layers, width]"},
     {"image2d_array_t", ImageKind::Image2dArray, 3, "[layers, height, width]"},
+    {"image1d_buffer_t", ImageKind::Image1dBuffer, 1, "[width]"},
     {"image2d_depth_t", ImageKind::Image2d, 2, "[height, width]"},
     {"image2d_array_depth_t", ImageKind::Image2dArray, 3, "[layers, height, width]"},
 }};
@@ -37,6 +38,8 @@ const ImageType* findImageType(std::string_view name)
 /// Slowest axis first.
 Shape largestShape(ImageKind kind, const DeviceInfo& device)
 {
+    if (kind == ImageKind::Image1dBuffer)
+        return {device.maxImageBufferSize};
     const Shape& sizes = kind == ImageKind::Image3d ? device.maxImage3dSize : device.maxImage2dSize;
     Shape largest(sizes.rbegin(), sizes.rend());
     if ((kind == ImageKind::Image1d || kind == ImageKind::Image1dArray) && !largest.empty())

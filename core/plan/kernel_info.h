@@ -33,6 +33,7 @@ struct KernelInfo {
     std::uint64_t preferredGroupMultiple = 1;
     std::uint64_t localMemSize = 0; ///< bytes that it declares itself
     std::uint64_t privateMemSize = 0;
+    bool allowsUnevenGroups = false;
 };
 
 /// The program's own typedefs and structs, by the name they were asked for.

@@ -167,7 +167,7 @@ std::optional<BrokenRule> findBrokenRule(const LaunchSizes& sizes, const KernelI
     const bool isRequired = !kernel.requiredLocalSize.empty();
     const LaunchSizes used{sizes.global, isRequired ? requiredLocalSize(kernel, sizes.global.size()) : sizes.local};
     Verdict broken = checkGroupLimits(used, kernel, device);
-    if (!broken)
+    if (!broken && !kernel.allowsUnevenGroups)
         broken = checkWholeGroups(used, isRequired);
     if (broken && !isRequired) {
         std::vector<std::string> suggestions;
@@ -211,7 +211,11 @@ std::string describeGroups(const LaunchSizes& sizes)
     if (sizes.local.empty())
         return formatCount(items, "work-item") + ", grouped by the driver";
     const std::uint64_t group = std::max<std::uint64_t>(checkedProduct(sizes.local).value_or(1), 1);
-    return fmt::format("{} of {}", formatCount(items / group, "group"), formatCount(group));
+    std::uint64_t groups = 1;
+    for (std::size_t axis = 0; axis < std::min(sizes.global.size(), sizes.local.size()); ++axis)
+        groups *= divideUp(sizes.global[axis], std::max<std::uint64_t>(sizes.local[axis], 1));
+    return fmt::format("{} of {}{}", formatCount(groups, "group"), groups * group > items ? "up to " : "",
+                       formatCount(group));
 }
 
 } // namespace clyde

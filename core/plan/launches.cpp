@@ -141,6 +141,9 @@ Result<Launch> evaluateLaunch(const Plan& plan, std::size_t step, std::uint64_t 
     Result<Launch> launch = locatedAt(plan.steps[step].location, evaluateStep(plan.steps[step], plan.scope, iteration));
     if (!launch)
         launch.error().message += fmt::format(" (in iteration {})", iteration);
+    for (const DriverChoice& choice : plan.steps[step].driverChoices)
+        if (launch && launch->global == choice.global)
+            launch->local = choice.local;
     return launch;
 }
 

@@ -16,7 +16,7 @@ using Sizes = std::vector<std::uint64_t>; ///< one to three, x first
 
 /// An image's element is its stored channels, so 0 to 255 for unorm_int8. Its shape is slowest axis first.
 struct ImageFormat {
-    enum class Kind { Image1d, Image1dArray, Image2d, Image2dArray, Image3d };
+    enum class Kind { Image1d, Image1dArray, Image2d, Image2dArray, Image3d, Image1dBuffer };
 
     Kind kind = Kind::Image2d;
     std::uint32_t order = 0;   ///< cl_channel_order
@@ -74,6 +74,12 @@ struct SamplerArgument {
 
 using Argument = std::variant<NullArgument, BufferArgument, ValueArgument, LocalArgument, SamplerArgument>;
 
+/// The local size that a device's driver takes for a global size.
+struct DriverChoice {
+    Sizes global;
+    Sizes local;
+};
+
 /// A step that launches a kernel. Expressions see Plan::scope and `iteration`.
 struct KernelStep {
     std::string kernel;
@@ -83,6 +89,7 @@ struct KernelStep {
     std::vector<Expression> offset;
     std::vector<Argument> arguments; ///< by position
     bool timed = true;
+    std::vector<DriverChoice> driverChoices; ///< what stands for an empty `local`, once settleLocalSizes() has asked
 };
 
 /// The order of launches: a kernel step or a group, repeated.

@@ -6,6 +6,7 @@
 #include "plan/build_options.h"
 #include "plan/planner.h"
 #include "plan/scope.h"
+#include "plan/simulator_device.h"
 
 #include <algorithm>
 #include <cmath>
@@ -169,6 +170,8 @@ Result<> addBuiltinKernels(ProgramPlan& program, const std::vector<Word>& names,
 
 Result<ProgramPlan> planProgram(const Experiment& experiment, const DeviceInfo& device, const TextOverlay& overlay)
 {
+    if (isSimulator(device) && (experiment.binary || experiment.spirv || !experiment.builtin.empty()))
+        return fail("the simulator needs a program's source text: it cannot run binaries, SPIR-V or built-in kernels");
     if (experiment.spirv && !device.hasSpirv)
         return failAt(experiment.spirv->location, "{} lacks SPIR-V support", device.name);
     ProgramPlan program;
@@ -187,6 +190,8 @@ Result<ProgramPlan> planProgram(const Experiment& experiment, const DeviceInfo& 
         for (const Word& options : experiment.options)
             CLYDE_TRY(addForcedIncludes(program.source, options, overlay));
     CLYDE_TRY(collectHeaders(program.source, overlay));
+    if (isSimulator(device))
+        program.simulatorOptions = simulatorOptionsFor(program.source, device);
     return program;
 }
 

@@ -12,9 +12,10 @@ struct ProgramPlan {
     enum class Kind { Joined, Linked, Binary, Spirv, Builtin };
 
     Kind kind = Kind::Joined;
-    ProgramSource source;                    ///< only its defines and options unless Joined or Linked
-    SourceFile module;                       ///< the bytes of a Binary or Spirv file
-    std::vector<std::string> builtinKernels; ///< for Builtin
+    ProgramSource source;                      ///< only its defines and options unless Joined or Linked
+    SourceFile module;                         ///< the bytes of a Binary or Spirv file
+    std::vector<std::string> builtinKernels;   ///< for Builtin
+    std::vector<std::string> simulatorOptions; ///< what makes the simulator build as the chosen device does
 
     bool operator==(const ProgramPlan&) const = default;
 };

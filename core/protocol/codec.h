@@ -119,9 +119,10 @@ CLYDE_FIELDS(ElementType, name, scalar, width, size, alignment, fields)
 CLYDE_FIELDS(Field, name, offset, extents, type)
 CLYDE_FIELDS(DeviceProperty, group, label, query, value)
 CLYDE_FIELDS(DeviceInfo, id, driverLibrary, indexInDriver, platformIndex, deviceIndex, name, platform, vendor,
-             driverVersion, type, version, languageVersion, extensions, builtinKernels, computeUnits, maxWorkGroupSize,
-             maxWorkItemSizes, globalMemSize, maxAllocSize, localMemSize, maxConstantBufferSize, baseAddressAlignment,
-             timerResolutionNs, addressBits, hasCompiler, hasLinker, hasImages, hasOutOfOrderQueues, hasSpirv,
-             maxImage2dSize, maxImage3dSize, maxImageArraySize, properties)
+             driverVersion, type, version, languageVersion, defaultLanguageVersion, extensions, builtinKernels,
+             computeUnits, maxWorkGroupSize, maxWorkItemSizes, subGroupSize, globalMemSize, maxAllocSize, localMemSize,
+             maxConstantBufferSize, baseAddressAlignment, timerResolutionNs, addressBits, hasCompiler, hasLinker,
+             hasImages, hasOutOfOrderQueues, hasSpirv, hasUnevenGroups, maxImage2dSize, maxImage3dSize,
+             maxImageArraySize, maxImageBufferSize, properties)
 
 } // namespace clyde

@@ -38,7 +38,7 @@ struct ExecuteRequest {
     std::uint64_t endLaunch = 0;
     /// For each buffer, its contents before `firstLaunch` where those are not the declared ones; or empty.
     std::vector<std::optional<Array>> resumedContents;
-    /// For the simulator alone. Buffers then have no guard zones, and none stays on the device afterwards.
+    /// For the simulator alone. No buffer then stays on the device afterwards.
     std::optional<Observation> observation;
     /// Launches the timed span again and again, each time from the contents that it first started from. Results and
     /// checks are those of the last repeat. A first pass that overruns is not repeated.
@@ -131,7 +131,7 @@ struct BadAccess {
 };
 
 using RunnerMessage = std::variant<DeviceAnswer, BuildAnswer, BinaryAnswer, ExecuteAnswer, Refusal, Progress, Printed,
-                                   BadAccess, FoundFaults, GroupTrace, FoundWriter>;
+                                   BadAccess, FoundFaults, GroupTrace, FoundWriter, FoundSpenders>;
 
 std::string encode(const RunnerRequest& request);
 std::string encode(const RunnerMessage& message);

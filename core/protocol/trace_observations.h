@@ -1,10 +1,10 @@
 #pragma once
 
-#include "trace/group_trace.h"
+#include "trace/spending.h"
 
 namespace clyde {
 
-// Both observations are for a request of one launch.
+// The first two observations are for a request of one launch.
 
 /// Record one group, which comes back as a GroupTrace.
 struct TraceObservation {
@@ -31,6 +31,15 @@ struct FoundWriter {
     bool isExhaustive = false; ///< no group that was left out can write them
     bool mayRead = true;       ///< whether the kernel has code that could read the buffer, and write it
     bool mayWrite = true;
+};
+
+/// Count in every work-group of a run. The greatest spender of each budget comes back in FoundSpenders.
+struct SpendingObservation {
+    std::vector<CountedBudget> budgets;
+};
+
+struct FoundSpenders {
+    std::vector<Spender> spenders;
 };
 
 } // namespace clyde

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 #include "base/parallel.h"
 #include "plan/launches.h"
+#include "plan/simulator_device.h"
 #include "runtime/formulas.h"
 
 #include <cstring>
@@ -21,9 +22,7 @@ Result<Bytes> copyToSend(const Bytes& bytes)
 {
     Bytes copy = CLYDE_TRY(Bytes::allocate(bytes.size(), sharingFor(true, bytes.size())));
     copy.populate();
-    forEachChunk(bytes.size(), 8 << 20, [&](std::uint64_t first, std::uint64_t count) {
-        std::memcpy(copy.data() + first, bytes.data() + first, count);
-    });
+    copyOnAllCores(copy.span(), bytes.span());
     return copy;
 }
 
@@ -82,7 +81,7 @@ Result<> BufferSet::planRecipe(std::size_t index, std::vector<std::size_t>& path
     recipe.layout = {.excess = DeviceMemory::excessFor(buffer.contents, use.mostWorkItems),
                      .sharing = sharingFor(wanted && use.mayBeWritten, buffer.contents.byteSize()),
                      .access = use.isSwapped ? Access::ReadWrite : buffer.access,
-                     .isGuarded = !m_run.request.observation};
+                     .isGuarded = !isSimulator(m_run.device.info)};
     std::string essence = fmt::format("{} {} {} {} {}", checksum(buffer.contents.stored.span()), recipe.layout.excess,
                                       wanted, use.isSwapped, fingerprint(buffer));
     path.push_back(index);

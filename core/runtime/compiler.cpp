@@ -6,7 +6,6 @@
 #include "runtime/kernel_signature.h"
 #include "runtime/pocl_generation.h"
 #include "runtime/quirks.h"
-#include "runtime/simulation.h"
 #include "runtime/staged_headers.h"
 
 #include <fmt/ranges.h>
@@ -62,10 +61,9 @@ void compileApartAndLink(CompiledProgram& result, const OpenDevice& device, cons
 void compileSources(CompiledProgram& result, const OpenDevice& device, const ProgramPlan& plan)
 {
     const StagedHeaders headers(plan.source);
-    std::optional<KeepVariables> keepVariables;
-    if (std::ranges::count(plan.source.options, "-cl-opt-disable") > 0)
-        keepVariables.emplace();
-    result.options = compileOptions(plan.source, device.info) + headers.includeOptions();
+    for (const std::string& option : plan.simulatorOptions)
+        result.options += option + ' ';
+    result.options += compileOptions(plan.source, device.info) + headers.includeOptions();
     if (plan.kind == ProgramPlan::Kind::Linked) {
         compileApartAndLink(result, device, plan.source, result.options);
     } else {

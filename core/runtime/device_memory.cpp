@@ -32,9 +32,9 @@ cl_image_desc describeImage(ImageFormat::Kind kind, Shape shape)
     image.image_height = kind == Kind::Image1dArray ? 1 : shape[1];
     image.image_depth = kind == Kind::Image3d ? shape[2] : 1;
     image.image_array_size = kind == Kind::Image1dArray ? shape[1] : kind == Kind::Image2dArray ? shape[2] : 1;
-    constexpr std::array<cl_mem_object_type, 5> types{CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_ARRAY,
+    constexpr std::array<cl_mem_object_type, 6> types{CL_MEM_OBJECT_IMAGE1D, CL_MEM_OBJECT_IMAGE1D_ARRAY,
                                                       CL_MEM_OBJECT_IMAGE2D, CL_MEM_OBJECT_IMAGE2D_ARRAY,
-                                                      CL_MEM_OBJECT_IMAGE3D};
+                                                      CL_MEM_OBJECT_IMAGE3D, CL_MEM_OBJECT_IMAGE1D_BUFFER};
     image.image_type = types.at(static_cast<std::size_t>(kind));
     return image;
 }
@@ -82,11 +82,16 @@ Result<std::unique_ptr<DeviceMemory>> DeviceMemory::create(const OpenDevice& dev
 Result<> DeviceMemory::createImage(const BufferPlan& buffer, cl_mem_flags flags)
 {
     const cl_image_format format{buffer.image->order, buffer.image->channel};
-    const cl_image_desc image = describeImage(buffer.image->kind, buffer.contents.shape);
+    cl_image_desc image = describeImage(buffer.image->kind, buffer.contents.shape);
+    void* host = m_inPlace ? m_contents.data() : nullptr;
+    const auto lends = [&host] { return host != nullptr ? CL_MEM_USE_HOST_PTR : 0; };
+    if (buffer.image->kind == ImageFormat::Kind::Image1dBuffer) {
+        m_whole = cl::Buffer(m_device.context, CL_MEM_READ_WRITE | lends(), m_contents.size(), host);
+        image.buffer = m_whole();
+        host = nullptr;
+    }
     cl_int code = CL_SUCCESS;
-    m_handle = cl::Memory(clCreateImage(m_device.context(), flags | (m_inPlace ? CL_MEM_USE_HOST_PTR : 0), &format,
-                                        &image, m_inPlace ? m_contents.data() : nullptr, &code),
-                          false);
+    m_handle = cl::Memory(clCreateImage(m_device.context(), flags | lends(), &format, &image, host, &code), false);
     // The plan knows that the device has images. PoCL says "invalid operation" of a format that it lacks.
     if (code == CL_IMAGE_FORMAT_NOT_SUPPORTED || code == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR ||
         code == CL_INVALID_OPERATION)

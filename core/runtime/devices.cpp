@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "runtime/device_query.h"
+#include "runtime/quirks.h"
 
 #include <sstream>
 
@@ -64,7 +65,12 @@ DeviceInfo describeDevice(const cl::Device& device, const std::string& platform)
         .maxImage3dSize = {number(CL_DEVICE_IMAGE3D_MAX_WIDTH), number(CL_DEVICE_IMAGE3D_MAX_HEIGHT),
                            number(CL_DEVICE_IMAGE3D_MAX_DEPTH)},
         .maxImageArraySize = number(CL_DEVICE_IMAGE_MAX_ARRAY_SIZE),
+        .maxImageBufferSize = number(CL_DEVICE_IMAGE_MAX_BUFFER_SIZE),
     };
+    info.hasUnevenGroups =
+        info.version >= 300 ? number(CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != 0 : info.version >= 200;
+    if (const std::uint64_t wavefront = number(CL_DEVICE_WAVEFRONT_WIDTH_AMD))
+        info.subGroupSize = wavefront;
     if (info.version >= 300) {
         for (const cl_name_version& language : queryList<cl_name_version>(device, CL_DEVICE_OPENCL_C_ALL_VERSIONS))
             info.languageVersion = std::max<int>(info.languageVersion, int(CL_VERSION_MAJOR(language.version) * 100 +
@@ -72,6 +78,7 @@ DeviceInfo describeDevice(const cl::Device& device, const std::string& platform)
         for (const cl_name_version& feature : queryList<cl_name_version>(device, CL_DEVICE_OPENCL_C_FEATURES))
             info.extensions.emplace_back(feature.name);
     }
+    info.defaultLanguageVersion = quirks::defaultLanguageVersion(info);
     info.properties = describeProperties(device, info);
     return info;
 }
@@ -91,7 +98,8 @@ FoundDevices findDevices()
         std::vector<cl::Device> devices;
         platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
         for (std::size_t index = 0; index < devices.size(); ++index) {
-            DeviceInfo info = describeDevice(devices[index], name);
+            DeviceInfo info =
+                name == simulatorDevice().platform ? simulatorDevice() : describeDevice(devices[index], name);
             info.indexInDriver = static_cast<int>(found.devices.size());
             info.platformIndex = static_cast<int>(found.platforms.size());
             info.deviceIndex = static_cast<int>(index);

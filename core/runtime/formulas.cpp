@@ -31,7 +31,7 @@ Result<> computeFormula(const RunContext& run, const Formula& formula, const For
     };
     std::vector<cl_long> faults(kernel.inputs.size() + 1);
     const cl::Buffer outputBuffer = lend(output.data(), output.size());
-    const cl::Buffer faultBuffer(run.device.context, faults.begin(), faults.end(), false);
+    const cl::Buffer faultBuffer = lend(faults.data(), faults.size() * sizeof(cl_long));
     std::vector<cl::Buffer> inputBuffers;
 
     cl::Kernel& launched = program->kernels.at(FormulaKernel::name);

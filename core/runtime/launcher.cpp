@@ -121,7 +121,6 @@ void Launcher::launchAlone(std::size_t step, const Launch& launch, const std::ve
 
 void Launcher::launchObserved(RunObserver& observer, ObservedLaunch observed)
 {
-    // Left to itself, Oclgrind would make groups of one work-item, in which no barrier matters.
     if (observed.launch.local.empty())
         observed.launch.local = typicalLocalSize(observed.launch.global);
     observer.expect(observed);

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "plan/launches.h"
-#include "protocol/simulator_plugin.h"
+#include "protocol/simulator_driver.h"
 #include "runtime/input_watch.h"
 
 #include <chrono>

@@ -15,7 +15,7 @@ constexpr std::size_t programsInMemory = 16;
 } // namespace
 
 ProgramStore::ProgramStore(const OpenDevice& device, const std::string& cacheFolder)
-    : m_device(device), m_disk(quirks::binaryIsLossy(device.info) ? "" : cacheFolder, diskCapacity)
+    : m_device(device), m_disk(quirks::lacksBinaries(device.info) ? "" : cacheFolder, diskCapacity)
 {
 }
 

@@ -2,7 +2,7 @@
 
 // Every way in which Clyde treats one driver differently from another.
 
-#include "plan/device_info.h"
+#include "plan/simulator_device.h"
 
 namespace clyde::quirks {
 
@@ -21,7 +21,7 @@ inline bool hasTestedInternals(const DeviceInfo& device)
 /// Intel's CPU runtime runs functions marked `constructor` during the build, and PoCL when it is asked for a binary.
 inline bool mayRunConstructorsAtBuild(const DeviceInfo& device)
 {
-    return device.type == DeviceType::Cpu && !hasTestedInternals(device) && device.platform != "Oclgrind";
+    return device.type == DeviceType::Cpu && !hasTestedInternals(device);
 }
 
 /// Why a platform offers no device.
@@ -109,10 +109,16 @@ inline bool omitsLocalArrays(const DeviceInfo& device)
     return isPocl(device) && device.type == DeviceType::Cpu && device.driverVersion.starts_with("6.");
 }
 
-/// A program loaded from its binary lacks the line information that findings need.
-inline bool binaryIsLossy(const DeviceInfo& device)
+/// The simulator has none. A program that Oclgrind loads from one lacks its line information.
+inline bool lacksBinaries(const DeviceInfo& device)
 {
-    return device.platform == "Oclgrind";
+    return isSimulator(device) || device.platform == "Oclgrind";
+}
+
+/// The standard's default is the newest 1.x version of OpenCL C, but PoCL's is the newest of all.
+inline int defaultLanguageVersion(const DeviceInfo& device)
+{
+    return isPocl(device) ? device.version : std::min(device.languageVersion, 120);
 }
 
 /// PoCL renames built-in functions with macros, which also catch a parameter called `step` or `length`.
@@ -124,7 +130,7 @@ inline std::string nameAsWritten(const std::string& reported)
 /// Kernels work directly on host memory that is handed over with CL_MEM_USE_HOST_PTR.
 inline bool worksInPlace(const DeviceInfo& device)
 {
-    return device.type == DeviceType::Cpu || device.platform == "Oclgrind";
+    return device.type == DeviceType::Cpu || isSimulator(device);
 }
 
 /// Transfers are several times faster from pinned memory than from ordinary memory.

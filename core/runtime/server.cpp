@@ -7,7 +7,6 @@
 #include "runtime/code_ahead.h"
 #include "runtime/execution.h"
 #include "runtime/printf_capture.h"
-#include "runtime/simulation.h"
 
 namespace clyde {
 namespace {
@@ -47,8 +46,6 @@ private:
     RunnerMessage answerTo(const RunnerRequest& request)
     {
         try {
-            if (!m_found && hostsSimulator())
-                loadSimulatorPlugin();
             if (!m_found)
                 m_found = findDevices();
             const Result<std::uint64_t> allowance = allowanceFor(request);
@@ -94,8 +91,6 @@ private:
     BuildAnswer handle(const WarmUp& request)
     {
         const OpenDevice& device = stateOf(request.device).device;
-        if (hostsSimulator()) // it starts its compiler anew for each build
-            return {};
         const SourceFile unlinkable{{}, "void absent(void); kernel void warm_up(void) { absent(); }"};
         return compileProgram(device, {.source = {.sources = {unlinkable}}}).answer;
     }

@@ -5,14 +5,11 @@
 #include "plan/launches.h"
 #include "plan/scope.h"
 #include "trace/traffic.h"
-#include "workflows/replay.h"
 
 namespace clyde {
 namespace {
 
 using Measure = BudgetSpec::Measure;
-
-constexpr std::uint64_t mostTracedGroups = 1000;
 
 struct MeasureWords {
     std::string_view noun;
@@ -35,93 +32,6 @@ MeasureWords wordsFor(Measure measure)
 bool covers(const BudgetSpec& budget, const KernelStep& step)
 {
     return budget.kernel.text.empty() ? step.timed : budget.kernel.text == step.kernel;
-}
-
-bool isCoveredByAny(const std::vector<BudgetSpec>& budgets, const KernelStep& step)
-{
-    return std::ranges::any_of(budgets, [&step](const BudgetSpec& budget) { return covers(budget, step); });
-}
-
-bool isCountedAs(Measure measure, const MemoryAccess& access, const GroupTrace& trace)
-{
-    const bool isLocal = access.region != noIndex && trace.regions[access.region].space == AddressSpace::Local;
-    if (measure == Measure::GlobalAtomics)
-        return !isLocal && access.kind == MemoryAccess::Kind::Atomic;
-    return isLocal == (measure == Measure::LocalReads || measure == Measure::LocalWrites) &&
-           (measure == Measure::GlobalReads || measure == Measure::LocalReads ? access.reads() : access.writes());
-}
-
-/// What one spender did on each line, by file and line.
-using LineCounts = std::map<std::pair<std::string, int>, std::uint64_t>;
-
-/// For each work-item, or for the group alone.
-std::vector<LineCounts> countByLine(const BudgetSpec& budget, const GroupTrace& trace)
-{
-    const bool isShared = budget.isPerGroup || budget.measure == Measure::Barriers;
-    std::vector<LineCounts> counts(isShared ? 1 : trace.items.size());
-    const auto add = [&](std::uint32_t item, const SourceLocation& line, std::uint64_t count) {
-        counts[isShared ? 0 : item][{line.file, line.line}] += count;
-    };
-    if (budget.measure == Measure::GlobalSectors || budget.measure == Measure::BankConflicts) {
-        for (const LineProfile& line : profileLines(trace))
-            add(0, line.location,
-                budget.measure == Measure::GlobalSectors ? line.global.transactions : line.local.excess());
-    } else if (budget.measure == Measure::Barriers) {
-        const std::vector<Stop>& stops = trace.items.front().stops;
-        for (std::uint32_t stop = 0; stop < stops.size(); ++stop) {
-            const std::size_t passed =
-                stop + 1 < stops.size() ? stops[stop + 1].interval : trace.intervalStarts.size() - 1;
-            add(0, trace.locationAt({0, stop}), passed - stops[stop].interval);
-        }
-    } else {
-        for (const MemoryAccess& access : trace.accesses)
-            if (isCountedAs(budget.measure, access, trace))
-                add(access.item, trace.locationOf(access), 1);
-    }
-    return counts;
-}
-
-void keepGreatest(Spender& greatest, const BudgetSpec& budget, const GroupTrace& trace)
-{
-    const std::vector<LineCounts> counts = countByLine(budget, trace);
-    for (std::uint32_t item = 0; item < counts.size(); ++item) {
-        Spender spender{.launch = trace.launch, .item = trace.globalIdOf(item)};
-        for (const auto& [line, count] : counts[item]) {
-            spender.count += count;
-            if (count > spender.countOnLine) {
-                spender.countOnLine = count;
-                spender.line = {line.first, line.second};
-            }
-        }
-        if (spender.count > greatest.count)
-            greatest = std::move(spender);
-    }
-}
-
-Id3 firstItemOf(const TracedLaunch& launch, std::uint64_t group)
-{
-    Id3 item = idAt(launch.groupCounts(), group);
-    for (std::size_t axis = 0; axis < item.size(); ++axis)
-        item[axis] = item[axis] * launch.local[axis] + launch.offset[axis];
-    return item;
-}
-
-Outcome<GroupTrace> recordGroup(Session& session, const Report& simulated, const MemoryState& before,
-                                const TraceObservation& wanted, Timeout timeout)
-{
-    ExecuteRequest request = requestFromState(*simulated.plan, before, wanted.launch.number, wanted.launch.number + 1);
-    request.observation = wanted;
-    GroupTrace trace;
-    const auto keep = [&trace](const RunnerMessage& notice) {
-        if (const auto* recorded = std::get_if<GroupTrace>(&notice))
-            trace = *recorded;
-    };
-    CLYDE_TRY(session.execute(*simulated.device, std::move(request), timeout, keep).answer);
-    if (trace.isCut())
-        return tl::unexpected(Refusal{
-            Status::TimedOut,
-            {fmt::format("a work-group of kernel '{}' does more than the tracer can count", wanted.launch.kernel)}});
-    return trace;
 }
 
 } // namespace
@@ -149,15 +59,6 @@ Result<std::vector<std::uint64_t>> evaluateBudgets(const std::vector<BudgetSpec>
             return unknownName("launched kernel", budget.kernel.text, namesOf(plan.steps, &KernelStep::kernel),
                                budget.kernel.location);
     }
-    std::uint64_t groups = 0;
-    for (std::uint64_t number = 0; !budgets.empty() && number < launchCount(plan.sequence); ++number) {
-        const TracedLaunch launch = CLYDE_TRY(tracedLaunch(plan, number));
-        groups += isCoveredByAny(budgets, plan.steps[launch.step]) ? volumeOf(launch.groupCounts()) : 1;
-        if (groups > mostTracedGroups)
-            return failAt(budgets.front().most.location,
-                          "budgets trace every work-group, and a run may have at most {}: choose smaller sizes",
-                          formatCount(mostTracedGroups));
-    }
     return limits;
 }
 
@@ -165,24 +66,24 @@ Outcome<std::vector<Spender>> findSpenders(Session& session, const Report& simul
                                            const std::vector<BudgetSpec>& budgets, Timeout timeout)
 {
     const Plan& plan = *simulated.plan;
-    std::vector<Spender> spenders(budgets.size());
-    Replay replay(session, *simulated.device, simulated.plan);
-    for (std::uint64_t number = 0; number < launchCount(plan.sequence); ++number) {
-        const TracedLaunch launch = CLYDE_TRY(tracedLaunch(plan, number).map_error([](Error error) {
-            return Refusal{Status::Invalid, std::move(error)};
-        }));
-        const KernelStep& step = plan.steps[launch.step];
-        if (!isCoveredByAny(budgets, step))
-            continue;
-        const MemoryState before = CLYDE_TRY(replay.stateAfter(number, timeout));
-        for (std::uint64_t group = 0; group < volumeOf(launch.groupCounts()); ++group) {
-            const TraceObservation wanted{launch, firstItemOf(launch, group)};
-            const GroupTrace trace = CLYDE_TRY(recordGroup(session, simulated, before, wanted, timeout));
-            for (std::size_t index = 0; index < budgets.size(); ++index)
-                if (covers(budgets[index], step))
-                    keepGreatest(spenders[index], budgets[index], trace);
-        }
+    SpendingObservation wanted;
+    for (const BudgetSpec& budget : budgets) {
+        wanted.budgets.push_back({budget.measure, budget.isPerGroup});
+        for (const KernelStep& step : plan.steps)
+            wanted.budgets.back().coversStep.push_back(covers(budget, step));
     }
+    std::vector<Spender> spenders;
+    const auto keep = [&spenders](const RunnerMessage& notice) {
+        if (const auto* found = std::get_if<FoundSpenders>(&notice))
+            spenders = found->spenders;
+    };
+    const ExecuteRequest request{.plan = plan,
+                                 .wantedData = std::vector<bool>(plan.buffers.size()),
+                                 .endLaunch = launchCount(plan.sequence),
+                                 .observation = wanted,
+                                 .timesOnly = true};
+    if (!budgets.empty())
+        CLYDE_TRY(session.execute(*simulated.device, request, timeout, keep).answer);
     return spenders;
 }
 

@@ -5,6 +5,7 @@
 #include "experiment/suggestion.h"
 #include "plan/buffer_use.h"
 #include "plan/check_sources.h"
+#include "plan/simulator_device.h"
 #include "teaching/budgets.h"
 #include "workflows/findings.h"
 #include "workflows/run_plan.h"
@@ -255,7 +256,8 @@ tl::expected<Exercise, Diagnostics> readExercise(const Request& request)
 
 Preparation::Target Exercise::target() const
 {
-    return experiment.goals.isClean ? Preparation::Target::Simulator : Preparation::Target::Device;
+    return experiment.goals.isClean || request.device == simulatorId ? Preparation::Target::Simulator
+                                                                     : Preparation::Target::Device;
 }
 
 Result<std::string> exerciseSourceOf(const Experiment& experiment)

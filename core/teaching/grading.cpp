@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "plan/simulator_device.h"
 #include "teaching/judge.h"
 
 #include <QThread>
@@ -15,8 +16,8 @@ namespace {
 
 constexpr std::chrono::milliseconds watchInterval{20};
 
-/// Threads that take submissions in turn. A new Session has new processes, which nothing can have damaged. A driver
-/// takes as long to start its compiler as to build and run, so on a device only failures are judged again in one.
+/// Threads that take submissions in turn. On a real device, a kernel can damage its driver's process, so a submission
+/// that fails there is judged again in a new Session.
 class GradingPool {
 public:
     GradingPool(const Exercise& exercise, const std::vector<std::string>& paths)
@@ -46,12 +47,10 @@ private:
     void work()
     {
         Session warm;
-        const bool usesWarm = m_exercise.target() == Preparation::Target::Device;
+        const bool isIsolated = m_exercise.target() == Preparation::Target::Simulator;
         for (std::size_t index = m_next++; index < m_paths.size(); index = m_next++) {
-            Verdict& verdict = m_verdicts[index];
-            if (usesWarm)
-                verdict = judge(warm, m_paths[index]);
-            if (Session fresh; !usesWarm || (verdict.status != Status::Ok && verdict.isJudged()))
+            Verdict& verdict = m_verdicts[index] = judge(warm, m_paths[index]);
+            if (Session fresh; !isIsolated && verdict.status != Status::Ok && verdict.isJudged())
                 verdict = judge(fresh, m_paths[index]);
             ++m_done;
         }
@@ -146,8 +145,10 @@ std::optional<std::string> Grades::describeLeftOut() const
     return fmt::format("not taken for a student's work: {}", fmt::join(names, ", "));
 }
 
-Grades gradeSubmissions(Session& session, const Request& request, const HandedIn& handedIn, unsigned jobs)
+Grades gradeSubmissions(Session& session, Request request, const HandedIn& handedIn, unsigned jobs)
 {
+    if (request.device.empty() && request.host.empty())
+        request.device = simulatorId;
     const tl::expected<Exercise, Report> exercise = prepareExercise(session, request);
     if (!exercise)
         return {exercise.error().status == Status::Stopped ? Status::Stopped : Status::Invalid,

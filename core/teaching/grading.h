@@ -28,6 +28,7 @@ struct Grades {
 
 /// Judges the files so that none can make another fail, `jobs` files at a time; 0 means one for each core. `session`
 /// works out what is expected, reports progress, and can stop them all. Blocks.
-Grades gradeSubmissions(Session& session, const Request& request, const HandedIn& handedIn, unsigned jobs = 0);
+/// They run on the simulator unless the request names a device or a host.
+Grades gradeSubmissions(Session& session, Request request, const HandedIn& handedIn, unsigned jobs = 0);
 
 } // namespace clyde

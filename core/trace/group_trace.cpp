@@ -1,5 +1,7 @@
 #include "trace/group_trace.h"
 
+#include "base/checked.h"
+
 #include <fmt/ranges.h>
 
 #include <algorithm>
@@ -24,7 +26,23 @@ Id3 idAt(const Id3& sizes, std::uint64_t position)
 
 Id3 TracedLaunch::groupCounts() const
 {
-    return {global[0] / local[0], global[1] / local[1], global[2] / local[2]};
+    return {divideUp(global[0], local[0]), divideUp(global[1], local[1]), divideUp(global[2], local[2])};
+}
+
+Id3 TracedLaunch::sizeOfGroup(const Id3& group) const
+{
+    Id3 size{};
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        size[axis] = std::min(local[axis], global[axis] - group[axis] * local[axis]);
+    return size;
+}
+
+Id3 TracedLaunch::globalIdOf(const Id3& group, std::uint32_t item) const
+{
+    Id3 id = idAt(sizeOfGroup(group), item);
+    for (std::size_t axis = 0; axis < 3; ++axis)
+        id[axis] += offset[axis] + group[axis] * local[axis];
+    return id;
 }
 
 bool TracedLaunch::contains(const Id3& globalId) const
@@ -60,14 +78,6 @@ std::int64_t Region::elementAt(std::int64_t offset) const
     return offset >= 0 ? offset / size : (offset + 1) / size - 1;
 }
 
-Id3 GroupTrace::globalIdOf(std::uint32_t item) const
-{
-    Id3 id = localIdOf(item);
-    for (std::size_t axis = 0; axis < 3; ++axis)
-        id[axis] += launch.offset[axis] + group[axis] * launch.local[axis];
-    return id;
-}
-
 std::optional<std::uint32_t> GroupTrace::itemOf(const Id3& globalId) const
 {
     if (!launch.contains(globalId) || launch.groupOf(globalId) != group)
@@ -75,7 +85,7 @@ std::optional<std::uint32_t> GroupTrace::itemOf(const Id3& globalId) const
     Id3 id{};
     for (std::size_t axis = 0; axis < 3; ++axis)
         id[axis] = (globalId[axis] - launch.offset[axis]) % launch.local[axis];
-    return static_cast<std::uint32_t>(positionIn(launch.local, id));
+    return static_cast<std::uint32_t>(positionIn(size(), id));
 }
 
 bool GroupTrace::isCut() const

@@ -31,6 +31,10 @@ struct TracedLaunch {
     Id3 offset{};
 
     Id3 groupCounts() const;
+    /// `local`, but for the last groups of an uneven launch.
+    Id3 sizeOfGroup(const Id3& group) const;
+    /// `item` counts within the group, with x fastest.
+    Id3 globalIdOf(const Id3& group, std::uint32_t item) const;
     bool contains(const Id3& globalId) const;
     Id3 groupOf(const Id3& globalId) const;
     /// "5" or "(5, 3)"
@@ -179,8 +183,9 @@ struct GroupTrace {
     std::vector<std::uint32_t> intervalStarts; ///< the time at the start, and after each barrier
     std::vector<std::byte> data;
 
-    Id3 globalIdOf(std::uint32_t item) const;
-    Id3 localIdOf(std::uint32_t item) const { return idAt(launch.local, item); }
+    Id3 size() const { return launch.sizeOfGroup(group); }
+    Id3 globalIdOf(std::uint32_t item) const { return launch.globalIdOf(group, item); }
+    Id3 localIdOf(std::uint32_t item) const { return idAt(size(), item); }
     /// Nothing for a work-item of another group.
     std::optional<std::uint32_t> itemOf(const Id3& globalId) const;
     const Stop& stopAt(Cursor cursor) const { return items[cursor.item].stops[cursor.stop]; }

@@ -36,14 +36,6 @@ std::uint64_t sizeOfArray(const ElementType& type, std::span<const std::uint64_t
     return std::accumulate(extents.begin(), extents.end(), type.size, std::multiplies());
 }
 
-AddressSpace spaceOfPointer(const ElementType& type)
-{
-    return type.name.starts_with("local ")      ? AddressSpace::Local
-           : type.name.starts_with("global ")   ? AddressSpace::Global
-           : type.name.starts_with("constant ") ? AddressSpace::Constant
-                                                : AddressSpace::Private;
-}
-
 /// Reads the variables of one work-item as they stood before a stop, or after its last.
 class VariableReader {
 public:
@@ -156,16 +148,16 @@ private:
         if (!memory.isSet[offset]) {
             value.text = "?";
         } else if (type.name.ends_with('*')) {
-            value.text = describePointer(spaceOfPointer(type), static_cast<std::uint64_t>(*number.toWhole()));
+            value.text = describePointer(static_cast<std::uint64_t>(*number.toWhole()));
         } else {
             value.number = number;
             value.text = formatScalar(type.scalar, number);
         }
     }
 
-    std::string describePointer(AddressSpace space, std::uint64_t address) const
+    std::string describePointer(std::uint64_t address) const
     {
-        const std::optional<Region> region = regionAround(space, address);
+        const std::optional<Region> region = regionAround(address);
         if (!region)
             return address == 0 ? "NULL" : fmt::format("{:#x}", address);
         const auto offset = static_cast<std::int64_t>(address - region->address);
@@ -173,17 +165,17 @@ private:
         return '&' + describeTarget(*region, offset, startsElement ? region->type.size : 1);
     }
 
-    std::optional<Region> regionAround(AddressSpace space, std::uint64_t address) const
+    std::optional<Region> regionAround(std::uint64_t address) const
     {
-        if (space != AddressSpace::Private) {
-            const std::uint32_t index = findRegion(m_trace.regions, space, address);
-            return index == noIndex ? std::nullopt : std::optional(m_trace.regions[index]);
-        }
-        const auto found = std::ranges::find(m_live, allocationOf(space, address), &Declaration::address);
+        const std::uint64_t start = addressOf(allocationOf(address));
+        if (const auto region = std::ranges::find(m_trace.regions, start, &Region::address);
+            region != m_trace.regions.end())
+            return *region;
+        const auto found = std::ranges::find(m_live, start, &Declaration::address);
         if (found == m_live.end())
             return std::nullopt;
         const Variable& variable = m_trace.variables[found->variable];
-        return Region{variable.name, space, variable.type, variable.extents, found->address};
+        return Region{variable.name, AddressSpace::Private, variable.type, variable.extents, found->address};
     }
 
     static std::string joinParts(const std::vector<TracedValue>& parts, bool named, bool hasMore)
@@ -249,7 +241,7 @@ std::vector<TracedValue> variablesWrittenAt(const GroupTrace& trace, Cursor curs
     std::vector<TracedValue> values;
     for (const Declaration& declaration : reader.live())
         if (std::ranges::any_of(writes, [&declaration](const PrivateWrite& write) {
-                return allocationOf(AddressSpace::Private, write.address) == declaration.address;
+                return addressOf(allocationOf(write.address)) == declaration.address;
             }))
             values.push_back(reader.readPrivate(declaration));
     return values;

@@ -6,9 +6,9 @@ namespace clyde {
 
 std::vector<Report> buildEverywhere(Session& session, const Request& request)
 {
-    std::vector<DeviceInfo> devices = devicesFor(session, request).devices;
+    std::vector<DeviceInfo> devices = realDevicesIn(devicesFor(session, request));
     if (!hostOf(request.device).empty())
-        std::ranges::copy(session.devices().devices, std::back_inserter(devices));
+        std::ranges::copy(realDevicesIn(session.devices()), std::back_inserter(devices));
     std::vector<Report> reports;
     Request onDevice = request;
     for (std::size_t i = 0; i == 0 || (i < devices.size() && reports.back().device && !session.control().stopRequested);

@@ -4,10 +4,10 @@
 #include "base/units.h"
 #include "engine/failure_report.h"
 #include "plan/launches.h"
+#include "workflows/local_sizes.h"
 #include "workflows/run_plan.h"
 
 #include <bit>
-#include <regex>
 
 namespace clyde {
 namespace {
@@ -27,6 +27,8 @@ bool followsFromRace(const Fault& fault, const std::vector<Fault>& all)
 Diagnostic describeFault(const Fault& fault, const Plan& plan, bool isComplete)
 {
     Diagnostic diagnostic = toDiagnostic({fault.message, fault.place, fault.help}, Origin::Run);
+    if (fault.isHazard())
+        diagnostic.severity = Severity::Warning;
     if (fault.place.line == 0)
         diagnostic.location = plan.steps[fault.step].location;
     if (fault.otherPlace.file == fault.place.file && fault.otherPlace.line != fault.place.line &&
@@ -62,44 +64,6 @@ void addWarning(Report& report, std::string message, std::string help, SourceLoc
         {Severity::Warning, Origin::Run, std::move(location), std::move(message), std::move(help)});
 }
 
-bool usesLocalMemory(const KernelStep& step, const BuiltProgram& program)
-{
-    return std::ranges::find(program.kernels, step.kernel, &KernelInfo::name)->localMemSize > 0 ||
-           std::ranges::any_of(step.arguments, [](const Argument& argument) {
-               return std::holds_alternative<LocalArgument>(argument);
-           });
-}
-
-std::optional<SourceLocation> findTestForNewerOpenCl(const SourceFile& file)
-{
-    static const std::regex newer(R"([23]\d\d|CL_VERSION_[23])");
-    const LineIndex lines(file.text);
-    for (int number = 1; number <= lines.lineCount(); ++number)
-        if (const std::string_view line = lines.line(number);
-            line.find("__OPENCL_") != std::string_view::npos && std::regex_search(line.begin(), line.end(), newer))
-            return SourceLocation{file.path, number};
-    return std::nullopt;
-}
-
-/// Warns where the simulator may not run what the device does.
-void noteDifferences(Report& report)
-{
-    for (const KernelStep& step : report.plan->steps)
-        if (step.local.empty() && usesLocalMemory(step, *report.program))
-            addWarning(
-                report,
-                fmt::format("kernel '{}' uses local memory, but this step leaves its local size to the driver",
-                            step.kernel),
-                "The check uses groups of at most 64 work-items, and a driver may choose larger ones. Set 'local'.",
-                step.location);
-    for (const auto* files : {&report.source->source.sources, &report.source->source.headers})
-        for (const SourceFile& file : *files)
-            if (const auto test = report.device->version >= 200 ? findTestForNewerOpenCl(file) : std::nullopt)
-                addWarning(report,
-                           "the simulator has OpenCL 1.2, so the check may take another branch here than your device",
-                           "Code for newer versions is not checked.", *test);
-}
-
 /// A program that the device builds is not at fault if the simulator cannot.
 void blameSimulator(Session& session, const Request& request, Report& report)
 {
@@ -113,8 +77,8 @@ void blameSimulator(Session& session, const Request& request, Report& report)
         if (diagnostic.severity != Severity::Error)
             continue;
         diagnostic.message = "the simulator cannot build this: " + diagnostic.message;
-        diagnostic.help = fmt::format("It builds on {}, but the simulator has only OpenCL C 1.2 and few extensions.",
-                                      onDevice.device->name);
+        diagnostic.help =
+            fmt::format("It builds on {}, whose compiler accepts more than clang does.", onDevice.device->name);
         diagnostic.fixes.clear();
     }
 }
@@ -137,9 +101,10 @@ CheckSummary checkPlan(Session& session, const Request& request, Preparation& pr
     summary.isComplete = finished && !summary.groups && report.run->launchesDone == launchCount(plan.sequence);
 
     const Diagnostics faults = describeFound(found, plan, summary.isComplete);
-    summary.faults = faults.size();
+    summary.faults = std::ranges::count(faults, Severity::Error, &Diagnostic::severity);
+    summary.hazards = faults.size() - summary.faults;
     report.diagnostics.insert(report.diagnostics.begin() + beforeRun, faults.begin(), faults.end());
-    if (finished && !faults.empty())
+    if (finished && summary.faults > 0)
         report.status = Status::FaultsFound;
     // The simulator shows the very access that planning could only foresee.
     if (std::ranges::count(found.faults, Fault::Kind::Bounds, &Fault::kind) > 0)
@@ -147,7 +112,6 @@ CheckSummary checkPlan(Session& session, const Request& request, Preparation& pr
             return diagnostic.origin == Origin::Experiment && diagnostic.severity == Severity::Error;
         });
 
-    noteDifferences(report);
     if (found.hasMore)
         addWarning(report, "there are more faults than these", "Cure these, and check again.");
     if (finished && !summary.isComplete)
@@ -160,6 +124,8 @@ CheckSummary checkPlan(Session& session, const Request& request, Preparation& pr
 
 std::string CheckSummary::verdict() const
 {
+    if (isClean() && hazards > 0)
+        return formatCount(hazards, "hazard") + " found, and no fault";
     if (isComplete)
         return faults == 0 ? "No faults found" : formatCount(faults, "fault") + " found";
     const std::string part = groups
@@ -172,8 +138,9 @@ std::string CheckSummary::verdict() const
 CheckReport checkExperiment(Session& session, const Request& request, std::optional<std::uint64_t> groups)
 {
     Preparation preparation(session, request, Preparation::Target::Simulator);
-    const CheckSummary summary =
-        preparation.plan() ? checkPlan(session, request, preparation, groups) : CheckSummary{.groups = groups};
+    const CheckSummary summary = preparation.plan() && settleLocalSizes(session, request, preparation)
+                                     ? checkPlan(session, request, preparation, groups)
+                                     : CheckSummary{.groups = groups};
     if (preparation.report().status == Status::BuildFailed)
         blameSimulator(session, request, preparation.report());
     return {std::move(preparation.report()), summary};
@@ -181,6 +148,11 @@ CheckReport checkExperiment(Session& session, const Request& request, std::optio
 
 std::optional<Define> suggestSmallerSize(const Plan& plan)
 {
+    const auto isFixed = [](const Array* array) { return array != nullptr && !array->stored.empty(); };
+    if (std::ranges::any_of(plan.buffers, [&](const BufferPlan& buffer) { return isFixed(&buffer.contents); }) ||
+        std::ranges::any_of(plan.checks,
+                            [&](const CheckPlan& check) { return isFixed(std::get_if<Array>(&check.expected)); }))
+        return std::nullopt;
     std::optional<Define> smaller;
     double largest = 0;
     for (const KernelStep& step : plan.steps) {

@@ -7,6 +7,7 @@ namespace clyde {
 /// What a check found, and how much it saw.
 struct CheckSummary {
     std::size_t faults = 0;
+    std::size_t hazards = 0; ///< legal, but a danger
     bool hasBegun = false;   ///< it got as far as a plan
     bool isComplete = false; ///< every work-group of every launch ran
     std::optional<std::uint64_t> groups;
@@ -29,6 +30,7 @@ constexpr std::uint64_t suggestedGroups = 8;
 CheckReport checkExperiment(Session& session, const Request& request, std::optional<std::uint64_t> groups = {});
 
 /// A lower value for the param that most decides the number of work-items, if there is one.
+/// Data from a file has its own size, so there is none then.
 std::optional<Define> suggestSmallerSize(const Plan& plan);
 
 } // namespace clyde

@@ -6,8 +6,10 @@
 #include "plan/build_options.h"
 #include "plan/device_choice.h"
 #include "plan/draft.h"
+#include "plan/language_options.h"
 #include "runtime/quirks.h"
 #include "workflows/analysis.h"
+#include "workflows/device_macros.h"
 #include "workflows/layouts.h"
 #include "workflows/opening.h"
 
@@ -31,17 +33,6 @@ Diagnostics diagnoseLog(const BuildLog& log, const ProgramPlan& program)
         if (diagnostic.location.file.empty())
             diagnostic.location.file = program.module.path;
     return diagnostics;
-}
-
-/// The optimiser would merge lines, drop variables and hide faults. Oclgrind has no OpenCL C 3.0, whose core is 1.2.
-Result<ProgramPlan> adaptToSimulator(ProgramPlan program)
-{
-    if (program.source.sources.empty())
-        return fail("the simulator needs a program's source text: it cannot run binaries, SPIR-V or built-in kernels");
-    std::erase_if(program.source.options,
-                  [](const std::string& option) { return option == "-cl-std=CL3.0" || option.starts_with("-O"); });
-    program.source.options.emplace_back("-cl-opt-disable");
-    return program;
 }
 
 } // namespace
@@ -72,7 +63,11 @@ Preparation::Step<ProgramPlan> Preparation::readProgram(const DeviceInfo& device
 Preparation::Step<> Preparation::build()
 {
     CLYDE_TRY(readExperiment());
-    CLYDE_TRY(m_target == Target::Simulator ? chooseSimulator() : chooseRequestedDevice());
+    if (m_request.device == simulatorId && m_request.host.empty()) // no driver needs to be asked
+        m_report.device = simulatorDevice();
+    else
+        CLYDE_TRY(m_target == Target::Simulator ? chooseSimulator() : chooseRequestedDevice());
+    m_report.device->subGroupSize = m_request.subGroupSize.value_or(m_report.device->subGroupSize);
     return buildExperiment();
 }
 
@@ -80,12 +75,8 @@ Preparation::Step<> Preparation::draft()
 {
     CLYDE_TRY(build());
     addParameterTypes();
-    // The draft is the user's, so it gets none of the simulator's options.
-    BuiltProgram asWritten = *m_program;
-    if (m_target == Target::Simulator)
-        asWritten.plan = CLYDE_TRY(orInvalid(planProgram(m_experiment, *m_report.device, m_request.unsaved)));
     m_report.experimentText =
-        CLYDE_TRY(orInvalid(draftExperiment(m_report.experimentPath, asWritten, m_request.kernel)));
+        CLYDE_TRY(orInvalid(draftExperiment(m_report.experimentPath, *m_program, m_request.kernel)));
     return {};
 }
 
@@ -142,12 +133,12 @@ Preparation::Step<> Preparation::chooseRequestedDevice()
 Preparation::Step<> Preparation::chooseSimulator()
 {
     m_session.startSimulator();
-    if (!m_request.device.empty() || !m_request.host.empty() || !m_session.devices().devices.empty())
-        CLYDE_TRY(chooseRequestedDevice());
-    const Outcome<DeviceInfo> simulator = m_session.simulator(m_report.device);
-    if (!simulator)
-        return refuse(simulator.error().status, simulator.error().error, Origin::Run);
-    m_report.device = *simulator;
+    m_report.device = simulatorDevice();
+    if (m_request.device.empty() && m_request.host.empty() && realDevicesIn(m_session.devices()).empty())
+        return {};
+    CLYDE_TRY(chooseRequestedDevice());
+    if (!isSimulator(*m_report.device))
+        m_imitated = std::exchange(m_report.device, simulatorLike(*m_report.device));
     return {};
 }
 
@@ -188,14 +179,18 @@ Preparation::Step<> Preparation::buildExperiment()
 {
     const DeviceInfo& device = *m_report.device;
     ProgramPlan program = CLYDE_TRY(orInvalid(planProgram(m_experiment, device, m_request.unsaved)));
-    if (m_target == Target::Simulator)
-        program = CLYDE_TRY(orInvalid(adaptToSimulator(std::move(program))));
     if (Result<> safe = m_request.isTrusted ? Result<>() : checkSafeToOpen(program, device); !safe) {
         if (m_experiment.binary)
             safe.error().location = m_experiment.binary->location;
         const tl::unexpected<Status> refused = refuse(Status::Invalid, safe.error(), Origin::Experiment);
         m_report.diagnostics.back().severity = Severity::Note;
         return refused;
+    }
+    if (m_imitated) {
+        const auto macros = findDeviceMacros(m_session, *m_imitated, program.source, m_request.timeout);
+        if (!macros)
+            return refuse(macros.error().status, macros.error().error, Origin::Driver);
+        program.simulatorOptions.insert(program.simulatorOptions.end(), macros->begin(), macros->end());
     }
     if (m_program && m_program->plan == program)
         return {};
@@ -228,6 +223,8 @@ Preparation::Step<> Preparation::buildExperiment()
         answer->hasVariables || mayDeclareVariables(program.source, program.kind == ProgramPlan::Kind::Linked);
     m_report.program = m_program =
         std::make_shared<BuiltProgram>(BuiltProgram{std::move(program), device, answer->kernels, {}, hasVariables});
+    for (KernelInfo& kernel : m_program->kernels)
+        kernel.allowsUnevenGroups = allowsUnevenGroups(m_program->plan.source.options, device);
     return {};
 }
 

@@ -28,6 +28,8 @@ public:
     Step<> plan();
 
     Report& report() { return m_report; }
+    /// The report's device, or the real one that it stands for.
+    const DeviceInfo& requestedDevice() const { return m_imitated ? *m_imitated : *m_report.device; }
     tl::unexpected<Status> refuse(Status status, Error error, Origin origin);
 
 private:
@@ -48,6 +50,7 @@ private:
     Target m_target;
     std::function<void(Experiment&)> m_adjust = [](Experiment&) {};
     Report m_report;
+    std::optional<DeviceInfo> m_imitated; ///< the real device that the simulator stands for
     Experiment m_experiment;
     std::shared_ptr<BuiltProgram> m_program;
 };

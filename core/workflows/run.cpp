@@ -4,6 +4,7 @@
 #include "plan/device_choice.h"
 #include "plan/launches.h"
 #include "workflows/findings.h"
+#include "workflows/local_sizes.h"
 #include "workflows/run_plan.h"
 
 #include <fmt/ranges.h>
@@ -169,7 +170,9 @@ void generateCodeAhead(Session& session, const Report& prepared)
 Report runExperiment(Session& session, const Request& request)
 {
     return reportOf(session, request, [&](Preparation& preparation) {
-        return preparation.plan().and_then([&] { return runPlan(session, request, preparation); });
+        return preparation.plan()
+            .and_then([&] { return settleLocalSizes(session, request, preparation); })
+            .and_then([&] { return runPlan(session, request, preparation); });
     });
 }
 

@@ -18,7 +18,8 @@ struct Request {
     Overrides overrides;
     std::string device; ///< a DeviceInfo::id, or what `--device` takes; empty for the default
     std::string host;   ///< the ssh destination whose devices `device` chooses from, unless that is a remote one's id
-    std::string kernel; ///< the one to draft an experiment for
+    std::optional<std::uint64_t> subGroupSize; ///< on the simulator
+    std::string kernel;                        ///< the one to draft an experiment for
     /// Fits the experiment to changed signatures instead of refusing it; see Report::experimentText.
     bool adoptSignatures = false;
     std::vector<KernelInfo> earlierKernels; ///< the signatures that the experiment was last fitted to, if known

@@ -3,7 +3,7 @@
 #include "base/units.h"
 #include "plan/launches.h"
 #include "trace/values.h"
-#include "workflows/preparation.h"
+#include "workflows/local_sizes.h"
 #include "workflows/trace_notes.h"
 
 #include <set>
@@ -296,10 +296,10 @@ TraceReport traceWith(Session& session, const Request& request, Work work)
 {
     session.startSimulator();
     Preparation onDevice(session, request);
-    if (!onDevice.plan())
+    if (!onDevice.plan() || !settleLocalSizes(session, request, onDevice))
         return {std::move(onDevice.report())};
     Preparation simulated(session, request, Preparation::Target::Simulator);
-    if (!simulated.plan())
+    if (!simulated.plan() || !settleLocalSizes(session, request, simulated))
         return {std::move(simulated.report())};
 
     TraceReport result{std::move(onDevice.report())};

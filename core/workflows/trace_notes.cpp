@@ -90,7 +90,7 @@ Diagnostics describeTraceLimits(const GroupTrace& trace, std::uint32_t item, con
                                      step.kernel, formatCount(trace.groupsRunBefore, "group"),
                                      formatDuration(double(time.count()))),
                          "The simulator runs groups in order. A device may take them in another."});
-    if (step.local.empty())
+    if (step.local.empty() && step.driverChoices.empty())
         notes.push_back({Severity::Note, Origin::Run, step.location,
                          fmt::format("this step leaves its local size to the driver; the trace uses {}",
                                      formatSizes(std::span(trace.launch.local).first(trace.launch.dimensions)))});

@@ -12,7 +12,7 @@ QString driverRegistry(const QStringList& drivers)
 {
     static const std::map<QString, std::string> libraries{{"pocl", "libpocl.so.2"},
                                                           {"rusticl", "libRusticlOpenCL.so.1"},
-                                                          {"oclgrind", "/usr/lib/oclgrind/liboclgrind-rt-icd.so"}};
+                                                          {"simulator", buildPath("bin/libclyde-simulator.so")}};
     static std::map<QStringList, ScratchFolder> registries;
     const ScratchFolder& registry = registries[drivers];
     for (qsizetype index = 0; index < drivers.size(); ++index) {

@@ -10,6 +10,7 @@
 #include "plan/input_files.h"
 #include "teaching/grade_sheets.h"
 
+#include <QCheckBox>
 #include <QDialogButtonBox>
 #include <QFileInfo>
 #include <QFormLayout>
@@ -98,7 +99,8 @@ QString describeProblems(const Diagnostics& problems)
 
 GradeDialog::GradeDialog(std::function<Request()> basis, QWidget* parent)
     : QDialog(parent), m_basis(std::move(basis)), m_exercise(new PathField(tr("Exercise"), tr("Experiments (*.toml)"))),
-      m_submissions(new PathField(tr("Submissions"))), m_timeout(new QSpinBox), m_pages(new QStackedWidget),
+      m_submissions(new PathField(tr("Submissions"))), m_timeout(new QSpinBox),
+      m_onDevice(new QCheckBox(tr("&Run on the chosen device, instead of the simulator"))), m_pages(new QStackedWidget),
       m_empty(new EmptyState("tick", tr("No marks yet"),
                              tr("Choose an experiment and a folder of .cl files, then press Grade. Each file takes the "
                                 "place of the experiment's first source."))),
@@ -164,6 +166,10 @@ QLayout* GradeDialog::makeForm()
     form->addRow(tr("&Exercise"), m_exercise);
     form->addRow(tr("S&ubmissions"), m_submissions);
     form->addRow(tr("&Time limit"), m_timeout);
+    m_onDevice->setObjectName("gradeOnDevice");
+    m_onDevice->setToolTip(
+        tr("On the simulator, a submission reaches no memory but its own. On a device, it can reach more."));
+    form->addRow(QString(), m_onDevice);
     return form;
 }
 
@@ -230,6 +236,8 @@ void GradeDialog::startOrStop()
         return m_engine.stop();
     Request request = m_basis();
     request.files = {m_exercise->path()};
+    if (!m_onDevice->isChecked())
+        request.device.clear();
     request.timeout = std::chrono::seconds(m_timeout->value());
     using Marks = std::pair<Grades, QStringList>;
     const auto grade = [request, folder = m_submissions->path()](Session& session) {

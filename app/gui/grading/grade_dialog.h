@@ -6,6 +6,7 @@
 
 #include <QDialog>
 
+class QCheckBox;
 class QLabel;
 class QPlainTextEdit;
 class QProgressBar;
@@ -58,6 +59,7 @@ private:
     PathField* m_exercise;
     PathField* m_submissions;
     QSpinBox* m_timeout;
+    QCheckBox* m_onDevice;
     QStackedWidget* m_pages;
     EmptyState* m_empty;
     QTreeWidget* m_table;

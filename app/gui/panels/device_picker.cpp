@@ -1,6 +1,7 @@
 #include "gui/panels/device_picker.h"
 
 #include "plan/device_choice.h"
+#include "plan/simulator_device.h"
 
 #include <QAbstractItemView>
 
@@ -10,6 +11,8 @@ namespace clyde {
 
 QString describeDevice(const DeviceInfo& device)
 {
+    if (isSimulator(device))
+        return DevicePicker::tr("Simulator (built in)");
     constexpr std::array types{"CPU", "GPU", "Accelerator", "Device"};
     const std::string host = hostOf(device.id);
     return QString::fromStdString(fmt::format("{}{}: {} ({})", types.at(static_cast<std::size_t>(device.type)),

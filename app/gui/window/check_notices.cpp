@@ -11,10 +11,8 @@ CheckNotices::CheckNotices(WorkbenchContext& context, NoticeBar& banner) : m_con
     connect(&context, &WorkbenchContext::workingChanged, this, &CheckNotices::followWork);
     connect(&m_slow, &QTimer::timeout, this, [this] {
         const ReportPointer prepared = m_context.prepared();
-        m_banner.tell(
-            Severity::Note,
-            tr("Still checking: the simulator is far slower than a device. Most faults show at a smaller size."),
-            smallerChecks(prepared ? prepared->plan.get() : nullptr));
+        m_banner.tell(Severity::Note, tr("Still checking this large launch. Most faults show in a part of it."),
+                      smallerChecks(prepared ? prepared->plan.get() : nullptr));
     });
 }
 
@@ -60,9 +58,9 @@ bool CheckNotices::tellOutcome(const JobAnswer& answer)
         choices = smallerChecks(report.plan.get());
     else if (size != CheckSize())
         choices.push_back({tr("Check in Full"), [this] { m_context.check(); }});
-    const Severity severity = hasErrors(report.diagnostics) ? Severity::Error
-                              : answer.check.isClean()      ? Severity::Note
-                                                            : Severity::Warning;
+    const Severity severity = hasErrors(report.diagnostics)                         ? Severity::Error
+                              : answer.check.isClean() && answer.check.hazards == 0 ? Severity::Note
+                                                                                    : Severity::Warning;
     m_banner.tell(severity, text + '.', choices);
     return true;
 }

@@ -75,6 +75,12 @@ void DeviceSelection::choose(const std::string& id)
     emit changed();
 }
 
+void DeviceSelection::setSubGroupSize(std::uint64_t size)
+{
+    m_subGroupSize = size;
+    emit changed();
+}
+
 QStringList DeviceSelection::hosts()
 {
     return QSettings().value(hostsKey).toStringList();

@@ -28,6 +28,9 @@ public:
     /// Empty while there is no device. It is not in the list while its machine is being connected to.
     const std::string& currentId() const { return m_currentId; }
     void choose(const std::string& id);
+    /// On the simulator; nothing unless the user has chosen one since the start.
+    std::optional<std::uint64_t> subGroupSize() const { return m_subGroupSize; }
+    void setSubGroupSize(std::uint64_t size);
 
     static QStringList hosts();
     bool isConnecting(const QString& host) const;
@@ -64,6 +67,7 @@ private:
     std::optional<DeviceList> m_list;
     std::map<std::string, RemoteMachine> m_remote;
     std::string m_currentId;
+    std::optional<std::uint64_t> m_subGroupSize;
 };
 
 } // namespace clyde

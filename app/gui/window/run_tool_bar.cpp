@@ -7,9 +7,11 @@
 #include "gui/window/device_selection.h"
 #include "gui/window/workbench_context.h"
 #include "plan/device_choice.h"
+#include "plan/simulator_device.h"
 
 #include <QAbstractItemView>
 #include <QApplication>
+#include <QInputDialog>
 #include <QMenu>
 
 namespace clyde {
@@ -120,6 +122,18 @@ void RunToolBar::showHostsDialog()
     dialog->open();
 }
 
+void RunToolBar::askForSubGroupSize()
+{
+    auto* dialog = new QInputDialog(window());
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Simulator"));
+    dialog->setLabelText(tr("Work-items in a sub-group:"));
+    dialog->setIntRange(1, largestSubGroup);
+    dialog->setIntValue(int(m_devices.subGroupSize().value_or(simulatorDevice().subGroupSize)));
+    connect(dialog, &QInputDialog::intValueSelected, &m_devices, &DeviceSelection::setSubGroupSize);
+    dialog->open();
+}
+
 void RunToolBar::showDevices()
 {
     const DeviceList list = m_devices.list();
@@ -131,6 +145,8 @@ void RunToolBar::showDevices()
                 (m_devices.isConnecting(host) ? tr("Connecting to %1…") : tr("Connect to %1")).arg(host),
                 [this, host] { m_devices.addHost(host); });
     }
+    if (m_devices.currentId() == simulatorId)
+        m_picker->addCommand(tr("Sub-group Size…"), [this] { askForSubGroupSize(); });
     m_picker->addCommand(tr("Add Remote Machine…"), [this] { m_addHost->trigger(); });
     m_showSheet->setIcon(icon(list.problems.empty() ? "device" : "warning"));
     if (m_sheet)

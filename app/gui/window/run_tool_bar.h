@@ -23,6 +23,7 @@ private:
     QAction* addCommand(const QString& iconName, const QString& text, const QString& tip,
                         const QList<QKeySequence>& keys);
     void showHostsDialog();
+    void askForSubGroupSize();
     void showDevices();
     void enableCommands();
 

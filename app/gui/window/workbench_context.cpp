@@ -228,6 +228,7 @@ std::optional<JobInput> WorkbenchContext::inputFor(const Job& job) const
         input.request.unsaved[job.experiment] = input.experimentText;
     input.request.overrides.variant = state->second.variant;
     input.request.device = m_devices.currentId();
+    input.request.subGroupSize = m_devices.subGroupSize();
     input.request.isTrusted = job.kind != Job::Kind::Prepare || state->second.isTrusted;
     input.request.earlierKernels = state->second.fittedKernels;
     input.request.stopAfter = job.stopAfter;
@@ -249,6 +250,7 @@ bool WorkbenchContext::isCurrent(const JobAnswer& answer) const
     if (!answer.report->source && answer.input.sourceRevision != m_sourceRevision)
         return false;
     return answer.input.request.device == m_devices.currentId() &&
+           answer.input.request.subGroupSize == m_devices.subGroupSize() &&
            answer.input.request.overrides.variant == m_states.at(answer.job.experiment).variant &&
            answer.report->experimentText == m_experiments.textOf(answer.job.experiment) &&
            std::ranges::all_of(answer.sourceFiles(), isUnchanged) && !answer.hasDataFileChanged();

@@ -91,7 +91,7 @@ private slots:
     {
         const ScratchFolder folder;
         const CliResult run = benchQuickly(folder, "", {"--all-devices", "--sweep", "n=64..128", "--set", "passes=1"},
-                                           {"pocl", "oclgrind"});
+                                           {"pocl", "simulator"});
         CLYDE_VERIFY_STATUS(run, "ok");
         QCOMPARE(run.json["results"].toArray().size(), 4);
         QCOMPARE(benchResult(run, 3)["sweep"].toObject()["n"], 128);

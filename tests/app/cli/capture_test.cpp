@@ -193,8 +193,7 @@ private slots:
     void aTimeLimitEndsTheProgramAndKeepsItsLaunches()
     {
         const auto result =
-            test::runClyde({}, {"capture", "--json", "-o", "out", "--timeout", "3", "--", hostProgram(), "endless"},
-                           test::withDrivers({"oclgrind"}));
+            test::runClyde({}, {"capture", "--json", "-o", "out", "--timeout", "3", "--", hostProgram(), "endless"});
         CLYDE_VERIFY_STATUS(result, "timed-out");
         QCOMPARE(result.exitCode, 3);
         QCOMPARE(result.json["launches"][0]["experiment"], "out/shift-1/shift.clyde.toml");

@@ -2,7 +2,7 @@
 #include "cli.h"
 #include "support/test.h"
 
-#include <QDir>
+#include <QFileInfo>
 #include <QRegularExpression>
 
 using namespace clyde;
@@ -315,14 +315,13 @@ steps = [{ kernel = "move", global = [8], repeat = 2, swap = ["a", "b"], args = 
         QCOMPARE(result.values("out").front(), 7);
     }
 
-    void needsNoDriverAndIgnoresOclgrindsSettings()
+    void needsNoDriver()
     {
         const test::ScratchFolder folder;
         writeExperiment(folder, kernelWith("if (i == 20) out[64] = 1;"),
                         QString(twoGroups).replace("[32]", "[16]").toStdString());
-        QProcessEnvironment environment = test::withDrivers({});
-        environment.insert("OCLGRIND_QUICK", "1");
-        verifyFaults(test::runClyde(folder, {"check", "k.toml", "--json"}, environment), "work-item 20 writes out[64]");
+        verifyFaults(test::runClyde(folder, {"check", "k.toml", "--json"}, test::withDrivers({})),
+                     "work-item 20 writes out[64]");
     }
 
     void findsABarrierReachedThroughDifferentCalls()
@@ -333,51 +332,19 @@ steps = [{ kernel = "move", global = [8], repeat = 2, swap = ["a", "b"], args = 
         verifyFaults(check(helper + kernelWith("meet(); for (int p = 0; p < 3; ++p) meet();"), twoGroups), "");
     }
 
-    void saysWhereTheSimulatorDiffersFromTheDevice()
+    void saysWhatOnlyTheSimulatorCannotBuild()
     {
-        const std::string experiment = "options = '-cl-std=CL3.0'\nsteps = [{ kernel = 'k', global = [64] }]";
-        const auto other = check("#if __OPENCL_C_VERSION__ >= 200\n#endif\nkernel void k() { volatile local int t[64]; "
-                                 "t[get_local_id(0)] = 1; }",
-                                 experiment);
-        CLYDE_VERIFY_CONTAINS(other.messages(), "may take another branch");
-        CLYDE_VERIFY_CONTAINS(other.messages(), "leaves its local size to the driver");
-        const auto newer =
-            check("kernel void k() { work_group_barrier(CLK_LOCAL_MEM_FENCE, memory_scope_work_group); }", experiment);
-        CLYDE_VERIFY_STATUS(newer, "driver-error");
-        CLYDE_VERIFY_CONTAINS(newer.messages(), "the simulator cannot build this");
+        const auto result = check(kernelWith("out[i] = POCL_DEVICE_ADDRESS_BITS;"), twoGroups);
+        CLYDE_VERIFY_STATUS(result, "driver-error");
+        CLYDE_VERIFY_CONTAINS(result.messages(), "the simulator cannot build this");
     }
 
     void saysWhatItCannotSimulate()
     {
-        const auto result = check(kernelWith("if (i == 1)\n__builtin_unreachable();"), twoGroups);
+        const auto result = check(kernelWith("if (i == 1)\n__asm__ volatile(\"\");"), twoGroups);
         CLYDE_VERIFY_STATUS(result, "driver-error");
         QVERIFY2(errorsOf(result).contains("k.cl:3:1 the simulator cannot run kernel 'k'"), result.out.c_str());
         QCOMPARE(result.json["complete"], false);
-    }
-
-    void everyExampleIsClean_data()
-    {
-        QTest::addColumn<QString>("settings");
-        const std::map<QString, QString> smaller{{"saxpy", "n=700"},         {"mandelbrot", "width=21 height=19"},
-                                                 {"matmul", "n=19"},         {"scan", "n=700"},
-                                                 {"reduction", "n=1000"},    {"life", "size=12 moves=2"},
-                                                 {"nbody", "n=70 passes=2"}, {"image_filter", "width=21 height=19"},
-                                                 {"histogram", "n=1500"}};
-        const QDir examples(QString::fromStdString(test::sourcePath("resources/examples")));
-        for (const QString& name : examples.entryList(QDir::Dirs | QDir::NoDotAndDotDot))
-            QTest::newRow(qPrintable(name)) << (smaller.contains(name) ? smaller.at(name) : "");
-    }
-
-    void everyExampleIsClean()
-    {
-        QFETCH(QString, settings);
-        const std::string file = fmt::format("resources/examples/{0}/{0}.clyde.toml", QTest::currentDataTag());
-        QStringList arguments{"check", QString::fromStdString(test::sourcePath(file)), "--json"};
-        for (const QString& setting : settings.split(' ', Qt::SkipEmptyParts))
-            arguments << "--set" << setting;
-        const test::CliResult result = test::runClyde({}, arguments);
-        verifyFaults(result, "");
-        QCOMPARE(result.messages(), "");
     }
 };
 

@@ -27,7 +27,7 @@ struct CliResult {
     std::vector<double> values(const QString& buffer) const;
 };
 
-/// The tests' environment, with only the named drivers ("pocl", "oclgrind" or a library's path) registered.
+/// The tests' environment, with only the named drivers ("pocl", "simulator" or a library's path) registered.
 QProcessEnvironment withDrivers(const QStringList& drivers);
 
 /// Runs `clyde` in `folder`, on PoCL unless told otherwise. `inChild` runs in its process first.

@@ -22,11 +22,13 @@ class CommandsTest : public QObject {
 private slots:
     void listsDevicesOfEachDriver()
     {
-        const CliResult result = runClyde({}, {"devices", "--json"}, withDrivers({"oclgrind", "libabsent.so", "pocl"}));
+        const CliResult result =
+            runClyde({}, {"devices", "--json"}, withDrivers({"simulator", "libabsent.so", "pocl"}));
         CLYDE_VERIFY_STATUS(result, "ok");
         const QJsonArray devices = result.json["devices"].toArray();
-        QCOMPARE(devices.size(), 2);
-        QCOMPARE(devices[0]["platform"], "Oclgrind");
+        QCOMPARE(devices.size(), 3);
+        QCOMPARE(devices[0]["platform"], "Clyde");
+        QCOMPARE(devices[2]["name"], "Simulator");
         QCOMPARE(devices[1]["id"], "1:0");
         QCOMPARE(devices[1]["default"], true);
         CLYDE_VERIFY_CONTAINS(result.messages(), "libabsent.so offers no platform");
@@ -52,24 +54,24 @@ private slots:
     void choosesADevice_data()
     {
         QTest::addColumn<QString>("selector");
-        QTest::addColumn<bool>("isOclgrind");
+        QTest::addColumn<bool>("isSimulator");
         QTest::newRow("index") << "0" << true;
         QTest::newRow("platform and device") << "1:0" << false;
         QTest::newRow("type") << "CPU" << false;
-        QTest::newRow("name") << "oclgr" << true;
+        QTest::newRow("name") << "simul" << true;
         QTest::newRow("driver") << "pocl" << false;
     }
 
     void choosesADevice()
     {
         QFETCH(QString, selector);
-        QFETCH(bool, isOclgrind);
+        QFETCH(bool, isSimulator);
         const ScratchFolder folder;
         folder.write("saxpy.cl", saxpySource);
         const CliResult result =
-            runClyde(folder, {"build", "saxpy.cl", "--json", "--device", selector}, withDrivers({"oclgrind", "pocl"}));
+            runClyde(folder, {"build", "saxpy.cl", "--json", "--device", selector}, withDrivers({"simulator", "pocl"}));
         CLYDE_VERIFY_STATUS(result, "ok");
-        QCOMPARE(result.json["device"].toString().contains("Oclgrind"), isOclgrind);
+        QCOMPARE(result.json["device"].toString().contains("Simulator"), isSimulator);
     }
 
     void refusesABadRequest_data()

@@ -47,14 +47,10 @@ private slots:
                                      << "asm"
                                      << "driver"
                                      << "mul";
-        QTest::newRow("Oclgrind's IR") << "oclgrind"
-                                       << "ir"
-                                       << "driver"
-                                       << "fmul";
-        QTest::newRow("Oclgrind has no code") << "oclgrind"
-                                              << "asm"
-                                              << "clang"
-                                              << "mul";
+        QTest::newRow("the simulator has no binary") << "simulator"
+                                                     << "asm"
+                                                     << "clang"
+                                                     << "mul";
     }
 
     void linksWhatItShowsToTheSource()

@@ -10,10 +10,11 @@ using namespace clyde;
 
 namespace {
 
-test::CliResult runExample(const QString& name, const QStringList& arguments = {}, const QString& driver = "pocl")
+test::CliResult runExample(const QString& name, const QStringList& arguments = {}, const QString& command = "run",
+                           const QString& driver = "pocl")
 {
     const QString file = QString::fromStdString(test::sourcePath("resources/examples/%1/%1.clyde.toml")).arg(name);
-    return test::runClyde({}, QStringList{"run", file, "--json"} + arguments, test::withDrivers({driver}));
+    return test::runClyde({}, QStringList{command, file, "--json"} + arguments, test::withDrivers({driver}));
 }
 
 /// scripts/test does not install it, since every OpenCL program on the machine would then load it.
@@ -54,7 +55,7 @@ private slots:
         if (!hasRusticl())
             QSKIP("mesa-opencl-icd is not installed");
         qputenv("RUSTICL_ENABLE", "llvmpipe");
-        const test::CliResult result = runExample(name, {}, "rusticl");
+        const test::CliResult result = runExample(name, {}, "run", "rusticl");
         CLYDE_VERIFY_STATUS(result, "ok");
     }
 
@@ -63,11 +64,19 @@ private slots:
         if (!hasRusticl())
             QSKIP("mesa-opencl-icd is not installed");
         qputenv("RUSTICL_ENABLE", "");
-        CLYDE_VERIFY_CONTAINS(runExample("saxpy", {}, "rusticl").messages(), "RUSTICL_ENABLE");
+        CLYDE_VERIFY_CONTAINS(runExample("saxpy", {}, "run", "rusticl").messages(), "RUSTICL_ENABLE");
     }
 
-    /// Small sizes that fit no group, on a driver that logs races and bad accesses.
-    void isCleanOnOclgrind_data()
+    void isClean_data() { passesItsChecks_data(); }
+    void isClean()
+    {
+        QFETCH(QString, name);
+        const test::CliResult result = runExample(name, {}, "check");
+        CLYDE_VERIFY_STATUS(result, "ok");
+        QCOMPARE(result.messages(), "");
+    }
+
+    void isCleanAtSizesThatFitNoGroup_data()
     {
         QTest::addColumn<QString>("settings");
         QTest::newRow("saxpy") << "n=70";
@@ -81,25 +90,15 @@ private slots:
         QTest::newRow("histogram") << "n=500";
     }
 
-    void isCleanOnOclgrind()
+    void isCleanAtSizesThatFitNoGroup()
     {
         QFETCH(QString, settings);
         QStringList arguments;
         for (const QString& setting : settings.split(' '))
             arguments << "--set" << setting;
-        const test::ScratchFolder folder;
-        qputenv("OCLGRIND_DATA_RACES", "1");
-        qputenv("OCLGRIND_LOG", folder.write("findings", "not replaced by Oclgrind").c_str());
-        const test::CliResult result = runExample(QTest::currentDataTag(), arguments, "oclgrind");
+        const test::CliResult result = runExample(QTest::currentDataTag(), arguments, "check");
         CLYDE_VERIFY_STATUS(result, "ok");
-        QCOMPARE(folder.read("findings"), "");
-    }
-
-    void cleanup()
-    {
-        qunsetenv("RUSTICL_ENABLE");
-        qunsetenv("OCLGRIND_DATA_RACES");
-        qunsetenv("OCLGRIND_LOG");
+        QCOMPARE(result.messages(), "");
     }
 
     void mandelbrotPaintsManyShades()

@@ -72,7 +72,7 @@ private slots:
         m_folder.write(
             "picky.cl",
             "#ifdef POCL_DEVICE_ADDRESS_BITS\n#error not here\n#endif\nkernel void k(global int* o) { o[0] = 1; }\n");
-        const QProcessEnvironment both = test::withDrivers({"pocl", "oclgrind"});
+        const QProcessEnvironment both = test::withDrivers({"pocl", "simulator"});
         const CliResult result = test::runClyde(m_folder, {"build", "picky.cl", "--all-devices", "--json"}, both);
         CLYDE_VERIFY_STATUS(result, "build-failed");
         const QJsonArray devices = result.json["devices"].toArray();

@@ -26,23 +26,15 @@ class FaultsTest : public QObject {
     Q_OBJECT
 
 private slots:
-    void namesTheElementsOfAnOverrun_data()
-    {
-        QTest::addColumn<QString>("driver");
-        QTest::newRow("pocl") << "pocl";
-        QTest::newRow("oclgrind") << "oclgrind";
-    }
-
     void namesTheElementsOfAnOverrun()
     {
-        QFETCH(QString, driver);
         const ScratchFolder folder;
-        const auto run = [&](const std::string& kernel) {
+        const auto run = [&](const std::string& kernel, const QString& device = "cpu") {
             return runKernel(folder, valueOf(readFile(sourcePath("tests/data/pitfalls/overrun.cl"))),
                              "[buffers.out]\ntype = \"int\"\nshape = [100]\n[[steps]]\nkernel = \"" + kernel +
                                  "\"\nglobal = [128]\nlocal = [64]\nargs = { count = 100 }\n"
                                  "[[checks]]\nbuffer = \"out\"\nformula = \"2 * i\"",
-                             {}, withDrivers({driver}));
+                             {"--device", device});
         };
         const CliResult buggy = run("buggy");
         CLYDE_VERIFY_STATUS(buggy, "faults-found");
@@ -50,6 +42,9 @@ private slots:
         CLYDE_VERIFY_CONTAINS(buggy.messages(), "'buggy' (step 1) wrote past the end of 'out': elements 100..127");
         const CliResult fixed = run("fixed");
         CLYDE_VERIFY_STATUS(fixed, "ok");
+        const CliResult simulated = run("buggy", "simulator");
+        CLYDE_VERIFY_STATUS(simulated, "faults-found");
+        CLYDE_VERIFY_CONTAINS(simulated.messages(), "work-item 100 writes out[100], but out has 100 elements");
     }
 
     void catchesStrayWrites_data()

@@ -68,9 +68,12 @@ private slots:
         folder.write("class/1.cl", answerWith("y[i + (1L << 40)] = 1;"));
         folder.write("class/2.cl", rightAnswer);
         folder.write("class/3.cl", answerWith("y[i] = 3 * i;"));
-        const CliResult result =
-            runClyde(folder, {"grade", "k.toml", "class", "absent.cl", "--jobs", "1", "--timeout", "0", "--json"});
+        const QStringList grade{"grade", "k.toml", "class", "absent.cl", "--jobs", "1", "--timeout", "0", "--json"};
+        const CliResult result = runClyde(folder, grade + QStringList{"--device", "cpu"});
         QCOMPARE(statusesIn(result), QStringList({"crashed", "ok", "faults-found", "build-failed"}));
+        // Unless a device is asked for, the stray write reaches nothing, and no driver is needed.
+        QCOMPARE(statusesIn(runClyde(folder, grade, withDrivers({}))),
+                 QStringList({"faults-found", "ok", "faults-found", "build-failed"}));
         QCOMPARE(result.exitCode, 1);
     }
 

@@ -104,7 +104,7 @@ private slots:
             folder.write(experiment.toStdString(),
                          folder.read(experiment.toStdString()) + block.captured(1).toStdString());
 
-        QProcessEnvironment environment = withDrivers({"oclgrind"});
+        QProcessEnvironment environment = withDrivers({"pocl"});
         environment.insert("XDG_DATA_HOME", folder.path("data").c_str());
         environment.insert("PATH", "/usr/bin:" + environment.value("PATH")); // the Python that has PyOpenCL
         const QRegularExpression command(R"(^(\$ |\| `)?clyde ([a-z][^#`\n]*)(?=([^`]*)))",
@@ -115,8 +115,8 @@ private slots:
             if (words.contains("FILE") || words.contains("FOLDER"))
                 continue;
             if (words.front() == "bench")
-                words.replaceInStrings(QRegularExpression("^[cg]pu$"), "oclgrind") << "--warm-up=0"
-                                                                                   << "--budget=0";
+                words.replaceInStrings(QRegularExpression("^gpu$"), "simulator") << "--warm-up=0"
+                                                                                 << "--budget=0";
             const CliResult result = runClyde(folder, words, environment);
             const bool judgesWrongAnswers = words.front() == "grade" || words.contains("--goals");
             QVERIFY2(result.exitCode == (judgesWrongAnswers ? 1 : 0),

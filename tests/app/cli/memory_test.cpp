@@ -104,11 +104,18 @@ private slots:
             right};
         for (std::size_t index = 0; index < answers.size(); ++index)
             folder.write(fmt::format("class/{}.cl", index), answers[index]);
-        const CliResult result = runGuarded(folder, {"grade", "k.toml", "class", "--timeout", "0", "-j", "1"});
-        QStringList statuses;
-        for (const auto& entry : result.json["submissions"].toArray())
-            statuses << entry.toObject()["status"].toString();
-        QCOMPARE(statuses.join(' '), "ok crashed build-failed build-failed crashed ok");
+        const auto grade = [&](const char* device) {
+            return runGuarded(folder, {"grade", "k.toml", "class", "--timeout", "0", "-j", "1", "--device", device});
+        };
+        const auto statusesOf = [](const CliResult& result) {
+            QStringList statuses;
+            for (const auto& entry : result.json["submissions"].toArray())
+                statuses << entry.toObject()["status"].toString();
+            return statuses.join(' ');
+        };
+        QCOMPARE(statusesOf(grade("simulator")), "ok build-failed build-failed build-failed driver-error ok");
+        const CliResult result = grade("cpu");
+        QCOMPARE(statusesOf(result), "ok crashed build-failed build-failed crashed ok");
         CLYDE_VERIFY_CONTAINS(result.out, "kernel 'k' (step 1) needed more than");
         QCOMPARE(filesBelow(folder, "cache", {"tempfile*"}), QStringList());
     }

@@ -23,7 +23,7 @@ void addDriverRows()
 {
     QTest::addColumn<QString>("driver");
     QTest::newRow("pocl") << "pocl";
-    QTest::newRow("oclgrind") << "oclgrind";
+    QTest::newRow("simulator") << "simulator";
 }
 
 bool setsSeven(const ScratchFolder& folder, const std::string& cacheHome)

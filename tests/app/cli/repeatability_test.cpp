@@ -25,9 +25,10 @@ void writeProduct(const ScratchFolder& folder, const std::string& settings)
 /// PoCL 6 has program-scope variables in OpenCL C 3.0. PoCL 3.1 compiles them only as 2.0.
 bool hasSharedVariables()
 {
-    static const bool has =
-        runClyde({}, {"devices", "--json", "--verbose"}).out.find("__opencl_c_program_scope_global_variables") !=
-        std::string::npos;
+    static const bool has = runClyde({}, {"devices", "--json"})
+                                .json["devices"][0]["extensions"]
+                                .toArray()
+                                .contains("__opencl_c_program_scope_global_variables");
     return has;
 }
 

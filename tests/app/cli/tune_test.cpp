@@ -209,13 +209,14 @@ tune.values.mode = [0, 1, 2])");
                             "checks = [{{ buffer = 'out', sum = 3 }}]\n"
                             "[[steps]]\nkernel = 'k'\nglobal = ['{}']\nlocal = [2]\n",
                             global));
-            return test::runClyde(folder, {"tune", "k.toml", "--json", "--apply"}, test::withDrivers({"oclgrind"}));
+            return test::runClyde(folder, {"tune", "k.toml", "--json", "--apply"}, test::withDrivers({"simulator"}));
         };
         QCOMPARE(statusesBy(tune("ceil(n / 2) * 2"), "local_x"), "1:check-failed 2:check-failed");
         CLYDE_VERIFY_STATUS(tune("round_up(n, 2)"), "ok");
         CLYDE_VERIFY_CONTAINS(folder.read("k.toml"), "round_up(n, 3)");
         CLYDE_VERIFY_STATUS(
-            test::runClyde(folder, {"run", "k.toml", "--json", "--set", "n=7"}, test::withDrivers({"oclgrind"})), "ok");
+            test::runClyde(folder, {"run", "k.toml", "--json", "--set", "n=7"}, test::withDrivers({"simulator"})),
+            "ok");
     }
 
     void aPaddedBufferKeepsTheLocalSizeToDivisorsOfItsPadding()
@@ -227,7 +228,7 @@ tune.values.mode = [0, 1, 2])");
                                                "buffers.out = {{ type = 'int', shape = ['{}'] }}\n"
                                                "[[steps]]\nkernel = 'k'\nglobal = ['round_up(n, 2)']\n",
                                                shape));
-            const auto result = test::runClyde(folder, {"tune", "k.toml", "--json"}, test::withDrivers({"oclgrind"}));
+            const auto result = test::runClyde(folder, {"tune", "k.toml", "--json"}, test::withDrivers({"simulator"}));
             QCOMPARE(statusesBy(result, "local_x"), "1:ok 2:ok");
         }
     }
@@ -243,7 +244,7 @@ tune.values.mode = [0, 1, 2])");
             text += "[[steps]]\r\n  kernel = 'k'\r\n  global = [4] # all\r\n";
         folder.write("k.toml", text);
         const auto result =
-            test::runClyde(folder, {"tune", "k.toml", "--json", "--apply"}, test::withDrivers({"oclgrind"}));
+            test::runClyde(folder, {"tune", "k.toml", "--json", "--apply"}, test::withDrivers({"simulator"}));
         QCOMPARE(statusesBy(result, "local_x"), "1:check-failed 2:ok 4:check-failed");
         QCOMPARE(folder.read("k.toml"),
                  QString::fromStdString(text).replace("# all\r\n", "# all\r\n  local = [2]\r\n").toStdString());

@@ -47,7 +47,7 @@ void addWritingCommands()
 {
     QTest::addColumn<int>("room");
     QTest::newRow("new out/bare.cl") << 128;
-    QTest::newRow("build k.toml --emit binary -o out/old.bin") << 512;
+    QTest::newRow("build k.toml --emit ir -o out/old.bin") << 512;
     QTest::newRow("run k.toml --save y=out/old.csv") << 4096;
     QTest::newRow("run k.toml --report out/old.html") << 4096;
     QTest::newRow("bench k.toml --warm-up 0 --budget 0 --no-history --csv out/old.csv") << 128;
@@ -56,7 +56,7 @@ void addWritingCommands()
     QTest::newRow("grade k.toml class --csv out/old.csv") << 4096;
     QTest::newRow("grade k.toml class --junit out/old.xml") << 4096;
     QTest::newRow("export k.toml --to cpp --force -o out") << 4096;
-    QTest::newRow("capture -o out -- HOST tiny") << 512;
+    QTest::newRow("capture --device simulator -o out -- prlimit --fsize=unlimited HOST tiny") << 128;
 }
 
 /// The simulator keeps no cache, which would be the first thing to fill the disk.
@@ -65,7 +65,8 @@ void verifyRefusal(const ScratchFolder& folder, const char* cause, const std::fu
     QStringList words = QString(QTest::currentDataTag()).split(' ');
     words.replaceInStrings("HOST", buildPath("tests/clyde_test_host").c_str()).insert(1, "--json");
     const auto before = filesIn(folder.path("out"));
-    const CliResult result = runClyde(folder, words, withDrivers({"oclgrind"}), inChild);
+    const CliResult result =
+        runClyde(folder, words, withDrivers({words[0] == "capture" ? "pocl" : "simulator"}), inChild);
     CLYDE_VERIFY_STATUS(result, "invalid");
     QCOMPARE(result.exitCode, 2);
     CLYDE_VERIFY_CONTAINS(result.messages(), cause);
@@ -85,7 +86,7 @@ private slots:
         const ScratchFolder folder;
         writeThirds(folder);
         verifyRefusal(folder, "File too large", [room] {
-            const rlimit limit{rlim_t(room), rlim_t(room)};
+            const rlimit limit{rlim_t(room), RLIM_INFINITY};
             setrlimit(RLIMIT_FSIZE, &limit);
             std::signal(SIGXFSZ, SIG_IGN);
         });

@@ -126,8 +126,6 @@ private slots:
                                 << "unknown launched kernel 'q'";
         QTest::newRow("unclean") << "clean = false, budgets = [{ barriers = 1 }]"
                                  << "that is clean";
-        QTest::newRow("large") << "cases = [{ n = 99999 }], budgets = [{ barriers = 1 }]"
-                               << "choose smaller sizes";
     }
 
     void aFaultyExerciseBlamesNoSubmission()

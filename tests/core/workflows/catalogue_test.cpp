@@ -16,12 +16,9 @@ class CatalogueTest : public QObject {
 private slots:
     void initTestCase()
     {
-        qputenv("OCL_ICD_VENDORS", test::driverRegistry({"pocl", "oclgrind"}).toLocal8Bit());
+        qputenv("OCL_ICD_VENDORS", test::driverRegistry({"pocl"}).toLocal8Bit());
         m_session = std::make_unique<Session>();
         QVERIFY(mistakeCatalogue().size() >= 40);
-        // PoCL 6 has the features of OpenCL C 3.0 on by default, and with them several of the kernels are right.
-        if (m_session->devices().devices.at(0).hasExtension("__opencl_c_generic_address_space"))
-            m_overrides.options = "-cl-std=CL1.2";
     }
 
     void cleanupTestCase() { m_session.reset(); }
@@ -30,7 +27,7 @@ private slots:
     {
         QTest::addColumn<int>("index");
         QTest::addColumn<QString>("driver");
-        for (const char* driver : {"PoCL", "Oclgrind"})
+        for (const char* driver : {"PoCL", "simulator"})
             for (int index = 0; const Mistake& mistake : mistakeCatalogue()) {
                 if (mistake.withoutExtension.empty())
                     QTest::addRow("%s on %s", mistake.id.c_str(), driver) << index << driver;
@@ -78,13 +75,13 @@ private slots:
 private:
     Report build(const std::string& source, const QString& driver)
     {
+        // As OpenCL C 3.0 with generic pointers, several of the kernels are right.
         return buildProgram(*m_session, {.files = {m_folder.write("kernel.cl", source)},
-                                         .overrides = m_overrides,
-                                         .device = driver == "PoCL" ? "0" : "1"});
+                                         .overrides = {.options = "-cl-std=CL1.2"},
+                                         .device = driver == "PoCL" ? "0" : "simulator"});
     }
 
     test::ScratchFolder m_folder;
-    Overrides m_overrides;
     std::unique_ptr<Session> m_session;
 };
 

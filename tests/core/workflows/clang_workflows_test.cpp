@@ -36,7 +36,7 @@ class ClangWorkflowsTest : public QObject {
     }
 
 private slots:
-    void initTestCase() { qputenv("OCL_ICD_VENDORS", test::driverRegistry({"pocl", "oclgrind"}).toUtf8()); }
+    void initTestCase() { qputenv("OCL_ICD_VENDORS", test::driverRegistry({"pocl"}).toUtf8()); }
 
     void theLanguageHelperHasAMemoryLimit()
     {
@@ -54,7 +54,7 @@ private slots:
     {
         QTest::addColumn<QString>("device");
         QTest::newRow("PoCL") << "portable";
-        QTest::newRow("Oclgrind") << "oclgrind";
+        QTest::newRow("simulator") << "simulator";
     }
 
     void devicesConfirmLayouts()

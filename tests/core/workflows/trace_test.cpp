@@ -251,7 +251,7 @@ private slots:
                                     << "but work-item 5 waits at another, or in another call or pass";
         QTest::newRow("other group") << "y[i] = y[7 - i] + 1;"
                                      << "work-item 4 reads y[3], which another group writes";
-        QTest::newRow("other compiler") << "\n#ifdef POCL_DEVICE_ADDRESS_BITS\ny[i] = 1;\n#else\ny[i] = 2;\n#endif\n"
+        QTest::newRow("other compiler") << "y[i] = sizeof(__FILE__) == sizeof(\"input.cl\") ? 2 : 1;"
                                         << "the trace gives y[7] = 2, but the device gave 1";
     }
 

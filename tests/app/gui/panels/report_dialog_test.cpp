@@ -34,7 +34,7 @@ private slots:
 
     void showsWhichDeviceRejectsTheProgram()
     {
-        qputenv("OCL_ICD_VENDORS", test::driverRegistry({"oclgrind", "pocl"}).toLocal8Bit());
+        qputenv("OCL_ICD_VENDORS", test::driverRegistry({"simulator", "pocl"}).toLocal8Bit());
         Engine engine;
         EditorArea editors;
         const std::string path = m_folder.write(

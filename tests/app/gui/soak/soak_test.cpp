@@ -193,7 +193,7 @@ class SoakTest : public QObject {
 private slots:
     void survivesRandomUse()
     {
-        qputenv("OCL_ICD_VENDORS", test::driverRegistry({"pocl", "oclgrind"}).toUtf8());
+        qputenv("OCL_ICD_VENDORS", test::driverRegistry({"pocl", "simulator"}).toUtf8());
         test::Workbench::resetUser();
         const test::ScratchFolder folder;
         test::writeScale(folder);

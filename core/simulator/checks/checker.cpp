@@ -1,0 +1,168 @@
+#include "simulator/checks/checker.h"
+
+#include "base/parallel.h"
+#include "simulator/checks/group_checker.h"
+#include "simulator/machine/group_pool.h"
+
+namespace clyde::sim {
+namespace {
+
+/// What a launch may change, as it was beforehand.
+class Backup {
+public:
+    /// A kernel that reads nothing of what it changes does the same again, and needs none.
+    explicit Backup(const KernelLaunch& launch)
+    {
+        bool isNeeded = false;
+        for (std::size_t index = 0; index < launch.memories.size(); ++index) {
+            const Memory& memory = launch.memories[index];
+            const MemoryUse& use = launch.uses[index];
+            if (launch.kernel.allocations[index].space != AddressSpace::Global || !use.mayChange())
+                continue;
+            isNeeded |= use.mayRead || use.mayUpdateAtomically;
+            m_parts.emplace_back(memory.data, memory.size);
+            if (memory.origins != nullptr)
+                m_parts.push_back(std::as_writable_bytes(std::span(memory.origins, memory.size)));
+        }
+        if (!isNeeded)
+            m_parts.clear();
+    }
+
+    std::chrono::nanoseconds cost() const
+    {
+        constexpr std::uint64_t bytesPerNanosecond = 4;
+        std::uint64_t size = 0;
+        for (const std::span<std::byte> part : m_parts)
+            size += part.size();
+        return std::chrono::nanoseconds(size / bytesPerNanosecond);
+    }
+
+    void save()
+    {
+        for (const std::span<std::byte> part : m_parts)
+            copyOnAllCores(m_saved.emplace_back(allocateZeros(part.size())).span(), part);
+    }
+
+    void restore() const
+    {
+        for (std::size_t index = 0; index < m_parts.size(); ++index)
+            copyOnAllCores(m_parts[index], m_saved[index].span());
+    }
+
+private:
+    std::vector<std::span<std::byte>> m_parts;
+    std::vector<Bytes> m_saved;
+};
+
+class Checker : public LaunchObserver {
+public:
+    Checker(const ObservedRun& run, const CheckObservation& wanted)
+        : LaunchObserver(run), m_wanted(wanted), m_unwritten(plan().buffers.size())
+    {
+    }
+
+    Instrumentation instrumentation() const override
+    {
+        return m_wanted.isThorough ? Instrumentation::Values : Instrumentation::Addresses;
+    }
+
+    /// Groups run on all threads. If they turn out to touch the same memory, they run again in order, so that what
+    /// is found does not depend on timing.
+    void carryOut(KernelLaunch& launch) override
+    {
+        if (m_wanted.isThorough && !MarkLayout(launch).isUsable())
+            return refuse(Status::Invalid, {"this launch has too many work-items to check"});
+        m_ledger.beginLaunch(launch);
+        const bool updatesUnwritten = m_wanted.isThorough && !m_wanted.groups && followUnwrittenBuffers(launch);
+        Backup backup(launch);
+        if (updatesUnwritten || !gainsFromThreads(launch, backup.cost()))
+            return runChecked(launch, nullptr);
+
+        if (m_wanted.isThorough)
+            backup.save();
+        std::atomic<bool> groupsOverlap = false;
+        runChecked(launch, &groupsOverlap);
+        if (!groupsOverlap)
+            return;
+        launch.kernel.groupsOverlap = true;
+        backup.restore();
+        m_ledger.restartLaunch();
+        runChecked(launch, nullptr);
+    }
+
+    void finish() override
+    {
+        const FoundFaults found = m_ledger.faults();
+        if (run().request.observation || found.faults.empty())
+            return m_ledger.publish();
+        const Fault& first = found.faults.front();
+        refuse(Status::FaultsFound, {first.message, first.place, first.help});
+    }
+
+private:
+    /// Returns whether atomics may update such a buffer, since it then matters which comes first.
+    bool followUnwrittenBuffers(KernelLaunch& launch)
+    {
+        bool isUpdated = false;
+        for (std::size_t index = 0; index < launch.memories.size(); ++index) {
+            const std::optional<std::size_t> name = bufferOf(launch.kernel.allocations[index]);
+            const std::size_t buffer = name ? expected().names[*name] : 0;
+            Memory& memory = launch.memories[index];
+            if (!name || !plan().buffers[buffer].uninitialized || memory.size == 0)
+                continue;
+            const bool isNew = m_unwritten[buffer].empty();
+            if (isNew)
+                m_unwritten[buffer] = allocateZeros(memory.size * sizeof(Origin));
+            memory.origins = reinterpret_cast<Origin*>(m_unwritten[buffer].data());
+            if (isNew)
+                std::fill_n(memory.origins, memory.size, unwrittenOrigin);
+            isUpdated |= launch.uses[index].mayUpdateAtomically;
+        }
+        return isUpdated;
+    }
+
+    void runChecked(const KernelLaunch& launch, std::atomic<bool>* groupsOverlap)
+    {
+        LaunchChecks checks{.ledger = m_ledger, .groupsOverlap = groupsOverlap};
+        for (std::size_t index = 0; m_wanted.isThorough && index < launch.memories.size(); ++index) {
+            const Allocation& allocation = launch.kernel.allocations[index];
+            const Memory& memory = launch.memories[index];
+            const std::optional<std::size_t> buffer = bufferOf(allocation);
+            checks.allowed.push_back(!memory.isWritable ? Access::ReadOnly
+                                     : buffer           ? plan().buffers[*buffer].access
+                                                        : Access::ReadWrite);
+            const bool mayRace = allocation.space == AddressSpace::Global && launch.uses[index].mayChange();
+            checks.histories.push_back(mayRace ? AccessHistory(memory.size, launch.uses[index], false)
+                                               : AccessHistory());
+        }
+        // A sample has the first and the last groups, where faults gather.
+        const std::uint64_t count = std::min(m_wanted.groups.value_or(UINT64_MAX), launch.groupCount());
+        const auto groupAt = [&](std::uint64_t index) {
+            return 2 * index < count ? index : launch.groupCount() - (count - index);
+        };
+        runGroups(launch,
+                  {.count = count,
+                   .groupAt = groupAt,
+                   .isInOrder = groupsOverlap == nullptr,
+                   .makeObserver = [&](Worker& worker) { return std::make_unique<GroupChecker>(worker, checks); },
+                   .progressed =
+                       [this](double part) {
+                           m_ledger.publish();
+                           reportProgress(part);
+                       },
+                   .isAbandoned = groupsOverlap});
+    }
+
+    CheckObservation m_wanted;
+    Ledger m_ledger{*this};
+    std::vector<Bytes> m_unwritten; ///< the origins of each memory that the experiment leaves uninitialized
+};
+
+} // namespace
+
+std::unique_ptr<RunObserver> makeChecker(const ObservedRun& run, const CheckObservation& wanted)
+{
+    return std::make_unique<Checker>(run, wanted);
+}
+
+} // namespace clyde::sim

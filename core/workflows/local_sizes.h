@@ -1,0 +1,11 @@
+#pragma once
+
+#include "workflows/preparation.h"
+
+namespace clyde {
+
+/// Where a kernel depends on its work-groups and a step leaves their size open, asks the device's driver what it
+/// chooses. Puts that into the prepared plan, so that the device and the simulator use the same, and says so in a note.
+Preparation::Step<> settleLocalSizes(Session& session, const Request& request, Preparation& preparation);
+
+} // namespace clyde
