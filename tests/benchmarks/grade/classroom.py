@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import subprocess
 import sys
@@ -25,9 +26,9 @@ def write_class(folder: Path, solution: str) -> int:
     return sum(number % 10 not in MISTAKES for number in range(COUNT))
 
 
-def measure(scratch: Path, title: str, experiment: Path, right: int) -> None:
+def measure(scratch: Path, title: str, experiment: Path, right: int, *options: str) -> None:
     cache = tempfile.mkdtemp(dir=scratch)
-    command = [sys.argv[1], "grade", str(experiment), str(scratch / "class"), "--device", "cpu", "--json"]
+    command = [sys.argv[1], "grade", str(experiment), str(scratch / "class"), *options, "--json"]
     command += ["--timeout", "0"]  # a busy machine must slow the marks down, not change them
     environment = {**os.environ, "XDG_CACHE_HOME": cache, "POCL_CACHE_DIR": cache}
     before = resource.getrusage(resource.RUSAGE_CHILDREN)
@@ -45,9 +46,14 @@ with tempfile.TemporaryDirectory() as name:
     scratch = Path(name)
     lesson = LESSONS / "06-local-memory"
     right = write_class(scratch / "class", (lesson / "solution.cl").read_text())
+    text = (lesson / "lesson.toml").read_text()
+    for file in ("starter.cl", "solution.cl"):
+        text = text.replace(json.dumps(file), json.dumps(str(lesson / file)))
+    large = scratch / "large.toml"
+    large.write_text(re.sub(r"\bn = (\d+)", r"n = \g<1>01", text))  # odd, so that an overrun still shows
     plain = scratch / "plain.toml"
-    checks_alone = (lesson / "lesson.toml").read_text().partition("[goals]")[0]
-    plain.write_text(checks_alone.replace('"starter.cl"', json.dumps(str(lesson / "starter.cl"))))
-    print(f"{COUNT} submissions to {lesson.name} on {os.cpu_count()} cores; the target for 200 on two is 120 s")
-    measure(scratch, "3 sizes, 2 seeds, Check and a budget, simulated", lesson / "lesson.toml", right)
-    measure(scratch, "no [goals]: one run on the CPU device", plain, right)
+    plain.write_text(text.partition("[goals]")[0])
+    print(f"{COUNT} submissions to {lesson.name} on {os.cpu_count()} cores")
+    measure(scratch, "3 sizes, 2 seeds, Check and a budget", lesson / "lesson.toml", right)
+    measure(scratch, "the same with sizes 100 times as large", large, right)
+    measure(scratch, "no [goals]: one run on the CPU device", plain, right, "--device", "cpu")
