@@ -98,6 +98,15 @@ private slots:
 
     void takesACaretUnderNoLine() { QCOMPARE(diagnoseForeignLog("k.cl:9:1: error: expected '}'\n^\n", {}).size(), 1U); }
 
+    void findsTheCallThatRusticlCannotLink()
+    {
+        const Diagnostics found = diagnoseForeignLog(
+            "(file=input,line=0,column=0,index=0): Unresolved external reference to \"f\".\n",
+            {.sources = {{"/p/k.cl", "int f(int);\nkernel void k(global int* o)\n{ o[0] = f(1); }"}}});
+        QCOMPARE(found.at(0).severity, Severity::Error);
+        QCOMPARE(found.at(0).location.line, 3);
+    }
+
     void keepsLinesThatItDoesNotKnow()
     {
         const Diagnostics found =
