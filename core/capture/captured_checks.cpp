@@ -4,6 +4,7 @@
 #include "data/tolerance.h"
 #include "experiment/toml_edit.h"
 
+#include <algorithm>
 #include <cmath>
 
 namespace clyde {

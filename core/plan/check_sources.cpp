@@ -4,7 +4,6 @@
 #include "plan/launches.h"
 
 #include <algorithm>
-#include <ranges>
 
 namespace clyde {
 namespace {
@@ -40,8 +39,8 @@ public:
     {
         StepSet lineage;
         std::set<std::size_t> needed{buffer};
-        for (const auto& entry : m_extents | std::views::reverse) {
-            const std::size_t step = entry.first;
+        for (auto entry = m_extents.rbegin(); entry != m_extents.rend(); ++entry) {
+            const std::size_t step = entry->first;
             if (excluded.contains(step) ||
                 std::ranges::none_of(needed, [&](std::size_t name) { return m_writers[name].contains(step); }))
                 continue;
@@ -118,7 +117,7 @@ private:
 
         const bool hasTimedStep = std::ranges::any_of(m_plan.steps, &KernelStep::timed);
         std::optional<std::pair<std::string, std::size_t>> lastUse; // a kernel and its parameter
-        for (const std::size_t step : m_testedSteps | std::views::reverse) {
+        for (const std::size_t step : std::vector(m_testedSteps.rbegin(), m_testedSteps.rend())) {
             const KernelStep& launched = m_plan.steps[step];
             const bool isUnderTest = launched.timed || !hasTimedStep;
             const std::optional<std::size_t> position = findParameter(step, input.whenRead.memory, input.isSwapped);

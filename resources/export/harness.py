@@ -243,7 +243,7 @@ class Watch:
         self.as_read = self.noted(self.as_read, data)
 
     def noted(self, earlier: bytes, data: np.ndarray) -> bytes:
-        return earlier if earlier and not self.last_pass else data.tobytes()
+        return earlier if earlier and not self.last_pass else bytes(data.tobytes())
 
     def was_kept(self) -> bool:
         return any(self.at_start) and self.at_end == self.at_start

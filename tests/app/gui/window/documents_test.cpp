@@ -2,6 +2,7 @@
 #include "support/window/workbench.h"
 
 #include <QDir>
+#include <QLabel>
 
 using namespace clyde;
 using test::Workbench;
