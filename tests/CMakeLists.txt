@@ -16,7 +16,7 @@ target_include_directories(clyde_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR}
 set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
     CLYDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CLYDE_BINARY_DIR="${PROJECT_BINARY_DIR}")
 
-clyde_add_library(clyde_test_workbench support/window PCH clyde_pch_gui_tests PUBLIC clyde_test_support clyde_gui_workbench)
+clyde_add_library(clyde_test_workbench support/window PCH clyde_pch_gui_tests PUBLIC clyde_test_support clyde_gui_window)
 add_dependencies(clyde_test_workbench clyde-runner clyde-language)
 
 clyde_add_program(screenshots screenshots PCH clyde_pch_gui_tests PRIVATE clyde_test_workbench)

@@ -30,25 +30,25 @@ clyde_add_library(clyde_gui_panels panels ${widgets} PUBLIC clyde_gui_editor cly
 
 clyde_add_library(clyde_gui_debugger debugger ${widgets} PUBLIC clyde_gui_editor clyde_gui_widgets)
 
-clyde_add_library(clyde_gui_window window ${widgets} PUBLIC clyde_gui_forms clyde_gui_panels)
+clyde_add_library(clyde_gui_shell window ${widgets} PUBLIC clyde_gui_forms clyde_gui_panels)
 
-clyde_add_library(clyde_gui_bench bench ${widgets} PUBLIC clyde_gui_window clyde_bench)
+clyde_add_library(clyde_gui_bench bench ${widgets} PUBLIC clyde_gui_shell clyde_bench)
 
-clyde_add_library(clyde_gui_tune tune ${widgets} PUBLIC clyde_gui_window clyde_tune)
+clyde_add_library(clyde_gui_tune tune ${widgets} PUBLIC clyde_gui_shell clyde_tune)
 
-clyde_add_library(clyde_gui_host_code host_code ${widgets} PUBLIC clyde_gui_window clyde_capturing clyde_export)
+clyde_add_library(clyde_gui_host_code host_code ${widgets} PUBLIC clyde_gui_shell clyde_capturing clyde_export)
 
-clyde_add_library(clyde_gui_course course ${widgets} PUBLIC clyde_gui_debugger clyde_gui_window clyde_teaching)
+clyde_add_library(clyde_gui_course course ${widgets} PUBLIC clyde_gui_debugger clyde_gui_shell clyde_teaching)
 
 clyde_add_library(clyde_gui_welcome welcome ${widgets} PUBLIC clyde_gui_course PRIVATE clyde_html_report)
 file(GLOB starts CONFIGURE_DEPENDS
     ${PROJECT_SOURCE_DIR}/resources/templates/*.cl ${PROJECT_SOURCE_DIR}/resources/thumbnails/*.png)
 qt_add_resources(clyde_gui_welcome starts PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${starts})
 
-clyde_add_library(clyde_gui_grading grading ${widgets} PUBLIC clyde_gui_window clyde_teaching)
+clyde_add_library(clyde_gui_grading grading ${widgets} PUBLIC clyde_gui_shell clyde_teaching)
 
-clyde_add_library(clyde_gui_workbench workbench ${widgets}
+clyde_add_library(clyde_gui_window workbench ${widgets}
     PUBLIC clyde_gui_assist clyde_gui_bench clyde_gui_debugger clyde_gui_grading clyde_gui_host_code clyde_gui_tune
         clyde_gui_welcome)
 
-clyde_add_program(clyde-gui main PCH clyde_pch_widgets PRIVATE clyde_gui_workbench)
+clyde_add_program(clyde-gui main PCH clyde_pch_widgets PRIVATE clyde_gui_window)

@@ -110,7 +110,7 @@ private:
         if (entry.text.starts_with("expanded from"))
             parent.children.back().role = Role::MacroStep;
         if (m_places.isUsers(entry.place))
-            bringHome(parent, SourceLocation(parent.children.back().location));
+            moveToUsersCode(parent, SourceLocation(parent.children.back().location));
     }
 
     void addSteps(Diagnostic& diagnostic, const LogEntry& entry)
@@ -122,7 +122,7 @@ private:
                 continue;
             const SourceLocation at = m_places.resolve(step);
             if (m_parentIsAstray)
-                bringHome(diagnostic, at);
+                moveToUsersCode(diagnostic, at);
             else
                 diagnostic.children.push_back(driverNote(at, "included from here", Role::IncludeStep));
         }
@@ -134,7 +134,7 @@ private:
         const IndexedFile* file = m_index.find(spelling.file);
         const Token* token = file ? file->tokenAt(spelling) : nullptr;
         if (m_parentIsAstray)
-            bringHome(diagnostic, spelling);
+            moveToUsersCode(diagnostic, spelling);
         else if (token && !token->inDirective)
             diagnostic.location = spelling;
         else
@@ -142,7 +142,7 @@ private:
     }
 
     /// Moves a diagnostic from the driver's own headers to the first of the user's lines that the log connects to it.
-    void bringHome(Diagnostic& diagnostic, const SourceLocation& home)
+    void moveToUsersCode(Diagnostic& diagnostic, const SourceLocation& home)
     {
         if (!std::exchange(m_parentIsAstray, false))
             return;

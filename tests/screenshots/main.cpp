@@ -4,7 +4,7 @@
 #include "gui/debugger/debugger.h"
 #include "gui/theme/theme.h"
 #include "gui/views/data_panel.h"
-#include "gui/window/open_files.h"
+#include "gui/shell/open_files.h"
 #include "support/window/gestures.h"
 
 #include <QApplication>
@@ -87,7 +87,7 @@ void showDebugger()
     scene.work("Ctrl+T");
     scene.press(Qt::Key_F6);
     const Debugger& debugger = *scene.context().findChild<Debugger*>();
-    waitUntil([&] { return debugger.moment() && debugger.moment()->cursor() == debugger.cursor(); }, "the trace");
+    waitUntil([&] { return debugger.frameState() && debugger.frameState()->cursor() == debugger.cursor(); }, "the trace");
     scene.save("debugger");
 }
 

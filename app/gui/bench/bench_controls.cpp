@@ -1,7 +1,7 @@
 #include "gui/bench/bench_controls.h"
 
 #include "gui/models/experiment_context.h"
-#include "gui/window/device_selection.h"
+#include "gui/shell/device_selection.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

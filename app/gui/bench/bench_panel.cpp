@@ -10,7 +10,7 @@
 #include "gui/widgets/commands.h"
 #include "gui/widgets/pages.h"
 #include "gui/widgets/rows_table.h"
-#include "gui/window/workbench_context.h"
+#include "gui/shell/workbench_context.h"
 #include "workflows/bench/exports.h"
 #include "workflows/bench/wording.h"
 
@@ -72,8 +72,8 @@ QString notesAsHtml(const Diagnostics& notes)
 
 } // namespace
 
-BenchPanel::BenchPanel(Bencher& bencher, DeviceSelection& devices)
-    : m_bencher(bencher), m_controls(new BenchControls(bencher.context(), devices)), m_start(new QPushButton),
+BenchPanel::BenchPanel(BenchController& controller, DeviceSelection& devices)
+    : m_controller(controller), m_controls(new BenchControls(controller.context(), devices)), m_start(new QPushButton),
       m_message(new QLabel), m_pages(new QStackedLayout), m_empty(new EmptyState({}, {}, {})),
       m_table(new RowsTable(tr("Timed entries"),
                             {{tr("Entry")}, {tr("Median")}, {"GFLOP/s"}, {"GB/s"}, {tr("Verdict")}}, VerdictColumn)),
@@ -102,13 +102,13 @@ BenchPanel::BenchPanel(Bencher& bencher, DeviceSelection& devices)
     m_pages->addWidget(makeResults());
 
     connect(m_start, &QPushButton::clicked, this,
-            [this] { m_bencher.isBusy() ? m_bencher.context().stop() : start(); });
+            [this] { m_controller.isBusy() ? m_controller.context().stop() : start(); });
     connect(m_controls, &BenchControls::submitted, this, [this] { start(); });
-    connect(&bencher, &Bencher::changed, this, &BenchPanel::refresh);
-    connect(&bencher, &Bencher::refused, this, [this](const QString& reason) {
+    connect(&controller, &BenchController::changed, this, &BenchPanel::refresh);
+    connect(&controller, &BenchController::refused, this, [this](const QString& reason) {
         showMessage(tr("Not timed, so these are the earlier results: %1").arg(reason), Colour::Error);
     });
-    connect(&bencher.context(), &WorkbenchContext::requestChanged, this, &BenchPanel::showStale);
+    connect(&controller.context(), &WorkbenchContext::requestChanged, this, &BenchPanel::showStale);
     refresh();
 }
 
@@ -161,7 +161,7 @@ QToolButton* BenchPanel::makeMoreButton()
                                  [this] { QApplication::clipboard()->setPixmap(m_chart->grab()); });
     menu->addSeparator();
     menu->addAction(tr("&Measure Ceilings Again"), this, [this] {
-        m_bencher.forgetCeilings();
+        m_controller.forgetCeilings();
         start(BenchRequest::Roofline::Always);
     });
     return button;
@@ -169,7 +169,7 @@ QToolButton* BenchPanel::makeMoreButton()
 
 void BenchPanel::askWhereToSave(const QString& suffix, const QString& filter, Render render)
 {
-    const QFileInfo experiment(QString::fromStdString(m_bencher.context().experimentPath()));
+    const QFileInfo experiment(QString::fromStdString(m_controller.context().experimentPath()));
     askForSavePath(*this, tr("Export"), experiment.dir().filePath(experiment.baseName() + '-' + suffix), {filter},
                    [this, render](const QString& path) { save(path, render); });
 }
@@ -179,7 +179,7 @@ void BenchPanel::save(const QString& path, Render render)
     if (!m_shown)
         return;
     m_saving.start(
-        [this, path, render, result = m_shown, inputs = m_bencher.context().inputFiles()](const std::stop_token&) {
+        [this, path, render, result = m_shown, inputs = m_controller.context().inputFiles()](const std::stop_token&) {
             const std::string file = path.toStdString();
             const Result<> written =
                 inputs.checkOutputs({file}).and_then([&] { return writeFile(file, render(result->bench)); });
@@ -198,19 +198,19 @@ void BenchPanel::start(BenchRequest::Roofline roofline)
         return showMessage(QString::fromStdString(request.error().message), Colour::Error);
     request->roofline = roofline;
     showMessage({});
-    m_bencher.start(std::move(*request));
+    m_controller.start(std::move(*request));
 }
 
 void BenchPanel::refresh()
 {
-    const bool isBusy = m_bencher.isBusy();
+    const bool isBusy = m_controller.isBusy();
     m_start->setText(isBusy ? tr("Stop") : tr("Bench"));
     m_start->setIcon(icon(isBusy ? "stop" : "timing"));
-    m_start->setEnabled(isBusy || !m_bencher.context().experimentPath().empty());
+    m_start->setEnabled(isBusy || !m_controller.context().experimentPath().empty());
     m_empty->setContent("timing", isBusy ? tr("Timing…") : tr("Nothing timed yet"),
                         isBusy ? tr("It repeats until the median is stable.")
                                : tr("Press Bench (Ctrl+M) to time the experiment and its variants many times over."));
-    if (const BenchResultPointer result = m_bencher.result(); std::exchange(m_shown, result) != result)
+    if (const BenchResultPointer result = m_controller.result(); std::exchange(m_shown, result) != result)
         showResult();
     for (QAction* action : m_exports)
         action->setEnabled(m_shown != nullptr);
@@ -331,11 +331,11 @@ void BenchPanel::showStale()
 {
     const bool isStale = m_shown && !m_shown->isCurrent();
     for (QWidget* results : std::initializer_list<QWidget*>{m_table, m_chart, m_steps})
-        setFaded(*results, isStale || m_bencher.isBusy());
-    m_stale->setMessage(m_bencher.isBusy() ? tr("Timing…")
+        setFaded(*results, isStale || m_controller.isBusy());
+    m_stale->setMessage(m_controller.isBusy() ? tr("Timing…")
                         : isStale          ? tr("Stale: press Ctrl+M to bench again")
                                            : QString(),
-                        m_bencher.isBusy() ? Colour::Muted : Colour::Warning);
+                        m_controller.isBusy() ? Colour::Muted : Colour::Warning);
 }
 
 } // namespace clyde

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/bench/bencher.h"
+#include "gui/bench/bench_controller.h"
 #include "gui/models/background_job.h"
 #include "gui/theme/colours.h"
 
@@ -31,7 +31,7 @@ public:
     enum class View { Distribution, Scaling, Roofline, Steps, Notes };
     using Render = std::string (*)(const BenchReport&);
 
-    BenchPanel(Bencher& bencher, DeviceSelection& devices);
+    BenchPanel(BenchController& controller, DeviceSelection& devices);
 
     void start(BenchRequest::Roofline roofline = BenchRequest::Roofline::IfMetrics);
     /// Writes the result off the GUI thread.
@@ -51,7 +51,7 @@ private:
     void showMessage(const QString& text, Colour tint = Colour::Muted);
     const BenchEntry& currentEntry() const;
 
-    Bencher& m_bencher;
+    BenchController& m_controller;
     BenchResultPointer m_shown;
     BenchControls* m_controls;
     QPushButton* m_start;

@@ -1,6 +1,6 @@
 #include "gui/bench/history_keeper.h"
 
-#include "gui/window/workbench_context.h"
+#include "gui/shell/workbench_context.h"
 #include "plan/launches.h"
 
 namespace clyde {

@@ -8,8 +8,8 @@
 #include "gui/views/status_label.h"
 #include "gui/widgets/pages.h"
 #include "gui/widgets/rows_table.h"
-#include "gui/window/undo_keys.h"
-#include "gui/window/workbench_context.h"
+#include "gui/widgets/undo_keys.h"
+#include "gui/shell/workbench_context.h"
 #include "workflows/bench/wording.h"
 
 #include <QBoxLayout>

@@ -3,8 +3,8 @@
 #include "gui/editor/editor_area.h"
 #include "gui/editor/notice_bar.h"
 #include "gui/editor/recent_files.h"
-#include "gui/window/examples.h"
-#include "gui/window/workbench_context.h"
+#include "gui/shell/examples.h"
+#include "gui/shell/workbench_context.h"
 
 #include <QFileDialog>
 #include <QMessageBox>

@@ -6,8 +6,8 @@
 #include "gui/editor/editor_area.h"
 #include "gui/editor/notice_bar.h"
 #include "gui/views/data_panel.h"
-#include "gui/window/dock_layout.h"
-#include "gui/window/workbench_context.h"
+#include "gui/shell/dock_layout.h"
+#include "gui/shell/workbench_context.h"
 #include "teaching/budgets.h"
 
 #include <QDockWidget>

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "gui/course/wiring.h"
-#include "gui/window/job.h"
-#include "gui/window/parts.h"
+#include "gui/shell/job.h"
+#include "gui/shell/window_parts.h"
 #include "teaching/goals.h"
 
 #include <QObject>

@@ -279,9 +279,9 @@ void Debugger::show(const RecordingPointer& recording, Cursor cursor)
     if (recording != m_recording) {
         m_recording = recording;
         m_reading.cancel();
-        m_moment.reset();
+        m_frameState.reset();
         emit recordingChanged();
-        emit momentChanged();
+        emit frameStateChanged();
     }
     if (recording)
         moveTo(cursor);
@@ -300,11 +300,11 @@ void Debugger::chooseFrame(std::size_t frame)
 {
     m_reading.start([this, trace = m_recording->trace, cursor = m_cursor, frame](const std::stop_token&) {
         const std::size_t depth = callStackAt(*trace, cursor).size();
-        return [this, moment = readMoment(trace, cursor, std::min(frame, depth - 1))] {
-            m_moment = moment;
+        return [this, state = readFrameState(trace, cursor, std::min(frame, depth - 1))] {
+            m_frameState = state;
             if (!m_isStale)
-                showInEditor(moment->location());
-            emit momentChanged();
+                showInEditor(state->location());
+            emit frameStateChanged();
         };
     });
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/debugger/moment.h"
+#include "gui/debugger/frame_state.h"
 #include "gui/models/background_job.h"
 #include "trace/traffic.h"
 #include "workflows/trace.h"
@@ -89,7 +89,7 @@ public:
     const RecordingPointer& recording() const { return m_recording; }
     Cursor cursor() const { return m_cursor; }
     /// Follows cursor() a little later; null until then for a new trace.
-    const MomentPointer& moment() const { return m_moment; }
+    const FrameStatePointer& frameState() const { return m_frameState; }
     std::uint64_t pickedLaunch() const { return m_launch; }
     const Id3& pickedItem() const { return m_item; }
     const std::string& watched() const { return m_watched; }
@@ -102,7 +102,7 @@ signals:
     void recordingChanged();
     /// The picked work-item, or the cursor.
     void moved();
-    void momentChanged();
+    void frameStateChanged();
     void watchedChanged();
     void chainChanged();
     void traceAsked();
@@ -133,7 +133,7 @@ private:
     Diagnostics m_notes;
     RecordingPointer m_recording;
     Cursor m_cursor;
-    MomentPointer m_moment;
+    FrameStatePointer m_frameState;
     std::uint64_t m_launch = 0;
     Id3 m_item{};
     std::string m_watched;

@@ -151,7 +151,7 @@ GroupView::GroupView(Debugger& debugger)
         const GroupTrace& trace = *m_debugger.recording()->trace;
         m_debugger.pick(trace.launch.number, trace.globalIdOf(static_cast<std::uint32_t>(item)));
     });
-    for (const auto signal : {&Debugger::momentChanged, &Debugger::watchedChanged, &Debugger::stateChanged})
+    for (const auto signal : {&Debugger::frameStateChanged, &Debugger::watchedChanged, &Debugger::stateChanged})
         connect(&debugger, signal, this, &GroupView::refresh);
 }
 
@@ -163,7 +163,7 @@ void GroupView::showEvent(QShowEvent*)
 void GroupView::listChoices()
 {
     QStringList paths{tr("Branches on this line")};
-    addPaths(paths, {}, m_debugger.moment()->variables);
+    addPaths(paths, {}, m_debugger.frameState()->variables);
     if (!m_debugger.watched().empty())
         paths << toQt(m_debugger.watched());
     paths.removeDuplicates();
@@ -174,23 +174,23 @@ void GroupView::listChoices()
 
 void GroupView::refresh()
 {
-    const MomentPointer moment = m_debugger.canStep() ? m_debugger.moment() : nullptr;
-    m_choice->setEnabled(moment != nullptr);
-    if (!moment || !isVisible()) {
+    const FrameStatePointer state = m_debugger.canStep() ? m_debugger.frameState() : nullptr;
+    m_choice->setEnabled(state != nullptr);
+    if (!state || !isVisible()) {
         m_reading.cancel();
         m_title->setText(tr("Group"));
         m_grid->setContents({.caption = m_debugger.isBusy() ? tr("Tracing…") : tr("Pick a work-item on the map")});
         return;
     }
     listChoices();
-    m_title->setText(tr("Group %1").arg(toQt(moment->trace->launch.describe(moment->trace->group))));
-    m_reading.start([this, moment, path = m_debugger.watched()](const std::stop_token&) {
-        const GroupTrace& trace = *moment->trace;
+    m_title->setText(tr("Group %1").arg(toQt(state->trace->launch.describe(state->trace->group))));
+    m_reading.start([this, state, path = m_debugger.watched()](const std::stop_token&) {
+        const GroupTrace& trace = *state->trace;
         const auto survey = std::make_shared<const Survey>(
-            path.empty() ? surveyBranches(trace, moment->cursor()) : surveyVariable(trace, moment->cursor(), path));
-        return [this, moment, survey, path] {
-            m_grid->setContents(contentsOf(moment->trace, survey, path));
-            m_grid->setCurrent(moment->cursor().item);
+            path.empty() ? surveyBranches(trace, state->cursor()) : surveyVariable(trace, state->cursor(), path));
+        return [this, state, survey, path] {
+            m_grid->setContents(contentsOf(state->trace, survey, path));
+            m_grid->setCurrent(state->cursor().item);
         };
     });
 }

@@ -77,7 +77,7 @@ TraceLayer::TraceLayer(Debugger& debugger, Document& document, const QAction& he
     connect(&m_editor, &CodeEditor::painted, this, &TraceLayer::paint);
     connect(&m_editor, &CodeEditor::SCN_ZOOM, this, &TraceLayer::refresh, Qt::QueuedConnection);
     connect(&Theme::instance(), &Theme::changed, this, &TraceLayer::refresh, Qt::QueuedConnection);
-    connect(&debugger, &Debugger::momentChanged, this, &TraceLayer::refresh);
+    connect(&debugger, &Debugger::frameStateChanged, this, &TraceLayer::refresh);
     connect(&debugger, &Debugger::stateChanged, this, &TraceLayer::refresh);
     connect(&heat, &QAction::toggled, this, &TraceLayer::refresh);
     refresh();
@@ -88,10 +88,10 @@ const Recording* TraceLayer::recording() const
     return m_debugger.canStep() ? m_debugger.recording().get() : nullptr;
 }
 
-const Moment* TraceLayer::moment() const
+const FrameState* TraceLayer::frameState() const
 {
-    const Moment* moment = m_debugger.canStep() ? m_debugger.moment().get() : nullptr;
-    return moment && moment->location().file == m_document.path() ? moment : nullptr;
+    const FrameState* state = m_debugger.canStep() ? m_debugger.frameState().get() : nullptr;
+    return state && state->location().file == m_document.path() ? state : nullptr;
 }
 
 const LineProfile* TraceLayer::profileOf(int line) const
@@ -135,7 +135,7 @@ int TraceLayer::lineAt(int y) const
 
 QString TraceLayer::valuesAfter(int line) const
 {
-    const Moment* shown = moment();
+    const FrameState* shown = frameState();
     if (!shown)
         return {};
     if (line == shown->location().line)
@@ -207,9 +207,9 @@ void TraceLayer::paintMarks(QPainter& painter, int line, const QRect& row) const
         painter.setBrush(isNeverReached ? QBrush() : QBrush(colour(Colour::Error)));
         painter.drawEllipse(centre, unit * 1.1, unit * 1.1);
     }
-    if (!moment() || moment()->location().line != line)
+    if (!frameState() || frameState()->location().line != line)
         return;
-    const QColor ink = colour(moment()->frame == 0 ? Colour::Accent : Colour::Success);
+    const QColor ink = colour(frameState()->frame == 0 ? Colour::Accent : Colour::Success);
     const QRect band = row.adjusted(m_editor.gutterWidth(), 0, 0, 0);
     painter.fillRect(band, withAlpha(ink, 0.17));
     painter.fillRect(band.x(), band.y(), 2, band.height(), ink);
@@ -261,7 +261,7 @@ void TraceLayer::paintNotes(QPainter& painter, int line, const QRect& row) const
     }
     for (const QString& cost : costs)
         drawChip(painter, room, cost, Colour::Warning, colour(Colour::WarningBackground));
-    const bool isPresent = moment() && moment()->location().line == line;
+    const bool isPresent = frameState() && frameState()->location().line == line;
     drawChip(painter, room, values, isPresent ? Colour::OnAccent : Colour::Note,
              colour(isPresent ? Colour::Accent : Colour::NoteBackground));
 }

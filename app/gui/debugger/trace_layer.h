@@ -13,7 +13,7 @@ class CodeEditor;
 class Debugger;
 class Document;
 struct LineProfile;
-struct Moment;
+struct FrameState;
 struct Recording;
 
 /// What the debugger draws on one document: breakpoints, the present line, values, and the heat gutter.
@@ -35,7 +35,7 @@ protected:
 private:
     /// These are null unless they are of the present text.
     const Recording* recording() const;
-    const Moment* moment() const;
+    const FrameState* frameState() const;
     const LineProfile* profileOf(int line) const;
 
     void refresh();

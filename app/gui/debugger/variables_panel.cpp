@@ -37,7 +37,7 @@ QString keyOfRow(const QTreeWidgetItem& row)
     return row.data(0, row.data(0, PathRole).isValid() ? PathRole : FoldRole).toString();
 }
 
-bool isSameCall(const Moment& first, const Moment& second)
+bool isSameCall(const FrameState& first, const FrameState& second)
 {
     return first.trace == second.trace && first.cursor().item == second.cursor().item &&
            first.trace->stopAt(first.cursor()).frame == second.trace->stopAt(second.cursor()).frame;
@@ -105,17 +105,17 @@ VariablesPanel::VariablesPanel(Debugger& debugger)
     });
     connect(m_stack, &QTreeWidget::currentItemChanged, this,
             [this](QTreeWidgetItem* item) { m_debugger.chooseFrame(m_stack->indexOfTopLevelItem(item)); });
-    connect(&debugger, &Debugger::momentChanged, this, &VariablesPanel::takeMoment);
+    connect(&debugger, &Debugger::frameStateChanged, this, &VariablesPanel::takeFrameState);
     connect(&Theme::instance(), &Theme::changed, this, &VariablesPanel::showVariables);
-    takeMoment();
+    takeFrameState();
 }
 
-void VariablesPanel::takeMoment()
+void VariablesPanel::takeFrameState()
 {
-    const MomentPointer last = std::exchange(m_moment, m_debugger.moment());
-    if (!last || !m_moment || !isSameCall(*last, *m_moment))
+    const FrameStatePointer last = std::exchange(m_frameState, m_debugger.frameState());
+    if (!last || !m_frameState || !isSameCall(*last, *m_frameState))
         m_before.reset();
-    else if (last->cursor() != m_moment->cursor())
+    else if (last->cursor() != m_frameState->cursor())
         m_before = last;
     showVariables();
     showStack();
@@ -138,10 +138,10 @@ void VariablesPanel::showVariables()
     const int scrolled = m_variables->verticalScrollBar()->value();
     const QString current = m_variables->currentItem() ? keyOfRow(*m_variables->currentItem()) : QString();
     m_variables->clear();
-    if (!m_moment)
+    if (!m_frameState)
         return;
     addAccesses();
-    addValues(*m_variables->invisibleRootItem(), {}, m_moment->variables, m_before ? &m_before->variables : nullptr);
+    addValues(*m_variables->invisibleRootItem(), {}, m_frameState->variables, m_before ? &m_before->variables : nullptr);
     for (QTreeWidgetItemIterator row(m_variables); *row && !current.isEmpty(); ++row)
         if (keyOfRow(**row) == current)
             m_variables->setCurrentItem(*row);
@@ -196,8 +196,8 @@ bool VariablesPanel::makeFoldable(QTreeWidgetItem& item, const QString& key)
 
 void VariablesPanel::addAccesses()
 {
-    const GroupTrace& trace = *m_moment->trace;
-    for (const std::uint32_t index : m_moment->accesses) {
+    const GroupTrace& trace = *m_frameState->trace;
+    for (const std::uint32_t index : m_frameState->accesses) {
         const MemoryAccess& access = trace.accesses[index];
         auto* item =
             new QTreeWidgetItem(m_variables, {toQt(describeTarget(trace, access)), toQt(describeValue(trace, access)),
@@ -215,14 +215,14 @@ void VariablesPanel::showStack()
 {
     const QSignalBlocker blocker(m_stack);
     m_stack->clear();
-    if (!m_moment)
+    if (!m_frameState)
         return;
-    for (const CallFrame& call : m_moment->stack) {
-        const SourceLocation& location = m_moment->trace->locationAt(call.cursor);
+    for (const CallFrame& call : m_frameState->stack) {
+        const SourceLocation& location = m_frameState->trace->locationAt(call.cursor);
         auto* item = new QTreeWidgetItem(m_stack, {tr("%1, line %2").arg(toQt(call.function)).arg(location.line)});
         item->setToolTip(0, "<p>" + describePlace(location).toHtmlEscaped());
     }
-    m_stack->setCurrentItem(m_stack->topLevelItem(static_cast<int>(m_moment->frame)));
+    m_stack->setCurrentItem(m_stack->topLevelItem(static_cast<int>(m_frameState->frame)));
 }
 
 } // namespace clyde

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/debugger/moment.h"
+#include "gui/debugger/frame_state.h"
 
 #include <QWidget>
 
@@ -21,12 +21,12 @@ public:
     explicit VariablesPanel(Debugger& debugger);
 
 private:
-    void takeMoment();
+    void takeFrameState();
     void showVariables();
     void showStack();
     void addValues(QTreeWidgetItem& parent, const std::string& path, const std::vector<TracedValue>& values,
                    const std::vector<TracedValue>* before);
-    /// `earlier` is absent if there is no moment to compare with, and null if that moment lacks the value.
+    /// `earlier` is absent if there is no state to compare with, and null if that state lacks the value.
     void addValue(QTreeWidgetItem& parent, const std::string& path, const TracedValue& value,
                   std::optional<const TracedValue*> earlier);
     bool makeFoldable(QTreeWidgetItem& item, const QString& key);
@@ -34,8 +34,8 @@ private:
     void setExpanded(const QTreeWidgetItem* item, bool expanded);
 
     Debugger& m_debugger;
-    MomentPointer m_moment;
-    MomentPointer m_before; ///< the one on show before, if it was in the same call
+    FrameStatePointer m_frameState;
+    FrameStatePointer m_before; ///< the one on show before, if it was in the same call
     std::set<QString> m_expanded;
     QTreeWidget* m_variables;
     QTreeWidget* m_stack;

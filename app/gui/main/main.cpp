@@ -1,5 +1,5 @@
 #include "gui/theme/theme.h"
-#include "gui/workbench/main_window.h"
+#include "gui/window/main_window.h"
 
 #include <QApplication>
 #include <QCommandLineParser>

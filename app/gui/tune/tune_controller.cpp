@@ -2,7 +2,7 @@
 
 #include "engine/engine.h"
 #include "gui/widgets/released_later.h"
-#include "gui/window/workbench_context.h"
+#include "gui/shell/workbench_context.h"
 
 namespace clyde {
 namespace {

@@ -9,8 +9,8 @@
 #include "gui/tune/tune_results.h"
 #include "gui/widgets/commands.h"
 #include "gui/widgets/pages.h"
-#include "gui/window/undo_keys.h"
-#include "gui/window/workbench_context.h"
+#include "gui/widgets/undo_keys.h"
+#include "gui/shell/workbench_context.h"
 #include "workflows/tune/record_json.h"
 
 #include <QBoxLayout>

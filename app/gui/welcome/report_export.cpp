@@ -3,7 +3,7 @@
 #include "gui/editor/document.h"
 #include "gui/editor/notice_bar.h"
 #include "gui/widgets/commands.h"
-#include "gui/window/workbench_context.h"
+#include "gui/shell/workbench_context.h"
 #include "workflows/html_report/html_report.h"
 #include "workflows/html_report/report_goals.h"
 

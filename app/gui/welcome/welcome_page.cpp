@@ -10,8 +10,8 @@
 #include "gui/theme/theme.h"
 #include "gui/welcome/kernel_templates.h"
 #include "gui/welcome/tiles.h"
-#include "gui/window/examples.h"
-#include "gui/window/open_files.h"
+#include "gui/shell/examples.h"
+#include "gui/shell/open_files.h"
 
 #include <QApplication>
 #include <QDir>

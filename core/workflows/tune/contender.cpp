@@ -41,7 +41,7 @@ void TuneContender::time(Session& session, const RepeatRule& rule)
         reject(Status::Invalid, Error{"it launches no timed step"});
 }
 
-bool TuneContender::pardonTimeout()
+bool TuneContender::clearTimeout()
 {
     if (!std::exchange(m_runTimedOut, false))
         return false;

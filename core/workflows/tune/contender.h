@@ -20,7 +20,7 @@ public:
     /// Runs it repeatedly, each time from fresh buffers, and judges the outcome. It replaces the trial's samples.
     void time(Session& session, const RepeatRule& rule);
     /// Takes back a time-out that may have come of sharing the cores. Says whether there was one.
-    bool pardonTimeout();
+    bool clearTimeout();
 
     const TuneTrial& trial() const { return m_trial; }
     const ProgramPlan& program() const { return m_plan.program; }

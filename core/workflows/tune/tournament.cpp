@@ -151,7 +151,7 @@ void Tournament::finishHeat(Search& search, Session& session, Entry& entry)
     if (m_bestNs && !entry.isBaseline)
         rule.giveUpAboveNs = std::uint64_t(*m_bestNs * losingFactor + losingMarginNs);
     contender.time(session, rule);
-    if (sharesHostCores(*m_subject.basis.device) && contender.pardonTimeout()) {
+    if (sharesHostCores(*m_subject.basis.device) && contender.clearTimeout()) {
         // Its process is gone. Should this build fail, so does the run.
         (void)session.build(*m_subject.basis.device, contender.program(), m_subject.request.timeout);
         contender.time(session, rule);

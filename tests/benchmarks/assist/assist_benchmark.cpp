@@ -7,7 +7,7 @@
 #include "gui/editor/editor_area.h"
 #include "gui/editor/marker_layer.h"
 #include "gui/theme/theme.h"
-#include "gui/workbench/main_window.h"
+#include "gui/window/main_window.h"
 #include "support/paths.h"
 
 #include <QApplication>

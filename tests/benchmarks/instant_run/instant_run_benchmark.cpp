@@ -5,7 +5,7 @@
 #include "gui/editor/editor_area.h"
 #include "gui/theme/theme.h"
 #include "gui/views/data_panel.h"
-#include "gui/workbench/main_window.h"
+#include "gui/window/main_window.h"
 #include "plan/samples.h"
 #include "support/paths.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/workbench/main_window.h"
+#include "gui/window/main_window.h"
 
 #include <functional>
 #include <string>

@@ -1,7 +1,7 @@
 // How soon the window takes keys, and how soon it is ready again after Stop. It uses the display if there is one.
 
 #include "gui/theme/theme.h"
-#include "gui/workbench/main_window.h"
+#include "gui/window/main_window.h"
 #include "support/paths.h"
 
 #include <QApplication>

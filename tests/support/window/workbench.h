@@ -3,7 +3,7 @@
 #include "gui/editor/code_editor.h"
 #include "gui/editor/editor_area.h"
 #include "gui/editor/notice_bar.h"
-#include "gui/workbench/main_window.h"
+#include "gui/window/main_window.h"
 #include "support/paths.h"
 #include "support/test.h"
 

@@ -171,7 +171,7 @@ private slots:
         test::clickButton(window, "Trace the Work-item");
         window.awaitTrace();
         QVERIFY(window.isInFront("traceMemory"));
-        QTRY_VERIFY(window.debugger().moment());
+        QTRY_VERIFY(window.debugger().frameState());
 
         const Document* kernel = window.editors().current();
         window.editors().newKernel();

@@ -114,7 +114,7 @@ private slots:
         CLYDE_VERIFY_CONTAINS(window.noticeText("runBanner"), "No fault");
         window.press(Qt::CTRL | Qt::Key_T);
         const Debugger& debugger = *window.context().findChild<Debugger*>();
-        waitUntil([&] { return debugger.moment() != nullptr; }, "the trace");
+        waitUntil([&] { return debugger.frameState() != nullptr; }, "the trace");
         window.press(Qt::Key_F10);
         QCOMPARE(debugger.cursor().stop, 1U);
 
@@ -136,7 +136,7 @@ private slots:
         QCOMPARE(debugger.pickedItem()[0], 2U);
 
         command(window, "panels variables");
-        QTRY_VERIFY(debugger.moment()->cursor() == debugger.cursor());
+        QTRY_VERIFY(debugger.frameState()->cursor() == debugger.cursor());
         QCOMPARE(focused(), "Variables");
         hit("Home");
         hit("Return");

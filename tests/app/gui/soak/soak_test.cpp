@@ -1,7 +1,7 @@
 // Works the real window at random while its helper processes are killed, and checks after each action that nothing
 // was lost or misreported. CLYDE_SOAK_SEED gives another sequence.
 
-#include "gui/window/device_selection.h"
+#include "gui/shell/device_selection.h"
 #include "support/drivers.h"
 #include "support/processes.h"
 #include "support/window/workbench.h"

@@ -1,6 +1,6 @@
 #include "gui/forms/controls.h"
 #include "gui/panels/device_picker.h"
-#include "gui/panels/device_sheet.h"
+#include "gui/panels/device_dialog.h"
 #include "support/window/workbench.h"
 
 #include <QLineEdit>
@@ -91,7 +91,7 @@ private slots:
 
         folder.write("pocl.icd", test::valueOf(readFile("/etc/OpenCL/vendors/pocl.icd")));
         window.click("device");
-        auto* sheet = window.findChild<DeviceSheet*>();
+        auto* sheet = window.findChild<DeviceDialog*>();
         CLYDE_VERIFY_CONTAINS(window.labelText("driverProblems"), "pocl-opencl-icd");
         QTest::mouseClick(sheet->findChild<QPushButton*>("refreshDevices"), Qt::LeftButton);
         QTRY_COMPARE_WITH_TIMEOUT(window.noticeText("deviceNotice"), "", test::patienceMs);

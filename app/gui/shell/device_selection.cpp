@@ -1,0 +1,209 @@
+#include "gui/shell/device_selection.h"
+
+#include "engine/engine.h"
+#include "plan/device_choice.h"
+
+#include <QSettings>
+
+namespace clyde {
+namespace {
+
+constexpr auto deviceIdKey = "device/id";
+constexpr auto deviceNameKey = "device/name";
+constexpr auto hostsKey = "device/hosts";
+
+const DeviceInfo* findDeviceById(const DeviceList& list, const std::string& id)
+{
+    const auto found = std::ranges::find(list.devices, id, &DeviceInfo::id);
+    return found == list.devices.end() ? nullptr : &*found;
+}
+
+Error whyThereIsNoDevice(const DeviceList& list)
+{
+    Error trouble{"No OpenCL device was found, so kernels cannot be built or run"};
+    for (const Error& problem : list.problems)
+        trouble.help += fmt::format("{}{}\n{}", trouble.help.empty() ? "" : "\n", problem.message, problem.help);
+    return trouble;
+}
+
+std::string rememberedDeviceId()
+{
+    return QSettings().value(deviceIdKey).toString().toStdString();
+}
+
+} // namespace
+
+DeviceSelection::DeviceSelection(Engine& engine, QObject* parent) : QObject(parent), m_engine(engine)
+{
+    connect(this, &DeviceSelection::changed, this, &DeviceSelection::listChanged);
+}
+
+void DeviceSelection::refresh()
+{
+    m_engine.submit(
+        "devices", [again = isKnown()](Session& session) { return DeviceList(session.devices(again)); }, this,
+        [this](DeviceList list) {
+            m_list = std::move(list);
+            chooseRemembered();
+        });
+    if (const std::string host = hostOf(rememberedDeviceId()); !host.empty())
+        m_remote.try_emplace(host);
+    for (const auto& [host, machine] : m_remote)
+        ask(host);
+}
+
+DeviceList DeviceSelection::list() const
+{
+    DeviceList all = m_list.value_or(DeviceList());
+    for (const auto& [host, machine] : m_remote) {
+        std::ranges::copy(machine.list.devices, std::back_inserter(all.devices));
+        std::ranges::copy(machine.list.problems, std::back_inserter(all.problems));
+    }
+    return all;
+}
+
+void DeviceSelection::choose(const std::string& id)
+{
+    const DeviceList all = list();
+    const DeviceInfo* device = findDeviceById(all, id);
+    if (!device)
+        return;
+    QSettings settings;
+    settings.setValue(deviceIdKey, QString::fromStdString(device->id));
+    settings.setValue(deviceNameKey, QString::fromStdString(fullNameOf(*device)));
+    m_currentId = device->id;
+    emit changed();
+}
+
+void DeviceSelection::setSubGroupSize(std::uint64_t size)
+{
+    m_subGroupSize = size;
+    emit changed();
+}
+
+QStringList DeviceSelection::hosts()
+{
+    return QSettings().value(hostsKey).toStringList();
+}
+
+bool DeviceSelection::isConnecting(const QString& host) const
+{
+    const auto found = m_remote.find(host.toStdString());
+    return found != m_remote.end() && found->second.isConnecting;
+}
+
+void DeviceSelection::addHost(const QString& host)
+{
+    m_remote[host.toStdString()].isToBeChosen = true;
+    ask(host.toStdString());
+    emit listChanged();
+}
+
+void DeviceSelection::abandonHost(const QString& host)
+{
+    if (!hosts().contains(host))
+        disconnectFrom(host.toStdString());
+    else if (const auto found = m_remote.find(host.toStdString()); found != m_remote.end())
+        found->second.isToBeChosen = false;
+}
+
+void DeviceSelection::removeHost(const QString& host)
+{
+    QStringList rest = hosts();
+    rest.removeAll(host);
+    QSettings settings;
+    settings.setValue(hostsKey, rest);
+    if (hostOf(rememberedDeviceId()) == host.toStdString())
+        settings.remove(deviceIdKey);
+    disconnectFrom(host.toStdString());
+    chooseRemembered();
+}
+
+void DeviceSelection::ask(const std::string& host)
+{
+    RemoteMachine& machine = m_remote.at(host);
+    if (std::exchange(machine.isConnecting, true))
+        return;
+    if (machine.engine == nullptr)
+        machine.engine = new Engine(this);
+    forgetInWorkbench(host);
+    machine.engine->submit(
+        "devices", [host](Session& session) { return DeviceList(session.devicesOf(host, true)); }, this,
+        [this, host](DeviceList list) { takeRemoteList(host, std::move(list)); });
+}
+
+void DeviceSelection::takeRemoteList(const std::string& host, DeviceList list)
+{
+    const QString name = QString::fromStdString(host);
+    const Result<DeviceInfo> best = chooseDevice(list, "");
+    RemoteMachine& machine = m_remote.at(host);
+    machine.list = std::move(list);
+    machine.isConnecting = false;
+    const bool wasAskedFor = std::exchange(machine.isToBeChosen, false);
+    const bool isRemembered = hosts().contains(name);
+
+    if (best && !isRemembered)
+        QSettings().setValue(hostsKey, hosts() << name);
+    if (!best && !isRemembered)
+        disconnectFrom(host);
+    if (best && wasAskedFor)
+        choose(best->id);
+    else if (hostOf(rememberedDeviceId()) == host)
+        chooseRemembered();
+    else
+        emit listChanged();
+    if (!best && isRemembered && wasAskedFor && hostOf(rememberedDeviceId()) != host)
+        emit troubleFound({.message = "No remote device: " + best.error().message, .help = best.error().help});
+    emit hostAnswered(name, best ? std::nullopt : std::optional(best.error()));
+}
+
+void DeviceSelection::disconnectFrom(const std::string& host)
+{
+    if (const auto machine = m_remote.extract(host)) {
+        machine.mapped().engine->cancel("devices");
+        machine.mapped().engine->deleteLater();
+    }
+    forgetInWorkbench(host);
+}
+
+void DeviceSelection::forgetInWorkbench(const std::string& host)
+{
+    const auto forget = [host](Session& session) {
+        session.forget(host);
+        return true;
+    };
+    m_engine.submit(QString::fromStdString("forget " + host), forget, this, [](bool) {});
+}
+
+void DeviceSelection::chooseRemembered()
+{
+    if (!m_list)
+        return;
+    const std::string remembered = rememberedDeviceId();
+    const auto machine = m_remote.find(hostOf(remembered));
+    const bool isAwaited = machine != m_remote.end() && machine->second.isConnecting;
+    if (const DeviceList all = list(); isAwaited || findDeviceById(all, remembered)) {
+        m_currentId = remembered;
+        emit changed();
+        return;
+    }
+    // The choice stays remembered, so that a device that comes back is used again.
+    const auto device = chooseDevice(*m_list, remembered.empty() ? "" : "cpu").or_else([this](const Error&) {
+        return chooseDevice(*m_list, "");
+    });
+    m_currentId = device ? device->id : "";
+    emit changed();
+
+    const std::string lastUsed = QSettings().value(deviceNameKey).toString().toStdString();
+    const std::string instead = device ? fmt::format("Kernels now run on {}.", device->name) : "";
+    if (machine != m_remote.end() && machine->second.list.devices.empty())
+        emit troubleFound({.message = fmt::format("{}, the device that you last used, is out of reach: {}", lastUsed,
+                                                  machine->second.list.problems.front().message),
+                           .help = instead});
+    else if (!device)
+        emit troubleFound(whyThereIsNoDevice(*m_list));
+    else if (!remembered.empty())
+        emit troubleFound({.message = lastUsed + ", the device that you last used, is gone", .help = instead});
+}
+
+} // namespace clyde
