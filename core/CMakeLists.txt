@@ -75,6 +75,8 @@ clyde_add_library(clyde_engine engine MOC PCH clyde_pch_qt PUBLIC clyde_remote Q
 
 clyde_add_library(clyde_workflows workflows PCH clyde_pch_qt PUBLIC clyde_engine clyde_formats)
 
+clyde_add_library(clyde_workspace workspace PCH clyde_pch_qt_light PUBLIC clyde_workflows)
+
 clyde_add_library(clyde_bench workflows/bench PCH clyde_pch_qt_light PUBLIC clyde_workflows)
 
 clyde_add_library(clyde_capturing capture PCH clyde_pch_qt PUBLIC clyde_capture_record clyde_workflows)

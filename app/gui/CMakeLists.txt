@@ -19,8 +19,6 @@ clyde_add_library(clyde_gui_widgets widgets ${widgets} PUBLIC clyde_gui_models)
 
 clyde_add_library(clyde_gui_editor editor ${widgets} PUBLIC clyde_gui_theme clyde_diagnostics Found::QScintilla)
 
-clyde_add_library(clyde_gui_assist assist ${widgets} PUBLIC clyde_gui_editor clyde_workflows)
-
 clyde_add_library(clyde_gui_views views ${widgets}
     PUBLIC clyde_gui_widgets PRIVATE Found::QCustomPlot Qt6::PrintSupport)
 
@@ -28,9 +26,11 @@ clyde_add_library(clyde_gui_forms forms ${widgets} PUBLIC clyde_gui_models)
 
 clyde_add_library(clyde_gui_panels panels ${widgets} PUBLIC clyde_gui_editor clyde_gui_models clyde_gui_views)
 
-clyde_add_library(clyde_gui_debugger debugger ${widgets} PUBLIC clyde_gui_editor clyde_gui_widgets)
+clyde_add_library(clyde_gui_shell shell ${widgets} PUBLIC clyde_gui_forms clyde_gui_panels clyde_workspace)
 
-clyde_add_library(clyde_gui_shell window ${widgets} PUBLIC clyde_gui_forms clyde_gui_panels)
+clyde_add_library(clyde_gui_assist assist ${widgets} PUBLIC clyde_gui_shell)
+
+clyde_add_library(clyde_gui_debugger debugger ${widgets} PUBLIC clyde_gui_shell)
 
 clyde_add_library(clyde_gui_bench bench ${widgets} PUBLIC clyde_gui_shell clyde_bench)
 
@@ -38,7 +38,7 @@ clyde_add_library(clyde_gui_tune tune ${widgets} PUBLIC clyde_gui_shell clyde_tu
 
 clyde_add_library(clyde_gui_host_code host_code ${widgets} PUBLIC clyde_gui_shell clyde_capturing clyde_export)
 
-clyde_add_library(clyde_gui_course course ${widgets} PUBLIC clyde_gui_debugger clyde_gui_shell clyde_teaching)
+clyde_add_library(clyde_gui_course course ${widgets} PUBLIC clyde_gui_debugger clyde_teaching)
 
 clyde_add_library(clyde_gui_welcome welcome ${widgets} PUBLIC clyde_gui_course PRIVATE clyde_html_report)
 file(GLOB starts CONFIGURE_DEPENDS
@@ -47,7 +47,7 @@ qt_add_resources(clyde_gui_welcome starts PREFIX / BASE ${PROJECT_SOURCE_DIR}/re
 
 clyde_add_library(clyde_gui_grading grading ${widgets} PUBLIC clyde_gui_shell clyde_teaching)
 
-clyde_add_library(clyde_gui_window workbench ${widgets}
+clyde_add_library(clyde_gui_window window ${widgets}
     PUBLIC clyde_gui_assist clyde_gui_bench clyde_gui_debugger clyde_gui_grading clyde_gui_host_code clyde_gui_tune
         clyde_gui_welcome)
 

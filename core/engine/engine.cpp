@@ -1,166 +1,219 @@
 #include "engine/engine.h"
 
+#include <QElapsedTimer>
 #include <QThread>
 
 #include <condition_variable>
-#include <deque>
-#include <map>
 #include <mutex>
 
 namespace clyde {
+namespace {
 
+constexpr std::chrono::milliseconds longestQuickWork{1000};
+
+} // namespace
+
+struct Job::State {
+    enum class Phase { Waiting, Running, Stopping, Cancelled, Complete };
+
+    JobInfo info;
+    QPointer<Engine> engine;
+    QPointer<QObject> receiver;
+    std::function<Engine::Task()> makeTask;
+    std::function<void(bool)> done;
+    QMetaObject::Connection receiverWatch;
+    Phase phase = Phase::Waiting;
+    bool isSlow = false;
+    QElapsedTimer age;
+
+    void complete()
+    {
+        const bool isCancelled = std::exchange(phase, Phase::Complete) == Phase::Cancelled;
+        QObject::disconnect(receiverWatch);
+        makeTask = nullptr;
+        if (const auto call = std::exchange(done, nullptr); receiver)
+            call(isCancelled);
+    }
+};
+
+bool Job::isPending() const
+{
+    return m_state && m_state->engine && m_state->phase < State::Phase::Cancelled;
+}
+
+bool Job::isWaiting() const
+{
+    return isPending() && m_state->phase == State::Phase::Waiting;
+}
+
+bool Job::isRunning() const
+{
+    return isPending() && m_state->phase == State::Phase::Running;
+}
+
+bool Job::isShown() const
+{
+    return isPending() &&
+           (info().role == JobInfo::Role::Command || (info().role == JobInfo::Role::Background && m_state->isSlow));
+}
+
+std::chrono::milliseconds Job::age() const
+{
+    return std::chrono::milliseconds(m_state->age.isValid() ? m_state->age.elapsed() : 0);
+}
+
+const JobInfo& Job::info() const
+{
+    return m_state->info;
+}
+
+void Job::stop() const
+{
+    if (isPending())
+        m_state->engine->interrupt(Job(*this), isWaiting());
+}
+
+void Job::cancel() const
+{
+    if (isPending())
+        m_state->engine->interrupt(Job(*this), true);
+}
+
+void Job::cancelIfWaiting() const
+{
+    if (isWaiting())
+        cancel();
+}
+
+/// Takes one task at a time. The queue is on the engine's thread.
 class Engine::Worker : public QThread {
 public:
-    struct Job {
-        QString kind;
-        std::uint64_t revision = 0;
-        std::function<Delivery(Session&)> run;
-    };
-
-    explicit Worker(Engine& engine) : m_engine(engine) {}
-
-    void add(const QString& kind, std::function<Delivery(Session&)> run)
+    explicit Worker(Engine& engine) : m_engine(engine)
     {
-        const std::scoped_lock lock(m_mutex);
-        std::erase_if(m_waiting, [&kind](const Job& job) { return job.kind == kind; });
-        m_waiting.push_back({kind, ++m_revision, std::move(run)});
-        m_wake.notify_one();
+        control().isInteractive = true;
+        control().progressed = [&engine](const std::string& activity, double fraction) {
+            emit engine.progressed(QString::fromStdString(activity), fraction);
+        };
+        start();
     }
 
-    /// Ends the jobs of `kind`, or all of them.
-    void interrupt(const std::optional<QString>& kind)
+    ~Worker() override
     {
-        const std::scoped_lock lock(m_mutex);
-        std::erase_if(m_waiting, [&kind](const Job& job) { return !kind || job.kind == kind; });
-        if (m_runningKind && (!kind || kind == m_runningKind))
-            m_control->stopRequested = true;
-    }
-
-    void dropAnswers(const QString& kind) { m_staleUpTo[kind] = m_revision; }
-
-    void finish()
-    {
-        interrupt({});
-        {
-            const std::scoped_lock lock(m_mutex);
-            m_finishing = true;
-            m_wake.notify_one();
-        }
+        control().stopRequested = true;
+        give(nullptr);
         wait();
     }
 
-    bool isBusy() const { return m_wasBusy; }
+    JobControl& control() { return m_session->control(); }
 
-    void announceBusy()
+    /// An empty task ends the thread.
+    void give(Task task)
     {
-        std::unique_lock lock(m_mutex);
-        const bool busy = !m_waiting.empty() || m_unanswered > 0;
-        lock.unlock();
-        if (std::exchange(m_wasBusy, busy) != busy)
-            emit m_engine.busyChanged(busy);
+        const std::scoped_lock lock(m_mutex);
+        m_task = std::move(task);
+        m_given.notify_one();
     }
 
 private:
     void run() override
     {
-        Session session;
-        m_control = &session.control();
-        m_control->isInteractive = true;
-        m_control->progressed = [this](const std::string& activity, double fraction) {
-            emit m_engine.progressed(QString::fromStdString(activity), fraction);
-        };
-        while (std::optional<Job> job = takeJob(session)) {
-            const Delivery delivery = job->run(session);
-            QMetaObject::invokeMethod(&m_engine, [this, delivery, kind = job->kind, revision = job->revision] {
-                deliver(kind, revision, delivery);
-            });
-        }
-    }
-
-    std::optional<Job> takeJob(Session& session)
-    {
         // Long enough that a spare's start-up does not compete with a burst of runs.
         constexpr std::chrono::milliseconds idleBeforeSpare{300};
-        const auto hasWork = [this] { return m_finishing || !m_waiting.empty(); };
-        std::unique_lock lock(m_mutex);
-        m_runningKind.reset();
-        m_control->stopRequested = false;
-        if (!m_wake.wait_for(lock, idleBeforeSpare, hasWork)) {
+        const auto hasTask = [this] { return m_task.has_value(); };
+        for (;;) {
+            std::unique_lock lock(m_mutex);
+            if (!m_given.wait_for(lock, idleBeforeSpare, hasTask)) {
+                lock.unlock();
+                m_session->prepareSpare();
+                lock.lock();
+                m_given.wait(lock, hasTask);
+            }
+            Task task = *std::exchange(m_task, std::nullopt);
             lock.unlock();
-            session.prepareSpare();
-            lock.lock();
-            m_wake.wait(lock, hasWork);
+            if (!task)
+                return m_session.reset(); // its processes belong to this thread
+            std::exchange(task, nullptr)(*m_session);
+            QMetaObject::invokeMethod(&m_engine, &Engine::finishCurrent);
         }
-        if (m_finishing)
-            return std::nullopt;
-        Job job = std::move(m_waiting.front());
-        m_waiting.pop_front();
-        m_runningKind = job.kind;
-        ++m_unanswered;
-        return job;
-    }
-
-    void deliver(const QString& kind, std::uint64_t revision, const Delivery& delivery)
-    {
-        {
-            const std::scoped_lock lock(m_mutex);
-            --m_unanswered;
-        }
-        const QPointer engine(&m_engine);
-        if (revision > m_staleUpTo[kind])
-            delivery();
-        if (engine)
-            announceBusy();
     }
 
     Engine& m_engine;
-
-    // Only the engine's thread uses these.
-    std::uint64_t m_revision = 0;
-    std::map<QString, std::uint64_t> m_staleUpTo;
-    bool m_wasBusy = false;
-
+    std::unique_ptr<Session> m_session = std::make_unique<Session>();
     std::mutex m_mutex;
-    std::condition_variable m_wake;
-    std::deque<Job> m_waiting;
-    std::optional<QString> m_runningKind;
-    int m_unanswered = 0;
-    bool m_finishing = false;
-    JobControl* m_control = nullptr; ///< set while there is a running kind
+    std::condition_variable m_given;
+    std::optional<Task> m_task;
 };
 
-Engine::Engine(QObject* parent) : QObject(parent), m_worker(std::make_unique<Worker>(*this))
+Engine::Engine(QObject* parent) : QObject(parent)
 {
-    m_worker->start();
+    m_slowness.setSingleShot(true);
+    connect(&m_slowness, &QTimer::timeout, this, [this] {
+        m_current.m_state->isSlow = true;
+        emit changed();
+    });
 }
 
-Engine::~Engine()
+Engine::~Engine() = default;
+
+std::vector<Job> Engine::jobs() const
 {
-    m_worker->finish();
+    std::vector<Job> all = m_waiting;
+    if (m_current.isPending())
+        all.insert(all.begin(), m_current);
+    return all;
 }
 
 void Engine::stop()
 {
-    m_worker->interrupt({});
-    m_worker->announceBusy();
+    for (const Job& job : jobs())
+        if (job.isShown())
+            job.stop();
 }
 
-void Engine::cancel(const QString& kind)
+Job Engine::enqueue(JobInfo info, QObject* receiver, std::function<Task()> makeTask, std::function<void(bool)> complete)
 {
-    m_worker->dropAnswers(kind);
-    m_worker->interrupt(kind);
-    m_worker->announceBusy();
+    Job job;
+    job.m_state = std::make_shared<Job::State>(
+        Job::State{std::move(info), this, receiver, std::move(makeTask), std::move(complete)});
+    job.m_state->receiverWatch = connect(receiver, &QObject::destroyed, this, [job] { job.cancel(); });
+    m_waiting.push_back(job);
+    startNext();
+    return job;
 }
 
-bool Engine::isBusy() const
+void Engine::startNext()
 {
-    return m_worker->isBusy();
+    if (!m_current.m_state && !m_waiting.empty()) {
+        m_current = m_waiting.front();
+        m_waiting.erase(m_waiting.begin());
+        m_current.m_state->phase = Job::State::Phase::Running;
+        m_current.m_state->age.start();
+        m_slowness.start(longestQuickWork);
+        if (!m_worker)
+            m_worker = std::make_unique<Worker>(*this);
+        m_worker->give(m_current.m_state->makeTask());
+    }
+    emit changed();
 }
 
-void Engine::enqueue(const QString& kind, std::function<Delivery(Session&)> job)
+void Engine::finishCurrent()
 {
-    m_worker->add(kind, std::move(job));
-    m_worker->announceBusy();
+    m_slowness.stop();
+    m_worker->control().stopRequested = false;
+    m_current.m_state->complete();
+    m_current = {};
+    startNext();
+}
+
+void Engine::interrupt(const Job& job, bool cancels)
+{
+    if (std::erase_if(m_waiting, [&job](const Job& other) { return other.m_state == job.m_state; }) > 0)
+        QMetaObject::invokeMethod(
+            this, [job] { job.m_state->complete(); }, Qt::QueuedConnection);
+    else
+        m_worker->control().stopRequested = true;
+    job.m_state->phase = cancels ? Job::State::Phase::Cancelled : Job::State::Phase::Stopping;
+    emit changed();
 }
 
 } // namespace clyde

@@ -2,9 +2,9 @@
 
 #include "gui/course/tutor.h"
 #include "gui/debugger/debugger.h"
+#include "gui/shell/open_files.h"
 #include "gui/theme/theme.h"
 #include "gui/views/data_panel.h"
-#include "gui/shell/open_files.h"
 #include "support/window/gestures.h"
 
 #include <QApplication>
@@ -48,7 +48,7 @@ public:
             [&] {
                 QTest::qWait(300);
                 const QImage before = std::exchange(picture, grab().toImage());
-                return picture == before && !engine().isBusy() && !data->isBusy();
+                return picture == before && !engines().device.isBusy() && !data->isBusy();
             },
             name);
         if (!picture.save(QCoreApplication::arguments().at(1) + '/' + name + ".png"))
@@ -87,7 +87,8 @@ void showDebugger()
     scene.work("Ctrl+T");
     scene.press(Qt::Key_F6);
     const Debugger& debugger = *scene.context().findChild<Debugger*>();
-    waitUntil([&] { return debugger.frameState() && debugger.frameState()->cursor() == debugger.cursor(); }, "the trace");
+    waitUntil([&] { return debugger.frameState() && debugger.frameState()->cursor() == debugger.cursor(); },
+              "the trace");
     scene.save("debugger");
 }
 

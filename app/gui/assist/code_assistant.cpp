@@ -45,14 +45,13 @@ void tellAt(CodeEditor* editor, std::size_t offset, const QString& text)
 
 } // namespace
 
-CodeAssistant::CodeAssistant(EditorArea& editors, SubjectSource subject, QObject* parent)
-    : QObject(parent), m_editors(editors), m_lookup(std::make_unique<Lookup>(std::move(subject)))
+CodeAssistant::CodeAssistant(EditorArea& editors, WorkbenchContext& context, QObject* parent)
+    : QObject(parent), m_editors(editors), m_lookup(std::make_unique<Lookup>(context))
 {
-    const auto aidOf = [](const Document* document) { return document->findChild<TypingAid*>(); };
-    addCommand("complete", tr("Complete &Word"), tr("Ctrl+Space"), [=](Document* d) { aidOf(d)->complete(); });
+    addCommand("complete", tr("Complete &Word"), tr("Ctrl+Space"), [this](Document* d) { m_aids[d]->complete(); });
     addCommand("signature", tr("Show &Parameters"), tr("Ctrl+Shift+Space"),
-               [=](Document* d) { aidOf(d)->showSignature(); });
-    addCommand("snippet", tr("Insert &Snippet"), tr("Ctrl+J"), [=](Document* d) { aidOf(d)->offerSnippets(); });
+               [this](Document* d) { m_aids[d]->showSignature(); });
+    addCommand("snippet", tr("Insert &Snippet"), tr("Ctrl+J"), [this](Document* d) { m_aids[d]->offerSnippets(); });
     addCommand("describe", tr("&Describe Name"), tr("Ctrl+I"),
                [this](Document* d) { describe(d, d->editor()->caret(), {}); });
     addCommand("definition", tr("&Go to Definition"), tr("F12"),
@@ -60,8 +59,7 @@ CodeAssistant::CodeAssistant(EditorArea& editors, SubjectSource subject, QObject
     m_back = addCommand("back", tr("Go &Back"), tr("Alt+Left"), [this](Document*) { goBack(); });
     addCommand("outline", tr("&Outline…"), tr("Ctrl+Shift+O"), [this](Document* d) { showOutline(d); });
 
-    for (Document* document : editors.documents())
-        attach(document);
+    connect(&editors, &EditorArea::documentClosed, this, [this](const Document* document) { m_aids.remove(document); });
     connect(&editors, &EditorArea::documentOpened, this, &CodeAssistant::attach);
     connect(&editors, &EditorArea::currentChanged, this, &CodeAssistant::enableCommands);
     connect(&editors, &EditorArea::documentRenamed, this, &CodeAssistant::enableCommands);
@@ -95,7 +93,7 @@ void CodeAssistant::enableCommands()
 void CodeAssistant::attach(Document* document)
 {
     // It goes with whichever goes first: its document, or the lookup that it uses.
-    connect(this, &QObject::destroyed, new TypingAid(document, *m_lookup), &QObject::deleteLater);
+    connect(this, &QObject::destroyed, m_aids[document] = new TypingAid(document, *m_lookup), &QObject::deleteLater);
     connect(document->editor(), &CodeEditor::hovered, this,
             [this, document](std::size_t offset, const QPoint& pointer) { describe(document, offset, pointer); });
     connect(document->editor(), &CodeEditor::definitionRequested, this,

@@ -1,10 +1,13 @@
 #pragma once
 
-#include "gui/assist/subject.h"
+#include "base/result.h"
 
+#include <QHash>
 #include <QObject>
 
+#include <functional>
 #include <memory>
+#include <optional>
 
 class QAction;
 
@@ -13,13 +16,15 @@ namespace clyde {
 class Document;
 class EditorArea;
 class Lookup;
+class TypingAid;
+class WorkbenchContext;
 
 /// Gives every OpenCL C document completion, signature help, hover, go to definition, an outline and snippets.
 class CodeAssistant : public QObject {
     Q_OBJECT
 
 public:
-    CodeAssistant(EditorArea& editors, SubjectSource subject, QObject* parent = nullptr);
+    CodeAssistant(EditorArea& editors, WorkbenchContext& context, QObject* parent = nullptr);
     ~CodeAssistant() override;
 
     /// For a menu. Their object names are complete, signature, describe, definition, back, outline and snippet.
@@ -38,6 +43,7 @@ private:
 
     EditorArea& m_editors;
     std::unique_ptr<Lookup> m_lookup;
+    QHash<const Document*, TypingAid*> m_aids;
     QList<QAction*> m_actions;
     QAction* m_back = nullptr;
     std::vector<SourceLocation> m_jumpedFrom;

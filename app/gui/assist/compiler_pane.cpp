@@ -1,18 +1,17 @@
 #include "gui/assist/compiler_pane.h"
 
-#include "engine/engine.h"
 #include "gui/editor/code_editor.h"
 #include "gui/editor/editor_area.h"
 #include "gui/theme/empty_state.h"
 #include "gui/theme/theme.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/pages.h"
 
 #include <QBoxLayout>
 #include <QHeaderView>
 #include <QKeyEvent>
-#include <QLabel>
 #include <QSplitter>
 #include <QStackedWidget>
-#include <QTabBar>
 #include <QTreeWidget>
 
 namespace clyde {
@@ -24,17 +23,14 @@ constexpr int linkArrow = 21;
 
 } // namespace
 
-CompilerPane::CompilerPane(EditorArea& editors, SubjectSource subject, QWidget* parent)
-    : QWidget(parent), m_editors(editors), m_subject(std::move(subject))
+CompilerPane::CompilerPane(EditorArea& editors, WorkbenchContext& context)
+    : BackgroundPane(context, pauseBeforeCompiling), m_editors(editors)
 {
-    setMinimumHeight(80);
     setAccessibleName(tr("Compiler"));
     setFocusPolicy(Qt::TabFocus); // until it has its controls
-    setLayout(new QVBoxLayout);
-    layout()->setContentsMargins({});
-    layout()->setSpacing(0);
-    m_pause.setSingleShot(true);
-    connect(&m_pause, &QTimer::timeout, this, &CompilerPane::start);
+    connect(&context, &WorkbenchContext::activeChanged, this, &CompilerPane::refresh);
+    connect(&context, &WorkbenchContext::answered, this,
+            [this](const JobAnswerPointer& answer) { follow(answer->report); });
     connect(&editors, &EditorArea::textChanged, this, [this](const Document* document) {
         if (document->editor()->language() != CodeEditor::Language::Toml)
             refresh();
@@ -44,20 +40,10 @@ CompilerPane::CompilerPane(EditorArea& editors, SubjectSource subject, QWidget* 
 
 void CompilerPane::makeWidgets()
 {
-    m_engine = new Engine(this);
-    emit engineMade(m_engine);
-    m_products = new QTabBar;
-    m_products->setAccessibleName(tr("Compiler output"));
-    m_products->setDrawBase(false);
-    m_products->setExpanding(false);
     // In the order of Product.
-    for (const QString& title : {tr("Preprocessed"), tr("IR / PTX"), tr("Assembly")})
-        m_products->addTab(title);
+    m_products = makeTabBar("", tr("Compiler output"), {tr("Preprocessed"), tr("IR / PTX"), tr("Assembly")});
     m_products->setCurrentIndex(static_cast<int>(Product::Ir));
-    m_provenance = new QLabel;
-    m_provenance->setObjectName("provenance");
-    m_provenance->setTextFormat(Qt::PlainText);
-    m_provenance->setWordWrap(true);
+    m_provenance = makeLabel("provenance");
     setTextColour(m_provenance, Colour::Muted);
 
     m_text = new CodeEditor;
@@ -90,15 +76,13 @@ void CompilerPane::makeWidgets()
     bar->setSpacing(12);
     bar->addWidget(m_products);
     bar->addWidget(m_provenance, 1);
-    auto* rows = static_cast<QBoxLayout*>(layout());
-    rows->addLayout(bar);
-    rows->addWidget(m_pages, 1);
+    stackParts(this, {{bar}, {m_pages, 1}});
     setFocusPolicy(Qt::NoFocus);
     setFocusProxy(m_text);
 
     connect(m_products, &QTabBar::currentChanged, this, [this] {
         refresh();
-        start();
+        startIfDue();
     });
     connect(m_text, &CodeEditor::caretMoved, this, [this] {
         if (m_text->hasFocus())
@@ -118,46 +102,25 @@ void CompilerPane::follow(const ReportPointer& report)
     refresh();
 }
 
-void CompilerPane::paintEvent(QPaintEvent*)
-{
-    // A dock behind another tab counts as shown, so only painting tells that it has come into view.
-    if (!m_pause.isActive() && m_startedChanges != m_changes)
-        m_pause.start(0);
-}
-
 void CompilerPane::refresh()
 {
-    ++m_changes;
-    m_pause.start(pauseBeforeCompiling);
-    if (m_products)
+    BackgroundPane::refresh();
+    if (hasWidgets())
         showProvenance();
 }
 
-void CompilerPane::start()
+void CompilerPane::start(std::optional<Request> request)
 {
-    m_pause.stop();
-    if (visibleRegion().isEmpty() || m_startedChanges == m_changes)
-        return;
-    m_startedChanges = m_changes;
-    if (!m_products)
-        makeWidgets();
-    std::optional<Subject> subject = m_subject();
-    if (!subject) {
+    if (!request) {
         m_empty->setContent("build", tr("Nothing to compile"),
                             tr("Open a kernel to see what the compiler makes of it."));
         m_listing = {};
         showProvenance();
         return m_pages->setCurrentWidget(m_empty);
     }
-    subject->request.timeout = std::chrono::minutes(2);
-    const auto job = [request = subject->request, product = static_cast<Product>(m_products->currentIndex())](
-                         Session& session) { return emitProgram(session, request, product); };
-    m_engine->submit("emit", job, this, [this, changes = m_changes](Emission emission) {
-        if (changes != m_changes)
-            return;
-        m_shownChanges = changes;
-        present(std::move(emission));
-    });
+    const auto product = static_cast<Product>(m_products->currentIndex());
+    submit([request, product](Session& session) { return emitProgram(session, *request, product); },
+           [this](Emission emission) { present(std::move(emission)); });
 }
 
 void CompilerPane::present(Emission emission)
@@ -204,7 +167,7 @@ void CompilerPane::showKernels(const std::vector<KernelResources>& kernels)
 
 void CompilerPane::showProvenance()
 {
-    const bool isOld = !m_listing.language.empty() && m_shownChanges != m_changes;
+    const bool isOld = !m_listing.language.empty() && !isUpToDate();
     m_provenance->setText(isOld ? tr("Stale: compiling again…") : QString::fromStdString(m_listing.provenance));
 }
 
@@ -227,14 +190,14 @@ void CompilerPane::markLinesOf(const SourceLocation& origin, bool scroll)
 void CompilerPane::followSource()
 {
     const Document* document = m_editors.current();
-    if (m_text && document && m_shownChanges == m_changes)
+    if (m_text && document && isUpToDate())
         markLinesOf({document->path(), document->editor()->lineAt(document->editor()->caret())}, !m_text->hasFocus());
 }
 
 void CompilerPane::showSource(bool takeFocus)
 {
     const auto line = static_cast<std::size_t>(m_text->lineAt(m_text->caret()));
-    if (line > m_listing.origins.size() || m_listing.origins[line - 1].line == 0 || m_shownChanges != m_changes)
+    if (line > m_listing.origins.size() || m_listing.origins[line - 1].line == 0 || !isUpToDate())
         return;
     const SourceLocation origin = m_listing.origins[line - 1];
     const Document* document = m_editors.current();

@@ -1,10 +1,7 @@
 #pragma once
 
-#include "gui/assist/subject.h"
+#include "gui/shell/background_pane.h"
 #include "workflows/emit.h"
-
-#include <QTimer>
-#include <QWidget>
 
 class QLabel;
 class QStackedWidget;
@@ -16,31 +13,25 @@ namespace clyde {
 class CodeEditor;
 class EditorArea;
 class EmptyState;
-class Engine;
 
 /// What the compiler made: preprocessed source, IR or assembly, linked both ways to the source, and what each
-/// kernel costs. It works only while it is visible, on an engine of its own.
-class CompilerPane : public QWidget {
+/// kernel costs.
+class CompilerPane : public BackgroundPane {
     Q_OBJECT
 
 public:
-    CompilerPane(EditorArea& editors, SubjectSource subject, QWidget* parent = nullptr);
+    CompilerPane(EditorArea& editors, WorkbenchContext& context);
 
-    /// Call when the subject may have changed.
-    void refresh();
-    /// Refreshes if `report` is of another program or device than the last one, and so not when a slider moves.
-    void follow(const ReportPointer& report);
-
-signals:
-    void engineMade(clyde::Engine* engine);
+    void refresh() override;
 
 protected:
-    void paintEvent(QPaintEvent* event) override;
     bool eventFilter(QObject* watched, QEvent* event) override;
 
 private:
-    void makeWidgets();
-    void start();
+    void makeWidgets() override;
+    void start(std::optional<Request> request) override;
+    /// Refreshes if `report` is of another program or device than the last one, and so not when a slider moves.
+    void follow(const ReportPointer& report);
     void present(Emission emission);
     void showKernels(const std::vector<KernelResources>& kernels);
     void showProvenance();
@@ -49,12 +40,6 @@ private:
     void showSource(bool takeFocus);
 
     EditorArea& m_editors;
-    SubjectSource m_subject;
-    Engine* m_engine = nullptr;
-    QTimer m_pause;
-    std::uint64_t m_changes = 0;
-    std::optional<std::uint64_t> m_startedChanges;
-    std::optional<std::uint64_t> m_shownChanges;
     Listing m_listing;
     std::optional<ProgramPlan> m_followedProgram;
     std::string m_followedDevice;

@@ -2,6 +2,7 @@
 
 #include "gui/editor/code_editor.h"
 #include "gui/editor/editor_area.h"
+#include "gui/shell/workbench_context.h"
 #include "workflows/analysis.h"
 
 #include <QElapsedTimer>
@@ -13,12 +14,13 @@ constexpr std::chrono::milliseconds longestPause{250};
 
 } // namespace
 
-LiveAnalysis::LiveAnalysis(EditorArea& editors, SubjectSource subject, QObject* parent)
-    : QObject(parent), m_editors(editors), m_subject(std::move(subject))
+LiveAnalysis::LiveAnalysis(EditorArea& editors, WorkbenchContext& context, QObject* parent)
+    : QObject(parent), m_editors(editors), m_context(context)
 {
     m_timer.setSingleShot(true);
     m_timer.setTimerType(Qt::PreciseTimer);
     connect(&m_timer, &QTimer::timeout, this, &LiveAnalysis::start);
+    connect(&context, &WorkbenchContext::requestChanged, this, &LiveAnalysis::refresh);
     connect(&editors, &EditorArea::documentOpened, this, &LiveAnalysis::dim);
     connect(&editors, &EditorArea::textChanged, this, [this](const Document* document) {
         m_sourceWasTyped = m_sourceWasTyped || document->editor()->language() != CodeEditor::Language::Toml;
@@ -34,24 +36,25 @@ void LiveAnalysis::refresh()
 
 void LiveAnalysis::start()
 {
-    const std::optional<Subject> subject = m_subject();
-    if (!subject)
+    const std::optional<Request> request = m_context.backgroundRequest();
+    if (!request)
         return;
+    Engine& engine = m_context.engines().analysis;
     // Starting the helper again is quicker than waiting for a long check of old text.
-    if (m_cost > longestPause)
-        m_engine.cancel("analysis");
-    const auto check = [subject = *subject](Session& session) {
+    for (const Job& job : engine.jobs())
+        m_cost > longestPause ? job.cancel() : job.cancelIfWaiting();
+    const auto check = [request, device = m_context.device()](Session& session) {
         QElapsedTimer clock;
         clock.start();
-        Result<Analysis> analysis = analyseProgram(session, subject.request, subject.device);
+        Result<Analysis> analysis = analyseProgram(session, *request, device);
         return std::pair(std::move(analysis), std::chrono::milliseconds(clock.elapsed()));
     };
-    m_engine.submit("analysis", check, this, [this, changes = m_changes](auto answer) {
+    engine.submit({JobInfo::Role::Background}, check, this, [this, changes = m_changes](auto answer) {
         // The first check also pays for loading libclang.
-        if (std::exchange(m_isWarm, true))
-            m_cost = answer.second;
-        if (changes == m_changes && answer.first)
-            present(std::move(*answer.first));
+        if (answer && std::exchange(m_isWarm, true))
+            m_cost = answer->second;
+        if (answer && changes == m_changes && answer->first)
+            present(std::move(*answer->first));
     });
 }
 

@@ -1,18 +1,17 @@
 #pragma once
 
-#include "engine/engine.h"
-#include "gui/assist/subject.h"
 #include "gui/editor/code_editor.h"
 #include "gui/editor/document.h"
+#include "gui/shell/workbench_context.h"
 #include "workflows/analysis.h"
 #include "workflows/language_client.h"
 
 namespace clyde {
 
-/// Asks clang about places in documents. It has an engine of its own, so no long check holds it up.
+/// Asks clang about places in documents.
 class Lookup {
 public:
-    explicit Lookup(SubjectSource subject) : m_subject(std::move(subject)) {}
+    explicit Lookup(WorkbenchContext& context) : m_context(context) {}
 
     /// Calls `done(Result<Answer>)` later, unless the document has gone or a newer question of this `kind` came first.
     template <typename Question, typename Done>
@@ -22,18 +21,24 @@ public:
             return;
         SourceLocation place = document->editor()->locationOf(offset);
         place.file = document->path();
-        Subject subject = m_subject().value_or(Subject());
-        subject.request.unsaved[place.file] = document->text();
-        const auto job = [subject = std::move(subject), place](Session& session) -> Result<typename Question::Answer> {
-            ClangProgram program = CLYDE_TRY(programAround(session, place.file, subject.request, subject.device));
+        Request request = m_context.backgroundRequest().value_or(Request());
+        request.unsaved[place.file] = document->text();
+        using Answer = Result<typename Question::Answer>;
+        const auto work = [request = std::move(request), device = m_context.device(),
+                           place](Session& session) -> Answer {
+            ClangProgram program = CLYDE_TRY(programAround(session, place.file, request, device));
             return askClang(session, Question{std::move(program), place});
         };
-        m_engine.submit(kind, job, document, done);
+        m_jobs[kind].cancelIfWaiting();
+        m_jobs[kind] = m_context.engines().lookup.submit({}, work, document, [done](std::optional<Answer> answer) {
+            if (answer)
+                done(std::move(*answer));
+        });
     }
 
 private:
-    SubjectSource m_subject;
-    Engine m_engine;
+    WorkbenchContext& m_context;
+    std::map<QString, Job> m_jobs; ///< by kind
 };
 
 } // namespace clyde

@@ -1,8 +1,5 @@
 #include "gui/bench/bench_controller.h"
 
-#include "engine/engine.h"
-#include "gui/shell/workbench_context.h"
-
 namespace clyde {
 namespace {
 
@@ -22,59 +19,47 @@ const Diagnostic* refusalOf(const BenchReport& bench)
 
 } // namespace
 
-BenchController::BenchController(WorkbenchContext& context, Engine& engine) : QObject(&context), m_context(context), m_engine(engine)
+BenchController::BenchController(WorkbenchContext& context) : QObject(&context), m_context(context)
 {
     connect(&context, &WorkbenchContext::activeChanged, this, &BenchController::changed);
-    // A bench that had begun still answers, with what it has measured. One that was waiting is dropped.
-    connect(&context, &WorkbenchContext::stopAsked, this, [this] {
-        if (m_isBusy)
-            m_engine.stop();
-        setBusy(false);
-    });
 }
 
 void BenchController::start(BenchRequest asked)
 {
     const std::optional<Request> request = m_context.request();
-    if (!request || m_isBusy)
+    if (!request || isBusy())
         return;
     asked.request = *request;
     std::erase(asked.devices, request->device);
     asked.devices.insert(asked.devices.begin(), request->device);
     asked.knownCeilings = m_ceilings;
-    setBusy(true);
-    const auto work = [asked](Session& session) { return benchExperiment(session, asked); };
-    const auto done = [this, request = *request, path = m_context.experimentPath(), holds = m_context.currencyTest(),
-                       number = ++m_startCount](BenchReport bench) {
-        m_ceilings.insert(bench.ceilings.begin(), bench.ceilings.end());
-        const auto isCurrent = [holds, report = std::make_shared<const Report>(bench.report)] { return holds(report); };
-        const auto result = std::make_shared<const BenchResult>(BenchResult{std::move(bench), request, isCurrent});
-        BenchResultPointer& kept = m_results[path];
-        const Diagnostic* refusal = kept && hasTimes(kept->bench) ? refusalOf(result->bench) : nullptr;
-        if (!refusal)
-            kept = result;
-        if (number == m_startCount)
-            setBusy(false);
-        emit changed();
-        if (refusal && path == m_context.experimentPath())
-            emit refused(QString::fromStdString(refusal->message));
-        emit finished(result);
-    };
-    m_engine.submit("bench", work, this, done);
+    const auto work = [asked](Session& session, const Request&) { return benchExperiment(session, asked); };
+    m_job =
+        m_context.submit(tr("Timing"), work, this, [this, request](std::optional<Fingerprinted<BenchReport>> bench) {
+            if (!bench)
+                return emit changed();
+            emit finished(*bench, *request);
+            finish(std::make_shared<const Fingerprinted<BenchReport>>(std::move(*bench)));
+        });
+    emit changed();
+}
+
+void BenchController::finish(const BenchResultPointer& result)
+{
+    m_ceilings.insert(result->ceilings.begin(), result->ceilings.end());
+    BenchResultPointer& kept = m_results[result->fingerprint.experiment];
+    const Diagnostic* refusal = kept && hasTimes(*kept) ? refusalOf(*result) : nullptr;
+    if (!refusal)
+        kept = result;
+    emit changed();
+    if (refusal && result->fingerprint.experiment == m_context.experimentPath())
+        emit refused(QString::fromStdString(refusal->message));
 }
 
 BenchResultPointer BenchController::result() const
 {
     const auto found = m_results.find(m_context.experimentPath());
     return found == m_results.end() ? nullptr : found->second;
-}
-
-void BenchController::setBusy(bool busy)
-{
-    if (std::exchange(m_isBusy, busy) == busy)
-        return;
-    m_context.setLongWork(tr("Timing"), busy);
-    emit changed();
 }
 
 } // namespace clyde

@@ -1,34 +1,23 @@
 #pragma once
 
+#include "gui/shell/workbench_context.h"
 #include "workflows/bench/history.h"
-
-#include <QObject>
 
 namespace clyde {
 
-class Engine;
-class WorkbenchContext;
+using BenchResultPointer = std::shared_ptr<const Fingerprinted<BenchReport>>;
 
-/// A finished bench, and what it was asked.
-struct BenchResult {
-    BenchReport bench;
-    Request request;
-    std::function<bool()> isCurrent; ///< whether the text and the device are still those that were timed
-};
-
-using BenchResultPointer = std::shared_ptr<const BenchResult>;
-
-/// Benches the active experiment on the engine, and keeps each experiment's newest result.
+/// Benches the active experiment, and keeps each experiment's newest result.
 class BenchController : public QObject {
     Q_OBJECT
 
 public:
-    BenchController(WorkbenchContext& context, Engine& engine);
+    explicit BenchController(WorkbenchContext& context);
 
     WorkbenchContext& context() const { return m_context; }
     /// Fills in the request. The devices of `asked` are timed after the chosen one. Does nothing while busy.
     void start(BenchRequest asked);
-    bool isBusy() const { return m_isBusy; }
+    bool isBusy() const { return m_job.isPending(); }
     /// Of the active experiment; or null.
     BenchResultPointer result() const;
     /// Makes the next bench measure ceilings anew.
@@ -38,17 +27,15 @@ signals:
     void changed();
     /// The active experiment could not be timed at all, and keeps its earlier result.
     void refused(const QString& reason);
-    void finished(const clyde::BenchResultPointer& result);
+    void finished(const clyde::BenchReport& bench, const clyde::Request& request);
 
 private:
-    void setBusy(bool busy);
+    void finish(const BenchResultPointer& result);
 
     WorkbenchContext& m_context;
-    Engine& m_engine;
     std::map<std::string, BenchResultPointer> m_results;
     CeilingsByDevice m_ceilings;
-    std::uint64_t m_startCount = 0;
-    bool m_isBusy = false;
+    Job m_job;
 };
 
 } // namespace clyde

@@ -8,9 +8,9 @@
 #include "gui/views/chart.h"
 #include "gui/views/status_label.h"
 #include "gui/widgets/commands.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/pages.h"
 #include "gui/widgets/rows_table.h"
-#include "gui/shell/workbench_context.h"
 #include "workflows/bench/exports.h"
 #include "workflows/bench/wording.h"
 
@@ -18,11 +18,9 @@
 #include <QClipboard>
 #include <QDir>
 #include <QHeaderView>
-#include <QLabel>
 #include <QMenu>
 #include <QPushButton>
 #include <QStackedLayout>
-#include <QTabBar>
 #include <QTextEdit>
 #include <QToolButton>
 
@@ -74,10 +72,13 @@ QString notesAsHtml(const Diagnostics& notes)
 
 BenchPanel::BenchPanel(BenchController& controller, DeviceSelection& devices)
     : m_controller(controller), m_controls(new BenchControls(controller.context(), devices)), m_start(new QPushButton),
-      m_message(new QLabel), m_pages(new QStackedLayout), m_empty(new EmptyState({}, {}, {})),
+      m_message(makeLabel("benchMessage", {8, 2, 8, 2})), m_pages(new QStackedLayout),
+      m_empty(new EmptyState({}, {}, {})),
       m_table(new RowsTable(tr("Timed entries"),
                             {{tr("Entry")}, {tr("Median")}, {"GFLOP/s"}, {"GB/s"}, {tr("Verdict")}}, VerdictColumn)),
-      m_views(new QTabBar), m_stale(new StatusLabel(Qt::AlignRight)), m_viewPages(new QStackedLayout),
+      m_views(makeTabBar("benchViews", tr("Plot"),
+                         {tr("Distribution"), tr("Scaling"), tr("Roofline"), tr("Steps"), tr("Notes")})),
+      m_stale(new StatusLabel(Qt::AlignRight)), m_viewPages(new QStackedLayout),
       m_chart(new Chart(Qt::Horizontal | Qt::Vertical)), m_absence(new EmptyState({}, {}, {})),
       m_steps(new RowsTable(tr("Time of each step"),
                             {{tr("Step")}, {tr("Kernel")}, {tr("Median"), true}, {tr("Share"), true}}, 1)),
@@ -85,9 +86,6 @@ BenchPanel::BenchPanel(BenchController& controller, DeviceSelection& devices)
 {
     setAccessibleName(tr("Bench"));
     m_start->setObjectName("benchStart");
-    m_message->setObjectName("benchMessage");
-    m_message->setTextFormat(Qt::PlainText);
-    m_message->setWordWrap(true);
     m_message->setMinimumWidth(1);
     auto* bar = new QHBoxLayout;
     bar->setContentsMargins(6, 4, 6, 4);
@@ -96,7 +94,6 @@ BenchPanel::BenchPanel(BenchController& controller, DeviceSelection& devices)
     bar->addWidget(m_controls, 1);
     bar->addWidget(makeMoreButton());
     stackParts(this, {{bar}, {m_pages, 1}, {m_message}});
-    m_message->setContentsMargins(8, 2, 8, 2);
     m_message->hide();
     m_pages->addWidget(m_empty);
     m_pages->addWidget(makeResults());
@@ -117,12 +114,6 @@ QWidget* BenchPanel::makeResults()
     m_table->setObjectName("benchTable");
     m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     m_table->horizontalHeader()->setMaximumSectionSize(260);
-    m_views->setObjectName("benchViews");
-    m_views->setAccessibleName(tr("Plot"));
-    m_views->setExpanding(false);
-    m_views->setDrawBase(false);
-    for (const QString& name : {tr("Distribution"), tr("Scaling"), tr("Roofline"), tr("Steps"), tr("Notes")})
-        m_views->addTab(name);
     m_stale->setObjectName("benchStale");
     m_notes->setAccessibleName(tr("Notes"));
     m_notes->setReadOnly(true);
@@ -178,17 +169,16 @@ void BenchPanel::save(const QString& path, Render render)
 {
     if (!m_shown)
         return;
-    m_saving.start(
-        [this, path, render, result = m_shown, inputs = m_controller.context().inputFiles()](const std::stop_token&) {
-            const std::string file = path.toStdString();
-            const Result<> written =
-                inputs.checkOutputs({file}).and_then([&] { return writeFile(file, render(result->bench)); });
-            return [this, path, written] {
-                showMessage(written ? tr("Saved %1.").arg(QFileInfo(path).fileName())
-                                    : QString::fromStdString(written.error().message),
-                            written ? Colour::Muted : Colour::Error);
-            };
-        });
+    m_saving.start([this, path, render, result = m_shown,
+                    inputs = m_controller.context().inputFiles()](const std::stop_token&) {
+        const std::string file = path.toStdString();
+        const Result<> written = inputs.checkOutputs({file}).and_then([&] { return writeFile(file, render(*result)); });
+        return [this, path, written] {
+            showMessage(written ? tr("Saved %1.").arg(QFileInfo(path).fileName())
+                                : QString::fromStdString(written.error().message),
+                        written ? Colour::Muted : Colour::Error);
+        };
+    });
 }
 
 void BenchPanel::start(BenchRequest::Roofline roofline)
@@ -223,7 +213,7 @@ void BenchPanel::showResult()
     showMessage({});
     if (!m_shown)
         return m_table->setRows(0, {});
-    const BenchReport& bench = m_shown->bench;
+    const BenchReport& bench = *m_shown;
     const Diagnostics notes = notesOf(bench);
     m_notes->setHtml(notesAsHtml(notes));
     // First, since this makes Qt forget that the tabs need laying out.
@@ -244,9 +234,9 @@ void BenchPanel::showResult()
 
 void BenchPanel::fillTable()
 {
-    const std::vector<BenchEntry>& entries = m_shown->bench.entries;
+    const std::vector<BenchEntry>& entries = m_shown->entries;
     m_table->setRows(entries.size(), [result = m_shown](int row, int column) {
-        return benchCell(result->bench, result->bench.entries[row], column);
+        return benchCell(*result, result->entries[row], column);
     });
     m_table->setColumnHidden(
         GflopsColumn, std::ranges::none_of(entries, [](const BenchEntry& one) { return one.flops.has_value(); }));
@@ -258,7 +248,7 @@ void BenchPanel::fillTable()
 
 const BenchEntry& BenchPanel::currentEntry() const
 {
-    const std::vector<BenchEntry>& entries = m_shown->bench.entries;
+    const std::vector<BenchEntry>& entries = m_shown->entries;
     return entries[std::clamp(m_table->currentIndex().row(), 0, int(entries.size()) - 1)];
 }
 
@@ -266,7 +256,7 @@ void BenchPanel::showView()
 {
     if (!m_shown)
         return;
-    const BenchReport& bench = m_shown->bench;
+    const BenchReport& bench = *m_shown;
     const auto view = View(m_views->currentIndex());
     const auto say = [this](const std::string& text) { showMessage(QString::fromStdString(text)); };
     say({});
@@ -329,12 +319,12 @@ void BenchPanel::showMessage(const QString& text, Colour tint)
 
 void BenchPanel::showStale()
 {
-    const bool isStale = m_shown && !m_shown->isCurrent();
+    const bool isStale = m_shown && !m_controller.context().isCurrent(m_shown->fingerprint);
     for (QWidget* results : std::initializer_list<QWidget*>{m_table, m_chart, m_steps})
         setFaded(*results, isStale || m_controller.isBusy());
     m_stale->setMessage(m_controller.isBusy() ? tr("Timing…")
-                        : isStale          ? tr("Stale: press Ctrl+M to bench again")
-                                           : QString(),
+                        : isStale             ? tr("Stale: press Ctrl+M to bench again")
+                                              : QString(),
                         m_controller.isBusy() ? Colour::Muted : Colour::Warning);
 }
 

@@ -27,7 +27,7 @@ HistoryKeeper::HistoryKeeper(WorkbenchContext& context) : QObject(&context), m_c
     m_worker.setMaxThreadCount(1);
     // Live and the scrubber would bury the runs that were asked for.
     connect(&context, &WorkbenchContext::answered, this, [this](const JobAnswerPointer& answer) {
-        if (answer->job.kind == Job::Kind::Run && answer->job.isCommand)
+        if (answer->job.kind == ExperimentJob::Kind::Run && answer->job.isCommand)
             if (std::optional<HistoryEntry> entry = entryOfRun(*answer->report, answer->input.request))
                 add(answer->job.experiment, {std::move(*entry)});
     });

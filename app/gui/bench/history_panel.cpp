@@ -3,13 +3,13 @@
 #include "base/text.h"
 #include "gui/bench/diff_text.h"
 #include "gui/editor/editor_area.h"
+#include "gui/shell/workbench_context.h"
 #include "gui/theme/empty_state.h"
 #include "gui/theme/theme.h"
 #include "gui/views/status_label.h"
 #include "gui/widgets/pages.h"
 #include "gui/widgets/rows_table.h"
 #include "gui/widgets/undo_keys.h"
-#include "gui/shell/workbench_context.h"
 #include "workflows/bench/wording.h"
 
 #include <QBoxLayout>

@@ -3,13 +3,9 @@
 #include "gui/course/course.h"
 #include "gui/course/lesson_pane.h"
 #include "gui/course/tutor.h"
-#include "gui/shell/dock_layout.h"
-#include "gui/shell/menus.h"
 #include "gui/shell/outcome_presenter.h"
-#include "gui/shell/workbench_context.h"
 
 #include <QDockWidget>
-#include <QMainWindow>
 #include <QMenuBar>
 
 namespace clyde {
@@ -20,7 +16,7 @@ void showWithLessons(const WindowParts& parts, Course& course, QDockWidget* dock
 {
     const auto follow = [parts, &course, dock, usualWidth = std::make_shared<int>()] {
         QMainWindow& window = parts.window;
-        auto* launch = window.findChild<QDockWidget*>("launch");
+        auto* launch = static_cast<QDockWidget*>(parts.panels.launch->parentWidget());
         if (course.work().has_value() != dock->isHidden())
             return;
         if (course.work()) {
@@ -38,23 +34,24 @@ void showWithLessons(const WindowParts& parts, Course& course, QDockWidget* dock
 
 } // namespace
 
-void addCourse(const WindowParts& parts)
+Course& addCourse(const WindowParts& parts, Debugger& debugger)
 {
     auto* course = new Course(parts.editors, parts.context);
-    auto* tutor = new Tutor(parts, *course);
+    auto* tutor = new Tutor(parts, *course, debugger);
     // The goals tell of wrong values, and every lesson asks for a look at the data.
     QObject::connect(course, &Course::lessonChanged, &parts.presenter, [course, &presenter = parts.presenter] {
         presenter.setQuietAboutChecks(course->work().has_value());
     });
     QObject::connect(course, &Course::lessonOpened, course, [parts] {
-        for (const char* dock : {"launch", "data"})
-            parts.docks.reveal(parts.window.findChild<QDockWidget*>(dock)->widget());
+        parts.docks.reveal(parts.panels.launch);
+        parts.docks.reveal(parts.panels.dataPage);
     });
     auto* menu = new QMenu(QObject::tr("&Learn"), parts.window.menuBar());
     parts.window.menuBar()->insertMenu(parts.menus.help->menuAction(), menu);
     auto* pane = new LessonPane(parts.context, *course, *tutor, LessonCommands(*menu, *course, *tutor));
     showWithLessons(parts, *course,
                     parts.docks.add("lesson", QObject::tr("Lesson"), pane, DockLayout::Place::Left, false));
+    return *course;
 }
 
 } // namespace clyde

@@ -4,7 +4,10 @@
 
 namespace clyde {
 
+class Course;
+class Debugger;
+
 /// Gives the window the course, and lecturers' own lessons.
-void addCourse(const WindowParts& parts);
+Course& addCourse(const WindowParts& parts, Debugger& debugger);
 
 } // namespace clyde

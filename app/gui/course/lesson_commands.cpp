@@ -25,10 +25,7 @@ LessonCommands::LessonCommands(QMenu& menu, Course& course, Tutor& tutor)
 {
     const auto add = [&](const char* name, const QString& iconName, const char* text, const char* keys,
                          const auto& act) {
-        QAction* action = makeCommand(&menu, name, iconName, QMenu::tr(text), QKeySequence(keys));
-        QObject::connect(action, &QAction::triggered, &course, act);
-        menu.addAction(action);
-        return action;
+        return ActionGroup{&menu}.add({name, iconName, QMenu::tr(text), QKeySequence(keys)}, &course, act);
     };
     resume = add("resumeCourse", "lesson", "Take the &Course", "", [&course] { course.resume(); });
     QMenu* lessons = menu.addMenu(QMenu::tr("&Lessons"));

@@ -1,23 +1,14 @@
 #include "gui/course/tutor.h"
 
-#include "engine/engine.h"
 #include "gui/course/course.h"
 #include "gui/debugger/debugger.h"
 #include "gui/editor/editor_area.h"
 #include "gui/editor/notice_bar.h"
 #include "gui/views/data_panel.h"
-#include "gui/shell/dock_layout.h"
-#include "gui/shell/workbench_context.h"
 #include "teaching/budgets.h"
-
-#include <QDockWidget>
-#include <QMainWindow>
 
 namespace clyde {
 namespace {
-
-constexpr auto judgingKind = "goals";
-constexpr auto drawingKind = "diagram";
 
 /// Whether a goal limits sectors or bank conflicts, which come of how a whole group's accesses fall.
 bool concernsAccessPattern(const Goal& goal, const ExperimentContext& context)
@@ -32,7 +23,8 @@ bool concernsAccessPattern(const Goal& goal, const ExperimentContext& context)
 
 } // namespace
 
-Tutor::Tutor(const WindowParts& parts, Course& course) : QObject(&course), m_parts(parts), m_course(course)
+Tutor::Tutor(const WindowParts& parts, Course& course, Debugger& debugger)
+    : QObject(&course), m_parts(parts), m_course(course), m_debugger(debugger)
 {
     connect(&course, &Course::lessonChanged, this, &Tutor::startLesson);
     connect(&parts.editors, &EditorArea::textChanged, this, &Tutor::noteEdit);
@@ -43,8 +35,6 @@ Tutor::Tutor(const WindowParts& parts, Course& course) : QObject(&course), m_par
             abandon();
     });
 }
-
-Tutor::~Tutor() = default;
 
 void Tutor::startLesson()
 {
@@ -64,31 +54,29 @@ void Tutor::noteEdit(const Document* document)
 
 void Tutor::abandon()
 {
-    if (m_engine) {
-        m_engine->cancel(drawingKind);
-        m_engine->cancel(judgingKind);
-    }
+    m_drawing.cancel();
+    m_judging.cancel();
     m_repeated.reset();
     setPhase(m_verdict.path.empty() ? Phase::Untried : Phase::Stale);
 }
 
 void Tutor::takeAnswer(const JobAnswerPointer& answer)
 {
-    if (!m_course.work() || answer->job.kind != Job::Kind::Run || !answer->job.isCommand)
+    if (!m_course.work() || answer->job.kind != ExperimentJob::Kind::Run || !answer->job.isCommand)
         return;
     if (const std::optional<Evidence> repeated = std::exchange(m_repeated, std::nullopt)) {
-        if (auto* data = m_parts.window.findChild<DataPanel*>(); repeated->mismatch) {
-            data->showBuffer(repeated->mismatch->buffer);
-            data->showView(DataPanel::View::Diff);
-            m_parts.docks.reveal(data->parentWidget());
+        if (repeated->mismatch) {
+            m_parts.panels.data->showBuffer(repeated->mismatch->buffer);
+            m_parts.panels.data->showView(DataPanel::View::Diff);
+            m_parts.docks.reveal(m_parts.panels.dataPage);
         }
         return;
     }
     std::optional<Request> request = m_parts.context.request();
     if (!request || answer->report->status == Status::Stopped || !m_parts.context.isCurrent(*answer))
         return;
-    if (!m_engine)
-        m_engine = std::make_unique<Engine>();
+    m_drawing.cancel();
+    m_judging.cancel();
     request->timeout = defaultGoalTimeout;
     if (answer->report->plan && m_course.work()->lesson().diagram == Lesson::Diagram::Trace)
         drawWiring(*request, *answer->report->plan);
@@ -98,8 +86,11 @@ void Tutor::takeAnswer(const JobAnswerPointer& answer)
 void Tutor::judge(const Request& request)
 {
     const auto work = [work = *m_course.work(), request](Session& session) { return work.judge(session, request); };
-    m_engine->submit(judgingKind, work, this, [this](Verdict verdict) {
-        m_verdict = std::move(verdict);
+    Engine& engine = m_parts.context.engines().side;
+    m_judging = engine.submit({JobInfo::Role::Background}, work, this, [this](std::optional<Verdict> verdict) {
+        if (!verdict)
+            return;
+        m_verdict = std::move(*verdict);
         if (m_verdict.status == Status::Ok)
             m_course.notePass();
         setPhase(Phase::Judged);
@@ -116,8 +107,9 @@ void Tutor::drawWiring(const Request& request, const Plan& plan)
         const TracePointer trace = clyde::traceItem(session, request, query).trace;
         return trace ? std::make_shared<const Wiring>(wiringOf(*trace)) : nullptr;
     };
-    m_engine->submit(drawingKind, work, this, [this](std::shared_ptr<const Wiring> wiring) {
-        m_wiring = std::move(wiring);
+    Engine& engine = m_parts.context.engines().side;
+    m_drawing = engine.submit({JobInfo::Role::Background}, work, this, [this](const auto& wiring) {
+        m_wiring = wiring.value_or(m_wiring);
         emit wiringChanged();
     });
 }
@@ -163,7 +155,7 @@ void Tutor::showCause(const Goal& goal)
     if (evidence.item) {
         traceItem(evidence.item->launch.value_or(0), evidence.item->item);
         if (concernsAccessPattern(goal, m_parts.context))
-            m_parts.docks.reveal(m_parts.window.findChild<QDockWidget*>("traceMemory")->widget());
+            emit m_debugger.memoryAsked();
     } else if (goal.kind == Goal::Kind::Clean) {
         m_parts.context.check();
     } else {
@@ -175,14 +167,13 @@ void Tutor::showCause(const Goal& goal)
 void Tutor::traceMismatch(const Goal& goal)
 {
     if (setUpTrial(goal.evidence->trial))
-        m_parts.context.findChild<Debugger*>()->askOrigin(*goal.evidence->mismatch);
+        m_debugger.askOrigin(*goal.evidence->mismatch);
 }
 
 void Tutor::traceItem(std::uint64_t launch, const Id3& item)
 {
-    auto* debugger = m_parts.context.findChild<Debugger*>();
-    debugger->pick(launch, item);
-    emit debugger->traceAsked();
+    m_debugger.pick(launch, item);
+    emit m_debugger.traceAsked();
 }
 
 } // namespace clyde

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "gui/course/wiring.h"
-#include "gui/shell/job.h"
 #include "gui/shell/window_parts.h"
 #include "teaching/goals.h"
 
@@ -10,18 +9,17 @@
 namespace clyde {
 
 class Course;
-class Document;
+class Debugger;
 
 /// After each run of a lesson it judges the goals and traces for the diagram, and it leads from a failed goal to
-/// its cause. It has an engine of its own, so that Run never waits for it.
+/// its cause. That is work for the side engine, so Run never waits for it.
 class Tutor : public QObject {
     Q_OBJECT
 
 public:
     enum class Phase { Untried, Judging, Judged, Stale };
 
-    Tutor(const WindowParts& parts, Course& course);
-    ~Tutor() override;
+    Tutor(const WindowParts& parts, Course& course, Debugger& debugger);
 
     Phase phase() const { return m_phase; }
     /// Until the first run, its goals are all untried.
@@ -54,7 +52,9 @@ private:
 
     WindowParts m_parts;
     Course& m_course;
-    std::unique_ptr<Engine> m_engine;
+    Debugger& m_debugger;
+    Job m_judging;
+    Job m_drawing;
     Phase m_phase = Phase::Untried;
     Verdict m_verdict;
     std::shared_ptr<const Wiring> m_wiring;

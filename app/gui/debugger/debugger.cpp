@@ -1,10 +1,8 @@
 #include "gui/debugger/debugger.h"
 
-#include "engine/engine.h"
 #include "gui/debugger/breakpoints.h"
 #include "gui/debugger/wording.h"
 #include "gui/editor/editor_area.h"
-#include "gui/models/experiment_context.h"
 #include "gui/widgets/released_later.h"
 #include "plan/launches.h"
 
@@ -16,7 +14,6 @@
 namespace clyde {
 namespace {
 
-constexpr auto traceJobKind = "trace";
 /// Each link may hold a trace of its own.
 constexpr std::size_t mostLinks = 16;
 
@@ -83,10 +80,11 @@ const LineProfile* Recording::find(const std::string& file, int line) const
     return found == lines.end() || placeOf(*found) != wanted || found->executions == 0 ? nullptr : &*found;
 }
 
-Debugger::Debugger(ExperimentContext& context, EditorArea& editors, Engine& engine, SubjectSource subject,
-                   QObject* parent)
-    : QObject(parent), m_context(context), m_editors(editors), m_engine(engine), m_subject(std::move(subject))
+Debugger::Debugger(WorkbenchContext& context, EditorArea& editors)
+    : QObject(&context), m_context(context), m_editors(editors)
 {
+    connect(&context, &WorkbenchContext::requestChanged, this, &Debugger::checkStale);
+    connect(&context, &WorkbenchContext::stopAsked, this, &Debugger::stop);
 }
 
 void Debugger::start()
@@ -121,7 +119,7 @@ void Debugger::askForItem()
             traced.cursor = startOf(*traced.trace, traced.cursor, before, breakpoints);
         return traced;
     };
-    ask(question, [this](const Answer& answer) { show(answer.recording, answer.traced.cursor); });
+    ask(question, [this](const Answer& answer) { show(answer.recording, answer.cursor); });
 }
 
 void Debugger::askOrigin(ElementQuery query)
@@ -136,7 +134,7 @@ void Debugger::askOrigin(ElementQuery query)
             if (wasStale)
                 m_notes.push_back({.severity = Severity::Warning,
                                    .message = "the output was stale; this is the value that the present text gives"});
-            addLink({*answer.traced.provenance, answer.recording}, 0);
+            addLink({*answer.provenance, answer.recording}, 0);
         });
     emit originAsked();
 }
@@ -162,7 +160,7 @@ void Debugger::follow(const RecordingPointer& recording, std::uint32_t read, std
                 return addLink({*found, found->trace ? recording : nullptr}, linksKept);
             ask([=](Session& session, const Request& request) { return traceRead(session, request, trace, read); },
                 [=, this](const Answer& answer) {
-                    addLink({*answer.traced.provenance, answer.recording}, linksKept);
+                    addLink({*answer.provenance, answer.recording}, linksKept);
                 });
         };
     });
@@ -188,54 +186,50 @@ void Debugger::chooseLink(std::size_t index)
 
 void Debugger::ask(const Question& question, const std::function<void(const Answer&)>& take)
 {
-    const std::optional<TraceSubject> subject = m_subject();
     abandonWork();
     m_isOpen = true;
-    m_isBusy = subject.has_value();
     m_experiment = m_context.experimentPath();
     m_notes.clear();
-    if (!subject) {
-        m_notes.push_back({.message = "there is no device to trace on yet"});
-        emit stateChanged();
-        return;
-    }
-    const auto work = [question, request = subject->request](Session& session) {
+    const auto work = [question](Session& session, const Request& request) {
         Answer answer{question(session, request)};
-        answer.recording = recordingOf(answer.traced);
+        answer.recording = recordingOf(answer);
         return answer;
     };
-    m_engine.submit(traceJobKind, work, this, [this, take, isCurrent = subject->isCurrent](const Answer& answer) {
-        const Report& report = answer.traced.report;
-        m_isBusy = false;
-        // The compiler's warnings are in Problems already.
-        std::ranges::copy_if(report.diagnostics, std::back_inserter(m_notes), [](const Diagnostic& found) {
-            return found.origin == Origin::Run || found.severity == Severity::Error;
+    m_job =
+        m_context.submit(tr("Tracing"), work, this, [this, take](const std::optional<Fingerprinted<Answer>>& answer) {
+            if (!answer)
+                return;
+            // The compiler's warnings are in Problems already.
+            std::ranges::copy_if(answer->report.diagnostics, std::back_inserter(m_notes), [](const Diagnostic& found) {
+                return found.origin == Origin::Run || found.severity == Severity::Error;
+            });
+            if (answer->report.status == Status::Ok) {
+                if (m_isStale)
+                    forget();
+                m_report = std::make_shared<const Report>(answer->report);
+                m_fingerprint = answer->fingerprint;
+                m_isStale = !m_context.isCurrent(m_fingerprint);
+                take(*answer);
+            }
+            emit stateChanged();
         });
-        if (report.status == Status::Ok) {
-            if (m_isStale)
-                forget();
-            m_report = std::make_shared<const Report>(report);
-            m_isCurrent = isCurrent;
-            m_isStale = !isCurrent(m_report);
-            take(answer);
-        }
-        emit stateChanged();
-    });
+    if (!isBusy())
+        m_notes.push_back({.message = "there is no device to trace on yet"});
     emit stateChanged();
 }
 
 void Debugger::abandonWork()
 {
     m_following.cancel();
-    if (!std::exchange(m_isBusy, false))
+    if (!isBusy())
         return;
-    m_engine.cancel(traceJobKind);
+    m_job.cancel();
     emit stateChanged();
 }
 
 void Debugger::stop()
 {
-    if (m_isBusy)
+    if (isBusy())
         m_notes = {{.severity = Severity::Note, .message = "the trace was stopped"}};
     abandonWork();
 }
@@ -267,7 +261,7 @@ void Debugger::checkStale()
         m_watched.clear();
         if (m_isOpen)
             end();
-    } else if (m_report && m_isStale == m_isCurrent(m_report)) {
+    } else if (m_report && m_isStale == m_context.isCurrent(m_fingerprint)) {
         m_isStale = !m_isStale;
         emit stateChanged();
     }

@@ -2,22 +2,11 @@
 
 #include "gui/debugger/frame_state.h"
 #include "gui/models/background_job.h"
+#include "gui/shell/workbench_context.h"
 #include "trace/traffic.h"
 #include "workflows/trace.h"
 
-#include <QObject>
-
 namespace clyde {
-
-class EditorArea;
-class Engine;
-class ExperimentContext;
-
-/// The active experiment as it is now, and a way to tell later whether a report made from it still holds.
-struct TraceSubject {
-    Request request;
-    std::function<bool(const ReportPointer&)> isCurrent;
-};
 
 /// A trace with its figures for each line.
 struct Recording {
@@ -42,9 +31,7 @@ class Debugger : public QObject {
     Q_OBJECT
 
 public:
-    using SubjectSource = std::function<std::optional<TraceSubject>()>;
-
-    Debugger(ExperimentContext& context, EditorArea& editors, Engine& engine, SubjectSource subject, QObject* parent);
+    Debugger(WorkbenchContext& context, EditorArea& editors);
 
     ExperimentContext& context() const { return m_context; }
     EditorArea& editors() const { return m_editors; }
@@ -59,11 +46,7 @@ public:
     /// Follows a read of the chosen link, in place of the links after it.
     void followRead(std::uint32_t read);
     void chooseLink(std::size_t index);
-    /// Ends the work under way, and keeps what is on show.
-    void stop();
     void end();
-    /// To be called when the experiment may have changed.
-    void checkStale();
 
     void moveTo(Cursor cursor);
     void step(Stride stride, Direction direction);
@@ -78,7 +61,7 @@ public:
 
     /// From the first question until end().
     bool isOpen() const { return m_isOpen; }
-    bool isBusy() const { return m_isBusy; }
+    bool isBusy() const { return m_job.isPending(); }
     bool isStale() const { return m_isStale; }
     bool canStep() const { return m_recording && !m_isStale; }
     /// Those of the last question: why it failed, what it cost, or what to doubt in its answer.
@@ -107,10 +90,10 @@ signals:
     void chainChanged();
     void traceAsked();
     void originAsked();
+    void memoryAsked();
 
 private:
-    struct Answer {
-        TraceReport traced;
+    struct Answer : TraceReport {
         RecordingPointer recording;
     };
     using Question = std::function<TraceReport(Session&, const Request&)>;
@@ -120,14 +103,15 @@ private:
     void follow(const RecordingPointer& recording, std::uint32_t read, std::size_t linksKept);
     void addLink(OriginLink link, std::size_t linksKept);
     void show(const RecordingPointer& recording, Cursor cursor);
+    void stop();
+    void checkStale();
     void forget();
     void abandonWork();
 
-    ExperimentContext& m_context;
+    WorkbenchContext& m_context;
     EditorArea& m_editors;
-    Engine& m_engine;
-    SubjectSource m_subject;
-    std::function<bool(const ReportPointer&)> m_isCurrent;
+    Job m_job;
+    Fingerprint m_fingerprint; ///< of the report
     std::string m_experiment;
     ReportPointer m_report;
     Diagnostics m_notes;
@@ -142,7 +126,6 @@ private:
     BackgroundJob m_reading;
     BackgroundJob m_following;
     bool m_isOpen = false;
-    bool m_isBusy = false;
     bool m_isStale = false;
 };
 

@@ -8,25 +8,13 @@
 #include "gui/debugger/trace_commands.h"
 #include "gui/debugger/trace_page.h"
 #include "gui/debugger/variables_panel.h"
-#include "gui/views/data_panel.h"
-#include "gui/shell/dock_layout.h"
-#include "gui/shell/menus.h"
 #include "gui/shell/outcome_presenter.h"
-#include "gui/shell/run_tool_bar.h"
-#include "gui/shell/workbench_context.h"
+#include "gui/views/data_panel.h"
 
-#include <QAction>
 #include <QLayout>
-#include <QMainWindow>
 
 namespace clyde {
 namespace {
-
-std::optional<TraceSubject> traceSubjectOf(WorkbenchContext& context)
-{
-    const std::optional<Request> request = context.request();
-    return request ? std::optional(TraceSubject{*request, context.currencyTest()}) : std::nullopt;
-}
 
 void addDebuggerDocks(Debugger& debugger, DockLayout& docks)
 {
@@ -55,6 +43,7 @@ void addDebuggerDocks(Debugger& debugger, DockLayout& docks)
         for (const TracePage* page : {variables, memory, staysOnMemory ? memory : items})
             docks.reveal(page);
     });
+    QObject::connect(&debugger, &Debugger::memoryAsked, memory, [=, &docks] { docks.reveal(memory); });
     QObject::connect(&debugger, &Debugger::originAsked, origin, [=, &docks] {
         docks.reveal(variables);
         docks.reveal(origin);
@@ -71,37 +60,30 @@ void addDebuggerDocks(Debugger& debugger, DockLayout& docks)
 void addDebuggerCommands(const WindowParts& parts, Debugger& debugger)
 {
     const auto* commands = new TraceCommands(debugger, *parts.menus.trace);
-    parts.toolBar.insertAction(parts.toolBar.findChild<QAction*>("live"), commands->trace());
+    parts.workflowButtons.add(needExperiment(commands->trace(), parts.context));
     QWidget* centre = parts.window.centralWidget();
-    QObject::connect(&debugger, &Debugger::stateChanged, centre, [centre, commands, &debugger] {
-        auto* bar = centre->findChild<StepBar*>({}, Qt::FindDirectChildrenOnly);
-        if (!bar)
-            centre->layout()->addWidget(bar = new StepBar(debugger, *commands));
-        bar->setVisible(debugger.isOpen());
-    });
+    QObject::connect(&debugger, &Debugger::stateChanged, centre,
+                     [centre, commands, &debugger, bar = QPointer<StepBar>()]() mutable {
+                         if (!bar)
+                             centre->layout()->addWidget(bar = new StepBar(debugger, *commands));
+                         bar->setVisible(debugger.isOpen());
+                     });
 }
 
 } // namespace
 
-void addDebugger(const WindowParts& parts)
+Debugger& addDebugger(const WindowParts& parts)
 {
-    WorkbenchContext& context = parts.context;
-    // Owned by the context, so that it outlives the docks and not the engine.
-    auto* debugger = new Debugger(
-        context, parts.editors, parts.engine, [&context] { return traceSubjectOf(context); }, &context);
-    QObject::connect(&context, &WorkbenchContext::requestChanged, debugger, &Debugger::checkStale);
-    QObject::connect(&context, &WorkbenchContext::stopAsked, debugger, &Debugger::stop);
-    QObject::connect(debugger, &Debugger::stateChanged, &context,
-                     [&context, debugger] { context.setLongWork(QObject::tr("Tracing"), debugger->isBusy()); });
-
+    auto* debugger = new Debugger(parts.context, parts.editors);
     const auto askOrigin = [debugger](const std::string& buffer, std::uint64_t index,
                                       std::optional<std::size_t> column) {
         debugger->askOrigin({buffer, index, column});
     };
     QObject::connect(&parts.presenter, &OutcomePresenter::originAsked, debugger, askOrigin);
-    QObject::connect(parts.window.findChild<DataPanel*>(), &DataPanel::originAsked, debugger, askOrigin);
+    QObject::connect(parts.panels.data, &DataPanel::originAsked, debugger, askOrigin);
     addDebuggerDocks(*debugger, parts.docks);
     addDebuggerCommands(parts, *debugger);
+    return *debugger;
 }
 
 } // namespace clyde

@@ -4,7 +4,9 @@
 
 namespace clyde {
 
+class Debugger;
+
 /// Gives the window a debugger, and docks for it that stay empty and closed until it is used.
-void addDebugger(const WindowParts& parts);
+Debugger& addDebugger(const WindowParts& parts);
 
 } // namespace clyde

@@ -186,8 +186,8 @@ void GroupView::refresh()
     m_title->setText(tr("Group %1").arg(toQt(state->trace->launch.describe(state->trace->group))));
     m_reading.start([this, state, path = m_debugger.watched()](const std::stop_token&) {
         const GroupTrace& trace = *state->trace;
-        const auto survey = std::make_shared<const Survey>(
-            path.empty() ? surveyBranches(trace, state->cursor()) : surveyVariable(trace, state->cursor(), path));
+        const auto survey = std::make_shared<const Survey>(path.empty() ? surveyBranches(trace, state->cursor())
+                                                                        : surveyVariable(trace, state->cursor(), path));
         return [this, state, survey, path] {
             m_grid->setContents(contentsOf(state->trace, survey, path));
             m_grid->setCurrent(state->cursor().item);

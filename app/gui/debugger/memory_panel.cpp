@@ -6,15 +6,14 @@
 #include "gui/debugger/local_view.h"
 #include "gui/debugger/wording.h"
 #include "gui/theme/theme.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/pages.h"
 #include "gui/widgets/rows_table.h"
 
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
-#include <QLabel>
 #include <QStackedWidget>
-#include <QTabBar>
 #include <QToolButton>
 
 #include <algorithm>
@@ -73,7 +72,8 @@ RowsTable::Cell figureOf(const Recording& recording, int row, int column)
 } // namespace
 
 MemoryPanel::MemoryPanel(Debugger& debugger)
-    : m_debugger(debugger), m_tabs(new QTabBar), m_previous(makeButton("first", tr("Previous barrier"))),
+    : m_debugger(debugger), m_tabs(makeTabBar("memoryTabs", tr("View of memory"))),
+      m_previous(makeButton("first", tr("Previous barrier"))),
       m_play(makeButton("play", tr("Play from barrier to barrier"))), m_next(makeButton("last", tr("Next barrier"))),
       m_phase(new QLabel), m_line(new QComboBox), m_thisPhase(new QCheckBox(tr("This phase only"))),
       m_map(new AccessMap), m_cost(new QLabel), m_local(new LocalView(debugger)),
@@ -93,10 +93,6 @@ MemoryPanel::MemoryPanel(Debugger& debugger)
         m_tabs->addTab(title);
         pages->addWidget(page);
     }
-    m_tabs->setObjectName("memoryTabs");
-    m_tabs->setAccessibleName(tr("View of memory"));
-    m_tabs->setExpanding(false);
-    m_tabs->setDrawBase(false);
     m_phase->setObjectName("memoryPhase");
     m_phase->setToolTip(tr("A phase is what the group does between two barriers."));
     m_phase->setContentsMargins(0, 0, 6, 0);

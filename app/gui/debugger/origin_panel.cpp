@@ -3,12 +3,12 @@
 #include "gui/debugger/debugger.h"
 #include "gui/debugger/wording.h"
 #include "gui/theme/theme.h"
+#include "gui/widgets/controls.h"
+#include "gui/widgets/pages.h"
 #include "gui/widgets/rows_table.h"
 
 #include <QBoxLayout>
-#include <QLabel>
 #include <QPushButton>
-#include <QTabBar>
 
 namespace clyde {
 namespace {
@@ -17,10 +17,7 @@ enum ReadColumn { TargetColumn, ValueColumn, LineColumn, FollowColumn };
 
 QLabel* makeWrappedLabel(const char* name)
 {
-    auto* label = new QLabel;
-    label->setObjectName(name);
-    label->setTextFormat(Qt::PlainText);
-    label->setWordWrap(true);
+    QLabel* label = makeLabel(name);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     label->setMinimumWidth(60);
     return label;
@@ -29,15 +26,12 @@ QLabel* makeWrappedLabel(const char* name)
 } // namespace
 
 OriginPanel::OriginPanel(Debugger& debugger)
-    : m_debugger(debugger), m_chain(new QTabBar), m_answer(makeWrappedLabel("originAnswer")),
-      m_code(makeWrappedLabel("originCode")), m_end(makeWrappedLabel("originEnd")), m_show(new QPushButton),
+    : m_debugger(debugger), m_chain(makeTabBar("originChain", tr("Values followed so far"))),
+      m_answer(makeWrappedLabel("originAnswer")), m_code(makeWrappedLabel("originCode")),
+      m_end(makeWrappedLabel("originEnd")), m_show(new QPushButton),
       m_reads(new RowsTable(tr("What it read before, newest first"),
                             {{tr("It had read")}, {tr("Value")}, {tr("Line")}, {}}, ValueColumn))
 {
-    m_chain->setObjectName("originChain");
-    m_chain->setAccessibleName(tr("Values followed so far"));
-    m_chain->setExpanding(false);
-    m_chain->setDrawBase(false);
     m_chain->setElideMode(Qt::ElideNone);
     m_reads->setObjectName("originReads");
     m_code->setFont(monospaceFont());
@@ -55,11 +49,7 @@ OriginPanel::OriginPanel(Debugger& debugger)
     auto* body = new QHBoxLayout;
     body->addLayout(answer, 1);
     body->addWidget(m_reads, 1);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(4);
-    layout->addWidget(m_chain);
-    layout->addLayout(body, 1);
+    stackParts(this, {{m_chain}, {body, 1}})->setSpacing(4);
 
     connect(m_chain, &QTabBar::currentChanged, this, [this](int index) { m_debugger.chooseLink(index); });
     connect(m_show, &QPushButton::clicked, this, [this] {

@@ -5,7 +5,6 @@
 #include "gui/debugger/trace_layer.h"
 #include "gui/editor/code_editor.h"
 #include "gui/editor/editor_area.h"
-#include "gui/models/experiment_context.h"
 #include "gui/widgets/commands.h"
 
 #include <QAction>
@@ -13,28 +12,19 @@
 
 namespace clyde {
 
-TraceCommands::TraceCommands(Debugger& debugger, QMenu& menu)
-    : QObject(&debugger), m_debugger(debugger), m_menu(menu),
-      m_trace(add("trace", "trace", tr("&Trace"), Qt::CTRL | Qt::Key_T, [&debugger] { debugger.start(); })),
-      m_end(
-          add("endTrace", "close", tr("&End Trace"), Qt::CTRL | Qt::SHIFT | Qt::Key_T, [&debugger] { debugger.end(); }))
+TraceCommands::TraceCommands(Debugger& debugger, QMenu& menu) : QObject(&debugger), m_debugger(debugger), m_menu(menu)
 {
-    m_trace->setToolTip(tr("Step through a work-item, forwards and backwards (Ctrl+T)"));
+    const ActionGroup group{&menu};
+    m_trace = group.add(
+        {"trace", "trace", tr("&Trace"), Qt::CTRL | Qt::Key_T, tr("Step through a work-item, forwards and backwards")},
+        this, [&debugger] { debugger.start(); });
+    m_end = group.add({"endTrace", "close", tr("&End Trace"), Qt::CTRL | Qt::SHIFT | Qt::Key_T}, this,
+                      [&debugger] { debugger.end(); });
     addMoves();
     addBreakpointsAndHeat();
     connect(&debugger, &Debugger::stateChanged, this, &TraceCommands::enable);
     connect(&debugger, &Debugger::recordingChanged, this, &TraceCommands::enable);
-    connect(&debugger.context(), &ExperimentContext::preparedChanged, this, &TraceCommands::enable);
     enable();
-}
-
-QAction* TraceCommands::add(const QString& name, const QString& iconName, const QString& text, const QKeySequence& keys,
-                            const std::function<void()>& work)
-{
-    QAction* action = makeCommand(&m_menu, name, iconName, text, keys);
-    m_menu.addAction(action);
-    connect(action, &QAction::triggered, this, work);
-    return action;
 }
 
 void TraceCommands::addMoves()
@@ -56,11 +46,11 @@ void TraceCommands::addMoves()
         for (const Move& move : moves) {
             const QString name = QString(move.name) + (forwards ? "" : "-back");
             const QKeyCombination withControl(move.keys.keyboardModifiers() | Qt::ControlModifier, move.keys.key());
-            QAction* action =
-                add(name, name, tr(forwards ? move.forwards : move.backwards), forwards ? move.keys : withControl,
-                    [this, stride = move.stride, direction] {
-                        stride ? m_debugger.step(*stride, direction) : m_debugger.runToBreakpoint(direction);
-                    });
+            QAction* action = ActionGroup{&m_menu}.add(
+                {name, name, tr(forwards ? move.forwards : move.backwards), forwards ? move.keys : withControl}, this,
+                [this, stride = move.stride, direction] {
+                    stride ? m_debugger.step(*stride, direction) : m_debugger.runToBreakpoint(direction);
+                });
             m_moves.insert(forwards ? m_moves.size() : 0, action);
         }
     }
@@ -70,12 +60,13 @@ void TraceCommands::addBreakpointsAndHeat()
 {
     EditorArea& editors = m_debugger.editors();
     m_menu.addSeparator();
-    add("toggleBreakpoint", {}, tr("Toggle Break&point"), Qt::Key_F9, [&editors] {
+    const ActionGroup group{&m_menu};
+    group.add({"toggleBreakpoint", {}, tr("Toggle Break&point"), Qt::Key_F9}, this, [&editors] {
         if (CodeEditor* editor = editors.current() ? editors.current()->editor() : nullptr)
             toggleBreakpoint(*editor, editor->lineAt(editor->caret()));
     });
-    add("clearBreakpoints", {}, tr("C&lear Breakpoints"), Qt::CTRL | Qt::SHIFT | Qt::Key_F9,
-        [&editors] { clearBreakpoints(editors); });
+    group.add({"clearBreakpoints", {}, tr("C&lear Breakpoints"), Qt::CTRL | Qt::SHIFT | Qt::Key_F9}, this,
+              [&editors] { clearBreakpoints(editors); });
     m_menu.addSeparator();
     QAction* heat = m_menu.addAction(tr("&Heat Gutter"));
     heat->setCheckable(true);
@@ -86,7 +77,6 @@ void TraceCommands::addBreakpointsAndHeat()
 
 void TraceCommands::enable()
 {
-    m_trace->setEnabled(!m_debugger.context().experimentPath().empty());
     m_end->setEnabled(m_debugger.isOpen());
     for (QAction* move : m_moves)
         move->setEnabled(m_debugger.canStep());

@@ -1,9 +1,6 @@
 #pragma once
 
-#include <QKeySequence>
 #include <QObject>
-
-#include <functional>
 
 class QAction;
 class QMenu;
@@ -26,8 +23,6 @@ public:
     const QList<QAction*>& moves() const { return m_moves; }
 
 private:
-    QAction* add(const QString& name, const QString& iconName, const QString& text, const QKeySequence& keys,
-                 const std::function<void()>& work);
     void addMoves();
     void addBreakpointsAndHeat();
     void enable();

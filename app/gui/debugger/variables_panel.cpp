@@ -141,7 +141,8 @@ void VariablesPanel::showVariables()
     if (!m_frameState)
         return;
     addAccesses();
-    addValues(*m_variables->invisibleRootItem(), {}, m_frameState->variables, m_before ? &m_before->variables : nullptr);
+    addValues(*m_variables->invisibleRootItem(), {}, m_frameState->variables,
+              m_before ? &m_before->variables : nullptr);
     for (QTreeWidgetItemIterator row(m_variables); *row && !current.isEmpty(); ++row)
         if (keyOfRow(**row) == current)
             m_variables->setCurrentItem(*row);

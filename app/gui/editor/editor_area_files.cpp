@@ -237,8 +237,8 @@ void EditorArea::tellOfRecovery(const QString& failure)
         m_recoveryWarning = tr("Unsaved text would not survive a crash: no copy can be kept in %1 (%2).")
                                 .arg(Recovery::folder(), failure);
         m_notice->tell(Severity::Warning, m_recoveryWarning);
-    } else if (m_notice->text() == m_recoveryWarning) {
-        m_notice->hide();
+    } else {
+        m_notice->withdraw(m_recoveryWarning);
     }
 }
 

@@ -74,6 +74,12 @@ void NoticeBar::tell(const Error& error)
     tell(Severity::Error, text.left(1).toUpper() + text.mid(1));
 }
 
+void NoticeBar::withdraw(const QString& told)
+{
+    if (text() == told)
+        hide();
+}
+
 void NoticeBar::takeKeyboard()
 {
     if (!isAncestorOf(QApplication::focusWidget()))

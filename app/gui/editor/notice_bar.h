@@ -28,6 +28,8 @@ public:
 
     void tell(Severity severity, const QString& text, const std::vector<Choice>& choices = {});
     void tell(const Error& error);
+    /// Hides the bar if this is still what it says.
+    void withdraw(const QString& told);
     /// Empty while hidden.
     QString text() const;
     /// Moves the keyboard to the first choice. It goes back after a choice, or after Escape, which dismisses the bar.

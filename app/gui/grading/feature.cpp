@@ -2,20 +2,13 @@
 
 #include "gui/editor/editor_area.h"
 #include "gui/grading/grade_dialog.h"
-#include "gui/theme/icons.h"
 #include "gui/shell/device_selection.h"
-#include "gui/shell/menus.h"
-#include "gui/shell/workbench_context.h"
-
-#include <QMainWindow>
-#include <QMenu>
 
 namespace clyde {
 
 void addGrading(const WindowParts& parts)
 {
-    const auto show = [parts] {
-        auto* dialog = parts.window.findChild<GradeDialog*>();
+    const auto show = [parts, dialog = QPointer<GradeDialog>()]() mutable {
         if (!dialog) {
             const auto basis = [parts] {
                 return Request{.unsaved = parts.context.request().value_or(Request()).unsaved,
@@ -33,8 +26,8 @@ void addGrading(const WindowParts& parts)
         dialog->activateWindow();
     };
     parts.menus.run->addSeparator();
-    parts.menus.run->addAction(icon("tick"), QMenu::tr("&Grade Submissions…"), &parts.window, show)
-        ->setObjectName("gradeSubmissions");
+    ActionGroup{parts.menus.run}.add({"gradeSubmissions", "tick", QMenu::tr("&Grade Submissions…")}, &parts.window,
+                                     show);
 }
 
 } // namespace clyde

@@ -5,6 +5,7 @@
 #include "gui/theme/theme.h"
 #include "gui/widgets/canvas.h"
 #include "gui/widgets/commands.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/path_field.h"
 #include "gui/widgets/released_later.h"
 #include "plan/input_files.h"
@@ -16,10 +17,8 @@
 #include <QFormLayout>
 #include <QHeaderView>
 #include <QKeyEvent>
-#include <QLabel>
 #include <QLineEdit>
 #include <QPlainTextEdit>
-#include <QProgressBar>
 #include <QPushButton>
 #include <QSpinBox>
 #include <QSplitter>
@@ -33,7 +32,6 @@ enum GradeColumn { NameColumn, ResultColumn, GoalsColumn, WhyColumn };
 
 constexpr int longestTimeoutSeconds = 3600;
 constexpr int longestStatus = 400;
-constexpr int progressSteps = 1000;
 
 QString resultOf(Status status)
 {
@@ -104,18 +102,14 @@ GradeDialog::GradeDialog(std::function<Request()> basis, QWidget* parent)
       m_empty(new EmptyState("tick", tr("No marks yet"),
                              tr("Choose an experiment and a folder of .cl files, then press Grade. Each file takes the "
                                 "place of the experiment's first source."))),
-      m_table(new QTreeWidget), m_feedback(new QPlainTextEdit), m_status(new QLabel), m_progress(new QProgressBar)
+      m_table(new QTreeWidget), m_feedback(new QPlainTextEdit), m_status(makeLabel("gradeStatus")),
+      m_progress(new ProgressBar(tr("Grading progress")))
 {
     setWindowTitle(tr("Grade Submissions"));
     auto* layout = new QVBoxLayout(this);
     layout->addLayout(makeForm());
     m_pages->addWidget(m_empty);
     m_pages->addWidget(makeResults());
-    m_status->setObjectName("gradeStatus");
-    m_status->setTextFormat(Qt::PlainText);
-    m_status->setWordWrap(true);
-    m_progress->setAccessibleName(tr("Grading progress"));
-    m_progress->setTextVisible(false);
 
     auto* buttons = new QDialogButtonBox;
     m_open = buttons->addButton(tr("&Open in Editor"), QDialogButtonBox::ActionRole);
@@ -142,11 +136,6 @@ GradeDialog::GradeDialog(std::function<Request()> basis, QWidget* parent)
     connect(buttons, &QDialogButtonBox::rejected, this, &QDialog::reject);
     connect(this, &QDialog::rejected, &m_engine, &Engine::stop);
     connect(&m_engine, &Engine::progressed, this, &GradeDialog::showProgress);
-    // A job that is stopped before it begins gives no answer.
-    connect(&m_engine, &Engine::busyChanged, this, [this](bool busy) {
-        if (!busy && m_isGrading)
-            showGrades({Status::Stopped});
-    });
 }
 
 QLayout* GradeDialog::makeForm()
@@ -232,7 +221,7 @@ QWidget* GradeDialog::makeResults()
 
 void GradeDialog::startOrStop()
 {
-    if (m_isGrading)
+    if (m_grading.isPending())
         return m_engine.stop();
     Request request = m_basis();
     request.files = {m_exercise->path()};
@@ -251,9 +240,10 @@ void GradeDialog::startOrStop()
             marks.second << QString::fromStdString(marks.first.nameOf(verdict));
         return marks;
     };
-    m_engine.submit("grade", grade, this, [this](Marks marks) { showGrades(std::move(marks.first), marks.second); });
+    m_grading = m_engine.submit({JobInfo::Role::Command}, grade, this, [this](std::optional<Marks> marks) {
+        marks ? showGrades(std::move(marks->first), marks->second) : showGrades({Status::Stopped});
+    });
     setTextColour(m_status, Colour::Text);
-    m_isGrading = true;
     m_empty->setContent("tick", tr("Grading…"), tr("You can go on working meanwhile."));
     m_pages->setCurrentWidget(m_empty);
     showProgress({}, -1);
@@ -262,7 +252,6 @@ void GradeDialog::startOrStop()
 
 void GradeDialog::showGrades(Grades grades, const QStringList& names)
 {
-    m_isGrading = false;
     m_table->clear();
     m_grades = releasedLater(std::make_shared<const Grades>(std::move(grades)));
     QList<QTreeWidgetItem*> rows;
@@ -300,11 +289,10 @@ void GradeDialog::showFeedback()
 
 void GradeDialog::showProgress(const QString& activity, double fraction)
 {
-    if (!m_isGrading)
+    if (!m_grading.isPending())
         return;
     m_status->setText(activity);
-    m_progress->setRange(0, fraction < 0 ? 0 : progressSteps);
-    m_progress->setValue(int(fraction * progressSteps));
+    m_progress->setFraction(fraction);
 }
 
 void GradeDialog::askWhereToSave()
@@ -316,11 +304,11 @@ void GradeDialog::askWhereToSave()
 
 void GradeDialog::updateButtons()
 {
-    m_grade->setText(m_isGrading ? tr("Sto&p") : tr("&Grade"));
-    m_grade->setEnabled(m_isGrading || (!m_exercise->path().empty() && !m_submissions->path().empty()));
-    m_save->setEnabled(!m_isGrading && !m_grades->verdicts.empty());
-    m_open->setEnabled(!m_isGrading && currentVerdict());
-    m_progress->setVisible(m_isGrading);
+    m_grade->setText(m_grading.isPending() ? tr("Sto&p") : tr("&Grade"));
+    m_grade->setEnabled(m_grading.isPending() || (!m_exercise->path().empty() && !m_submissions->path().empty()));
+    m_save->setEnabled(!m_grading.isPending() && !m_grades->verdicts.empty());
+    m_open->setEnabled(!m_grading.isPending() && currentVerdict());
+    m_progress->setVisible(m_grading.isPending());
 }
 
 const Verdict* GradeDialog::currentVerdict() const

@@ -9,7 +9,6 @@
 class QCheckBox;
 class QLabel;
 class QPlainTextEdit;
-class QProgressBar;
 class QPushButton;
 class QSpinBox;
 class QStackedWidget;
@@ -19,6 +18,7 @@ namespace clyde {
 
 class EmptyState;
 class PathField;
+class ProgressBar;
 
 /// Grades a folder of kernels, and shows each one's marks and feedback. It has an engine of its own, so the workbench
 /// stays usable meanwhile.
@@ -53,9 +53,9 @@ private:
 
     std::function<Request()> m_basis;
     Engine m_engine;
+    Job m_grading;
     std::shared_ptr<const Grades> m_grades = std::make_shared<const Grades>();
     BackgroundJob m_saving;
-    bool m_isGrading = false;
     PathField* m_exercise;
     PathField* m_submissions;
     QSpinBox* m_timeout;
@@ -65,7 +65,7 @@ private:
     QTreeWidget* m_table;
     QPlainTextEdit* m_feedback;
     QLabel* m_status;
-    QProgressBar* m_progress;
+    ProgressBar* m_progress;
     QPushButton* m_grade = nullptr;
     QPushButton* m_open = nullptr;
     QPushButton* m_save = nullptr;

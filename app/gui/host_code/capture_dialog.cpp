@@ -111,9 +111,11 @@ CaptureDialog::CaptureDialog(QWidget* parent) : QDialog(parent), m_outcome(new N
     auto* refresh = new QTimer(this);
     refresh->setInterval(200);
     connect(refresh, &QTimer::timeout, this, &CaptureDialog::showPrinted);
-    connect(&m_engine, &Engine::busyChanged, refresh,
-            [refresh](bool busy) { busy ? refresh->start() : refresh->stop(); });
-    connect(buttons, &QDialogButtonBox::accepted, this, [this] { m_isBusy ? stop() : start(); });
+    connect(&m_engine, &Engine::changed, this, [this, refresh] {
+        m_engine.isBusy() ? refresh->start() : refresh->stop();
+        m_start->setText(m_engine.isBusy() ? tr("&Stop") : tr("&Start"));
+    });
+    connect(buttons, &QDialogButtonBox::accepted, this, [this] { m_engine.isBusy() ? stop() : start(); });
     connect(buttons, &QDialogButtonBox::rejected, this, &CaptureDialog::reject);
     connect(m_open, &QPushButton::clicked, this, &CaptureDialog::openCurrent);
 }
@@ -195,7 +197,6 @@ Result<CaptureRequest> CaptureDialog::readForm() const
 void CaptureDialog::start()
 {
     const auto refuse = [this](const Error& error) {
-        setBusy(false);
         m_outcome->tell(Severity::Error, tr("Not started: %1.").arg(QString::fromStdString(error.message)));
     };
     const Result<CaptureRequest> request = readForm();
@@ -206,7 +207,6 @@ void CaptureDialog::start()
     settings.setValue("capture/workingFolder", QString::fromStdString(request->workingFolder));
     settings.setValue("capture/folder", QString::fromStdString(request->folder));
 
-    setBusy(true);
     m_wasStopped = false;
     m_list->clear();
     m_output->clear();
@@ -216,9 +216,10 @@ void CaptureDialog::start()
     m_printed = std::make_shared<Printed>();
     const ProgramStreams streams{[printed = m_printed](std::string_view text) { printed->add(text); }, true};
     m_engine.submit(
-        "record", [request, streams](Session& session) { return recordProgram(session.control(), *request, streams); },
-        this,
-        [this, request, refuse](const Result<ProgramRecording>& recording) {
+        {JobInfo::Role::Command},
+        [request, streams](Session& session) { return recordProgram(session.control(), *request, streams); }, this,
+        [this, request, refuse](const auto& answer) {
+            const Result<ProgramRecording> recording = answer.value_or(fail("it was stopped"));
             showPrinted();
             recording ? convert(*request, *recording) : refuse(recording.error());
         });
@@ -228,13 +229,13 @@ void CaptureDialog::convert(const CaptureRequest& request, const ProgramRecordin
 {
     m_outcome->tell(Severity::Note, tr("The program has ended. Writing experiments…"));
     m_engine.submit(
-        "convert", [request, recording](Session& session) { return writeExperiments(session, request, recording); },
-        this, [this, exitCode = recording.exitCode](const Capture& capture) { present(capture, exitCode); });
+        {JobInfo::Role::Command},
+        [request, recording](Session& session) { return writeExperiments(session, request, recording); }, this,
+        [this, exitCode = recording.exitCode](const auto& capture) { present(capture.value_or(Capture()), exitCode); });
 }
 
 void CaptureDialog::present(const Capture& capture, int exitCode)
 {
-    setBusy(false);
     QString text =
         QString::fromStdString(capture.summary()) +
         (m_wasStopped ? tr(" The program was stopped.") : tr(" The program's exit code was %1.").arg(exitCode));
@@ -250,12 +251,6 @@ void CaptureDialog::present(const Capture& capture, int exitCode)
     m_tabs->setCurrentWidget(m_list);
     m_list->setCurrentItem(m_list->topLevelItem(0));
     m_list->setFocus();
-}
-
-void CaptureDialog::setBusy(bool busy)
-{
-    m_isBusy = busy;
-    m_start->setText(busy ? tr("&Stop") : tr("&Start"));
 }
 
 void CaptureDialog::showPrinted()
@@ -286,17 +281,11 @@ void CaptureDialog::stop()
 {
     m_wasStopped = true;
     m_engine.stop();
-    // A job that had not begun is dropped, and never answers.
-    if (!m_engine.isBusy()) {
-        setBusy(false);
-        m_outcome->hide();
-    }
 }
 
 void CaptureDialog::reject()
 {
-    if (m_isBusy)
-        stop();
+    stop();
     QDialog::reject();
 }
 

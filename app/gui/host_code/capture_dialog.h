@@ -41,14 +41,12 @@ private:
     void stop();
     void convert(const CaptureRequest& request, const ProgramRecording& recording);
     void present(const Capture& capture, int exitCode);
-    void setBusy(bool busy);
     void showPrinted();
     void openCurrent();
 
     struct Printed;
     std::shared_ptr<Printed> m_printed;
-    Engine m_engine;
-    bool m_isBusy = false;
+    Engine m_engine; ///< its own, since a program may run for hours
     bool m_wasStopped = false;
 
     QLineEdit* m_command = nullptr;

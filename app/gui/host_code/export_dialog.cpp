@@ -1,6 +1,7 @@
 #include "gui/host_code/export_dialog.h"
 
 #include "gui/editor/notice_bar.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/pages.h"
 #include "gui/widgets/path_field.h"
 
@@ -9,23 +10,21 @@
 #include <QComboBox>
 #include <QDialogButtonBox>
 #include <QFormLayout>
-#include <QLabel>
 #include <QPushButton>
 
 namespace clyde {
 
-ExportDialog::ExportDialog(Request request, const std::string& experimentPath, HostLanguage language, QWidget* parent)
-    : QDialog(parent), m_request(std::move(request)), m_experimentPath(experimentPath), m_language(new QComboBox),
-      m_folder(new PathField(tr("Folder for the program"))), m_outcome(new NoticeBar)
+ExportDialog::ExportDialog(Request request, const std::string& experimentPath, HostLanguage language, Engine& engine,
+                           QWidget* parent)
+    : QDialog(parent), m_request(std::move(request)), m_experimentPath(experimentPath), m_engine(engine),
+      m_language(new QComboBox), m_folder(new PathField(tr("Folder for the program"))), m_outcome(new NoticeBar)
 {
     setWindowTitle(tr("Export Host Program"));
     setAttribute(Qt::WA_DeleteOnClose);
     m_request.timeout = std::chrono::minutes(2);
-    auto* introduction =
-        new QLabel(tr("Writes a program that runs %1 on the same data, and applies its checks, without Clyde.")
-                       .arg(QString::fromStdString(fileNameOf(experimentPath))));
-    introduction->setTextFormat(Qt::PlainText);
-    introduction->setWordWrap(true);
+    QLabel* introduction = makeLabel();
+    introduction->setText(tr("Writes a program that runs %1 on the same data, and applies its checks, without Clyde.")
+                              .arg(QString::fromStdString(fileNameOf(experimentPath))));
     m_language->addItems({tr("C++, with OpenCL-CLHPP and CMake"), tr("Python, with PyOpenCL")});
     m_language->setCurrentIndex(static_cast<int>(language));
     m_language->setAccessibleName(tr("Host language"));
@@ -80,23 +79,23 @@ void ExportDialog::save(bool overwrite)
             CLYDE_TRY(saveHostProgram(files, folder, {request.files, request.overrides, request.unsaved}));
         return endangered;
     };
-    m_engine.submit(
-        "export", job, this, [this, command = commandToRun(language(), folder)](const Result<std::string>& endangered) {
-            const QString text = QString::fromStdString(command);
-            if (!endangered)
-                m_outcome->tell(Severity::Error,
-                                tr("Not exported: %1").arg(QString::fromStdString(endangered.error().message)));
-            else if (endangered->empty())
-                m_outcome->tell(Severity::Note, tr("Exported. To run it:\n%1").arg(text),
-                                {{tr("Copy Command"), [text] { QApplication::clipboard()->setText(text); }}});
-            else
-                m_outcome->tell(Severity::Warning,
-                                tr("%1 holds work that would be lost, so nothing was written.")
-                                    .arg(QString::fromStdString(*endangered)),
-                                {{tr("Overwrite"), [this] { save(true); }}});
-            orderTabs(*this);
-            resize(width(), std::max(height(), heightForWidth(width())));
-        });
+    m_engine.submit({}, job, this, [this, command = commandToRun(language(), folder)](const auto& answer) {
+        const Result<std::string> endangered = answer.value_or(fail("it was stopped"));
+        const QString text = QString::fromStdString(command);
+        if (!endangered)
+            m_outcome->tell(Severity::Error,
+                            tr("Not exported: %1").arg(QString::fromStdString(endangered.error().message)));
+        else if (endangered->empty())
+            m_outcome->tell(Severity::Note, tr("Exported. To run it:\n%1").arg(text),
+                            {{tr("Copy Command"), [text] { QApplication::clipboard()->setText(text); }}});
+        else
+            m_outcome->tell(Severity::Warning,
+                            tr("%1 holds work that would be lost, so nothing was written.")
+                                .arg(QString::fromStdString(*endangered)),
+                            {{tr("Overwrite"), [this] { save(true); }}});
+        orderTabs(*this);
+        resize(width(), std::max(height(), heightForWidth(width())));
+    });
 }
 
 } // namespace clyde

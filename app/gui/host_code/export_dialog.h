@@ -17,7 +17,8 @@ class ExportDialog : public QDialog {
     Q_OBJECT
 
 public:
-    ExportDialog(Request request, const std::string& experimentPath, HostLanguage language, QWidget* parent);
+    ExportDialog(Request request, const std::string& experimentPath, HostLanguage language, Engine& engine,
+                 QWidget* parent);
 
 private:
     HostLanguage language() const;
@@ -26,7 +27,7 @@ private:
 
     Request m_request;
     std::string m_experimentPath;
-    Engine m_engine;
+    Engine& m_engine;
     QComboBox* m_language;
     PathField* m_folder;
     NoticeBar* m_outcome;

@@ -1,18 +1,16 @@
 #include "gui/host_code/host_code_pane.h"
 
-#include "engine/engine.h"
 #include "gui/editor/code_editor.h"
 #include "gui/editor/highlighting.h"
 #include "gui/theme/empty_state.h"
 #include "gui/theme/icons.h"
 #include "gui/theme/theme.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/pages.h"
 
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QLabel>
 #include <QStackedWidget>
-#include <QTabBar>
 #include <QToolButton>
 
 namespace clyde {
@@ -36,23 +34,16 @@ bool isHostText(const HostFile& file)
 
 } // namespace
 
-HostCodePane::HostCodePane(RequestSource request) : m_request(std::move(request))
+HostCodePane::HostCodePane(WorkbenchContext& context) : BackgroundPane(context, pauseBeforeGenerating)
 {
-    setMinimumHeight(80);
-    m_pause.setSingleShot(true);
-    connect(&m_pause, &QTimer::timeout, this, &HostCodePane::start);
+    connect(&context, &WorkbenchContext::requestChanged, this, &HostCodePane::refresh);
+    connect(&context, &WorkbenchContext::textChanged, this, &HostCodePane::refresh);
+    connect(&context, &WorkbenchContext::activeChanged, this, &HostCodePane::reset);
 }
 
 void HostCodePane::makeWidgets()
 {
-    m_engine = new Engine(this);
-    emit engineMade(m_engine);
-    m_languages = new QTabBar;
-    m_languages->setAccessibleName(tr("Host language"));
-    m_languages->setDrawBase(false);
-    m_languages->setExpanding(false);
-    m_languages->addTab(tr("C++"));
-    m_languages->addTab(tr("Python"));
+    m_languages = makeTabBar("", tr("Host language"), {tr("C++"), tr("Python")});
     m_fileChoice = new QComboBox;
     m_fileChoice->setAccessibleName(tr("File of the host program"));
     m_fileChoice->setMinimumContentsLength(16);
@@ -61,11 +52,7 @@ void HostCodePane::makeWidgets()
     save->setText(tr("Export…"));
     save->setIcon(icon("export"));
     save->setToolButtonStyle(Qt::ToolButtonTextBesideIcon);
-    m_notice = new QLabel;
-    m_notice->setObjectName("hostCodeNotice");
-    m_notice->setTextFormat(Qt::PlainText);
-    m_notice->setWordWrap(true);
-    m_notice->setContentsMargins(8, 4, 8, 4);
+    m_notice = makeLabel("hostCodeNotice", {8, 4, 8, 4});
     m_notice->hide();
     setTextColour(m_notice, Colour::Warning);
     m_text = new CodeEditor;
@@ -87,7 +74,7 @@ void HostCodePane::makeWidgets()
 
     connect(m_languages, &QTabBar::currentChanged, this, [this] {
         reset();
-        start();
+        startIfDue();
     });
     connect(m_fileChoice, &QComboBox::activated, this, &HostCodePane::showFile);
     connect(save, &QToolButton::clicked, this, &HostCodePane::exportAsked);
@@ -99,44 +86,19 @@ HostLanguage HostCodePane::language() const
     return m_languages && m_languages->currentIndex() == 1 ? HostLanguage::Python : HostLanguage::Cpp;
 }
 
-void HostCodePane::paintEvent(QPaintEvent*)
-{
-    // A dock behind another tab counts as shown, so only painting tells that it has come into view.
-    if (m_isOld && !m_pause.isActive())
-        m_pause.start(0);
-}
-
-void HostCodePane::refresh()
-{
-    m_isOld = true;
-    m_pause.start(pauseBeforeGenerating);
-}
-
 void HostCodePane::reset()
 {
     refresh();
-    if (m_engine)
+    if (hasWidgets())
         showNothing(tr("Writing the host code…"), {});
 }
 
-void HostCodePane::start()
+void HostCodePane::start(std::optional<Request> request)
 {
-    m_pause.stop();
-    if (visibleRegion().isEmpty() || !std::exchange(m_isOld, false))
-        return;
-    if (!m_engine)
-        makeWidgets();
-    std::optional<Request> request = m_request();
     if (!request)
         return showNothing(tr("No experiment"), tr("Open a kernel to see the C++ or Python that would run it."));
-    request->timeout = std::chrono::minutes(2);
-    m_engine->submit(
-        "hostCode",
-        [request, language = language()](Session& session) { return hostFilesFor(session, *request, language); }, this,
-        [this, asked = language()](Result<std::vector<HostFile>> files) {
-            if (!m_isOld && asked == language())
-                present(std::move(files));
-        });
+    submit([request, language = language()](Session& session) { return hostFilesFor(session, *request, language); },
+           [this](Result<std::vector<HostFile>> files) { present(std::move(files)); });
 }
 
 void HostCodePane::showNothing(const QString& title, const QString& hint)

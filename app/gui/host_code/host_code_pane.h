@@ -1,9 +1,7 @@
 #pragma once
 
 #include "gui/host_code/host_files.h"
-
-#include <QTimer>
-#include <QWidget>
+#include "gui/shell/background_pane.h"
 
 class QComboBox;
 class QLabel;
@@ -14,40 +12,29 @@ namespace clyde {
 
 class CodeEditor;
 class EmptyState;
-class Engine;
 
-/// The host program that Export would write. It works only while it is visible, on an engine of its own.
-class HostCodePane : public QWidget {
+/// The host program that Export would write.
+class HostCodePane : public BackgroundPane {
     Q_OBJECT
 
 public:
-    explicit HostCodePane(RequestSource request);
+    explicit HostCodePane(WorkbenchContext& context);
 
-    /// Call when the request may have changed.
-    void refresh();
-    /// As refresh(), for another experiment.
-    void reset();
     HostLanguage language() const;
 
 signals:
-    void engineMade(clyde::Engine* engine);
     void exportAsked();
 
-protected:
-    void paintEvent(QPaintEvent* event) override;
-
 private:
-    void makeWidgets();
-    void start();
+    void makeWidgets() override;
+    void start(std::optional<Request> request) override;
+    /// As refresh(), for another experiment or language.
+    void reset();
     void present(Result<std::vector<HostFile>> files);
     void showFile();
     void colourText();
     void showNothing(const QString& title, const QString& hint);
 
-    RequestSource m_request;
-    Engine* m_engine = nullptr;
-    QTimer m_pause;
-    bool m_isOld = true;
     std::vector<HostFile> m_files;
     std::string m_shownPath;
 

@@ -5,9 +5,6 @@
 
 namespace clyde {
 
-/// The active experiment as it is now, if there is one.
-using RequestSource = std::function<std::optional<Request>()>;
-
 /// Builds, plans and generates, so it is for an engine's thread. The error is the first that stands in the way.
 Result<std::vector<HostFile>> hostFilesFor(Session& session, const Request& request, HostLanguage language);
 

@@ -12,7 +12,6 @@
 namespace clyde {
 namespace {
 
-constexpr const char* allDevicesJob = "build on all devices";
 /// One driver that hangs must not hide the others' answers.
 constexpr std::chrono::seconds longestBuild(60);
 
@@ -49,13 +48,12 @@ AllDevicesDialog::AllDevicesDialog(Request request, Engine& engine, EditorArea& 
     m_devices->setAllColumnsShowFocus(true);
     m_devices->header()->setDefaultAlignment(Qt::AlignLeft | Qt::AlignVCenter);
     connect(m_devices, &QTreeWidget::currentItemChanged, this, &AllDevicesDialog::showDevice);
-    connect(this, &QDialog::rejected, &engine, [&engine] { engine.cancel(allDevicesJob); });
     showNothing("build", tr("Building…"), tr("Each device's compiler gets the program in turn."));
 
     request.timeout = longestBuild;
     engine.submit(
-        allDevicesJob, [request](Session& session) { return buildEverywhere(session, request); }, this,
-        [this](std::vector<Report> reports) { showReports(std::move(reports)); });
+        {}, [request](Session& session) { return buildEverywhere(session, request); }, this,
+        [this](std::optional<std::vector<Report>> reports) { reports ? showReports(std::move(*reports)) : reject(); });
 }
 
 void AllDevicesDialog::showReports(std::vector<Report> reports)

@@ -1,11 +1,11 @@
 #include "gui/panels/device_hosts_dialog.h"
 
 #include "gui/theme/theme.h"
+#include "gui/widgets/controls.h"
 
 #include <QAccessible>
 #include <QDialogButtonBox>
 #include <QGridLayout>
-#include <QLabel>
 #include <QLineEdit>
 #include <QListWidget>
 #include <QPushButton>
@@ -13,7 +13,8 @@
 namespace clyde {
 
 DeviceHostsDialog::DeviceHostsDialog(QWidget* parent)
-    : QDialog(parent), m_host(new QLineEdit), m_status(new QLabel), m_added(new QWidget), m_hosts(new QListWidget)
+    : QDialog(parent), m_host(new QLineEdit), m_status(makeLabel("hostStatus")), m_added(new QWidget),
+      m_hosts(new QListWidget)
 {
     setWindowTitle(tr("Add Remote Machine"));
     auto* prompt = new QLabel(tr("&Machine, as you would give it to ssh"));
@@ -21,9 +22,6 @@ DeviceHostsDialog::DeviceHostsDialog(QWidget* parent)
     m_host->setAccessibleName(tr("Machine"));
     m_host->setPlaceholderText(tr("user@host, or a name from ~/.ssh/config"));
     m_host->setMinimumWidth(72 * fontMetrics().averageCharWidth());
-    m_status->setObjectName("hostStatus");
-    m_status->setTextFormat(Qt::PlainText);
-    m_status->setWordWrap(true);
     m_status->setAlignment(Qt::AlignTop);
     m_status->setTextInteractionFlags(Qt::TextSelectableByMouse);
     say(tr("Clyde connects with your own ssh configuration and keys, and stores no secret. It puts a small runner in "

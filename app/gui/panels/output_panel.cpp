@@ -56,12 +56,7 @@ OutputPanel::OutputPanel(QWidget* parent)
     auto* footer = new QHBoxLayout;
     footer->addWidget(m_note, 1);
     footer->addWidget(m_copy);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_text);
-    layout->addWidget(m_empty, 1);
-    layout->addLayout(footer);
+    stackParts(this, {{m_text}, {m_empty, 1}, {footer}});
     updateNote();
 }
 

@@ -5,7 +5,6 @@
 #include "workflows/explain_log.h"
 
 #include <QPlainTextEdit>
-#include <QtConcurrentRun>
 
 namespace clyde {
 namespace {
@@ -34,23 +33,19 @@ PasteLogDialog::PasteLogDialog(Request request, EditorArea& editors, QPlainTextE
     m_log->setLineWrapMode(QPlainTextEdit::NoWrap);
     m_log->setTabChangesFocus(true);
     connect(m_log, &QPlainTextEdit::textChanged, this, &PasteLogDialog::explain);
-    connect(&m_explanation, &QFutureWatcherBase::finished, this, &PasteLogDialog::showExplanation);
     showNothing("paste", tr("No log yet"), tr("Press Ctrl+V to paste one above."));
 }
 
 void PasteLogDialog::explain()
 {
-    m_explanation.setFuture(QtConcurrent::run([log = m_log->toPlainText(), request = m_request] {
-        return std::make_shared<const Report>(explainLog(log.toStdString(), request));
-    }));
-}
-
-void PasteLogDialog::showExplanation()
-{
-    if (m_explanation.result()->diagnostics.empty())
-        showNothing("success", tr("No problems"), tr("This log holds no errors or warnings."));
-    else
-        showReport(m_explanation.result(), m_requestRevision);
+    m_explaining.start([this, log = m_log->toPlainText(), request = m_request](const std::stop_token&) {
+        return [this, report = std::make_shared<const Report>(explainLog(log.toStdString(), request))] {
+            if (report->diagnostics.empty())
+                showNothing("success", tr("No problems"), tr("This log holds no errors or warnings."));
+            else
+                showReport(report, m_requestRevision);
+        };
+    });
 }
 
 } // namespace clyde

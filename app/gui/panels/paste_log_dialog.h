@@ -1,9 +1,8 @@
 #pragma once
 
+#include "gui/models/background_job.h"
 #include "gui/panels/report_dialog.h"
 #include "workflows/run.h"
-
-#include <QFutureWatcher>
 
 class QPlainTextEdit;
 
@@ -21,12 +20,11 @@ public:
 private:
     PasteLogDialog(Request request, EditorArea& editors, QPlainTextEdit* log);
     void explain();
-    void showExplanation();
 
     Request m_request;
     std::uint64_t m_requestRevision;
     QPlainTextEdit* m_log;
-    QFutureWatcher<ReportPointer> m_explanation;
+    BackgroundJob m_explaining;
 };
 
 } // namespace clyde

@@ -3,19 +3,17 @@
 #include "gui/editor/editor_area.h"
 #include "gui/editor/presentation.h"
 #include "gui/theme/theme.h"
+#include "gui/widgets/controls.h"
 
 #include <QBoxLayout>
-#include <QLabel>
 #include <QPushButton>
 #include <QRegularExpression>
 #include <QScrollBar>
 
 namespace clyde {
 
-ProblemDetails::ProblemDetails(EditorArea* editors) : m_editors(editors), m_text(new QLabel), m_fixes(new QVBoxLayout)
+ProblemDetails::ProblemDetails(EditorArea* editors) : m_editors(editors), m_text(makeLabel()), m_fixes(new QVBoxLayout)
 {
-    m_text->setTextFormat(Qt::PlainText);
-    m_text->setWordWrap(true);
     m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
     m_fixes->setAlignment(Qt::AlignTop);
     auto* page = new QWidget;

@@ -6,6 +6,7 @@
 #include "gui/theme/empty_state.h"
 #include "gui/theme/icons.h"
 #include "gui/theme/spaced_cells.h"
+#include "gui/widgets/pages.h"
 
 #include <QAction>
 #include <QApplication>
@@ -62,11 +63,7 @@ ProblemsPanel::ProblemsPanel(EditorArea* editors, QWidget* parent)
     m_pages->addWidget(new EmptyState("success", tr("No problems"),
                                       tr("Errors and warnings appear here as you type, build and run.")));
     m_pages->addWidget(m_tree);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_pages, 1);
-    layout->addWidget(m_details);
+    stackParts(this, {{m_pages, 1}, {m_details}});
     setFocusProxy(m_tree);
 
     m_next->setShortcut(Qt::Key_F8);

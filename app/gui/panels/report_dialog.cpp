@@ -3,11 +3,11 @@
 #include "gui/editor/editor_area.h"
 #include "gui/panels/problems_model.h"
 #include "gui/theme/empty_state.h"
+#include "gui/widgets/controls.h"
 
 #include <QBoxLayout>
 #include <QDialogButtonBox>
 #include <QHeaderView>
-#include <QLabel>
 #include <QPushButton>
 #include <QStackedWidget>
 #include <QTreeView>
@@ -17,9 +17,8 @@ namespace {
 
 QLabel* makeParagraph(const QString& text)
 {
-    auto* label = new QLabel(text);
-    label->setTextFormat(Qt::PlainText);
-    label->setWordWrap(true);
+    QLabel* label = makeLabel();
+    label->setText(text);
     label->setAlignment(Qt::AlignTop);
     label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     return label;

@@ -76,14 +76,7 @@ TimingPanel::TimingPanel(QWidget* parent)
     top->setContentsMargins(8, 2, 4, 0);
     top->addWidget(m_summary, 1);
     top->addWidget(m_rows);
-    auto* layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(2);
-    layout->addLayout(top);
-    layout->addWidget(m_timeline);
-    layout->addWidget(m_table, 1);
-    layout->addWidget(m_leftOut);
-    layout->addWidget(m_empty, 1);
+    stackParts(this, {{top}, {m_timeline}, {m_table, 1}, {m_leftOut}, {m_empty, 1}})->setSpacing(2);
 
     connect(m_rows, &QComboBox::currentIndexChanged, this, &TimingPanel::updateTable);
     connect(m_timeline, &TimelineView::commandClicked, this, [this](int command) {

@@ -2,14 +2,14 @@
 
 #include "gui/panels/all_devices_dialog.h"
 #include "gui/panels/paste_log_dialog.h"
+#include "gui/shell/window_parts.h"
 #include "gui/theme/icons.h"
-#include "gui/shell/workbench_context.h"
 
 #include <QMenu>
 
 namespace clyde {
 
-void addBuildLogCommands(QMenu& menu, WorkbenchContext& context, Engine& engine, EditorArea& editors,
+void addBuildLogCommands(QMenu& menu, WorkbenchContext& context, EditorArea& editors,
                          const std::function<void()>& marked)
 {
     const auto present = [marked](ReportDialog* dialog) {
@@ -19,14 +19,11 @@ void addBuildLogCommands(QMenu& menu, WorkbenchContext& context, Engine& engine,
 
     QAction* everywhere = menu.addAction(icon("device"), QMenu::tr("Build on &All Devices…"), &context, [&, present] {
         if (const std::optional<Request> request = context.request())
-            present(new AllDevicesDialog(*request, engine, editors));
+            present(new AllDevicesDialog(*request, context.engines().side, editors));
     });
     everywhere->setObjectName("buildOnAllDevices");
     everywhere->setShortcut(Qt::CTRL | Qt::SHIFT | Qt::Key_B);
-    QObject::connect(&menu, &QMenu::aboutToShow, &context,
-                     [&context, everywhere] { everywhere->setEnabled(context.request().has_value()); });
-    QObject::connect(&context, &WorkbenchContext::requestChanged, everywhere,
-                     [everywhere] { everywhere->setEnabled(true); });
+    needExperiment(everywhere, context);
 
     menu.addAction(icon("paste"), QMenu::tr("Paste Build L&og…"), &context,
                    [&, present] { present(new PasteLogDialog(context.request().value_or(Request()), editors)); })

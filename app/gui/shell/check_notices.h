@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/editor/notice_bar.h"
-#include "gui/shell/job.h"
+#include "workspace/experiment_job.h"
 
 #include <QTimer>
 

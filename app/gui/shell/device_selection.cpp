@@ -1,6 +1,6 @@
 #include "gui/shell/device_selection.h"
 
-#include "engine/engine.h"
+#include "gui/shell/engines.h"
 #include "plan/device_choice.h"
 
 #include <QSettings>
@@ -33,16 +33,18 @@ std::string rememberedDeviceId()
 
 } // namespace
 
-DeviceSelection::DeviceSelection(Engine& engine, QObject* parent) : QObject(parent), m_engine(engine)
+DeviceSelection::DeviceSelection(Engines& engines) : m_engines(engines)
 {
     connect(this, &DeviceSelection::changed, this, &DeviceSelection::listChanged);
 }
 
 void DeviceSelection::refresh()
 {
-    m_engine.submit(
-        "devices", [again = isKnown()](Session& session) { return DeviceList(session.devices(again)); }, this,
-        [this](DeviceList list) {
+    if (isKnown())
+        forget({}, m_engines.side);
+    m_engines.device.submit(
+        {}, [again = isKnown()](Session& session) { return DeviceList(session.devices(again)); }, this,
+        [this](std::optional<DeviceList> list) {
             m_list = std::move(list);
             chooseRemembered();
         });
@@ -89,7 +91,7 @@ QStringList DeviceSelection::hosts()
 bool DeviceSelection::isConnecting(const QString& host) const
 {
     const auto found = m_remote.find(host.toStdString());
-    return found != m_remote.end() && found->second.isConnecting;
+    return found != m_remote.end() && found->second.connecting.isPending();
 }
 
 void DeviceSelection::addHost(const QString& host)
@@ -122,14 +124,18 @@ void DeviceSelection::removeHost(const QString& host)
 void DeviceSelection::ask(const std::string& host)
 {
     RemoteMachine& machine = m_remote.at(host);
-    if (std::exchange(machine.isConnecting, true))
+    if (machine.connecting.isPending())
         return;
     if (machine.engine == nullptr)
         machine.engine = new Engine(this);
-    forgetInWorkbench(host);
-    machine.engine->submit(
-        "devices", [host](Session& session) { return DeviceList(session.devicesOf(host, true)); }, this,
-        [this, host](DeviceList list) { takeRemoteList(host, std::move(list)); });
+    for (Engine* engine : {&m_engines.device, &m_engines.side})
+        forget(host, *engine);
+    machine.connecting = machine.engine->submit(
+        {}, [host](Session& session) { return DeviceList(session.devicesOf(host, true)); }, this,
+        [this, host](std::optional<DeviceList> list) {
+            if (list)
+                takeRemoteList(host, std::move(*list));
+        });
 }
 
 void DeviceSelection::takeRemoteList(const std::string& host, DeviceList list)
@@ -138,7 +144,6 @@ void DeviceSelection::takeRemoteList(const std::string& host, DeviceList list)
     const Result<DeviceInfo> best = chooseDevice(list, "");
     RemoteMachine& machine = m_remote.at(host);
     machine.list = std::move(list);
-    machine.isConnecting = false;
     const bool wasAskedFor = std::exchange(machine.isToBeChosen, false);
     const bool isRemembered = hosts().contains(name);
 
@@ -160,19 +165,21 @@ void DeviceSelection::takeRemoteList(const std::string& host, DeviceList list)
 void DeviceSelection::disconnectFrom(const std::string& host)
 {
     if (const auto machine = m_remote.extract(host)) {
-        machine.mapped().engine->cancel("devices");
+        machine.mapped().connecting.cancel();
         machine.mapped().engine->deleteLater();
     }
-    forgetInWorkbench(host);
+    for (Engine* engine : {&m_engines.device, &m_engines.side})
+        forget(host, *engine);
 }
 
-void DeviceSelection::forgetInWorkbench(const std::string& host)
+/// Makes a session ask that machine's drivers anew, and let go of its link.
+void DeviceSelection::forget(const std::string& host, Engine& engine)
 {
-    const auto forget = [host](Session& session) {
+    const auto work = [host](Session& session) {
         session.forget(host);
         return true;
     };
-    m_engine.submit(QString::fromStdString("forget " + host), forget, this, [](bool) {});
+    engine.submit({}, work, this, [](std::optional<bool>) {});
 }
 
 void DeviceSelection::chooseRemembered()
@@ -181,7 +188,7 @@ void DeviceSelection::chooseRemembered()
         return;
     const std::string remembered = rememberedDeviceId();
     const auto machine = m_remote.find(hostOf(remembered));
-    const bool isAwaited = machine != m_remote.end() && machine->second.isConnecting;
+    const bool isAwaited = machine != m_remote.end() && machine->second.connecting.isPending();
     if (const DeviceList all = list(); isAwaited || findDeviceById(all, remembered)) {
         m_currentId = remembered;
         emit changed();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/job.h"
 #include "plan/device_info.h"
 
 #include <QObject>
@@ -10,6 +11,7 @@
 namespace clyde {
 
 class Engine;
+class Engines;
 
 /// The devices of this machine and of the remote ones that were added, and the device in use. The machines and the
 /// choice are remembered between sessions. Only the machine of that device is connected to unasked.
@@ -17,7 +19,7 @@ class DeviceSelection : public QObject {
     Q_OBJECT
 
 public:
-    explicit DeviceSelection(Engine& engine, QObject* parent = nullptr);
+    explicit DeviceSelection(Engines& engines);
 
     /// Asks the drivers, or asks them again.
     void refresh();
@@ -53,17 +55,17 @@ private:
     struct RemoteMachine {
         Engine* engine = nullptr; ///< its own, so that a slow connection holds no work up; it keeps the link open
         DeviceList list;
-        bool isConnecting = false;
+        Job connecting;
         bool isToBeChosen = false;
     };
 
     void ask(const std::string& host);
     void takeRemoteList(const std::string& host, DeviceList list);
     void disconnectFrom(const std::string& host);
-    void forgetInWorkbench(const std::string& host);
+    void forget(const std::string& host, Engine& engine);
     void chooseRemembered();
 
-    Engine& m_engine;
+    Engines& m_engines;
     std::optional<DeviceList> m_list;
     std::map<std::string, RemoteMachine> m_remote;
     std::string m_currentId;

@@ -4,155 +4,71 @@
 #include "gui/editor/notice_bar.h"
 #include "plan/draft.h"
 #include "plan/experiment_paths.h"
-#include "workflows/run.h"
+#include "workspace/workspace.h"
 
 #include <QFile>
 #include <QScopedValueRollback>
 
 namespace clyde {
-namespace {
 
-bool isKernelFile(const std::string& path)
-{
-    const std::string extension = extensionOf(path);
-    return extension == ".cl" || extension == ".ocl" || extension == ".opencl";
-}
-
-bool isOnDisk(const std::string& path)
-{
-    return QFile::exists(QString::fromStdString(path));
-}
-
-} // namespace
-
-ExperimentTabs::ExperimentTabs(EditorArea& editors, QObject* parent) : QObject(parent), m_editors(editors)
+ExperimentTabs::ExperimentTabs(EditorArea& editors, Workspace& workspace) : m_editors(editors), m_workspace(workspace)
 {
     // Following may open and close tabs, which must not happen in the middle of a change of tabs.
     const auto followSoon = [this] {
         QMetaObject::invokeMethod(this, &ExperimentTabs::followTabs, Qt::QueuedConnection);
     };
     connect(&editors, &EditorArea::currentChanged, this, followSoon);
-    connect(&editors, &EditorArea::documentClosed, this, followSoon);
-    connect(&editors, &EditorArea::documentRenamed, this, followSoon);
-    connect(&editors, &EditorArea::documentRenamed, this, &ExperimentTabs::moveWithKernel);
-    connect(&editors, &EditorArea::documentRenamed, this, &ExperimentTabs::keepPathsTrue);
-    connect(&editors, &EditorArea::documentSaved, this, &ExperimentTabs::saveWithSource);
+    connect(&editors, &EditorArea::documentOpened, this, &ExperimentTabs::mirror);
+    connect(&editors, &EditorArea::modifiedChanged, this, &ExperimentTabs::mirror);
     connect(&editors, &EditorArea::textChanged, this, &ExperimentTabs::noteTextChange);
+    connect(&editors, &EditorArea::documentSaved, this, &ExperimentTabs::saveWithSource);
+    connect(&editors, &EditorArea::documentClosed, this, [this, followSoon](const Document* document) {
+        m_workspace.closeDocument(document->path());
+        followSoon();
+    });
+    connect(&editors, &EditorArea::documentRenamed, this, [this, followSoon](Document* document, const auto& oldPath) {
+        m_workspace.closeDocument(oldPath);
+        followSoon();
+        moveWithKernel(document, oldPath);
+        keepPathsTrue(document, oldPath);
+    });
+}
+
+void ExperimentTabs::mirror(const Document* document)
+{
+    m_workspace.setDocument(document->path(), {document->text(), document->isModified(), document->existsOnDisk()});
 }
 
 void ExperimentTabs::followTabs()
 {
     const std::string before = m_active;
-    dropUnused();
+    for (const std::string& path : m_workspace.closeUnused()) {
+        if (path == m_active)
+            m_active.clear();
+        emit closed(path);
+        if (Document* untouchedDraft = m_editors.find(path))
+            m_editors.discard(untouchedDraft);
+    }
     if (const Document* current = m_editors.current())
-        activate(experimentFor(current->path()), current->path());
+        activate(current->path());
     if (m_active != before)
         emit activeChanged();
 }
 
-const std::vector<std::string>& ExperimentTabs::sourcesOf(const std::string& path) const
+void ExperimentTabs::activate(const std::string& file)
 {
-    Sources& known = m_sources[path];
-    if (std::string text = textOf(path); text != known.text) {
-        known.paths = filesNamedBy(path, text).sources;
-        known.text = std::move(text);
-    }
-    return known.paths;
-}
-
-std::string ExperimentTabs::experimentFor(const std::string& file) const
-{
-    if (isExperimentFile(file))
-        return file;
-    if (!m_active.empty() && uses(m_active, file))
-        return m_active;
-    const std::string own = experimentPathFor(file);
-    if (isKernelFile(file) && (m_editors.find(own) || isOnDisk(own)))
-        return own;
-    for (const Document* document : m_editors.documents())
-        if (isExperimentFile(document->path()) && uses(document->path(), file))
-            return document->path();
-    return isKernelFile(file) ? own : m_active;
-}
-
-bool ExperimentTabs::uses(const std::string& path, const std::string& file) const
-{
-    const auto entry = m_entries.find(path);
-    if (entry != m_entries.end() && (entry->second.kernel == file || entry->second.files.contains(file)))
-        return true;
-    return std::ranges::count(sourcesOf(path), file) > 0;
-}
-
-void ExperimentTabs::activate(const std::string& path, const std::string& file)
-{
-    m_active = path;
-    if (path.empty())
-        return;
-    const auto [entry, isNew] = m_entries.try_emplace(path);
-    if (isKernelFile(file) && path == experimentPathFor(file))
-        entry->second.kernel = file;
-    if (!isNew)
+    m_active = m_workspace.experimentFor(file, m_active);
+    if (m_active.empty() || !m_workspace.open(m_active, file))
         return;
     // A file that does not open is reported by the first build.
-    const auto openBehind = [this](const std::string& other) {
-        (void)m_editors.open(other, EditorArea::Tab::Background);
-    };
-    if (path != file)
-        return openBehind(path);
-    const std::vector<std::string> sources = sourcesOf(path);
-    if (!sources.empty())
-        openBehind(sources.front());
-}
-
-bool ExperimentTabs::isInUse(const std::string& path) const
-{
-    if (const std::string kernel = draftedFrom(path); !kernel.empty())
-        return m_editors.find(kernel) != nullptr;
-    const auto isItsSource = [&](const Document* document) { return uses(path, document->path()); };
-    return m_editors.find(path) || (isOnDisk(path) && std::ranges::any_of(m_editors.documents(), isItsSource));
-}
-
-void ExperimentTabs::dropUnused()
-{
-    std::vector<std::string> unused;
-    for (const auto& [path, entry] : m_entries)
-        if (!isInUse(path))
-            unused.push_back(path);
-    for (const std::string& path : unused) {
-        m_entries.erase(path);
-        m_sources.erase(path);
-        if (path == m_active)
-            m_active.clear();
-        if (Document* untouchedDraft = m_editors.find(path))
-            m_editors.discard(untouchedDraft);
-        emit closed(path);
-    }
-}
-
-std::string ExperimentTabs::textOf(const std::string& path) const
-{
-    if (const Document* document = m_editors.find(path))
-        return document->text();
-    const auto entry = m_entries.find(path);
-    return readText(path, {}).value_or(entry == m_entries.end() ? "" : entry->second.draft);
-}
-
-std::string ExperimentTabs::draftedFrom(const std::string& path) const
-{
-    const auto entry = m_entries.find(path);
-    const Document* document = m_editors.find(path);
-    return entry == m_entries.end() || (document && document->isModified()) || isOnDisk(path) ? ""
-                                                                                              : entry->second.kernel;
-}
-
-bool ExperimentTabs::isBeingTyped(const std::string& path) const
-{
-    return m_entries.at(path).wasTypedLast;
+    const std::vector<std::string> partners = m_active == file ? m_workspace.sourcesOf(file) : std::vector{m_active};
+    if (!partners.empty())
+        (void)m_editors.open(partners.front(), EditorArea::Tab::Background);
 }
 
 Document* ExperimentTabs::documentOf(const std::string& path)
 {
-    const auto document = m_editors.openOrDraft(path, m_entries.at(path).draft, EditorArea::Tab::Background);
+    const auto document = m_editors.openOrDraft(path, m_workspace.at(path).baseText, EditorArea::Tab::Background);
     if (!document)
         m_editors.notice()->tell(document.error());
     return document.value_or(nullptr);
@@ -165,58 +81,44 @@ void ExperimentTabs::edit(const std::string& path, const std::string& text, cons
         document->replaceText(text, gesture);
 }
 
-void ExperimentTabs::undo(const std::string& path)
+void ExperimentTabs::travel(void (Document::*step)())
 {
     const QScopedValueRollback editing(m_isEditing, true);
-    if (Document* document = m_editors.find(path))
-        document->undo();
-}
-
-void ExperimentTabs::redo(const std::string& path)
-{
-    const QScopedValueRollback editing(m_isEditing, true);
-    if (Document* document = m_editors.find(path))
-        document->redo();
+    if (Document* document = m_editors.find(m_active))
+        (document->*step)();
 }
 
 void ExperimentTabs::takeDraft(const std::string& path, const std::string& text)
 {
-    const std::string before = std::exchange(m_entries.at(path).draft, text);
-    if (before == text && textOf(path) == text)
+    const std::string before = m_workspace.at(path).baseText;
+    if (before == text && m_workspace.textOf(path) == text)
         return;
+    m_workspace.setDraft(path, text);
     const QScopedValueRollback editing(m_isEditing, true);
     // Only the first draft opens a tab: one that the user closed stays closed.
     if (Document* document = before.empty() ? documentOf(path) : m_editors.find(path))
         document->setDraft(text);
-    emit textChanged(path);
-}
-
-void ExperimentTabs::noteFiles(const std::string& path, const std::vector<const SourceFile*>& files)
-{
-    if (files.empty())
-        return;
-    std::set<std::string>& known = m_entries.at(path).files;
-    known.clear();
-    for (const SourceFile* file : files)
-        known.insert(file->path);
+    if (path == m_active)
+        emit textChanged();
 }
 
 void ExperimentTabs::noteTextChange(const Document* document)
 {
-    if (m_entries.contains(document->path()))
-        emit textChanged(document->path());
+    mirror(document);
+    if (document->path() == m_active)
+        emit textChanged();
     if (m_isEditing)
         return;
-    if (const auto entry = m_entries.find(m_active); entry != m_entries.end())
-        entry->second.wasTypedLast = document->path() == m_active;
-    emit typed(document->path());
+    if (!m_active.empty())
+        m_workspace.at(m_active).isBeingTyped = document->path() == m_active;
+    emit typed();
 }
 
 void ExperimentTabs::saveWithSource(const Document* source)
 {
     for (Document* document : m_editors.documents())
-        if (m_entries.contains(document->path()) && document->isModified() && !document->isUntitled() &&
-            uses(document->path(), source->path()))
+        if (m_workspace.find(document->path()) && document->isModified() && !document->isUntitled() &&
+            m_workspace.uses(document->path(), source->path()))
             m_editors.save(document);
 }
 
@@ -225,10 +127,11 @@ void ExperimentTabs::moveWithKernel(const Document* kernel, const std::string& o
     const std::string from = experimentPathFor(oldPath);
     const std::string to = experimentPathFor(kernel->path());
     const Document* rival = m_editors.find(to);
-    if (!isKernelFile(oldPath) || !m_entries.contains(from) || isOnDisk(to) || (rival && rival->isModified()))
+    if (!isKernelFile(oldPath) || !m_workspace.find(from) || QFile::exists(to.c_str()) ||
+        (rival && rival->isModified()))
         return;
-    const std::string oldText = textOf(from);
-    if (draftedFrom(from).empty()) {
+    const std::string oldText = m_workspace.textOf(from);
+    if (m_workspace.draftedFrom(from).empty()) {
         // Text that cannot be moved stays open where it is.
         const auto text = movedExperiment(from, oldText, to, {oldPath, {kernel->path(), kernel->text()}});
         const auto copy = text.and_then(
@@ -242,7 +145,7 @@ void ExperimentTabs::moveWithKernel(const Document* kernel, const std::string& o
             m_editors.discard(original);
     }
     if (from == m_active && from != to && kernel == m_editors.current())
-        emit moved(from, to, oldText);
+        m_workspace.move(from, oldText, to, kernel->path());
 }
 
 /// An experiment that is saved in another folder still names the same files.
@@ -257,7 +160,7 @@ void ExperimentTabs::keepPathsTrue(Document* experiment, const std::string& oldP
         m_editors.save(experiment);
     }
     if (oldPath == m_active && experiment == m_editors.current())
-        emit moved(oldPath, experiment->path(), oldText);
+        m_workspace.move(oldPath, oldText, experiment->path(), {});
 }
 
 } // namespace clyde

@@ -2,9 +2,9 @@
 
 #include "gui/editor/editor_area.h"
 #include "gui/editor/notice_bar.h"
-#include "gui/theme/theme.h"
 #include "gui/shell/examples.h"
 #include "gui/shell/open_files.h"
+#include "gui/theme/theme.h"
 
 #include <QActionGroup>
 #include <QApplication>
@@ -69,7 +69,8 @@ Menus::Menus(QMainWindow& window, EditorArea& editors)
     editors.commands().fillFileMenu(file);
     file->addSeparator();
     examples = addExamplesMenu(file, editors);
-    fileEnd = file->addSeparator();
+    file->addSeparator();
+    fileTools = {file, file->addSeparator()};
     file->addAction(QMenu::tr("&Quit"), &window, &QWidget::close)->setShortcut(Qt::CTRL | Qt::Key_Q);
 
     edit = bar->addMenu(QMenu::tr("&Edit"));

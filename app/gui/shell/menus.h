@@ -1,6 +1,7 @@
 #pragma once
 
-class QAction;
+#include "gui/widgets/commands.h"
+
 class QMainWindow;
 class QMenu;
 
@@ -14,7 +15,7 @@ struct Menus {
 
     QMenu* file;
     QMenu* examples;
-    QAction* fileEnd; ///< the separator above Quit, to insert before
+    ActionGroup fileTools{}; ///< above Quit
     QMenu* edit;
     QMenu* view;
     QMenu* panels; ///< in `view`

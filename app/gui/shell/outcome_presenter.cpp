@@ -39,6 +39,8 @@ OutcomePresenter::OutcomePresenter(WorkbenchContext& context, EditorArea& editor
     connect(&context, &WorkbenchContext::requestChanged, this, &OutcomePresenter::showStale);
     connect(&context, &WorkbenchContext::staleChanged, this, &OutcomePresenter::showStale);
     connect(&context, &WorkbenchContext::signaturesAdopted, this, [this] { m_hasAdopted = true; });
+    // The banner sums up Problems, so a stale one leaves with the findings that it told of.
+    connect(&editors, &EditorArea::diagnosticsChanged, this, [this] { m_banner.withdraw(m_staleVerdict); });
     // The last run's report leaves during a long run. A short one replaces it, with no flicker.
     connect(&context, &WorkbenchContext::runningChanged, this, [this] {
         QTimer::singleShot(lifeOfOldBanner, this, [this, reported = std::weak_ptr(m_context.newestAttempt())] {
@@ -59,7 +61,7 @@ void OutcomePresenter::showActive()
     if (!answer || !m_context.isCurrent(*answer))
         return m_editors.setDiagnostics({});
     showDiagnostics(*answer);
-    if (answer->job.kind != Job::Kind::Prepare)
+    if (answer->job.kind != ExperimentJob::Kind::Prepare)
         showBanner(answer);
 }
 
@@ -70,16 +72,16 @@ void OutcomePresenter::showAnswer(const JobAnswerPointer& answer)
         showDiagnostics(*answer);
     if (answer->report->build)
         m_panels.buildLog->setLog(answer->report->build->log);
-    if (answer->job.kind == Job::Kind::Run)
+    if (answer->job.kind == ExperimentJob::Kind::Run)
         m_panels.output->setReport(answer->report);
     showStale();
-    if (m_isQuietAboutChecks && answer->job.kind == Job::Kind::Run && answer->job.isCommand &&
+    if (m_isQuietAboutChecks && answer->job.kind == ExperimentJob::Kind::Run && answer->job.isCommand &&
         answer->report->status == Status::CheckFailed) {
         m_banner.hide();
         return m_docks.reveal(answer->report->output.empty() ? static_cast<QWidget*>(m_panels.timing)
                                                              : m_panels.output);
     }
-    if (answer->job.kind != Job::Kind::Prepare)
+    if (answer->job.kind != ExperimentJob::Kind::Prepare)
         showBanner(answer);
     if (answer->job.isCommand)
         bringForward(*answer);
@@ -106,7 +108,7 @@ void OutcomePresenter::showDiagnostics(const JobAnswer& answer)
              .help = "Run (F5) or Build fits the experiment to them, and keeps every other setting."});
     }
     TextOverlay texts{{answer.job.experiment, answer.report->experimentText}};
-    for (const SourceFile* file : answer.sourceFiles())
+    for (const SourceFile* file : sourceFilesOf(*answer.report))
         texts[file->path] = file->text;
     m_editors.setDiagnostics(std::move(diagnostics), answer.input.editorRevision, texts);
 }
@@ -142,7 +144,7 @@ void OutcomePresenter::tellOutcome(const JobAnswer& answer)
         if (finding->location.line > 0)
             choices.push_back({tr("Show"), [this, place = finding->location] { m_editors.showDiagnosed(place); }});
     }
-    if (answer.job.kind == Job::Kind::Run && report.plan &&
+    if (answer.job.kind == ExperimentJob::Kind::Run && report.plan &&
         (report.status == Status::FaultsFound || report.status == Status::Crashed))
         choices.push_back({tr("Find the Line with Check"), [this] { m_context.check(); }});
     offerOrigin(report, choices);
@@ -175,12 +177,13 @@ void OutcomePresenter::bringForward(const JobAnswer& answer)
         report.source->source.findFile(error->location.file) != nullptr &&
         m_editors.find(error->location.file) == nullptr)
         m_editors.showDiagnosed(error->location);
-    if (answer.job.kind == Job::Kind::Run && report.run)
-        m_panels.data->parentWidget()->raise();
+    if (answer.job.kind == ExperimentJob::Kind::Run && report.run)
+        m_panels.dataPage->parentWidget()->raise();
     const bool wasOnEmptyProblems = m_panels.problems->problemCount() == 0 && m_docks.isInFront(m_panels.problems);
-    if (hasErrors(report.diagnostics) || (answer.job.kind == Job::Kind::Build && m_panels.problems->problemCount() > 0))
+    if (hasErrors(report.diagnostics) ||
+        (answer.job.kind == ExperimentJob::Kind::Build && m_panels.problems->problemCount() > 0))
         m_docks.reveal(m_panels.problems);
-    else if (answer.job.kind == Job::Kind::Check)
+    else if (answer.job.kind == ExperimentJob::Kind::Check)
         return;
     else if (!report.output.empty())
         m_docks.reveal(m_panels.output);
@@ -200,8 +203,10 @@ void OutcomePresenter::showStale()
     m_panels.output->setStale(attempt && !attempt->report->output.empty() && !m_context.isCurrent(*attempt));
     if (m_verdict.isEmpty() || m_banner.text() != m_verdict)
         return;
-    if (const JobAnswerPointer told = m_inBanner.lock(); !told || !m_context.isCurrent(*told))
-        m_banner.tell(Severity::Note, tr("Stale: %1").arg(std::exchange(m_verdict, {}).section('\n', 0, 0)));
+    if (const JobAnswerPointer told = m_inBanner.lock(); !told || !m_context.isCurrent(*told)) {
+        m_staleVerdict = tr("Stale: %1").arg(std::exchange(m_verdict, {}).section('\n', 0, 0));
+        m_banner.tell(Severity::Note, m_staleVerdict);
+    }
 }
 
 } // namespace clyde

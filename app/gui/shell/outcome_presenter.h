@@ -2,7 +2,7 @@
 
 #include "gui/editor/notice_bar.h"
 #include "gui/shell/check_notices.h"
-#include "gui/shell/job.h"
+#include "workspace/experiment_job.h"
 
 #include <QObject>
 
@@ -50,6 +50,7 @@ private:
     CheckNotices m_checkNotices;
     std::weak_ptr<const JobAnswer> m_inBanner;
     QString m_verdict; ///< what the banner says of that answer, until it goes stale
+    QString m_staleVerdict;
     std::uint64_t m_liveRevision = 0;
     bool m_hasAdopted = false;
     bool m_isQuietAboutChecks = false;

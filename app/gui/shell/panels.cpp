@@ -6,36 +6,25 @@
 #include "gui/panels/output_panel.h"
 #include "gui/panels/problems_panel.h"
 #include "gui/panels/timing_panel.h"
-#include "gui/views/data_panel.h"
 #include "gui/shell/dock_layout.h"
 #include "gui/shell/workbench_context.h"
+#include "gui/views/data_panel.h"
+#include "gui/widgets/pages.h"
 
-#include <QBoxLayout>
 #include <QDockWidget>
 
 namespace clyde {
-namespace {
-
-QWidget* makeDataWithScrubber(ExperimentContext& context)
-{
-    auto* page = new QWidget;
-    auto* layout = new QVBoxLayout(page);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(new DataPanel(context), 1);
-    layout->addWidget(new Scrubber(context));
-    return page;
-}
-
-} // namespace
 
 Panels::Panels(DockLayout& docks, EditorArea& editors, WorkbenchContext& context)
-    : data(makeDataWithScrubber(context)), problems(new ProblemsPanel(&editors)), buildLog(new BuildLogPanel),
-      output(new OutputPanel), timing(new TimingPanel)
+    : launch(new LaunchPanel(context)), data(new DataPanel(context)), dataPage(new QWidget),
+      problems(new ProblemsPanel(&editors)), buildLog(new BuildLogPanel), output(new OutputPanel),
+      timing(new TimingPanel)
 {
+    stackParts(dataPage, {{data, 1}, {new Scrubber(context)}});
+    context.setLookedAt([panel = data] { return panel->currentBuffer(); });
     using Place = DockLayout::Place;
-    docks.add("launch", QObject::tr("Launch"), new LaunchPanel(context), Place::UpperRight);
-    docks.add("data", QObject::tr("Data"), data, Place::LowerRight);
+    docks.add("launch", QObject::tr("Launch"), launch, Place::UpperRight);
+    docks.add("data", QObject::tr("Data"), dataPage, Place::LowerRight);
     QDockWidget* problemsDock = docks.add("problems", QObject::tr("Problems"), problems, Place::Bottom);
     docks.add("buildLog", QObject::tr("Build Log"), buildLog, Place::Bottom);
     docks.add("output", QObject::tr("Output"), output, Place::Bottom);

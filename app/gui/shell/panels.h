@@ -5,6 +5,7 @@ class QWidget;
 namespace clyde {
 
 class BuildLogPanel;
+class DataPanel;
 class DockLayout;
 class EditorArea;
 class OutputPanel;
@@ -16,7 +17,9 @@ class WorkbenchContext;
 struct Panels {
     Panels(DockLayout& docks, EditorArea& editors, WorkbenchContext& context);
 
-    QWidget* data;
+    QWidget* launch;
+    DataPanel* data;
+    QWidget* dataPage; ///< that and the scrubber
     ProblemsPanel* problems;
     BuildLogPanel* buildLog;
     OutputPanel* output;

@@ -1,11 +1,11 @@
 #include "gui/shell/run_tool_bar.h"
 
+#include "gui/panels/device_dialog.h"
 #include "gui/panels/device_hosts_dialog.h"
 #include "gui/panels/device_picker.h"
-#include "gui/panels/device_dialog.h"
-#include "gui/theme/icons.h"
 #include "gui/shell/device_selection.h"
-#include "gui/shell/workbench_context.h"
+#include "gui/shell/window_parts.h"
+#include "gui/theme/icons.h"
 #include "plan/device_choice.h"
 #include "plan/simulator_device.h"
 
@@ -31,7 +31,7 @@ void finishCellEdit()
 } // namespace
 
 RunToolBar::RunToolBar(WorkbenchContext& context, DeviceSelection& devices, QWidget* parent)
-    : QToolBar(tr("Run"), parent), m_context(context), m_devices(devices), m_picker(new DevicePicker)
+    : QToolBar(tr("Run"), parent), m_devices(devices), m_picker(new DevicePicker)
 {
     setObjectName("runToolBar");
     setMovable(false);
@@ -39,60 +39,52 @@ RunToolBar::RunToolBar(WorkbenchContext& context, DeviceSelection& devices, QWid
     setIconSize({16, 16});
     toggleViewAction()->setVisible(false);
 
-    m_run = addCommand("run", tr("&Run"), tr("Build and run the experiment"), {Qt::Key_F5, Qt::CTRL | Qt::Key_R});
-    m_build = addCommand("build", tr("&Build"), tr("Build without running"), {Qt::CTRL | Qt::Key_B});
-    m_check = addCommand("check", tr("&Check"), tr("Find races, bad accesses and uninitialised reads on a simulator"),
-                         {Qt::Key_F7});
-    m_stop = addCommand("stop", tr("&Stop"), tr("End the build, the run or the check"), {Qt::SHIFT | Qt::Key_F5});
-    m_live = addCommand("live", tr("&Live"), tr("Run again after each change"), {Qt::CTRL | Qt::Key_F5});
+    const ActionGroup bar{this};
+    m_run = bar.add({"run", "run", tr("&Run"), Qt::Key_F5, tr("Build and run the experiment")}, &context, [&context] {
+        finishCellEdit();
+        context.run();
+    });
+    m_run->setShortcuts({Qt::Key_F5, Qt::CTRL | Qt::Key_R});
+    m_build = bar.add({"build", "build", tr("&Build"), Qt::CTRL | Qt::Key_B, tr("Build without running")}, &context,
+                      [&context] { context.build(); });
+    m_check = bar.add({"check", "check", tr("&Check"), Qt::Key_F7,
+                       tr("Find races, bad accesses and uninitialised reads on a simulator")},
+                      &context, [&context] {
+                          finishCellEdit();
+                          context.check();
+                      });
+    m_stop = bar.add({"stop", "stop", tr("&Stop"), Qt::SHIFT | Qt::Key_F5, tr("End the build, the run or the check")},
+                     &context, [&context] { context.stop(); });
+    m_stop->setEnabled(false);
+    m_live = bar.add({"live", "live", tr("&Live"), Qt::CTRL | Qt::Key_F5, tr("Run again after each change")}, &context,
+                     [this, &context] { context.setLive(m_live->isChecked()); });
     m_live->setCheckable(true);
     addSeparator();
     addWidget(m_picker);
-    m_showDevices = addCommand("device", tr("&Devices…"), tr("Show each device's properties and limits"),
-                             {Qt::CTRL | Qt::SHIFT | Qt::Key_D});
+    m_showDevices = bar.add({"device", "device", tr("&Devices…"), Qt::CTRL | Qt::SHIFT | Qt::Key_D,
+                             tr("Show each device's properties and limits")},
+                            this, [this] { showDeviceDialog(); });
     m_chooseDevice = new QAction(tr("Choose De&vice"), this);
     m_chooseDevice->setShortcut(Qt::CTRL | Qt::Key_K);
     m_addHost = new QAction(icon("add"), tr("Add Remote &Machine…"), this);
     m_addHost->setObjectName("addRemoteMachine");
 
-    connect(m_run, &QAction::triggered, &context, [&context] {
-        finishCellEdit();
-        context.run();
-    });
-    connect(m_build, &QAction::triggered, &context, &WorkbenchContext::build);
-    connect(m_check, &QAction::triggered, &context, [&context] {
-        finishCellEdit();
-        context.check();
-    });
-    connect(m_stop, &QAction::triggered, &context, &WorkbenchContext::stop);
-    connect(m_live, &QAction::toggled, &context, &WorkbenchContext::setLive);
+    for (QAction* action : {m_run, m_build, m_check})
+        needExperiment(action, context);
     connect(m_chooseDevice, &QAction::triggered, m_picker, &QComboBox::showPopup);
-    connect(m_showDevices, &QAction::triggered, this, &RunToolBar::showDeviceDialog);
     connect(m_addHost, &QAction::triggered, this, &RunToolBar::showHostsDialog);
     connect(m_picker, &DevicePicker::deviceChosen, &devices, &DeviceSelection::choose);
     connect(&devices, &DeviceSelection::listChanged, this, &RunToolBar::showDevices);
-    connect(&context, &WorkbenchContext::activeChanged, this, &RunToolBar::enableCommands);
-    connect(&context, &WorkbenchContext::workingChanged, this, &RunToolBar::enableCommands);
-    enableCommands();
+    connect(&context, &WorkbenchContext::workingChanged, this,
+            [this, &context] { m_stop->setEnabled(context.canStop()); });
 }
 
-QAction* RunToolBar::addCommand(const QString& iconName, const QString& text, const QString& tip,
-                                const QList<QKeySequence>& keys)
-{
-    QAction* action = addAction(icon(iconName), text);
-    action->setObjectName(iconName);
-    action->setShortcuts(keys);
-    // Floating panels are windows of their own.
-    action->setShortcutContext(Qt::ApplicationShortcut);
-    action->setToolTip(QString("%1 (%2)").arg(tip, keys.front().toString(QKeySequence::NativeText)));
-    return action;
-}
-
-void RunToolBar::fillRunMenu(QMenu* menu) const
+ActionGroup RunToolBar::fillRunMenu(QMenu* menu) const
 {
     menu->addActions({m_run, m_build, m_check, m_stop, m_live});
     menu->addSeparator();
     menu->addActions({m_chooseDevice, m_showDevices, m_addHost});
+    return {menu, m_stop};
 }
 
 void RunToolBar::showDeviceDialog()
@@ -151,14 +143,6 @@ void RunToolBar::showDevices()
     m_showDevices->setIcon(icon(list.problems.empty() ? "device" : "warning"));
     if (m_dialog)
         m_dialog->setDevices(list, m_devices.currentId());
-}
-
-void RunToolBar::enableCommands()
-{
-    m_run->setEnabled(!m_context.experimentPath().empty());
-    m_build->setEnabled(m_run->isEnabled());
-    m_check->setEnabled(m_run->isEnabled());
-    m_stop->setEnabled(m_context.canStop());
 }
 
 } // namespace clyde

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "gui/widgets/commands.h"
+
 #include <QToolBar>
 
 namespace clyde {
@@ -16,18 +18,16 @@ class RunToolBar : public QToolBar {
 public:
     RunToolBar(WorkbenchContext& context, DeviceSelection& devices, QWidget* parent = nullptr);
 
-    void fillRunMenu(QMenu* menu) const;
-    void showDeviceDialog();
+    /// Gives the place in the menu for further workflows.
+    ActionGroup fillRunMenu(QMenu* menu) const;
+    ActionGroup workflowButtons() { return {this, m_live}; }
 
 private:
-    QAction* addCommand(const QString& iconName, const QString& text, const QString& tip,
-                        const QList<QKeySequence>& keys);
+    void showDeviceDialog();
     void showHostsDialog();
     void askForSubGroupSize();
     void showDevices();
-    void enableCommands();
 
-    WorkbenchContext& m_context;
     DeviceSelection& m_devices;
     DevicePicker* m_picker;
     DeviceDialog* m_dialog = nullptr;

@@ -1,14 +1,10 @@
 #include "gui/shell/status_line.h"
 
 #include "base/units.h"
-#include "engine/engine.h"
 #include "gui/editor/editor_area.h"
-#include "gui/panels/timing_table.h"
-#include "gui/theme/theme.h"
 #include "gui/shell/workbench_context.h"
-
-#include <QLabel>
-#include <QProgressBar>
+#include "gui/theme/theme.h"
+#include "gui/widgets/controls.h"
 
 #include <array>
 
@@ -17,14 +13,11 @@ namespace {
 
 /// Work that ends sooner shows no progress, which would only flicker.
 constexpr std::chrono::milliseconds delayOfProgress{250};
-constexpr int progressSteps = 1000;
 
 QLabel* makeStatusLabel(const char* name)
 {
-    auto* label = new QLabel;
-    label->setObjectName(name);
-    label->setTextFormat(Qt::PlainText);
-    label->setContentsMargins(8, 0, 8, 0);
+    QLabel* label = makeLabel(name, {8, 0, 8, 0});
+    label->setWordWrap(false);
     return label;
 }
 
@@ -51,14 +44,12 @@ QString describeStatus(Status status)
     return StatusLine::tr(titles.at(static_cast<std::size_t>(status)));
 }
 
-StatusLine::StatusLine(WorkbenchContext& context, EditorArea& editors, Engine& engine, QWidget* parent)
-    : QStatusBar(parent), m_context(context), m_outcome(makeStatusLabel("outcome")),
-      m_activity(makeStatusLabel("activity")), m_progress(new QProgressBar),
-      m_experiment(makeStatusLabel("experiment")), m_caret(makeStatusLabel("caret"))
+StatusLine::StatusLine(WorkbenchContext& context, EditorArea& editors)
+    : m_context(context), m_outcome(makeStatusLabel("outcome")), m_activity(makeStatusLabel("activity")),
+      m_progress(new ProgressBar(tr("Progress"))), m_experiment(makeStatusLabel("experiment")),
+      m_caret(makeStatusLabel("caret"))
 {
     setSizeGripEnabled(false);
-    m_progress->setAccessibleName(tr("Progress"));
-    m_progress->setTextVisible(false);
     m_progress->setFixedSize(140, 8);
     m_experiment->setToolTip(tr("The experiment that Run uses"));
     setTextColour(m_experiment, Colour::Muted);
@@ -74,7 +65,7 @@ StatusLine::StatusLine(WorkbenchContext& context, EditorArea& editors, Engine& e
     connect(&m_delay, &QTimer::timeout, m_progress, &QWidget::show);
     connect(&m_delay, &QTimer::timeout, m_activity, &QWidget::show);
     connect(&m_delay, &QTimer::timeout, m_outcome, &QLabel::clear);
-    connect(&engine, &Engine::progressed, this, &StatusLine::showProgress);
+    connect(&context.engines().device, &Engine::progressed, this, &StatusLine::showProgress);
     connect(&context, &WorkbenchContext::workingChanged, this, &StatusLine::showWork);
     connect(&context, &WorkbenchContext::answered, this, &StatusLine::showOutcome);
     connect(&context, &WorkbenchContext::staleChanged, this, &StatusLine::showOutcome);
@@ -114,15 +105,15 @@ void StatusLine::showOutcome()
 
 void StatusLine::showWork()
 {
-    if (std::exchange(m_wasWorking, m_context.showsProgress()) == m_context.showsProgress())
+    const std::vector<Job> jobs = m_context.engines().device.jobs();
+    const auto shown = std::ranges::find_if(jobs, &Job::isShown);
+    const QString before = std::exchange(m_shownWork, shown == jobs.end() ? QString() : shown->info().activity);
+    if (m_shownWork == before)
         return;
-    if (m_wasWorking) {
-        showProgress(!m_context.longWork().isEmpty() ? m_context.longWork()
-                     : m_context.isChecking()        ? tr("Checking")
-                     : m_context.isRunning()         ? tr("Running")
-                                                     : tr("Building"),
-                     -1);
-        m_delay.start(delayOfProgress);
+    if (!m_shownWork.isEmpty()) {
+        showProgress(m_shownWork, -1);
+        if (before.isEmpty())
+            m_delay.start(delayOfProgress);
         return;
     }
     m_delay.stop();
@@ -134,8 +125,7 @@ void StatusLine::showWork()
 void StatusLine::showProgress(const QString& activity, double fraction)
 {
     m_activity->setText(activity + tr("…  Shift+F5 stops it"));
-    m_progress->setMaximum(fraction <= 0 ? 0 : progressSteps);
-    m_progress->setValue(static_cast<int>(fraction * progressSteps));
+    m_progress->setFraction(fraction);
 }
 
 } // namespace clyde

@@ -6,12 +6,11 @@
 #include <QTimer>
 
 class QLabel;
-class QProgressBar;
 
 namespace clyde {
 
 class EditorArea;
-class Engine;
+class ProgressBar;
 class WorkbenchContext;
 
 /// "Build failed", "Crashed", ...
@@ -22,7 +21,7 @@ class StatusLine : public QStatusBar {
     Q_OBJECT
 
 public:
-    StatusLine(WorkbenchContext& context, EditorArea& editors, Engine& engine, QWidget* parent = nullptr);
+    StatusLine(WorkbenchContext& context, EditorArea& editors);
 
 private:
     void showOutcome();
@@ -31,10 +30,10 @@ private:
 
     WorkbenchContext& m_context;
     QTimer m_delay;
-    bool m_wasWorking = false;
+    QString m_shownWork; ///< the activity of the job whose progress is shown
     QLabel* m_outcome;
     QLabel* m_activity;
-    QProgressBar* m_progress;
+    ProgressBar* m_progress;
     QLabel* m_experiment;
     QLabel* m_caret;
 };

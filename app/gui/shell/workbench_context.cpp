@@ -1,66 +1,54 @@
 #include "gui/shell/workbench_context.h"
 
-#include "engine/engine.h"
 #include "gui/editor/editor_area.h"
 #include "gui/shell/device_selection.h"
 
 namespace clyde {
 namespace {
 
+using JobKind = ExperimentJob::Kind;
+
 constexpr std::chrono::milliseconds pauseAfterTyping{350};
 constexpr std::chrono::milliseconds noPause{0};
 
 } // namespace
 
-WorkbenchContext::WorkbenchContext(EditorArea& editors, Engine& engine, DeviceSelection& devices, QObject* parent)
-    : ExperimentContext(parent), m_editors(editors), m_devices(devices), m_experiments(editors),
-      m_queue(engine, [this](const Job& job) { return inputFor(job); })
+WorkbenchContext::WorkbenchContext(EditorArea& editors, Engines& engines, DeviceSelection& devices)
+    : m_editors(editors), m_engines(engines), m_devices(devices), m_tabs(editors, m_workspace),
+      m_scheduler(engines.device, {std::bind_front(&WorkbenchContext::inputFor, this),
+                                   std::bind_front(&WorkbenchContext::takeAnswer, this),
+                                   [this](const ExperimentJob& job, const ReportPointer& partial) {
+                                       if (job.experiment == experimentPath())
+                                           emit ranInPart(partial);
+                                   }})
 {
     m_pause.setSingleShot(true);
     connect(&m_pause, &QTimer::timeout, this, &WorkbenchContext::catchUp);
-    connect(&m_queue, &JobQueue::answered, this, &WorkbenchContext::takeAnswer);
-    connect(&m_queue, &JobQueue::visibleJobChanged, this, &WorkbenchContext::updateWorking);
-    connect(&m_queue, &JobQueue::answeredInPart, this, [this](const Job& job, const ReportPointer& partial) {
-        if (job.experiment == experimentPath())
-            emit ranInPart(partial);
-    });
-
-    connect(&m_experiments, &ExperimentTabs::activeChanged, this, &WorkbenchContext::showActive);
-    connect(&m_experiments, &ExperimentTabs::closed, this, [this](const std::string& path) {
-        m_states.erase(path);
-        m_queue.forget(path);
-    });
-    connect(&m_experiments, &ExperimentTabs::moved, this, &WorkbenchContext::carryOver);
-    connect(&m_experiments, &ExperimentTabs::textChanged, this, [this](const std::string& path) {
-        ++m_revision;
-        if (path != experimentPath())
-            return;
-        updateStale();
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, &WorkbenchContext::watchDisk);
+    connect(&engines, &Engines::changed, this, &WorkbenchContext::announceWork);
+    connect(&m_tabs, &ExperimentTabs::activeChanged, this, &WorkbenchContext::showActive);
+    connect(&m_tabs, &ExperimentTabs::closed, &m_scheduler, &JobScheduler::cancel);
+    connect(&m_tabs, &ExperimentTabs::typed, this, [this] { noteChange(pauseAfterTyping, true); });
+    connect(&m_tabs, &ExperimentTabs::textChanged, this, [this] {
+        announceResults();
         emit textChanged();
-    });
-    connect(&m_experiments, &ExperimentTabs::typed, this, [this](const std::string& path) {
-        path == experimentPath() ? schedule(pauseAfterTyping, true) : noteSourceChange(pauseAfterTyping, true);
     });
     // Closing a tab may drop its edits.
     connect(&editors, &EditorArea::documentClosed, this, [this] {
-        noteSourceChange(noPause, false);
+        noteChange(noPause, false);
         emit textChanged();
     });
-    connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, [this](const QString& path) {
-        if (!m_editors.find(path.toStdString()))
-            noteSourceChange(pauseAfterTyping, true);
-    });
     connect(&devices, &DeviceSelection::changed, this, [this] {
-        noteSourceChange(noPause, true);
-        m_queue.resume();
+        m_workspace.setDevice(m_devices.currentId(), m_devices.subGroupSize());
+        noteChange(noPause, true);
     });
 }
 
-const WorkbenchContext::State& WorkbenchContext::state() const
+const OpenExperiment& WorkbenchContext::active() const
 {
-    static const State none;
-    const auto found = m_states.find(experimentPath());
-    return found == m_states.end() ? none : found->second;
+    static const OpenExperiment none;
+    const OpenExperiment* found = m_workspace.find(m_tabs.active());
+    return found ? *found : none;
 }
 
 InputFiles WorkbenchContext::inputFiles() const
@@ -73,258 +61,208 @@ InputFiles WorkbenchContext::inputFiles() const
     return inputs;
 }
 
-std::string WorkbenchContext::experimentText() const
-{
-    return experimentPath().empty() ? "" : m_experiments.textOf(experimentPath());
-}
-
-ReportPointer WorkbenchContext::lastRun() const
-{
-    return state().results ? state().results->report : nullptr;
-}
-
 void WorkbenchContext::editExperiment(const std::string& text, const QString& gesture)
 {
     if (experimentPath().empty())
         return;
-    m_experiments.edit(experimentPath(), text, gesture);
-    schedule(noPause, true);
+    m_tabs.edit(experimentPath(), text, gesture);
+    noteChange(noPause, true);
 }
 
 void WorkbenchContext::undo()
 {
-    m_experiments.undo(experimentPath());
-    schedule(noPause, true);
+    m_tabs.travel(&Document::undo);
+    noteChange(noPause, true);
 }
 
 void WorkbenchContext::redo()
 {
-    m_experiments.redo(experimentPath());
-    schedule(noPause, true);
+    m_tabs.travel(&Document::redo);
+    noteChange(noPause, true);
 }
 
 void WorkbenchContext::setVariant(const std::string& variant)
 {
-    if (experimentPath().empty() || variant == state().variant)
+    if (experimentPath().empty() || variant == active().variant)
         return;
-    m_states[experimentPath()].variant = variant;
-    noteSourceChange(noPause, true);
+    m_workspace.setVariant(experimentPath(), variant);
+    noteChange(noPause, true);
     emit textChanged();
-}
-
-void WorkbenchContext::run(std::optional<std::uint64_t> stopAfter)
-{
-    submit(Job::Kind::Run, !stopAfter, stopAfter);
-}
-
-void WorkbenchContext::build()
-{
-    submit(Job::Kind::Build, true);
-}
-
-void WorkbenchContext::check(const CheckSize& size)
-{
-    m_experiments.followTabs();
-    if (!experimentPath().empty())
-        m_queue.submit(
-            {.kind = Job::Kind::Check, .isCommand = true, .experiment = experimentPath(), .checkSize = size});
-}
-
-void WorkbenchContext::stop()
-{
-    m_owesLiveRun = false;
-    emit stopAsked();
-    m_queue.stop();
-}
-
-void WorkbenchContext::addBackgroundEngine(Engine& engine)
-{
-    auto* quickness = new QTimer(&engine);
-    quickness->setSingleShot(true);
-    connect(quickness, &QTimer::timeout, this, [this, &engine] {
-        m_slowEngines.insert(&engine);
-        emit workingChanged();
-    });
-    connect(&engine, &Engine::busyChanged, this, [this, &engine, quickness](bool busy) {
-        busy ? quickness->start(longestQuickWork) : quickness->stop();
-        if (m_slowEngines.remove(&engine))
-            emit workingChanged();
-    });
-    connect(this, &WorkbenchContext::stopAsked, &engine, &Engine::stop);
-}
-
-void WorkbenchContext::setLongWork(const QString& activity, bool active)
-{
-    if (m_longWork.contains(activity) == active)
-        return;
-    if (active)
-        m_longWork.append(activity);
-    else
-        m_longWork.removeOne(activity);
-    emit workingChanged();
 }
 
 void WorkbenchContext::setLive(bool live)
 {
     m_isLive = live;
-    schedule(noPause, true);
+    noteChange(noPause, true);
 }
 
-void WorkbenchContext::submit(Job::Kind kind, bool isCommand, std::optional<std::uint64_t> stopAfter)
+void WorkbenchContext::run(std::optional<std::uint64_t> stopAfter)
 {
-    m_experiments.followTabs();
-    if (experimentPath().empty())
+    submitJob({JobKind::Run, !stopAfter, {}, stopAfter});
+}
+
+void WorkbenchContext::submitJob(ExperimentJob job)
+{
+    m_tabs.followTabs();
+    if ((job.experiment = experimentPath()).empty())
         return;
-    if (kind != Job::Kind::Prepare && !std::exchange(m_states[experimentPath()].isTrusted, true))
-        emit requestChanged();
-    if (kind == Job::Kind::Run) {
-        m_states[experimentPath()].stopAfter = stopAfter;
-        m_owesLiveRun = false;
+    OpenExperiment& experiment = m_workspace.at(job.experiment);
+    if (job.kind == JobKind::Run) {
+        experiment.stopAfter = job.stopAfter;
+        m_isLiveRunDue = false;
         m_pause.stop();
     }
-    m_queue.submit({kind, isCommand, experimentPath(), stopAfter});
+    if ((job.kind == JobKind::Build || job.kind == JobKind::Run) && !std::exchange(experiment.isTrusted, true))
+        emit requestChanged();
+    m_scheduler.submit(job, m_workspace.revision());
+    announceWork();
 }
 
-std::optional<Request> WorkbenchContext::request() const
+bool WorkbenchContext::isWorking() const
 {
-    const auto input = inputFor({.kind = Job::Kind::Build, .experiment = experimentPath()});
-    return input ? std::optional(input->request) : std::nullopt;
+    return std::ranges::any_of(m_engines.device.jobs(),
+                               [](const Job& job) { return job.info().role == JobInfo::Role::Command; });
 }
 
-std::optional<Request> WorkbenchContext::backgroundRequest() const
+bool WorkbenchContext::canStop() const
 {
-    std::optional<Request> untrusting = request();
-    if (untrusting)
-        untrusting->isTrusted = state().isTrusted;
-    return untrusting;
+    return std::ranges::any_of(m_engines.all(),
+                               [](const Engine* engine) { return std::ranges::any_of(engine->jobs(), &Job::isShown); });
 }
 
-std::function<bool(const ReportPointer&)> WorkbenchContext::currencyTest() const
+void WorkbenchContext::stop()
 {
-    JobAnswer basis{.job = {.experiment = experimentPath()}};
-    basis.input = inputFor(basis.job).value_or(JobInput());
-    basis.input.request.unsaved.clear();
-    basis.dataFiles = dataFilesOf(experimentPath(), experimentText());
-    return [this, basis](const ReportPointer& report) mutable {
-        basis.report = report;
-        return experimentPath() == basis.job.experiment && isCurrent(basis);
-    };
+    m_isLiveRunDue = false;
+    emit stopAsked();
+    m_scheduler.cancelWaiting();
+    for (Engine* engine : m_engines.all())
+        engine->stop();
 }
 
-std::optional<JobInput> WorkbenchContext::inputFor(const Job& job) const
+bool WorkbenchContext::canWork() const
 {
-    const auto state = m_states.find(job.experiment);
-    if (state == m_states.end() || !m_devices.isKnown())
-        return std::nullopt;
-    const std::string kernel = m_experiments.draftedFrom(job.experiment);
-    JobInput input{.experimentText = m_experiments.textOf(job.experiment),
-                   .mayAdoptSignatures = kernel.empty() && !m_experiments.isBeingTyped(job.experiment),
-                   .editorRevision = m_editors.revision(),
-                   .revision = m_revision,
-                   .sourceRevision = m_sourceRevision};
-    input.request.files = {kernel.empty() ? job.experiment : kernel};
-    input.request.unsaved = m_editors.overlay();
-    if (!input.experimentText.empty())
-        input.request.unsaved[job.experiment] = input.experimentText;
-    input.request.overrides.variant = state->second.variant;
-    input.request.device = m_devices.currentId();
-    input.request.subGroupSize = m_devices.subGroupSize();
-    input.request.isTrusted = job.kind != Job::Kind::Prepare || state->second.isTrusted;
-    input.request.earlierKernels = state->second.fittedKernels;
-    input.request.stopAfter = job.stopAfter;
-    if (job.kind == Job::Kind::Run)
+    return m_workspace.find(experimentPath()) && m_devices.isKnown();
+}
+
+std::optional<Request> WorkbenchContext::requestFor(JobKind kind) const
+{
+    return canWork() ? std::optional(m_workspace.inputFor({kind, false, experimentPath()}).request) : std::nullopt;
+}
+
+JobInput WorkbenchContext::inputFor(const ExperimentJob& job) const
+{
+    JobInput input = m_workspace.inputFor(job);
+    input.editorRevision = m_editors.revision();
+    if (job.kind == JobKind::Run)
         input.request.lookedAt = m_lookedAt();
-    const JobAnswerPointer& last = state->second.results;
-    if (job.stopAfter && last && last->report->status == Status::Ok &&
-        last->report->run->launchesDone <= *job.stopAfter && isCurrent(*last))
-        input.request.resumeFrom = last->report;
     return input;
 }
 
-bool WorkbenchContext::isCurrent(const JobAnswer& answer) const
+DeviceInfo WorkbenchContext::device() const
 {
-    const auto isUnchanged = [this](const SourceFile* file) {
-        const Document* document = m_editors.find(file->path);
-        return (document ? Result<std::string>(document->text()) : readText(file->path, {})) == file->text;
-    };
-    if (!answer.report->source && answer.input.sourceRevision != m_sourceRevision)
-        return false;
-    return answer.input.request.device == m_devices.currentId() &&
-           answer.input.request.subGroupSize == m_devices.subGroupSize() &&
-           answer.input.request.overrides.variant == m_states.at(answer.job.experiment).variant &&
-           answer.report->experimentText == m_experiments.textOf(answer.job.experiment) &&
-           std::ranges::all_of(answer.sourceFiles(), isUnchanged) && !answer.hasDataFileChanged();
+    const DeviceList list = m_devices.list();
+    const auto chosen = std::ranges::find(list.devices, m_devices.currentId(), &DeviceInfo::id);
+    return chosen != list.devices.end() ? *chosen
+                                        : DeviceInfo{.extensions = {"cl_khr_fp64", "cl_khr_fp16"}, .hasImages = true};
 }
 
-void WorkbenchContext::noteSourceChange(std::chrono::milliseconds pause, bool isEdit)
+void WorkbenchContext::noteChange(std::chrono::milliseconds pause, bool isEdit)
 {
-    ++m_revision;
-    ++m_sourceRevision;
-    updateStale();
-    schedule(pause, isEdit);
-}
-
-void WorkbenchContext::schedule(std::chrono::milliseconds pause, bool isEdit)
-{
-    if (isEdit)
-        for (auto& [path, state] : m_states)
-            state.mayRevive = false;
-    m_owesLiveRun = m_isLive && (m_owesLiveRun || isEdit);
+    announceResults();
+    m_isLiveRunDue = m_isLive && (m_isLiveRunDue || isEdit);
     m_pause.start(pause);
     emit requestChanged();
 }
 
 void WorkbenchContext::catchUp()
 {
-    const bool runs = std::exchange(m_owesLiveRun, false);
-    const JobAnswerPointer& known = runs ? state().attempt : state().newest;
+    watchDisk();
+    const bool runs = std::exchange(m_isLiveRunDue, false);
+    const JobAnswerPointer known = runs ? newestAttempt() : newestAnswer();
     // A job under way may be for text that has since been taken back, so it proves nothing.
     if (m_devices.currentId().empty() || (known && isCurrent(*known) && !(runs && m_isRunning)))
         return;
-    submit(runs ? Job::Kind::Run : Job::Kind::Prepare, false, runs ? state().stopAfter : std::nullopt);
+    submitJob(runs ? ExperimentJob{JobKind::Run, false, {}, active().stopAfter} : ExperimentJob());
 }
 
 void WorkbenchContext::showActive()
 {
-    if (!experimentPath().empty())
-        m_states.try_emplace(experimentPath());
-    m_owesLiveRun = false;
-    m_isStale = state().results && !isCurrent(*state().results);
-    watchFiles();
-    emit activeChanged();
-    emit textChanged();
-    emit preparedChanged();
-    emit runChanged();
-    emit staleChanged();
-    schedule(noPause, false);
+    m_isLiveRunDue = false;
+    announceResults(true);
+    noteChange(noPause, false);
 }
 
-void WorkbenchContext::watchFiles()
+void WorkbenchContext::takeAnswer(const JobAnswerPointer& answer)
 {
-    // Watched anew each time, since a file that is replaced on saving drops out.
-    if (!m_watcher.files().isEmpty())
-        m_watcher.removePaths(m_watcher.files());
-    if (const JobAnswerPointer& answer = state().newest) {
-        m_watcher.addPath(QString::fromStdString(answer->job.experiment));
-        for (const SourceFile* file : answer->sourceFiles())
-            m_watcher.addPath(QString::fromStdString(file->path));
-        for (const auto& file : answer->dataFiles)
-            m_watcher.addPath(QString::fromStdString(file.first));
+    takeText(*answer);
+    const bool isNews = m_workspace.take(answer);
+    watchDisk();
+    announceResults();
+    if (!isNews || answer->job.experiment != experimentPath())
+        return;
+    emit answered(answer);
+    if (answer->job.kind == JobKind::Check && !m_devices.currentId().empty())
+        submitJob({});
+    else if (answer->input.revision.all != m_workspace.revision().all && !m_pause.isActive())
+        noteChange(noPause, false);
+}
+
+void WorkbenchContext::takeText(const JobAnswer& answer)
+{
+    const std::string& path = answer.job.experiment;
+    const std::string& text = answer.report->experimentText;
+    if (answer.input.request.files.front() != path) {
+        if (!m_workspace.draftedFrom(path).empty())
+            m_tabs.takeDraft(path, text);
+    } else if (answer.input.request.adoptSignatures && text != answer.input.experimentText &&
+               m_workspace.textOf(path) == answer.input.experimentText) {
+        m_tabs.edit(path, text);
+        emit signaturesAdopted();
     }
 }
 
-void WorkbenchContext::updateStale()
+/// Watches anew each time, since a file that is replaced on saving drops out, and only then reads.
+void WorkbenchContext::watchDisk()
 {
-    const bool stale = state().results && !isCurrent(*state().results);
-    if (std::exchange(m_isStale, stale) != stale)
+    const FileVersions files = m_workspace.watchedFiles();
+    QSet<QString> wanted;
+    for (const Versions* versions : {&files.texts, &files.data})
+        for (const auto& [path, version] : *versions)
+            wanted << QString::fromStdString(path);
+    for (const QString& path : m_watcher.files())
+        if (!wanted.remove(path))
+            m_watcher.removePath(path);
+    for (const QString& path : std::as_const(wanted))
+        m_watcher.addPath(path);
+    m_diskReading.start([this, files](const std::stop_token&) {
+        return [this, disk = readDisk(files)] {
+            if (!m_workspace.setDisk(disk))
+                return announceResults();
+            noteChange(pauseAfterTyping, true);
+            emit textChanged();
+        };
+    });
+}
+
+void WorkbenchContext::announceResults(bool areAllNew)
+{
+    const Announced now{prepared(), lastRun(), lastRun() && !isCurrent(*active().results.run)};
+    const Announced before = std::exchange(m_announced, now);
+    if (areAllNew) {
+        emit activeChanged();
+        emit textChanged();
+    }
+    if (areAllNew || now.prepared != before.prepared)
+        emit preparedChanged();
+    if (areAllNew || now.run != before.run)
+        emit runChanged();
+    if (areAllNew || now.isStale != before.isStale)
         emit staleChanged();
 }
 
-void WorkbenchContext::updateWorking()
+void WorkbenchContext::announceWork()
 {
-    const std::optional<Job> job = m_queue.visibleJob();
-    const bool running = job && job->kind == Job::Kind::Run;
-    if (std::exchange(m_isRunning, running) != running)
+    if (const bool runs = m_scheduler.isPending(JobKind::Run); std::exchange(m_isRunning, runs) != runs)
         emit runningChanged();
     emit workingChanged();
 }

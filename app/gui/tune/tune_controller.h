@@ -1,15 +1,11 @@
 #pragma once
 
+#include "gui/shell/workbench_context.h"
 #include "workflows/tune/tune.h"
-
-#include <QObject>
 
 namespace clyde {
 
-class Engine;
-class WorkbenchContext;
-
-/// Runs one search at a time on the engine. Keeps each experiment's newest results, and answers for the active one.
+/// Runs one search at a time. Keeps each experiment's newest results, and answers for the active one.
 class TuneController : public QObject {
     Q_OBJECT
 
@@ -20,18 +16,18 @@ public:
         std::chrono::seconds timeout{10};
     };
 
-    TuneController(WorkbenchContext& context, Engine& engine);
+    explicit TuneController(WorkbenchContext& context);
 
     Settings& settings() { return m_settings; }
     WorkbenchContext& context() const { return m_context; }
 
     void start() { begin(false); }
     void resume() { begin(true); }
-    void stop();
+    void stop() { m_job.stop(); }
     /// Edits the experiment to have a configuration, as one step on its undo stack.
     void apply(ConfigIndex index);
 
-    bool isBusy() const { return m_isBusy; }
+    bool isBusy() const { return m_job.isPending(); }
     /// Whether the search was for other text, or another device, than the present. apply() does not make it so.
     bool isStale() const;
     bool canResume() const;
@@ -44,6 +40,7 @@ public:
 
 signals:
     void started();
+    void exportAsked();
     /// Anything above may give another answer.
     void changed();
     void recordChanged();
@@ -53,8 +50,7 @@ signals:
 private:
     struct Search {
         bool hasLocalSizes = false;
-        std::function<bool(const ReportPointer&)> isCurrent;
-        ReportPointer report; ///< once it has ended
+        std::optional<Fingerprint> fingerprint; ///< once it has ended
         TuneRecordPointer record;
         std::optional<Diagnostic> refusal;
         std::map<std::string, ConfigIndex> appliedTexts;
@@ -63,13 +59,11 @@ private:
     const Search& active() const;
     void begin(bool resumes);
     void takeRecord(const TuneRecordPointer& record);
-    void finish(TuneReport answer);
-    bool hasText(const std::string& experimentText) const;
+    void finish(const std::optional<Fingerprinted<TuneReport>>& answer);
 
     WorkbenchContext& m_context;
-    Engine& m_engine;
     Settings m_settings;
-    bool m_isBusy = false;
+    Job m_job;
     std::map<std::string, Search> m_searches; ///< by experiment
     std::string m_searchedPath;               ///< the experiment of the newest search
 };

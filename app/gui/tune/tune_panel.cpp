@@ -3,27 +3,24 @@
 #include "base/units.h"
 #include "gui/editor/editor_area.h"
 #include "gui/editor/notice_bar.h"
+#include "gui/shell/workbench_context.h"
 #include "gui/theme/empty_state.h"
 #include "gui/theme/theme.h"
 #include "gui/tune/tune_options_form.h"
 #include "gui/tune/tune_results.h"
 #include "gui/widgets/commands.h"
+#include "gui/widgets/controls.h"
 #include "gui/widgets/pages.h"
 #include "gui/widgets/undo_keys.h"
-#include "gui/shell/workbench_context.h"
 #include "workflows/tune/record_json.h"
 
 #include <QBoxLayout>
-#include <QLabel>
-#include <QProgressBar>
 #include <QPushButton>
 #include <QStackedLayout>
 #include <QToolButton>
 
 namespace clyde {
 namespace {
-
-constexpr int tuneProgressSteps = 1000;
 
 QPushButton* buttonFor(QAction* action, const QString& text)
 {
@@ -34,16 +31,6 @@ QPushButton* buttonFor(QAction* action, const QString& text)
     QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
     QObject::connect(button, &QPushButton::clicked, action, &QAction::trigger);
     return button;
-}
-
-QLabel* makeTuneLabel(const char* name)
-{
-    auto* label = new QLabel;
-    label->setObjectName(name);
-    label->setTextFormat(Qt::PlainText);
-    label->setWordWrap(true);
-    label->setContentsMargins(8, 0, 8, 2);
-    return label;
 }
 
 } // namespace
@@ -61,8 +48,8 @@ void TunePanel::showEvent(QShowEvent*)
     if (m_pages)
         return;
     QWidget* options = makeTuneOptionsForm(m_controller.settings(), [this] { emit m_controller.changed(); });
-    m_summary = makeTuneLabel("tuneSummary");
-    m_detail = makeTuneLabel("tuneDetail");
+    m_summary = makeLabel("tuneSummary", {8, 0, 8, 2});
+    m_detail = makeLabel("tuneDetail", {8, 0, 8, 2});
     stackParts(this, {{makeButtons(options)}, {options}, {m_summary}, {m_detail}, {m_pages = new QStackedLayout, 1}});
     options->hide();
     m_pages->addWidget(m_empty = new EmptyState({}, {}, {}));
@@ -96,10 +83,8 @@ QLayout* TunePanel::makeButtons(QWidget* options)
     row->addWidget(m_resume = buttonFor(m_actions.resume, tr("Resume")));
     row->addWidget(buttonFor(m_actions.applyBest, tr("Apply Best")));
     row->addWidget(m_applySelected = new QPushButton(tr("Apply Selected")));
-    row->addWidget(m_progress = new QProgressBar, 1);
+    row->addWidget(m_progress = new ProgressBar(tr("Progress of tuning")), 1);
     row->addStretch();
-    m_progress->setAccessibleName(tr("Progress of tuning"));
-    m_progress->setTextVisible(false);
     m_progress->setFixedHeight(8);
     m_stop->setObjectName("tuneStopButton");
     m_applySelected->setObjectName("applySelectedButton");
@@ -170,8 +155,7 @@ void TunePanel::showSummary()
 void TunePanel::showProgress(const QString& activity, double fraction)
 {
     m_detail->setText(activity);
-    m_progress->setMaximum(fraction <= 0 ? 0 : tuneProgressSteps);
-    m_progress->setValue(static_cast<int>(fraction * tuneProgressSteps));
+    m_progress->setFraction(fraction);
 }
 
 void TunePanel::exportT4()

@@ -5,7 +5,6 @@
 #include <QWidget>
 
 class QLabel;
-class QProgressBar;
 class QPushButton;
 class QStackedLayout;
 
@@ -13,6 +12,7 @@ namespace clyde {
 
 class EditorArea;
 class EmptyState;
+class ProgressBar;
 class TuneController;
 class TuneResults;
 
@@ -52,7 +52,7 @@ private:
     QPushButton* m_resume = nullptr;
     QPushButton* m_applySelected = nullptr;
     QPushButton* m_showLine = nullptr;
-    QProgressBar* m_progress = nullptr;
+    ProgressBar* m_progress = nullptr;
     QLabel* m_summary = nullptr;
     QLabel* m_detail = nullptr;
     QStackedLayout* m_pages = nullptr;

@@ -3,19 +3,15 @@
 #include "gui/course/course.h"
 #include "gui/editor/editor_area.h"
 #include "gui/editor/notice_bar.h"
+#include "gui/shell/examples.h"
 #include "gui/theme/empty_state.h"
 #include "gui/theme/theme.h"
 #include "gui/welcome/command_palette.h"
 #include "gui/welcome/kernel_templates.h"
 #include "gui/welcome/report_export.h"
 #include "gui/welcome/welcome_page.h"
-#include "gui/widgets/commands.h"
-#include "gui/shell/examples.h"
-#include "gui/shell/menus.h"
-#include "gui/shell/workbench_context.h"
 
 #include <QBoxLayout>
-#include <QMainWindow>
 #include <QMenuBar>
 #include <QSettings>
 #include <QToolButton>
@@ -27,9 +23,7 @@ constexpr auto greetedKey = "welcome/greeted";
 
 QAction* addWelcomePage(const WindowParts& parts, Course& course)
 {
-    QAction* action = makeCommand(&parts.window, "welcome", "home", QObject::tr("&Welcome"), QKeySequence("F1"));
-    QObject::connect(action, &QAction::triggered, action, [parts, &course] {
-        auto* page = parts.window.findChild<WelcomePage*>({}, Qt::FindDirectChildrenOnly);
+    const auto toggle = [parts, &course, page = QPointer<WelcomePage>()]() mutable {
         if (page && page->isVisible())
             return page->dismiss();
         if (!page) {
@@ -40,8 +34,9 @@ QAction* addWelcomePage(const WindowParts& parts, Course& course)
             });
         }
         page->present();
-    });
-    parts.menus.help->insertAction(parts.menus.help->actions().constFirst(), action);
+    };
+    const ActionGroup top{parts.menus.help, parts.menus.help->actions().constFirst()};
+    QAction* action = top.add({"welcome", "home", QObject::tr("&Welcome"), Qt::Key_F1}, &parts.window, toggle);
     parts.editors.emptyState()->addButton(action);
     return action;
 }
@@ -59,10 +54,8 @@ void greetOnFirstStart(EditorArea& editors, WorkbenchContext& context, QAction& 
                               {{QObject::tr("More Examples"), [&welcome] { welcome.trigger(); }},
                                {QObject::tr("Learn OpenCL"), [&course] { course.resume(); }}});
         NoticeBar* bar = first->notice();
-        QObject::connect(&context, &WorkbenchContext::runningChanged, bar, [bar, greeting = bar->text()] {
-            if (bar->text() == greeting)
-                bar->hide();
-        });
+        QObject::connect(&context, &WorkbenchContext::runningChanged, bar,
+                         [bar, greeting = bar->text()] { bar->withdraw(greeting); });
     };
     QObject::connect(&editors, &EditorArea::documentOpened, &welcome, greet, Qt::SingleShotConnection);
 }
@@ -78,34 +71,26 @@ void addTemplates(QMenu& file, EditorArea& editors)
 
 void addReport(const WindowParts& parts)
 {
-    WorkbenchContext& context = parts.context;
-    QAction* action =
-        makeCommand(&parts.window, "saveReport", "export", QObject::tr("Save Re&port…"), QKeySequence("Ctrl+Shift+R"));
-    QObject::connect(action, &QAction::triggered, new ReportExport(context, *parts.editors.notice(), parts.window),
-                     &ReportExport::askWhereToSave);
-    action->setEnabled(false);
-    QObject::connect(&context, &WorkbenchContext::activeChanged, action,
-                     [action, &context] { action->setEnabled(!context.experimentPath().empty()); });
-    parts.menus.file->insertAction(parts.menus.fileEnd, action);
+    auto* report = new ReportExport(parts.context, *parts.editors.notice(), parts.window);
+    const CommandSpec save{"saveReport", "export", QObject::tr("Save Re&port…"), Qt::CTRL | Qt::SHIFT | Qt::Key_R};
+    needExperiment(parts.menus.fileTools.add(save, report, [report] { report->askWhereToSave(); }), parts.context);
 }
 
 QAction* addPalette(QMainWindow& window, QMenu& view)
 {
-    QAction* action =
-        makeCommand(&window, "commandPalette", "search", QObject::tr("&Commands…"), QKeySequence("Ctrl+Shift+P"));
-    QObject::connect(action, &QAction::triggered, &window, [&window] { new CommandPalette(window); });
-    view.insertAction(view.actions().constFirst(), action);
-    return action;
+    const CommandSpec show{"commandPalette", "search", QObject::tr("&Commands…"), Qt::CTRL | Qt::SHIFT | Qt::Key_P};
+    return ActionGroup{&view, view.actions().constFirst()}.add(show, &window,
+                                                               [&window] { new CommandPalette(window); });
 }
 
-void addPresentationMode(QMainWindow& window, QMenu& view, QAction* before)
+void addPresentationMode(const ActionGroup& group)
 {
-    QAction* action =
-        makeCommand(&window, "presentation", "present", QObject::tr("Presentation &Mode"), QKeySequence("Ctrl+Alt+P"));
+    Theme& theme = Theme::instance();
+    const CommandSpec toggle{"presentation", "present", QObject::tr("Presentation &Mode"),
+                             Qt::CTRL | Qt::ALT | Qt::Key_P};
+    QAction* action = group.add(toggle, &theme, [&theme] { theme.setLargeType(!theme.hasLargeType()); });
     action->setCheckable(true);
-    action->setChecked(Theme::instance().hasLargeType());
-    QObject::connect(action, &QAction::toggled, &Theme::instance(), &Theme::setLargeType);
-    view.insertAction(before, action);
+    action->setChecked(theme.hasLargeType());
 }
 
 void addCornerButtons(QMenuBar& bar, const QList<QAction*>& actions)
@@ -125,14 +110,13 @@ void addCornerButtons(QMenuBar& bar, const QList<QAction*>& actions)
 
 } // namespace
 
-void addWelcome(const WindowParts& parts)
+void addWelcome(const WindowParts& parts, Course& course)
 {
-    Course& course = *parts.context.findChild<Course*>();
     QAction* welcome = addWelcomePage(parts, course);
     greetOnFirstStart(parts.editors, parts.context, *welcome, course);
     addTemplates(*parts.menus.file, parts.editors);
     addReport(parts);
-    addPresentationMode(parts.window, *parts.menus.view, parts.editors.commands().zoomIn);
+    addPresentationMode({parts.menus.view, parts.editors.commands().zoomIn});
     addCornerButtons(*parts.window.menuBar(), {addPalette(parts.window, *parts.menus.view), welcome});
 }
 

@@ -4,7 +4,9 @@
 
 namespace clyde {
 
+class Course;
+
 /// Gives the window its welcome page, command palette, presentation mode and report.
-void addWelcome(const WindowParts& parts);
+void addWelcome(const WindowParts& parts, Course& course);
 
 } // namespace clyde

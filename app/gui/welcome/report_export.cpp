@@ -2,8 +2,8 @@
 
 #include "gui/editor/document.h"
 #include "gui/editor/notice_bar.h"
-#include "gui/widgets/commands.h"
 #include "gui/shell/workbench_context.h"
+#include "gui/widgets/commands.h"
 #include "workflows/html_report/html_report.h"
 #include "workflows/html_report/report_goals.h"
 
@@ -31,10 +31,7 @@ ReportExport::ReportExport(WorkbenchContext& context, NoticeBar& notice, QWidget
     : QObject(&context), m_context(context), m_notice(notice), m_window(window)
 {
     connect(&context, &WorkbenchContext::answered, this, &ReportExport::takeAnswer);
-    connect(&context, &WorkbenchContext::activeChanged, this, [this] {
-        if (m_notice.text() == m_toldSaved)
-            m_notice.hide();
-    });
+    connect(&context, &WorkbenchContext::activeChanged, this, [this] { m_notice.withdraw(m_toldSaved); });
     for (const auto abandoned : {&WorkbenchContext::activeChanged, &WorkbenchContext::stopAsked})
         connect(&context, abandoned, this, [this] {
             if (!std::exchange(m_awaitedPath, {}).isEmpty())
@@ -54,7 +51,7 @@ void ReportExport::askWhereToSave()
 void ReportExport::save(const QString& path)
 {
     if (const JobAnswerPointer attempt = m_context.newestAttempt(); attempt && m_context.isCurrent(*attempt) &&
-                                                                    attempt->job.kind == Job::Kind::Run &&
+                                                                    attempt->job.kind == ExperimentJob::Kind::Run &&
                                                                     attempt->report->status != Status::Stopped)
         return write(attempt->report, path);
     m_awaitedPath = path;
@@ -63,9 +60,9 @@ void ReportExport::save(const QString& path)
 
 void ReportExport::takeAnswer(const JobAnswerPointer& answer)
 {
-    if (answer->job.kind == Job::Kind::Check)
+    if (answer->job.kind == ExperimentJob::Kind::Check)
         m_check = answer;
-    if (answer->job.kind == Job::Kind::Run && answer->job.isCommand && !m_awaitedPath.isEmpty())
+    if (answer->job.kind == ExperimentJob::Kind::Run && answer->job.isCommand && !m_awaitedPath.isEmpty())
         write(answer->report, std::exchange(m_awaitedPath, {}));
 }
 

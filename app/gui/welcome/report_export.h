@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/models/background_job.h"
-#include "gui/shell/job.h"
+#include "workspace/experiment_job.h"
 
 #include <QObject>
 

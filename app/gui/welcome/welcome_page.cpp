@@ -6,12 +6,12 @@
 #include "gui/editor/presentation.h"
 #include "gui/editor/recent_files.h"
 #include "gui/forms/controls.h"
+#include "gui/shell/examples.h"
+#include "gui/shell/open_files.h"
 #include "gui/theme/accent_button.h"
 #include "gui/theme/theme.h"
 #include "gui/welcome/kernel_templates.h"
 #include "gui/welcome/tiles.h"
-#include "gui/shell/examples.h"
-#include "gui/shell/open_files.h"
 
 #include <QApplication>
 #include <QDir>

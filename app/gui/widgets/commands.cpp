@@ -9,16 +9,23 @@
 
 namespace clyde {
 
-QAction* makeCommand(QObject* owner, const QString& name, const QString& iconName, const QString& text,
-                     const QKeySequence& keys)
+QAction* ActionGroup::add(const CommandSpec& command, const QObject* receiver, const std::function<void()>& act) const
 {
-    auto* action = new QAction(iconName.isEmpty() ? QIcon() : icon(iconName), text, owner);
-    action->setObjectName(name);
-    action->setShortcut(keys);
+    auto* action = new QAction(command.icon.isEmpty() ? QIcon() : icon(command.icon), command.text, bar);
+    action->setObjectName(command.name);
+    action->setShortcut(command.keys);
     action->setShortcutContext(Qt::ApplicationShortcut);
-    if (!keys.isEmpty())
-        action->setToolTip(QString("%1 (%2)").arg(action->iconText(), keys.toString(QKeySequence::NativeText)));
+    const QString tip = command.tip.isEmpty() ? action->iconText() : command.tip;
+    const QString keys = command.keys.toString(QKeySequence::NativeText);
+    action->setToolTip(keys.isEmpty() ? tip : QString("%1 (%2)").arg(tip, keys));
+    QObject::connect(action, &QAction::triggered, receiver, act);
+    add(action);
     return action;
+}
+
+void ActionGroup::add(QAction* action) const
+{
+    bar->insertAction(end, action);
 }
 
 QToolButton* makeCommandButton(QAction* action)

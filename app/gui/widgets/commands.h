@@ -6,14 +6,30 @@
 #include <functional>
 
 class QAction;
+class QObject;
 class QToolButton;
 class QWidget;
 
 namespace clyde {
 
-/// An action whose keys work in floating panels too, and show in its tool tip. `iconName` may be empty.
-QAction* makeCommand(QObject* owner, const QString& name, const QString& iconName, const QString& text,
-                     const QKeySequence& keys = {});
+struct CommandSpec {
+    QString name; ///< its action's object name
+    QString icon; ///< may be empty
+    QString text;
+    QKeySequence keys; ///< they work in floating panels too, and show in its tool tip
+    QString tip;
+};
+
+/// A place for commands in a menu or a tool bar: before the action `end`, or else last.
+struct ActionGroup {
+    QWidget* bar;
+    QAction* end = nullptr;
+
+    /// The bar owns the action, which calls `act` while `receiver` lives.
+    QAction* add(const CommandSpec& command, const QObject* receiver, const std::function<void()>& act) const;
+    void add(QAction* action) const;
+};
+
 QToolButton* makeCommandButton(QAction* action);
 /// With an empty menu, to fill.
 QToolButton* makeExportButton(const QString& tip);

@@ -1,24 +1,25 @@
 #include "gui/window/main_window.h"
 
+#include "gui/assist/feature.h"
 #include "gui/bench/feature.h"
 #include "gui/course/feature.h"
+#include "gui/debugger/feature.h"
 #include "gui/editor/editor_area.h"
 #include "gui/editor/notice_bar.h"
 #include "gui/grading/feature.h"
 #include "gui/host_code/feature.h"
 #include "gui/panels/problems_panel.h"
-#include "gui/theme/empty_state.h"
-#include "gui/theme/icons.h"
-#include "gui/tune/feature.h"
-#include "gui/welcome/feature.h"
 #include "gui/shell/build_log_commands.h"
 #include "gui/shell/open_files.h"
 #include "gui/shell/run_tool_bar.h"
 #include "gui/shell/status_line.h"
-#include "gui/assist/feature.h"
-#include "gui/debugger/feature.h"
+#include "gui/shell/wait_notice.h"
+#include "gui/theme/empty_state.h"
+#include "gui/theme/icons.h"
+#include "gui/tune/feature.h"
+#include "gui/welcome/feature.h"
+#include "gui/widgets/pages.h"
 
-#include <QBoxLayout>
 #include <QCloseEvent>
 #include <QDockWidget>
 #include <QMenu>
@@ -29,15 +30,15 @@
 namespace clyde {
 
 MainWindow::MainWindow(const QStringList& files)
-    : m_editors(new EditorArea), m_deviceNotice(new NoticeBar), m_banner(new NoticeBar), m_devices(m_engine),
-      m_context(*m_editors, m_engine, m_devices), m_docks(*this), m_panels(m_docks, *m_editors, m_context),
+    : m_editors(new EditorArea), m_deviceNotice(new NoticeBar), m_banner(new NoticeBar), m_devices(m_engines),
+      m_context(*m_editors, m_engines, m_devices), m_docks(*this), m_panels(m_docks, *m_editors, m_context),
       m_presenter(m_context, *m_editors, *m_banner, m_panels, m_docks), m_toolBar(new RunToolBar(m_context, m_devices)),
       m_menus(*this, *m_editors)
 {
     setWindowIcon(icon("logo"));
     addEditors();
     addCommands();
-    setStatusBar(new StatusLine(m_context, *m_editors, m_engine));
+    setStatusBar(new StatusLine(m_context, *m_editors));
     m_docks.restore();
     followDevices();
     followDocuments();
@@ -50,6 +51,7 @@ MainWindow::~MainWindow()
     // The widgets use this object's members, so they must go first, and unheard.
     m_editors->blockSignals(true);
     m_context.blockSignals(true);
+    m_engines.blockSignals(true);
     qDeleteAll(findChildren<QDockWidget*>(Qt::FindDirectChildrenOnly));
 }
 
@@ -57,30 +59,32 @@ void MainWindow::addEditors()
 {
     m_deviceNotice->setObjectName("deviceNotice");
     m_banner->setObjectName("runBanner");
+    auto* waitNotice = new NoticeBar;
+    waitNotice->setObjectName("waitNotice");
+    tellOfWaits(m_engines.device, *waitNotice);
     auto* centre = new QWidget;
-    auto* layout = new QVBoxLayout(centre);
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
-    layout->addWidget(m_deviceNotice);
-    layout->addWidget(m_editors, 1);
-    layout->addWidget(m_banner);
+    stackParts(centre, {{m_deviceNotice}, {m_editors, 1}, {m_banner}, {waitNotice}});
     setCentralWidget(centre);
 }
 
 void MainWindow::addCommands()
 {
     addToolBar(m_toolBar);
-    m_toolBar->fillRunMenu(m_menus.run);
-    addBuildLogCommands(*m_menus.run, m_context, m_engine, *m_editors, [this] { m_docks.reveal(m_panels.problems); });
+    const ActionGroup workflowMenu = m_toolBar->fillRunMenu(m_menus.run);
+    addBuildLogCommands(*m_menus.run, m_context, *m_editors, [this] { m_docks.reveal(m_panels.problems); });
     m_menus.run->addSeparator();
     m_menus.run->addActions({m_panels.problems->nextAction(), m_panels.problems->previousAction()});
     m_editors->emptyState()->addButton(tr("Examples"))->setMenu(m_menus.examples);
 
-    const WindowParts parts{*this,   *m_editors, m_engine,    m_devices,  m_context,
-                            m_docks, m_panels,   m_presenter, *m_toolBar, m_menus};
-    for (const auto addFeature :
-         {addAssistance, addDebugger, addBench, addTune, addHostCode, addGrading, addCourse, addWelcome})
-        addFeature(parts);
+    const WindowParts parts{*this,    *m_editors,  m_devices, m_context,    m_docks,
+                            m_panels, m_presenter, m_menus,   workflowMenu, m_toolBar->workflowButtons()};
+    addAssistance(parts);
+    Debugger& debugger = addDebugger(parts);
+    addBench(parts);
+    addTune(parts);
+    addHostCode(parts);
+    addGrading(parts);
+    addWelcome(parts, addCourse(parts, debugger));
     m_docks.fillMenu(m_menus.panels);
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "engine/engine.h"
 #include "gui/shell/device_selection.h"
 #include "gui/shell/dock_layout.h"
 #include "gui/shell/menus.h"
@@ -26,7 +25,7 @@ public:
     EditorArea& editors() const { return *m_editors; }
     WorkbenchContext& context() { return m_context; }
     DeviceSelection& devices() { return m_devices; }
-    Engine& engine() { return m_engine; }
+    Engines& engines() { return m_engines; }
 
 protected:
     void closeEvent(QCloseEvent* event) override;
@@ -39,7 +38,7 @@ private:
     void followDocuments();
     void showTitle();
 
-    Engine m_engine;
+    Engines m_engines;
     EditorArea* m_editors;
     NoticeBar* m_deviceNotice;
     NoticeBar* m_banner;

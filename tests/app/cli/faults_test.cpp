@@ -149,7 +149,11 @@ private slots:
         QVERIFY(clyde.waitForStarted());
         std::vector<int> runners;
         QTRY_VERIFY_WITH_TIMEOUT(!(runners = childrenNamed(int(clyde.processId()), "clyde-runner")).empty(), 60'000);
-        QTest::qWait(1500);
+        const auto hasLoadedKernel = [&runners] {
+            QFile maps(QString("/proc/%1/maps").arg(runners.front()));
+            return maps.open(QIODevice::ReadOnly) && maps.readAll().contains("/k.so");
+        };
+        QTRY_VERIFY_WITH_TIMEOUT(hasLoadedKernel(), 60'000);
         clyde.kill();
         QVERIFY(clyde.waitForFinished());
         QTRY_VERIFY_WITH_TIMEOUT(!isRunning(runners.front()), 60'000);

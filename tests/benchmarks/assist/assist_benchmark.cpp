@@ -42,7 +42,8 @@ void settle(MainWindow& window)
 {
     const WorkbenchContext& context = window.context();
     processUntil([&] {
-        return context.newestAnswer() && context.isCurrent(*context.newestAnswer()) && !window.engine().isBusy();
+        return context.newestAnswer() && context.isCurrent(*context.newestAnswer()) &&
+               !window.engines().device.isBusy();
     });
     QTest::qWait(500);
 }

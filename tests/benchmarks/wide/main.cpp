@@ -32,8 +32,7 @@ double secondsUntilIdle(MainWindow& window, const QElapsedTimer& clock)
     qint64 busyUntil = clock.elapsed();
     runUntil(
         [&] {
-            const QList<Engine*> engines = window.findChildren<Engine*>() << &window.engine();
-            if (window.context().isWorking() || std::ranges::any_of(engines, &Engine::isBusy))
+            if (std::ranges::any_of(window.engines().all(), &Engine::isBusy))
                 busyUntil = clock.elapsed();
             return clock.elapsed() > busyUntil + idleMs;
         },

@@ -96,7 +96,7 @@ void timeStop()
         const Clock::time_point start = Clock::now();
         context.stop();
         untilReady.push_back(millisecondsBetween(
-            start, momentWhen([&] { return lastStatusIs(Status::Stopped) && !window.engine().isBusy(); })));
+            start, momentWhen([&] { return lastStatusIs(Status::Stopped) && !window.engines().device.isBusy(); })));
         context.editExperiment(spinExperiment(0));
         context.run();
         untilResult.push_back(millisecondsBetween(start, momentWhen([&] { return lastStatusIs(Status::Ok); })));

@@ -4,12 +4,12 @@
 #include "support/test.h"
 
 #include <QSemaphore>
-#include <QThread>
 
 #include <unistd.h>
 
-#include <map>
 #include <random>
+#include <set>
+#include <thread>
 
 using namespace clyde;
 using namespace clyde::test;
@@ -19,83 +19,136 @@ class EngineTest : public QObject {
 
     static constexpr int patienceMs = 120'000;
 
+    using Answers = std::vector<std::optional<int>>;
+    static inline const JobInfo command{JobInfo::Role::Command};
+
+    Job submit(Engine& engine, const JobInfo& info, const std::function<int(Session&)>& work, Answers& answers)
+    {
+        return engine.submit(info, work, this, [&answers](std::optional<int> answer) { answers.push_back(answer); });
+    }
+
+    static int untilStopped(Session& session)
+    {
+        while (!session.control().stopRequested)
+            std::this_thread::yield();
+        return -1;
+    }
+
+    static std::function<int(Session&)> giving(int number)
+    {
+        return [number](Session& session) { return session.control().stopRequested ? -1 : number; };
+    }
+
 private slots:
     void initTestCase() { qputenv("OCL_ICD_VENDORS", driverRegistry({"pocl"}).toUtf8()); }
 
-    void aNewerJobReplacesAWaitingOneOfItsKind()
+    void aReplacedJobCompletesWithNothingAndABegunOneIsKept()
     {
         Engine engine;
         QSemaphore gate;
-        std::vector<int> answers;
-        const auto note = [&answers](int answer) { answers.push_back(answer); };
-        engine.submit(
-            "hold", [&gate](Session&) { return gate.acquire(), 0; }, this, note);
-        for (const int number : {1, 2})
-            engine.submit(
-                "run", [number](Session&) { return number; }, this, note);
-        engine.submit(
-            "other", [](Session&) { return 3; }, this, note);
-        QVERIFY(engine.isBusy());
+        Answers answers;
+        submit(
+            engine, {}, [&gate](Session&) { return gate.acquire(), 0; }, answers)
+            .cancelIfWaiting();
+        submit(engine, {}, giving(1), answers).cancelIfWaiting();
+        submit(engine, {}, giving(2), answers);
+        submit(engine, {}, giving(3), answers);
+        QVERIFY(engine.isBusy() && answers.empty());
         gate.release();
         QTRY_VERIFY_WITH_TIMEOUT(!engine.isBusy(), patienceMs);
-        QCOMPARE(answers, std::vector({0, 2, 3}));
+        QCOMPARE(answers, (Answers{std::nullopt, 0, 2, 3}));
     }
 
-    void aCancelledJobGivesNoAnswer()
+    void aStoppedJobGivesWhatItHasAndACancelledOneNothing()
     {
         Engine engine;
-        QSemaphore started;
+        Answers answers;
+        for (const auto end : {&Job::stop, &Job::cancel}) {
+            const Job job = submit(engine, {}, untilStopped, answers);
+            (job.*end)();
+            QCOMPARE(job.isPending(), end == &Job::stop);
+            QTRY_VERIFY_WITH_TIMEOUT(!engine.isBusy(), patienceMs);
+        }
+        QCOMPARE(answers, (Answers{-1, std::nullopt}));
+    }
+
+    void stopEndsCommandsAndLeavesUpkeep()
+    {
+        Engine engine;
+        Answers answers;
+        submit(engine, command, untilStopped, answers);
+        submit(engine, {}, giving(1), answers);
+        submit(engine, command, giving(2), answers);
+        engine.stop();
+        QTRY_COMPARE_WITH_TIMEOUT(answers.size(), 3U, patienceMs);
+        std::ranges::sort(answers);
+        QCOMPARE(answers, (Answers{std::nullopt, -1, 1}));
+    }
+
+    void theEndOfItsReceiverCancelsAJob()
+    {
+        Engine engine;
         bool answered = false;
-        const auto waitForStop = [&started](Session& session) {
-            started.release();
-            while (!session.control().stopRequested)
-                QThread::msleep(1);
-            return 0;
-        };
-        engine.submit("run", waitForStop, this, [&answered](int) { answered = true; });
-        started.acquire();
-        engine.cancel("run");
+        auto receiver = std::make_unique<QObject>();
+        engine.submit({}, untilStopped, receiver.get(), [&answered](std::optional<int>) { answered = true; });
+        receiver.reset();
         QTRY_VERIFY_WITH_TIMEOUT(!engine.isBusy(), patienceMs);
         QVERIFY(!answered);
     }
 
-    void answersKeepTheirOrderUnderRandomUse()
+    void lazyWorkIsMadeAfterTheCompletionBeforeIt()
+    {
+        Engine engine;
+        Answers answers;
+        submit(engine, {}, giving(7), answers);
+        engine.submitLazily(
+            {}, [&answers] { return giving(*answers.at(0) + 1); }, this,
+            [&answers](std::optional<int> answer) { answers.push_back(answer); });
+        QTRY_COMPARE_WITH_TIMEOUT(answers, (Answers{7, 8}), patienceMs);
+    }
+
+    void everyJobCompletesOnceAndInOrderUnderRandomUse()
     {
         Engine engine;
         std::mt19937 random(1);
-        std::map<QString, int> cancelledUpTo;
+        std::vector<Job> jobs;
+        std::vector<int> completions;
+        std::set<int> cancelled;
         std::vector<int> answers;
-        int answersAfterCancel = 0;
-        const auto submit = [&](const QString& kind, int number) {
-            const auto job = [number](Session& session) {
+        const auto submitNext = [&] {
+            const int number = int(jobs.size());
+            const auto work = [number](Session& session) {
                 session.control().progressed("Working", -1);
                 return number % 50 == 0 ? (session.devices(true), number) : number;
             };
-            engine.submit(kind, job, this, [&, kind](int answer) {
-                answers.push_back(answer);
-                answersAfterCancel += answer < cancelledUpTo[kind] ? 1 : 0;
-            });
+            completions.push_back(0);
+            jobs.push_back(engine.submit(command, work, this, [&, number](std::optional<int> answer) {
+                ++completions[number];
+                if (answer)
+                    answers.push_back(*answer);
+            }));
         };
-        constexpr int actions = 2000;
-        for (int number = 1; number < actions; ++number) {
-            const QString kind = QString::number(random() % 3);
+        for (int action = 0; action < 2000; ++action) {
             const unsigned choice = random() % 20;
+            const int recent = int(jobs.size()) - 1 - int(random() % 3);
             if (choice == 0) {
                 engine.stop();
-            } else if (choice == 1) {
-                engine.cancel(kind);
-                cancelledUpTo[kind] = number;
+            } else if (choice == 1 && recent >= 0 && jobs[recent].isPending()) {
+                jobs[recent].cancel();
+                cancelled.insert(recent);
             } else if (choice < 6) {
-                QTest::qWait(choice == 2 ? 1 : 0);
+                QCoreApplication::processEvents(choice == 2 && engine.isBusy() ? QEventLoop::WaitForMoreEvents
+                                                                               : QEventLoop::AllEvents);
             } else {
-                submit(kind, number);
+                submitNext();
             }
         }
-        submit("last", actions);
+        submitNext();
         QTRY_VERIFY_WITH_TIMEOUT(!engine.isBusy(), patienceMs);
+        QTRY_COMPARE(completions, std::vector(jobs.size(), 1));
         QVERIFY(std::ranges::is_sorted(answers));
-        QCOMPARE(answers.back(), actions);
-        QCOMPARE(answersAfterCancel, 0);
+        QCOMPARE(answers.back(), int(jobs.size()) - 1);
+        QVERIFY(std::ranges::none_of(answers, [&](int answer) { return cancelled.contains(answer); }));
     }
 
     void stopEndsAnEndlessKernelAndTheNextJobWorks()
@@ -113,7 +166,8 @@ private slots:
                         session.execute(session.devices().devices.at(0), {.plan = plan, .endLaunch = launches}).answer;
                     return answer ? Status::Ok : answer.error().status;
                 };
-                engine.submit("run", job, this, [&outcomes](Status status) { outcomes.push_back(status); });
+                engine.submit(command, job, this,
+                              [&outcomes](std::optional<Status> status) { outcomes.push_back(*status); });
             };
             connect(&engine, &Engine::progressed, &engine, [&engine](const QString& activity) {
                 if (activity == "Running k")

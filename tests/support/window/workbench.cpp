@@ -138,7 +138,7 @@ void Workbench::settle()
     waitUntil(
         [this] {
             const JobAnswerPointer answer = context().newestAnswer();
-            return answer && context().isCurrent(*answer) && !context().isWorking() && !engine().isBusy();
+            return answer && context().isCurrent(*answer) && !context().isWorking() && !engines().device.isBusy();
         },
         "an answer for the present text");
 }
@@ -153,7 +153,7 @@ Status Workbench::run()
 
 void Workbench::startEndlessRun()
 {
-    const QSignalSpy progress(&engine(), &Engine::progressed);
+    const QSignalSpy progress(&engines().device, &Engine::progressed);
     press(Qt::Key_F5);
     const auto isLaunch = [](const QVariantList& signal) { return signal.front().toString().startsWith("Running"); };
     waitUntil([&] { return std::ranges::any_of(progress, isLaunch); }, "the launch");

@@ -63,7 +63,7 @@ private slots:
         CLYDE_VERIFY_CONTAINS(window.labelText("benchMessage"), "before its start");
         values->setText("1..64:+1");
         QTest::keyClick(values, Qt::Key_Return);
-        QSignalSpy progress(&window.engine(), &Engine::progressed);
+        QSignalSpy progress(&window.engines().device, &Engine::progressed);
         waitUntil([&] { return !progress.empty() && progress.back()[1].toDouble() >= 1.0 / 64; }, "the second value");
         window.press(Qt::SHIFT | Qt::Key_F5);
         waitUntil([&] { return cellOf(table, 0, 0) == "default, gain = 1"; }, "what was measured before the stop");

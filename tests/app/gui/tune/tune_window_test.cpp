@@ -2,7 +2,7 @@
 #include "gui/tune/tune_controller.h"
 #include "gui/tune/tune_results.h"
 #include "support/drivers.h"
-#include "support/window/workbench.h"
+#include "support/window/gestures.h"
 
 #include <QAbstractItemModelTester>
 #include <QFileDialog>
@@ -39,7 +39,7 @@ public:
     explicit TuningBench(const std::string& kernel) : Workbench({kernel})
     {
         settle();
-        controller = engine().findChild<TuneController*>();
+        controller = context().findChild<TuneController*>();
     }
 
     void finish()
@@ -154,6 +154,21 @@ private slots:
         window.push("resumeTuningButton");
         window.finish();
         QCOMPARE(window.labelText("tuneDetail"), "3 configurations tried, 1 failed");
+    }
+
+    void aRunThatWaitsForTheSearchSaysSoAndCanEndIt()
+    {
+        const test::ScratchFolder folder;
+        TuningBench window(writePasses(folder, "{ passes = [-1, 1, 2] }"));
+        window.controller->settings().timeout = std::chrono::hours(1);
+        window.press(Qt::CTRL | Qt::Key_U);
+        window.press(Qt::Key_F5);
+        QTRY_COMPARE_WITH_TIMEOUT(window.noticeText("waitNotice"), "Running will start when tuning ends.",
+                                  test::patienceMs);
+        test::clickButton(window, "Stop Tuning");
+        QTRY_VERIFY_WITH_TIMEOUT(window.context().lastRun(), test::patienceMs);
+        QCOMPARE(window.context().lastRun()->status, Status::Ok);
+        QVERIFY(!window.controller->isBusy() && window.noticeText("waitNotice").empty());
     }
 
     void pointsAtADefineThatOverridesATunedValue()

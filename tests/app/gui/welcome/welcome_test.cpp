@@ -1,6 +1,6 @@
+#include "gui/shell/examples.h"
 #include "gui/welcome/kernel_templates.h"
 #include "gui/welcome/welcome_page.h"
-#include "gui/shell/examples.h"
 #include "support/window/gestures.h"
 
 #include <QApplication>

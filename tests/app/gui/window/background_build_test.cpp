@@ -53,7 +53,8 @@ private slots:
         freezeHelpers("clyde-language");
         const std::vector<int> frozen = test::childrenNamed(getpid(), "clyde-language");
         window.retype("gain * x", "gain + x");
-        test::waitUntil([&] { return window.context().showsProgress(); }, "the build to show");
+        test::waitUntil([&] { return std::ranges::any_of(window.engines().device.jobs(), &Job::isShown); },
+                        "the build to show");
         const QAction* stop = window.findChild<QAction*>("stop");
         QVERIFY(stop->isEnabled());
         window.click("stop");

@@ -67,6 +67,20 @@ private slots:
         QCOMPARE(window.valuesOf("out").front(), 63);
     }
 
+    void aStaleVerdictLeavesWithItsFindings()
+    {
+        const test::ScratchFolder folder;
+        test::Workbench window({writeReverse(folder, "", 64)});
+        window.settle();
+        window.click("check");
+        awaitBanner(window, "1 fault found.");
+        window.editors().current()->editor()->splice({{{0, 0}, "\n"}});
+        QCOMPARE(window.noticeText("runBanner"), "Stale: 1 fault found.");
+        window.settle();
+        QCOMPARE(window.findChild<ProblemsPanel*>()->problemCount(), 0);
+        QCOMPARE(window.noticeText("runBanner"), "");
+    }
+
     void keepsTheFindingsOfABareKernel()
     {
         const test::ScratchFolder folder;

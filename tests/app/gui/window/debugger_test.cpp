@@ -105,7 +105,9 @@ class DebuggerTest : public QObject {
     {
         const Debugger& shown = debugger();
         waitUntil(
-            [&] { return !shown.isBusy() && shown.frameState() && shown.frameState()->stack[0].cursor == shown.cursor(); },
+            [&] {
+                return !shown.isBusy() && shown.frameState() && shown.frameState()->stack[0].cursor == shown.cursor();
+            },
             "the trace");
         return editor().lineAt(editor().caret());
     }

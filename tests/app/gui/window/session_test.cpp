@@ -1,12 +1,13 @@
 #include "gui/forms/controls.h"
-#include "gui/panels/device_picker.h"
 #include "gui/panels/device_dialog.h"
+#include "gui/panels/device_picker.h"
 #include "support/window/workbench.h"
 
 #include <QLineEdit>
 #include <QPushButton>
 #include <QScopeGuard>
 #include <QSettings>
+#include <QSignalSpy>
 #include <QTabBar>
 #include <QTreeWidget>
 
@@ -103,6 +104,19 @@ private slots:
         QCOMPARE(rows->topLevelItem(0)->child(0)->text(2), "CL_DEVICE_LOCAL_MEM_SIZE");
         sheet->close();
         QCOMPARE(window.run(), Status::Ok);
+    }
+
+    void stopKeepsAWaitingSearchForDevices()
+    {
+        const test::ScratchFolder folder;
+        Workbench window(
+            {folder.write("endless.cl", "kernel void k(global volatile int* y) { while (y[0] != -1) {} }")});
+        window.startEndlessRun();
+        const QSignalSpy answers(&window.devices(), &DeviceSelection::changed);
+        window.devices().refresh();
+        window.click("stop");
+        test::waitUntil([&] { return !window.engines().device.isBusy(); }, "the end of all work");
+        QCOMPARE(answers.size(), 1);
     }
 
     void marksResultsOfAnotherDeviceStale()

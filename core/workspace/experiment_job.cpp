@@ -1,16 +1,12 @@
-#include "gui/shell/job.h"
+#include "workspace/experiment_job.h"
 
 #include "plan/draft.h"
-#include "plan/experiment_paths.h"
 
 namespace clyde {
 namespace {
 
-std::filesystem::file_time_type lastWritten(const std::string& path)
-{
-    std::error_code missing;
-    return std::filesystem::last_write_time(path, missing);
-}
+/// For each wait on the driver in a Prepare job, which nobody asked for.
+constexpr std::chrono::seconds backgroundTimeout{20};
 
 Report checkWith(Session& session, Request request, const CheckSize& size, CheckSummary& summary)
 {
@@ -24,46 +20,24 @@ Report checkWith(Session& session, Request request, const CheckSize& size, Check
 
 } // namespace
 
-DataFileTimes dataFilesOf(const std::string& experiment, const std::string& text)
+JobAnswerPointer performJob(Session& session, const ExperimentJob& job, JobInput input)
 {
-    DataFileTimes times;
-    for (const std::string& file : filesNamedBy(experiment, text).data)
-        times[file] = lastWritten(file);
-    return times;
-}
-
-std::vector<const SourceFile*> JobAnswer::sourceFiles() const
-{
-    std::vector<const SourceFile*> files;
-    if (report->source)
-        for (const auto* list : {&report->source->source.sources, &report->source->source.headers})
-            for (const SourceFile& file : *list)
-                files.push_back(&file);
-    return files;
-}
-
-bool JobAnswer::hasDataFileChanged() const
-{
-    return std::ranges::any_of(dataFiles, [](const auto& file) { return lastWritten(file.first) != file.second; });
-}
-
-JobAnswerPointer performJob(Session& session, const Job& job, JobInput input)
-{
+    using Kind = ExperimentJob::Kind;
     auto answer = std::make_shared<JobAnswer>();
     answer->job = job;
-    answer->dataFiles = dataFilesOf(job.experiment, input.experimentText);
+    Versions dataVersions = dataVersionsOf(input);
 
     input.request.adoptSignatures = input.mayAdoptSignatures && job.isCommand;
-    if (job.kind == Job::Kind::Prepare)
+    if (job.kind == Kind::Prepare)
         input.request.timeout = backgroundTimeout;
-    session.deferData(job.kind == Job::Kind::Run); // the views fetch what they show
-    Report report = job.kind == Job::Kind::Check
+    session.deferData(job.kind == Kind::Run); // the views fetch what they show
+    Report report = job.kind == Kind::Check
                         ? checkWith(session, input.request, job.checkSize, answer->check)
-                        : (job.kind == Job::Kind::Run ? runExperiment : prepareExperiment)(session, input.request);
+                        : (job.kind == Kind::Run ? runExperiment : prepareExperiment)(session, input.request);
     session.deferData(false);
-    if (job.kind == Job::Kind::Prepare || job.kind == Job::Kind::Build)
+    if (job.kind == Kind::Prepare || job.kind == Kind::Build)
         generateCodeAhead(session, report);
-    if (job.kind == Job::Kind::Prepare && report.status == Status::TimedOut)
+    if (job.kind == Kind::Prepare && report.status == Status::TimedOut)
         report.diagnostics.back().help =
             "That is the limit for a build in the background. Build and Run have none, and "
             "Stop ends them. Look for a macro that expands without bound, or a huge unrolled loop.";
@@ -72,9 +46,11 @@ JobAnswerPointer performJob(Session& session, const Job& job, JobInput input)
     answer->awaitsAdoption = input.mayAdoptSignatures && !job.isCommand && report.program && !report.plan &&
                              adoptSignatures(job.experiment, report.experimentText, *report.program,
                                              input.request.earlierKernels) != report.experimentText;
+    answer->fingerprint = fingerprintOf(input, std::move(dataVersions), report);
     answer->report = std::make_shared<const Report>(std::move(report));
     input.request.unsaved.clear();
     input.request.resumeFrom.reset();
+    input.request.showEarly = nullptr;
     answer->input = std::move(input);
     return answer;
 }
