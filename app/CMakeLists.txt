@@ -6,11 +6,8 @@ clyde_add_program(clyde-language helpers/language PRIVATE clyde_language)
 clyde_add_program(clyde-runner helpers/runner PRIVATE clyde_runtime)
 add_dependencies(clyde-runner clyde-simulator)
 
-clyde_add_program(clyde cli PCH clyde_pch_qt_light PRIVATE clyde_teaching CLI11::CLI11 nlohmann_json::nlohmann_json)
-target_link_libraries(clyde PRIVATE clyde_html_report)
-target_link_libraries(clyde PRIVATE clyde_capturing clyde_export)
-target_link_libraries(clyde PRIVATE clyde_bench)
+clyde_add_program(clyde cli PCH clyde_pch_qt_light
+    PRIVATE clyde_bench clyde_capturing clyde_export clyde_html_report clyde_tune CLI11::CLI11)
 add_dependencies(clyde clyde-runner clyde-language)
-target_link_libraries(clyde PRIVATE clyde_tune)
 
 add_subdirectory(gui)

@@ -1,8 +1,23 @@
-# The core, for find_package(Clyde): its libraries and headers, less what only the helper programs run.
+# The core, for find_package(Clyde): workflows/run.h, with the headers and libraries that it leads to.
 
-get_directory_property(core_targets DIRECTORY core BUILDSYSTEM_TARGETS)
-list(FILTER core_targets INCLUDE REGEX "^clyde_")
-list(FILTER core_targets EXCLUDE REGEX "^clyde_(pch.*|runtime|language|simulator.*)$")
+set(core_targets base system source data formats diagnostics device toml experiment plan draft trace protocol remote
+    engine workflows)
+list(TRANSFORM core_targets PREPEND clyde_)
+
+set(waiting workflows/run.h)
+set(headers "")
+while(waiting)
+    list(POP_FRONT waiting header)
+    if(NOT header IN_LIST headers)
+        list(APPEND headers ${header})
+        file(STRINGS core/${header} included REGEX "^#include \"")
+        list(TRANSFORM included REPLACE "^#include \"(.+)\".*" "\\1")
+        list(APPEND waiting ${included})
+        cmake_path(GET header PARENT_PATH folder)
+        install(FILES core/${header} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clyde/${folder} COMPONENT library)
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS core/${header})
+    endif()
+endwhile()
 
 add_library(clyde_core INTERFACE)
 target_link_libraries(clyde_core INTERFACE ${core_targets})
@@ -13,8 +28,6 @@ set_target_properties(clyde_base PROPERTIES INTERFACE_INCLUDE_DIRECTORIES $<BUIL
 install(TARGETS clyde_core ${core_targets} EXPORT ClydeTargets
     ARCHIVE DESTINATION ${home}/static COMPONENT library
     INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clyde)
-install(DIRECTORY core/ DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/clyde COMPONENT library
-    FILES_MATCHING PATTERN *.h REGEX "/core/(runtime|language|simulator|capture/layer)$" EXCLUDE)
 
 include(CMakePackageConfigHelpers)
 set(package_folder lib/cmake/Clyde)

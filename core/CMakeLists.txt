@@ -10,7 +10,11 @@ clyde_add_pch(clyde_pch_qt_light ${qt_core} OPTIONS $<$<CONFIG:Release>:-O1>)
 clyde_add_library(clyde_base base PUBLIC fmt::fmt tl::expected Threads::Threads PRIVATE PkgConfig::xxhash)
 target_include_directories(clyde_base PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 
-clyde_add_library(clyde_data data PUBLIC clyde_base)
+clyde_add_library(clyde_system system PUBLIC clyde_base PRIVATE ${CMAKE_DL_LIBS})
+
+clyde_add_library(clyde_source source PUBLIC clyde_system)
+
+clyde_add_library(clyde_data data PUBLIC clyde_system)
 target_include_directories(clyde_data SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 # The vectoriser works on these loops only at -O3, and on comparisons only if they cannot trap.
 set_property(SOURCE data/compare.cpp data/histogram.cpp data/random.cpp data/tally.cpp
@@ -18,12 +22,18 @@ set_property(SOURCE data/compare.cpp data/histogram.cpp data/random.cpp data/tal
 
 clyde_add_library(clyde_formats data/formats PUBLIC clyde_data PRIVATE Found::Csv PNG::PNG JPEG::JPEG)
 
-clyde_add_library(clyde_diagnostics diagnostics PUBLIC clyde_base PRIVATE tomlplusplus::tomlplusplus)
+clyde_add_library(clyde_diagnostics diagnostics PUBLIC clyde_source PRIVATE tomlplusplus::tomlplusplus)
 clyde_embed_texts(clyde_diagnostics mistakes.inc ${PROJECT_SOURCE_DIR}/resources/mistakes/*.toml)
 
-clyde_add_library(clyde_experiment experiment PUBLIC clyde_data clyde_diagnostics PRIVATE tomlplusplus::tomlplusplus)
+clyde_add_library(clyde_device device PCH clyde_pch_light PUBLIC clyde_data clyde_source)
+
+clyde_add_library(clyde_toml toml PUBLIC clyde_base PRIVATE tomlplusplus::tomlplusplus)
+
+clyde_add_library(clyde_experiment experiment PUBLIC clyde_device clyde_diagnostics clyde_toml)
 
 clyde_add_library(clyde_plan plan PUBLIC clyde_experiment PRIVATE clyde_formats)
+
+clyde_add_library(clyde_draft draft PCH clyde_pch_light PUBLIC clyde_plan)
 
 clyde_add_library(clyde_export export PCH clyde_pch_light PUBLIC clyde_plan)
 clyde_embed_texts(clyde_export fixed_files.inc ${PROJECT_SOURCE_DIR}/resources/export/*.*)
@@ -32,8 +42,8 @@ clyde_add_library(clyde_trace trace PUBLIC clyde_plan)
 
 clyde_add_library(clyde_protocol protocol PCH clyde_pch_light PUBLIC clyde_trace PRIVATE nlohmann_json::nlohmann_json)
 
-clyde_add_library(clyde_runtime runtime PUBLIC clyde_protocol PRIVATE OpenCL::OpenCL ${CMAKE_DL_LIBS})
-set_property(SOURCE runtime/program_store.cpp plan/simulator_device.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_VERSION="${PROJECT_VERSION}")
+clyde_add_library(clyde_runtime runtime PUBLIC clyde_protocol PRIVATE OpenCL::OpenCL)
+set_property(SOURCE runtime/program_store.cpp device/simulator_device.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_VERSION="${PROJECT_VERSION}")
 
 clyde_add_library(clyde_language language PUBLIC clyde_protocol Found::LibClang PRIVATE tomlplusplus::tomlplusplus)
 set_property(SOURCE protocol/clang_program.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_CLANG_INCLUDE_FOLDER="${clang_include_folder}")
@@ -59,7 +69,7 @@ target_link_options(clyde-simulator PRIVATE
     LINKER:--no-undefined,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/simulator/driver/exports.map)
 set_target_properties(clyde-simulator PROPERTIES DEFINE_SYMBOL "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
-clyde_add_library(clyde_capture_record capture/record PCH clyde_pch_light PUBLIC clyde_base PRIVATE nlohmann_json::nlohmann_json)
+clyde_add_library(clyde_capture_record capture/record PCH clyde_pch_light PUBLIC clyde_source PRIVATE nlohmann_json::nlohmann_json)
 
 # The OpenCL layer that records launches inside other programs. It exports its entry points and nothing else.
 add_library(clyde-capture SHARED)
@@ -73,18 +83,18 @@ clyde_add_library(clyde_remote remote PUBLIC clyde_protocol)
 
 clyde_add_library(clyde_engine engine MOC PCH clyde_pch_qt PUBLIC clyde_remote Qt6::Core)
 
-clyde_add_library(clyde_workflows workflows PCH clyde_pch_qt PUBLIC clyde_engine clyde_formats)
+clyde_add_library(clyde_workflows workflows PCH clyde_pch_qt PUBLIC clyde_draft clyde_engine clyde_formats)
 
-clyde_add_library(clyde_workspace workspace PCH clyde_pch_qt_light PUBLIC clyde_workflows)
+clyde_add_library(clyde_workspace workspace MOC PCH clyde_pch_qt_light PUBLIC clyde_workflows)
 
-clyde_add_library(clyde_bench workflows/bench PCH clyde_pch_qt_light PUBLIC clyde_workflows)
+clyde_add_library(clyde_bench bench PCH clyde_pch_qt_light PUBLIC clyde_workflows)
 
 clyde_add_library(clyde_capturing capture PCH clyde_pch_qt PUBLIC clyde_capture_record clyde_workflows)
 add_dependencies(clyde_capturing clyde-capture)
 
-clyde_add_library(clyde_tune workflows/tune PCH clyde_pch_qt PUBLIC clyde_workflows nlohmann_json::nlohmann_json)
+clyde_add_library(clyde_tune tune PCH clyde_pch_qt PUBLIC clyde_workflows nlohmann_json::nlohmann_json)
 
 clyde_add_library(clyde_teaching teaching PCH clyde_pch_qt PUBLIC clyde_workflows)
 
-clyde_add_library(clyde_html_report workflows/html_report PCH clyde_pch_qt PUBLIC clyde_teaching)
+clyde_add_library(clyde_html_report html_report PCH clyde_pch_qt PUBLIC clyde_teaching)
 clyde_embed_texts(clyde_html_report report_style.inc ${PROJECT_SOURCE_DIR}/resources/report/*.css)

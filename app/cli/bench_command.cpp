@@ -1,14 +1,14 @@
 #include "base/tables.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "bench/distribution.h"
+#include "bench/exports.h"
+#include "bench/wording.h"
 #include "cli/bench_history.h"
 #include "cli/commands.h"
 #include "cli/long_work.h"
 #include "cli/run_output.h"
-#include "plan/device_choice.h"
-#include "workflows/bench/distribution.h"
-#include "workflows/bench/exports.h"
-#include "workflows/bench/wording.h"
+#include "device/device_choice.h"
 
 namespace clyde {
 namespace {

@@ -1,8 +1,8 @@
 #include "cli/bench_history.h"
 
 #include "base/tables.h"
-#include "plan/draft.h"
-#include "workflows/bench/wording.h"
+#include "bench/wording.h"
+#include "draft/draft.h"
 
 #include <QDateTime>
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bench/history.h"
 #include "cli/output.h"
-#include "workflows/bench/history.h"
 
 namespace clyde {
 

@@ -1,7 +1,7 @@
 #include "base/units.h"
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "plan/device_choice.h"
+#include "device/device_choice.h"
 
 namespace clyde {
 namespace {

@@ -3,9 +3,9 @@
 #include "cli/commands.h"
 #include "cli/long_work.h"
 #include "cli/output.h"
-#include "plan/device_choice.h"
+#include "device/device_choice.h"
+#include "system/signals.h"
 
-#include <csignal>
 #include <cstdio>
 #include <cstring>
 
@@ -65,8 +65,8 @@ void addEndOfProgram(Report& report, const CaptureRequest& request, const Progra
              fmt::format("the program was ended after {}, its time limit",
                          formatDuration(double(std::chrono::nanoseconds(*request.programTimeout).count()))));
     else if (recording.signal != 0)
-        tell(recording.signal == SIGINT || recording.signal == SIGTERM ? Status::Stopped : Status::Crashed,
-             fmt::format("the program was ended by signal {} ({})", recording.signal, strsignal(recording.signal)));
+        tell(isSentToEnd(recording.signal) ? Status::Stopped : Status::Crashed,
+             fmt::format("the program was ended by signal {} ({})", recording.signal, nameOfSignal(recording.signal)));
     else if (recording.exitCode != 0)
         tell(Status::Ok, fmt::format("the program exited with code {}", recording.exitCode));
 }

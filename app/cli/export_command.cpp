@@ -14,8 +14,7 @@ struct ExportOptions {
 
 Result<CommandOutput> writeHostProgram(const Options& options, const ExportOptions& wishes, const Report& report)
 {
-    const std::vector<HostFile> files =
-        CLYDE_TRY(generateHostProgram(report, options.request.overrides, wishes.language));
+    const std::vector<HostFile> files = CLYDE_TRY(generateHostProgram(report, wishes.language));
     if (const std::string path = wishes.overwrite ? "" : findEndangeredFile(files, options.output); !path.empty())
         return tl::unexpected(Error{
             .message = fmt::format("'{}' holds work that would be lost, so nothing was written", displayPath(path)),

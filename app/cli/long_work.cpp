@@ -1,25 +1,14 @@
 #include "cli/long_work.h"
 
-#include <unistd.h>
+#include "system/process.h"
 
-#include <csignal>
 #include <cstdio>
 
 namespace clyde {
-namespace {
 
-std::atomic<bool>* stopFlag = nullptr;
-
-} // namespace
-
-LongWork::LongWork(Session& session, const std::string& hint) : m_showsProgress(isatty(STDERR_FILENO) != 0)
+LongWork::LongWork(Session& session, const std::string& hint)
+    : m_interrupts(session.control().stopRequested), m_showsProgress(isTerminal(StandardStream::Error))
 {
-    stopFlag = &session.control().stopRequested;
-    struct sigaction action {};
-    action.sa_handler = [](int) { *stopFlag = true; };
-    action.sa_flags = int(SA_RESETHAND);
-    sigaction(SIGINT, &action, nullptr);
-
     if (!m_showsProgress)
         return;
     const auto shownFrom = std::chrono::steady_clock::now() + std::chrono::seconds(1);
@@ -32,7 +21,6 @@ LongWork::LongWork(Session& session, const std::string& hint) : m_showsProgress(
 
 LongWork::~LongWork()
 {
-    std::signal(SIGINT, SIG_DFL);
     if (m_showsProgress)
         std::fputs("\r\033[K", stderr);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/session.h"
+#include "system/signals.h"
 
 namespace clyde {
 
@@ -14,6 +15,7 @@ public:
     LongWork& operator=(const LongWork&) = delete;
 
 private:
+    InterruptWatch m_interrupts;
     bool m_showsProgress;
 };
 

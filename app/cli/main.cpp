@@ -1,9 +1,8 @@
 #include "cli/commands.h"
 #include "cli/output.h"
+#include "system/signals.h"
 
 #include <QCoreApplication>
-
-#include <csignal>
 
 namespace clyde {
 namespace {
@@ -30,10 +29,7 @@ const std::vector<Command> allCommands{
 
 int main(int argc, char** argv)
 {
-    // A file-size limit then fails a write, as a full disk does. Unlike SIG_IGN, a handler does not pass to children.
-    if (std::signal(SIGXFSZ, [](int) {}) == SIG_IGN)
-        std::signal(SIGXFSZ, SIG_IGN);
-
+    clyde::surviveFileSizeLimit();
     clyde::Options options;
     const clyde::Result<clyde::Action> action = clyde::parseCommandLine(argc, argv, clyde::allCommands, options);
     if (!action)

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "plan/draft.h"
+#include "draft/draft.h"
 #include "teaching/goals.h"
 
 #include <filesystem>

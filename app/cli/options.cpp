@@ -1,13 +1,12 @@
 #include "cli/options.h"
 
 #include "base/text.h"
-#include "plan/draft.h"
+#include "draft/draft.h"
 #include "plan/input_files.h"
 #include "remote/ssh_command.h"
 
-#include <unistd.h>
-
-#include "plan/simulator_device.h"
+#include "device/simulator_device.h"
+#include "system/file_system.h"
 #include <cstring>
 #include <filesystem>
 
@@ -126,8 +125,8 @@ Result<> checkResultPath(const std::string& path)
     const std::string folder = folderOf(std::filesystem::weakly_canonical(absolutePath(path), ignored).string());
     if (!std::filesystem::is_directory(folder, ignored))
         return fail("cannot write '{}': its folder does not exist", path);
-    if (access(folder.c_str(), W_OK) != 0)
-        return fail("cannot write '{}': {}", path, std::strerror(errno));
+    if (const Result<> writable = checkWritable(folder); !writable)
+        return fail("cannot write '{}': {}", path, writable.error().message);
     return {};
 }
 

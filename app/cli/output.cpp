@@ -1,10 +1,9 @@
 #include "cli/output.h"
 
 #include "base/text.h"
+#include "device/device_choice.h"
 #include "diagnostics/render.h"
-#include "plan/device_choice.h"
-
-#include <unistd.h>
+#include "system/process.h"
 
 #include <cstdio>
 #include <cstring>
@@ -126,7 +125,8 @@ std::string renderedDiagnostics(const Report& report, const Diagnostics& diagnos
         Result<std::string> text = readText(path, {});
         return text && text->find('\0') == std::string::npos ? std::optional(std::move(*text)) : std::nullopt;
     };
-    return renderDiagnostics(diagnostics, textOf, isatty(STDERR_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr);
+    return renderDiagnostics(diagnostics, textOf,
+                             isTerminal(StandardStream::Error) && std::getenv("NO_COLOR") == nullptr);
 }
 
 } // namespace

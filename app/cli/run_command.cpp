@@ -1,7 +1,7 @@
 #include "cli/commands.h"
 #include "cli/run_output.h"
-#include "workflows/html_report/html_report.h"
-#include "workflows/html_report/report_goals.h"
+#include "html_report/html_report.h"
+#include "html_report/report_goals.h"
 
 namespace clyde {
 namespace {

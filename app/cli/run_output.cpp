@@ -3,7 +3,7 @@
 #include "base/units.h"
 #include "cli/buffer_output.h"
 #include "data/formats/data_file.h"
-#include "plan/device_choice.h"
+#include "device/device_choice.h"
 #include "plan/image_formats.h"
 
 namespace clyde {

@@ -1,5 +1,6 @@
 #include "cli/trace_output.h"
 
+#include "base/tables.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "cli/buffer_output.h"
@@ -13,25 +14,6 @@ namespace clyde {
 namespace {
 
 constexpr std::size_t codeColumnWidth = 52;
-
-/// Rows of cells, each column as wide as its widest cell.
-std::string alignedColumns(const std::vector<std::vector<std::string>>& rows)
-{
-    std::vector<std::size_t> widths;
-    for (const std::vector<std::string>& row : rows) {
-        widths.resize(std::max(widths.size(), row.size()));
-        for (std::size_t column = 0; column < row.size(); ++column)
-            widths[column] = std::max(widths[column], characterCount(row[column]));
-    }
-    std::string text;
-    for (const std::vector<std::string>& row : rows) {
-        for (std::size_t column = 0; column < row.size(); ++column)
-            text += row[column] + std::string(widths[column] - characterCount(row[column]) + 2, ' ');
-        text.erase(text.find_last_not_of(' ') + 1);
-        text += '\n';
-    }
-    return text;
-}
 
 std::string shortened(const std::string& code)
 {
@@ -240,7 +222,7 @@ void addHistory(CommandOutput& output, const TraceReport& traced, std::uint64_t 
     output.text +=
         fmt::format("Work-item {} of {}: local id {} in group {}\n\n{}", trace.launch.describe(trace.globalIdOf(index)),
                     describeLaunch(trace.launch, *traced.report.plan), trace.launch.describe(trace.localIdOf(index)),
-                    trace.launch.describe(trace.group), alignedColumns(rows));
+                    trace.launch.describe(trace.group), alignedTable(rows, EmptyColumns::Kept));
     if (item.stops.size() > limit)
         output.text +=
             fmt::format("… and {}; --limit 0 shows them all\n", formatCount(item.stops.size() - limit, "more line"));
@@ -263,14 +245,14 @@ void addLineCounts(CommandOutput& output, const TraceReport& traced, bool asText
         const bool isGlobal = line.global.requests > 0;
         rows.push_back({lineToText(line.location), formatCount(line.executions), accessCountsOf(line.global),
                         isGlobal ? formatCount(line.global.transactions) : "",
-                        isGlobal ? fmt::format("{:.3g}%", 100 * line.global.efficiency()) : "",
-                        accessCountsOf(line.local), line.local.requests > 0 ? formatCount(line.local.excess()) : "",
+                        isGlobal ? line.global.efficiencyText() : "", accessCountsOf(line.local),
+                        line.local.requests > 0 ? formatCount(line.local.excess()) : "",
                         shortened(codeAt(traced.report, line.location))});
     }
     if (asText)
-        output.text +=
-            fmt::format("\nGroup {}, {}\n\n{}\n{}\n", trace.launch.describe(trace.group),
-                        formatCount(trace.items.size(), "work-item"), alignedColumns(rows), describeMemoryModel());
+        output.text += fmt::format("\nGroup {}, {}\n\n{}\n{}\n", trace.launch.describe(trace.group),
+                                   formatCount(trace.items.size(), "work-item"), alignedTable(rows, EmptyColumns::Kept),
+                                   describeMemoryModel());
 }
 
 } // namespace clyde

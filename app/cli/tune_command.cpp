@@ -4,8 +4,8 @@
 #include "cli/long_work.h"
 #include "cli/output.h"
 #include "cli/run_output.h"
-#include "workflows/tune/record_json.h"
-#include "workflows/tune/tune.h"
+#include "tune/record_json.h"
+#include "tune/tune.h"
 
 namespace clyde {
 namespace {

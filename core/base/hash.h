@@ -12,7 +12,4 @@ namespace clyde {
 std::uint64_t hash64(std::string_view bytes, std::uint64_t seed = 0);
 /// 128 bits as 32 hexadecimal digits, for cache keys.
 std::string hashHex(std::string_view bytes);
-/// A checksum of large data, computed on all cores.
-std::uint64_t checksum(std::span<const std::byte> bytes);
-
 } // namespace clyde

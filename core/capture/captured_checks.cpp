@@ -2,7 +2,7 @@
 
 #include "data/formats/data_file.h"
 #include "data/tolerance.h"
-#include "experiment/toml_edit.h"
+#include "toml/editor.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,9 +1,9 @@
 #include "capture/captured_program.h"
 
-#include "experiment/toml_edit.h"
+#include "draft/draft.h"
 #include "plan/build_options.h"
-#include "plan/draft.h"
 #include "plan/portable_files.h"
+#include "toml/editor.h"
 
 #include <fmt/ranges.h>
 

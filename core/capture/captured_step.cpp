@@ -1,7 +1,7 @@
 #include "capture/captured_step.h"
 
-#include "experiment/toml_edit.h"
 #include "plan/image_formats.h"
+#include "toml/editor.h"
 
 #include <fmt/ranges.h>
 
@@ -53,12 +53,12 @@ std::optional<ElementType> integersOfSize(std::uint64_t size)
 std::string declarationOf(const ParameterInfo& parameter)
 {
     constexpr std::array spaces{"", "global ", "constant ", "local "};
-    if (parameter.isImage())
+    if (parameter.kind == ParameterKind::Image)
         return (parameter.isReadOnly    ? "read_only "
                 : parameter.isWriteOnly ? "write_only "
                                         : "read_write ") +
                parameter.type;
-    if (!parameter.isPointer)
+    if (!parameter.isPointer())
         return parameter.type;
     const bool isConst = parameter.isReadOnly && parameter.space != AddressSpace::Constant;
     return fmt::format("{}{}{}*", spaces.at(std::size_t(parameter.space)), isConst ? "const " : "", parameter.type);
@@ -120,10 +120,10 @@ private:
         const recording::Argument& given = m_launch.arguments[position];
         const ParameterInfo& parameter = m_parameters[position];
         const bool isUntyped = parameter.type.empty();
-        const bool isMemory = parameter.isImage() || (parameter.isPointer && parameter.space != AddressSpace::Local);
+        const bool isMemory = parameter.kind == ParameterKind::Image || parameter.kind == ParameterKind::Buffer;
         if (given.kind == ArgumentKind::Memory && (isMemory || isUntyped))
             return memoryArgument(position);
-        if (given.kind == ArgumentKind::Sampler && (parameter.isSampler() || isUntyped)) {
+        if (given.kind == ArgumentKind::Sampler && (parameter.kind == ParameterKind::Sampler || isUntyped)) {
             const std::string address = CLYDE_TRY(nameOfCode(addressingModes(), given.addressing, "address mode"));
             const std::string filter = CLYDE_TRY(nameOfCode(filterModes(), given.filter, "filter"));
             return tomlTable(
@@ -131,7 +131,7 @@ private:
         }
         if (isMemory && given.bytes.find_first_not_of('\0') == std::string::npos)
             return tomlTable({{"null", "true"}});
-        if (isMemory || parameter.isSampler() || parameter.type == "queue_t")
+        if (isMemory || parameter.kind == ParameterKind::Sampler || parameter.type == "queue_t")
             return fail("argument {} is an object that Clyde cannot read, such as one made by an extension",
                         position + 1);
 
@@ -155,7 +155,7 @@ private:
         if (m_names[index].empty())
             CLYDE_TRY(declareMemory(index, position));
         const ParameterInfo& parameter = m_parameters[position];
-        if (!parameter.isPointer || parameter.type == m_typeNames[index])
+        if (!parameter.isPointer() || parameter.type == m_typeNames[index])
             return tomlString(m_names[index]);
         return tomlTable({{"buffer", tomlString(m_names[index])}, {"cast", "true"}});
     }

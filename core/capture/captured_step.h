@@ -1,7 +1,7 @@
 #pragma once
 
 #include "capture/record/record.h"
-#include "plan/kernel_info.h"
+#include "device/kernel_info.h"
 
 namespace clyde {
 

@@ -1,6 +1,6 @@
 #include "capture/capture.h"
 
-#include "engine/open_file_limit.h"
+#include "system/process.h"
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>
@@ -8,10 +8,6 @@
 #include <QProcess>
 #include <QTemporaryDir>
 
-#include <sys/prctl.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <filesystem>
 
 namespace clyde {
@@ -52,7 +48,7 @@ Result<std::shared_ptr<QTemporaryDir>> makeSpool(const CaptureRequest& request)
 /// A group can be ended as a whole, but only the terminal's own may read from that.
 bool getsOwnGroup(const CaptureRequest& request, const ProgramStreams& streams)
 {
-    return streams.isDetached || (request.programTimeout && isatty(STDIN_FILENO) == 0);
+    return streams.isDetached || (request.programTimeout && !isTerminal(StandardStream::Input));
 }
 
 /// Says whether its time ran out.
@@ -60,7 +56,7 @@ bool awaitEnd(QProcess& process, const JobControl& control, const CaptureRequest
               const ProgramStreams& streams)
 {
     const bool hasOwnGroup = getsOwnGroup(request, streams);
-    const auto target = pid_t(hasOwnGroup ? -process.processId() : process.processId());
+    const auto target = ProcessId(hasOwnGroup ? -process.processId() : process.processId());
     const QDeadlineTimer limit =
         request.programTimeout ? QDeadlineTimer(*request.programTimeout) : QDeadlineTimer(QDeadlineTimer::Forever);
     bool timedOut = false;
@@ -73,12 +69,12 @@ bool awaitEnd(QProcess& process, const JobControl& control, const CaptureRequest
         if (!grace && process.state() != QProcess::NotRunning &&
             (limit.hasExpired() || (hasOwnGroup && control.stopRequested))) {
             timedOut = limit.hasExpired();
-            kill(target, SIGTERM);
+            endProcess(target, Ending::Request);
             grace.emplace(timeToEnd);
         }
     } while (process.state() != QProcess::NotRunning && !(grace && grace->hasExpired()));
     if (grace && (hasOwnGroup || process.state() != QProcess::NotRunning)) {
-        kill(target, SIGKILL);
+        endProcess(target, Ending::Kill);
         process.waitForFinished(-1);
     }
     return timedOut;
@@ -107,10 +103,10 @@ Result<ProgramRecording> recordProgram(JobControl& control, const CaptureRequest
     else
         process.setInputChannelMode(QProcess::ForwardedInputChannel);
     process.setChildProcessModifier([hasOwnGroup = getsOwnGroup(request, streams)] {
-        prctl(PR_SET_PDEATHSIG, SIGTERM);
+        endWithParent(Ending::Request);
         restoreOpenFileLimit();
         if (hasOwnGroup)
-            setpgid(0, 0);
+            leadOwnGroup();
     });
     QStringList words;
     for (const std::string& word : request.command)

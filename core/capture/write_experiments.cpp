@@ -2,10 +2,10 @@
 #include "capture/capture.h"
 #include "capture/captured_checks.h"
 #include "capture/captured_program.h"
-#include "experiment/toml_edit.h"
-#include "plan/device_choice.h"
-#include "plan/draft.h"
+#include "device/device_choice.h"
+#include "draft/draft.h"
 #include "plan/portable_files.h"
+#include "toml/editor.h"
 #include "workflows/layouts.h"
 #include "workflows/run.h"
 

@@ -1,9 +1,9 @@
 #include "data/array.h"
 
 #include "base/checked.h"
-#include "base/parallel.h"
 #include "data/native.h"
 #include "data/random.h"
+#include "system/parallel.h"
 
 #include <algorithm>
 #include <array>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/bytes.h"
 #include "data/element_type.h"
+#include "system/bytes.h"
 
 #include <cstdint>
 #include <span>

@@ -1,9 +1,9 @@
 #include "data/compare.h"
 
 #include "base/checked.h"
-#include "base/parallel.h"
 #include "data/native.h"
 #include "data/scan.h"
+#include "system/parallel.h"
 
 #include <algorithm>
 #include <bit>

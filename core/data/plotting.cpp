@@ -1,8 +1,8 @@
 #include "data/plotting.h"
 
 #include "base/checked.h"
-#include "base/parallel.h"
 #include "data/tally.h"
+#include "system/parallel.h"
 
 #include <algorithm>
 #include <atomic>

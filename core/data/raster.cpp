@@ -1,8 +1,8 @@
 #include "data/raster.h"
 
 #include "base/checked.h"
-#include "base/parallel.h"
 #include "data/native.h"
+#include "system/parallel.h"
 
 #include <algorithm>
 #include <cmath>

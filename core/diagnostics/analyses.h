@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/wildcard.h"
 #include "diagnostics/diagnostic.h"
 #include "diagnostics/program_facts.h"
-#include "diagnostics/wildcard.h"
 
 namespace clyde {
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "base/wildcard.h"
 #include "diagnostics/program_index.h"
-#include "diagnostics/wildcard.h"
 
 namespace clyde {
 

@@ -1,8 +1,8 @@
 #include "diagnostics/diagnose_build.h"
 
+#include "base/wildcard.h"
 #include "diagnostics/explain.h"
 #include "diagnostics/log_places.h"
-#include "diagnostics/wildcard.h"
 
 #include <utility>
 

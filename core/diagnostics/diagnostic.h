@@ -53,9 +53,21 @@ inline Diagnostic toDiagnostic(Error error, Origin origin = Origin::Experiment)
     return {Severity::Error, origin, std::move(error.location), std::move(error.message), std::move(error.help)};
 }
 
+inline Error toError(const Diagnostic& diagnostic)
+{
+    return {diagnostic.message, diagnostic.location, diagnostic.help};
+}
+
+/// Null if there is none.
+inline const Diagnostic* firstError(const Diagnostics& diagnostics)
+{
+    const auto error = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
+    return error == diagnostics.end() ? nullptr : &*error;
+}
+
 inline bool hasErrors(const Diagnostics& diagnostics)
 {
-    return std::ranges::any_of(diagnostics, [](const Diagnostic& d) { return d.severity == Severity::Error; });
+    return firstError(diagnostics) != nullptr;
 }
 
 constexpr std::string_view nameOf(Severity severity)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/program_source.h"
 #include "diagnostics/diagnostic.h"
+#include "source/program_source.h"
 
 namespace clyde {
 

@@ -1,8 +1,8 @@
 #include "diagnostics/expression_types.h"
 
+#include "base/wildcard.h"
 #include "diagnostics/builtins.h"
 #include "diagnostics/program_index.h"
-#include "diagnostics/wildcard.h"
 
 namespace clyde {
 namespace {

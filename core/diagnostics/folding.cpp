@@ -1,7 +1,7 @@
 #include "diagnostics/folding.h"
 
+#include "base/wildcard.h"
 #include "diagnostics/symbols.h"
-#include "diagnostics/wildcard.h"
 
 #include <tuple>
 

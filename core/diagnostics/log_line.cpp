@@ -1,7 +1,7 @@
 #include "diagnostics/log_line.h"
 
 #include "base/text.h"
-#include "diagnostics/wildcard.h"
+#include "base/wildcard.h"
 
 #include <charconv>
 

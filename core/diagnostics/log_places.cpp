@@ -1,6 +1,6 @@
 #include "diagnostics/log_places.h"
 
-#include "diagnostics/wildcard.h"
+#include "base/wildcard.h"
 
 #include <charconv>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/c_tokens.h"
+#include "source/c_tokens.h"
 
 #include <deque>
 #include <span>

@@ -1,8 +1,8 @@
 #include "diagnostics/overloads.h"
 
+#include "base/wildcard.h"
 #include "diagnostics/builtins.h"
 #include "diagnostics/expression_types.h"
-#include "diagnostics/wildcard.h"
 
 #include <fmt/ranges.h>
 

@@ -1,9 +1,9 @@
 #include "diagnostics/preprocessor.h"
 
-#include "base/option_kinds.h"
+#include "base/wildcard.h"
 #include "diagnostics/builtins.h"
 #include "diagnostics/constant_expression.h"
-#include "diagnostics/wildcard.h"
+#include "source/option_kinds.h"
 
 namespace clyde {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/c_tokens.h"
-#include "base/program_source.h"
 #include "base/text.h"
+#include "source/c_tokens.h"
+#include "source/program_source.h"
 
 #include <map>
 #include <span>

@@ -1,8 +1,8 @@
 #include "diagnostics/program_variables.h"
 
-#include "base/option_kinds.h"
 #include "base/text.h"
 #include "diagnostics/program_facts.h"
+#include "source/option_kinds.h"
 
 #include <fmt/format.h>
 

@@ -2,8 +2,8 @@
 
 // Variables that last as long as their program: those outside functions, and static ones. OpenCL C 2.0 added them.
 
-#include "base/program_source.h"
 #include "diagnostics/diagnostic.h"
+#include "source/program_source.h"
 
 namespace clyde {
 

@@ -1,8 +1,8 @@
 #include "diagnostics/symbols.h"
 
+#include "base/wildcard.h"
 #include "diagnostics/builtins.h"
 #include "diagnostics/constant_expression.h"
-#include "diagnostics/wildcard.h"
 
 #include <charconv>
 

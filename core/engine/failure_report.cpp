@@ -3,10 +3,9 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "protocol/memory_allowance.h"
+#include "system/signals.h"
 
 #include <fmt/ranges.h>
-
-#include <csignal>
 
 namespace clyde {
 namespace {
@@ -48,7 +47,7 @@ Refusal explainEnd(const HelperEnd& end, const std::string& subject, const Sourc
     } else if (end.cause == Cause::NotStarted) {
         refusal.error = {"the process that hosts the driver could not be started", {}, end.lastWords};
         return refusal;
-    } else if (end.cause == Cause::Signalled && (end.code == SIGKILL || end.code == SIGTERM)) {
+    } else if (end.cause == Cause::Signalled && isSentToEnd(end.code)) {
         refusal.error.help = "Something outside Clyde ended the process that hosts the driver. The system does that "
                              "when memory runs out. The next run starts a new one.";
     }

@@ -1,14 +1,13 @@
 #include "engine/helper_process.h"
 
-#include "base/memory_limit.h"
 #include "base/text.h"
+#include "system/memory_limit.h"
+#include "system/process.h"
+#include "system/signals.h"
 
 #include <QCoreApplication>
 
 #include <fmt/format.h>
-
-#include <csignal>
-#include <cstring>
 
 namespace clyde {
 namespace {
@@ -36,7 +35,7 @@ std::string HelperEnd::description() const
     case Cause::NotStarted:
         return "could not be started";
     case Cause::Signalled:
-        return code == SIGKILL || code == SIGTERM ? "was killed" : fmt::format("crashed ({})", strsignal(code));
+        return isSentToEnd(code) ? "was killed" : fmt::format("crashed ({})", nameOfSignal(code));
     case Cause::Exited:
         return fmt::format("ended early (exit code {})", code);
     case Cause::TimedOut:
@@ -127,9 +126,9 @@ std::string HelperProcess::errorOutput()
 void HelperProcess::kill()
 {
     m_isKilled = true;
-    if (const auto id = static_cast<pid_t>(m_process.processId()); id > 0) {
-        ::kill(-id, SIGKILL);
-        ::kill(id, SIGKILL);
+    if (const auto id = static_cast<ProcessId>(m_process.processId()); id > 0) {
+        endProcess(-id, Ending::Kill);
+        endProcess(id, Ending::Kill);
     }
 }
 

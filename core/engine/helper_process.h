@@ -1,8 +1,8 @@
 #pragma once
 
+#include "base/frames.h"
 #include "base/result.h"
 #include "engine/control.h"
-#include "protocol/frames.h"
 
 #include <QDeadlineTimer>
 #include <QProcess>

@@ -1,9 +1,9 @@
 #include "engine/runner.h"
 
-#include "plan/simulator_device.h"
+#include "device/drivers.h"
+#include "device/runner_leftovers.h"
+#include "device/simulator_device.h"
 #include "protocol/simulator_driver.h"
-#include "remote/drivers.h"
-#include "remote/runner_leftovers.h"
 
 #include <QDir>
 #include <QTemporaryDir>

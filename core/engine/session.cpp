@@ -1,15 +1,15 @@
 #include "engine/session.h"
 
-#include "base/files.h"
 #include "base/overloaded.h"
 #include "base/units.h"
+#include "device/device_choice.h"
+#include "device/driver_cache.h"
+#include "device/quirks.h"
 #include "engine/failure_report.h"
-#include "engine/open_file_limit.h"
 #include "engine/remote_runner.h"
-#include "plan/device_choice.h"
-#include "remote/driver_cache.h"
 #include "remote/link.h"
-#include "runtime/quirks.h"
+#include "system/files.h"
+#include "system/process.h"
 
 namespace clyde {
 namespace {

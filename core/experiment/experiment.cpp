@@ -1,8 +1,8 @@
 #include "experiment/experiment.h"
 
-#include "base/files.h"
 #include "experiment/reader.h"
 #include "experiment/suggestion.h"
+#include "system/files.h"
 
 #include <algorithm>
 
@@ -44,9 +44,8 @@ std::vector<Word> readSources(const TableReader& reader)
 
 void readProgram(const TableReader& top, Experiment& experiment)
 {
-    static const std::vector<std::string> kinds{"sources", "binary", "spirv", "builtin"};
-    if (!top.oneOf(kinds))
-        top.requireKey("sources", R"(["kernel.cl"], above the first [table])");
+    if (!top.alternative())
+        top.requireKey("sources", ", above the first [table]");
     experiment.sources = readSources(top);
     if (const auto binary = top.word("binary"))
         experiment.binary = besideFile(*binary);
@@ -60,19 +59,19 @@ void readProgram(const TableReader& top, Experiment& experiment)
         experiment.options.push_back(*options);
     if (top.flag("link", false))
         experiment.link = top.table().find("link")->location;
-    if (top.choice("queue", {"in-order", "out-of-order"}) == 1)
+    if (top.choice("queue") == 1)
         experiment.outOfOrder = top.table().find("queue")->location;
 }
 
 std::vector<ParamSpec> readParams(const TableReader& owner)
 {
     std::vector<ParamSpec> params;
-    for (const Entry& entry : owner.entries("params")) {
-        owner.requireIdentifier(entry.key);
-        if (entry.key.text == "iteration" || entry.key.text == "inf" || entry.key.text == "nan")
-            owner.report(entry.key.location, "'{}' has its own meaning in expressions: choose another name",
-                         entry.key.text);
-        params.push_back({entry.key, owner.quantityOf(entry.value)});
+    for (const Value& entry : owner.entries("params")) {
+        owner.requireIdentifier(entry.name());
+        if (entry.key == "iteration" || entry.key == "inf" || entry.key == "nan")
+            owner.report(entry.name().location, "'{}' has its own meaning in expressions: choose another name",
+                         entry.key);
+        params.push_back({entry.name(), owner.quantityOf(entry)});
     }
     return params;
 }
@@ -83,19 +82,18 @@ std::variant<Quantity, std::string> readDefineValue(const TableReader& owner, co
         return value.text;
     if (value.kind != Value::Kind::Table)
         return owner.quantityOf(value);
-    const TableReader computed = owner.nested(value, "a computed define");
-    computed.allowKeys({"expr"});
-    computed.requireKey("expr", R"("n / 2")");
+    const TableReader computed = owner.nested(value, Table::Define, "a computed define");
+    computed.requireKey("expr");
     return computed.quantity("expr").value_or(Quantity());
 }
 
 std::vector<DefineSpec> readDefines(const TableReader& owner)
 {
     std::vector<DefineSpec> defines;
-    for (const Entry& entry : owner.entries("defines")) {
+    for (const Value& entry : owner.entries("defines")) {
         // A macro may have parameters: "SQUARE(x)".
-        owner.requireIdentifier({entry.key.text.substr(0, entry.key.text.find('(')), entry.key.location});
-        defines.push_back({entry.key, readDefineValue(owner, entry.value)});
+        owner.requireIdentifier({entry.key.substr(0, entry.key.find('(')), entry.name().location});
+        defines.push_back({entry.name(), readDefineValue(owner, entry)});
     }
     return defines;
 }
@@ -103,59 +101,52 @@ std::vector<DefineSpec> readDefines(const TableReader& owner)
 std::vector<SliderSpec> readSliders(const TableReader& top, const std::vector<std::string>& params)
 {
     std::vector<SliderSpec> sliders;
-    for (const Entry& entry : top.entries("sliders")) {
-        if (!top.isFull() && std::ranges::find(params, entry.key.text) == params.end())
-            top.report(unknownName("param", entry.key.text, params, entry.key.location).value());
-        const TableReader reader = top.nested(entry.value, "a slider");
-        reader.allowKeys({"min", "max", "step"});
-        reader.requireKey("min", "0");
-        reader.requireKey("max", "10");
-        sliders.push_back({entry.key, reader.quantity("min").value_or(Quantity()),
+    for (const Value& entry : top.entries("sliders")) {
+        if (!top.isFull() && std::ranges::find(params, entry.key) == params.end())
+            top.report(unknownName("param", entry.key, params, entry.name().location).value());
+        const TableReader reader = top.nested(entry, Table::Slider, "a slider");
+        reader.requireKey("min");
+        reader.requireKey("max");
+        sliders.push_back({entry.name(), reader.quantity("min").value_or(Quantity()),
                            reader.quantity("max").value_or(Quantity()), reader.quantity("step")});
     }
     return sliders;
 }
 
-VariantSpec readVariant(const TableReader& top, const Entry& entry)
+VariantSpec readVariant(const TableReader& top, const Value& entry)
 {
-    const TableReader reader = top.nested(entry.value, "a variant");
-    reader.allowKeys({"sources", "options", "params", "defines", "steps"});
-    VariantSpec variant{entry.key, {}, reader.word("options"), readParams(reader), readDefines(reader)};
-    if (entry.value.find("sources") != nullptr)
+    const TableReader reader = top.nested(entry, Table::Variant, "a variant");
+    VariantSpec variant{entry.name(), {}, reader.word("options"), readParams(reader), readDefines(reader)};
+    if (entry.find("sources") != nullptr)
         variant.sources = readSources(reader);
-    if (entry.value.find("steps") != nullptr)
+    if (entry.find("steps") != nullptr)
         variant.steps = readSteps(reader);
     return variant;
 }
 
 void readMetrics(const TableReader& reader, Experiment& experiment)
 {
-    reader.allowKeys({"flops", "bytes"});
     experiment.flops = reader.quantity("flops");
     experiment.bytes = reader.quantity("bytes");
 }
 
 TuneSpec readTune(const TableReader& reader)
 {
-    reader.allowKeys({"values", "where"});
     TuneSpec tune{{}, reader.quantities("where")};
-    for (const Entry& entry : reader.entries("values")) {
-        reader.requireIdentifier(entry.key);
-        if (entry.value.items.empty())
-            reader.report(entry.value.location, "list the candidates for '{}', as in [8, 16, 32]", entry.key.text);
-        for (const Value& candidate : entry.value.items)
+    for (const Value& entry : reader.entries("values")) {
+        reader.requireIdentifier(entry.name());
+        if (entry.items().empty())
+            reader.report(entry.location, "list the candidates for '{}', as in [8, 16, 32]", entry.key);
+        for (const Value& candidate : entry.items())
             readDefineValue(reader, candidate);
         tune.values.push_back(entry);
     }
     return tune;
 }
 
-Experiment readExperiment(const std::string& path, const TableReader& top)
+Experiment readTop(const TableReader& top)
 {
-    top.allowKeys({"format",  "sources", "include",  "options", "link",    "binary",  "spirv",
-                   "builtin", "queue",   "params",   "defines", "sliders", "buffers", "images",
-                   "steps",   "checks",  "variants", "metrics", "tune",    "goals"});
-    Experiment experiment{path};
+    Experiment experiment{top.table().location.file};
     readProgram(top, experiment);
     experiment.params = readParams(top);
     experiment.defines = readDefines(top);
@@ -163,14 +154,14 @@ Experiment readExperiment(const std::string& path, const TableReader& top)
     experiment.buffers = readBuffers(top);
     experiment.steps = readSteps(top);
     experiment.checks = readChecks(top);
-    for (const Entry& entry : top.entries("variants"))
+    for (const Value& entry : top.entries("variants"))
         experiment.variants.push_back(readVariant(top, entry));
     if (const Value* metrics = top.table().find("metrics"))
-        readMetrics(top.nested(*metrics, "[metrics]"), experiment);
+        readMetrics(top.nested(*metrics, Table::Metrics, "[metrics]"), experiment);
     if (const Value* tune = top.table().find("tune"))
-        experiment.tune = readTune(top.nested(*tune, "[tune]"));
+        experiment.tune = readTune(top.nested(*tune, Table::Tune, "[tune]"));
     if (const Value* goals = top.table().find("goals"))
-        experiment.goals = readGoals(top.nested(*goals, "[goals]"), experiment);
+        experiment.goals = readGoals(top.nested(*goals, Table::Goals, "[goals]"), experiment);
     return experiment;
 }
 
@@ -192,18 +183,28 @@ Result<Quantity> toQuantity(const Value& value)
     return Quantity{std::move(expression), value.location};
 }
 
-tl::expected<Experiment, Diagnostics> parseExperiment(const std::string& path, std::string_view text)
+tl::expected<Experiment, Diagnostics> readExperiment(const Value& top)
 {
-    const std::string file = absolutePath(path);
-    const Result<Value> top = parseToml(file, text);
-    if (const Result<> readable = top.and_then(checkFormat); !readable)
+    if (const Result<> readable = checkFormat(top); !readable)
         return tl::unexpected(Diagnostics{toDiagnostic(readable.error())});
     Diagnostics mistakes;
-    Experiment experiment = readExperiment(file, TableReader(*top, "an experiment", mistakes));
+    Experiment experiment = readTop(TableReader(top, Table::Top, "an experiment", mistakes));
     if (mistakes.empty())
         return experiment;
     std::ranges::stable_sort(mistakes, {}, [](const Diagnostic& mistake) { return mistake.location.line; });
     return tl::unexpected(std::move(mistakes));
+}
+
+tl::expected<Experiment, Diagnostics> parseExperiment(const std::string& path, std::string_view text)
+{
+    const Result<Value> top = parseToml(absolutePath(path), text);
+    return top ? readExperiment(*top) : tl::unexpected(Diagnostics{toDiagnostic(top.error())});
+}
+
+Result<Experiment> loadExperiment(const std::string& path, const TextOverlay& unsaved)
+{
+    return parseExperiment(path, CLYDE_TRY(readText(absolutePath(path), unsaved)))
+        .map_error([](const Diagnostics& mistakes) { return toError(mistakes.front()); });
 }
 
 Experiment experimentOfSources(const std::vector<std::string>& paths)

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "base/program_source.h"
 #include "diagnostics/diagnostic.h"
 #include "experiment/expression.h"
-#include "experiment/value.h"
+#include "source/program_source.h"
+#include "toml/value.h"
 
+#include "system/files.h"
 #include <optional>
 #include <string>
 #include <string_view>
@@ -119,7 +120,7 @@ struct VariantSpec {
 };
 
 struct TuneSpec {
-    std::vector<Entry> values; ///< for each define or param, a List of candidates
+    std::vector<Value> values; ///< for each define or param, a List of candidates
     std::vector<Quantity> constraints;
 };
 
@@ -179,8 +180,11 @@ struct Experiment {
     GoalsSpec goals;
 };
 
-/// Reads the TOML, reporting every mistake that it can find.
+/// These two report every mistake that they can find.
+tl::expected<Experiment, Diagnostics> readExperiment(const Value& top);
 tl::expected<Experiment, Diagnostics> parseExperiment(const std::string& path, std::string_view text);
+/// The error is the first mistake.
+Result<Experiment> loadExperiment(const std::string& path, const TextOverlay& unsaved);
 
 /// An experiment that has these sources and nothing else.
 Experiment experimentOfSources(const std::vector<std::string>& paths);

@@ -10,21 +10,18 @@ namespace {
 
 constexpr std::size_t maxRank = 32;
 
-/// In the order of ContentsSpec::Kind, after Zeros.
-const std::vector<std::string> contentsKeys{"fill", "values", "random", "formula", "file", "uninitialized"};
-
 ContentsSpec readContents(const TableReader& reader)
 {
     using Kind = ContentsSpec::Kind;
+    static const std::vector<std::string> kinds = alternativesOf(Table::Buffer);
     ContentsSpec contents;
-    const bool isWritten = !reader.flag("uninitialized", false);
-    if (const auto index = reader.oneOf(std::span(contentsKeys).first(contentsKeys.size() - (isWritten ? 1 : 0)))) {
-        contents.kind = static_cast<Kind>(*index + 1);
-        contents.value = *reader.table().find(contentsKeys[*index]);
+    if (const auto chosen = reader.alternative(reader.flag("uninitialized", false) ? "" : "uninitialized")) {
+        contents.value = *chosen->second;
+        contents.kind = static_cast<Kind>(std::ranges::find(kinds, contents.value.key) - kinds.begin() + 1);
         if (contents.kind == Kind::Values)
             reader.find("values", Value::Kind::List);
         if (contents.kind == Kind::Formula || contents.kind == Kind::File)
-            reader.find(contentsKeys[*index], Value::Kind::Text);
+            reader.find(contents.value.key, Value::Kind::Text);
     }
     if (contents.kind == Kind::Random && reader.quantities("random").size() != 2)
         reader.report(contents.value.location, "'random' takes two bounds, as in random = [0, 1]");
@@ -34,69 +31,61 @@ ContentsSpec readContents(const TableReader& reader)
     return contents;
 }
 
-FieldSpec readField(const TableReader& buffer, const Entry& entry)
+FieldSpec readField(const TableReader& buffer, const Value& entry)
 {
-    const TableReader reader = buffer.nested(entry.value, fmt::format("field '{}'", entry.key.text));
-    reader.allowKeys({"fill", "random", "seed", "formula"});
-    FieldSpec field{entry.key, readContents(reader)};
+    const TableReader reader = buffer.nested(entry, Table::Field, fmt::format("field '{}'", entry.key));
+    FieldSpec field{entry.name(), readContents(reader)};
     if (field.contents.kind == ContentsSpec::Kind::Zeros)
-        reader.requireKey("fill", "1, or 'random' or 'formula' instead");
+        reader.requireKey("fill", ", or 'random' or 'formula' instead");
     return field;
 }
 
-EditSpec readEdit(const TableReader& reader, const Entry& entry)
+EditSpec readEdit(const TableReader& reader, const Value& entry)
 {
-    EditSpec edit{entry.key};
-    const char* end = entry.key.text.data() + entry.key.text.size();
-    const auto [rest, error] = std::from_chars(entry.key.text.data(), end, edit.index);
-    if (error != std::errc() || (rest != end && *rest != '.') || entry.value.kind == Value::Kind::Table) {
-        reader.report(entry.key.location, R"(an edit's key is an index in quotes, such as "5" or "7.pos.x")");
+    EditSpec edit{entry.name()};
+    const char* end = entry.key.data() + entry.key.size();
+    const auto [rest, error] = std::from_chars(entry.key.data(), end, edit.index);
+    if (error != std::errc() || (rest != end && *rest != '.') || entry.kind == Value::Kind::Table) {
+        reader.report(entry.name().location, R"(an edit's key is an index in quotes, such as "5" or "7.pos.x")");
         return edit;
     }
     edit.column.assign(std::min(rest + 1, end), end);
-    edit.value = reader.quantityOf(entry.value);
+    edit.value = reader.quantityOf(entry);
     return edit;
 }
 
 void readElementType(const TableReader& reader, BufferSpec& buffer)
 {
-    std::vector<std::string> keys = contentsKeys;
-    keys.insert(keys.end(), {"shape", "access", "seed", "fields", "edits", "compare"});
     if (buffer.isImage) {
-        keys.insert(keys.begin(), {"order", "channel"});
-        reader.allowKeys(keys);
-        reader.requireKey("order", R"("rgba")");
-        reader.requireKey("channel", R"("unorm_int8")");
+        reader.requireKey("order");
+        reader.requireKey("channel");
         buffer.order = reader.word("order").value_or(Word());
         buffer.channel = reader.word("channel").value_or(Word());
     } else {
-        keys.insert(keys.begin(), "type");
-        reader.allowKeys(keys);
-        reader.requireKey("type", R"("float")");
+        reader.requireKey("type");
         buffer.type = reader.word("type").value_or(Word());
     }
 }
 
-BufferSpec readBuffer(const TableReader& top, const Entry& entry, bool isImage)
+BufferSpec readBuffer(const TableReader& top, const Value& entry, bool isImage)
 {
     using Kind = ContentsSpec::Kind;
-    const TableReader reader =
-        top.nested(entry.value, fmt::format("{} '{}'", isImage ? "image" : "buffer", entry.key.text));
-    BufferSpec buffer{entry.key, isImage};
+    const TableReader reader = top.nested(entry, isImage ? Table::Image : Table::Buffer,
+                                          fmt::format("{} '{}'", isImage ? "image" : "buffer", entry.key));
+    BufferSpec buffer{entry.name(), isImage};
     reader.requireIdentifier(buffer.name);
     readElementType(reader, buffer);
-    buffer.access = static_cast<Access>(reader.choice("access", {"read-write", "read-only", "write-only"}));
+    buffer.access = static_cast<Access>(reader.choice("access"));
     buffer.isCompared = reader.flag("compare", true);
     buffer.contents = readContents(reader);
     buffer.shape = reader.quantities("shape");
     if (buffer.contents.kind != Kind::Values && buffer.contents.kind != Kind::File)
-        reader.requireKey("shape", "[1024]");
-    if (const Value* shape = entry.value.find("shape");
-        shape && (buffer.shape.empty() || buffer.shape.size() > maxRank))
+        reader.requireKey("shape");
+    if (const Value* shape = entry.find("shape"); shape && (buffer.shape.empty() || buffer.shape.size() > maxRank))
         reader.report(shape->location, "'shape' takes 1 to {} sizes, not {}", maxRank, buffer.shape.size());
-    for (const Entry& field : reader.entries("fields"))
+    for (const Value& field : reader.entries("fields"))
         buffer.fields.push_back(readField(reader, field));
-    for (const Entry& edit : reader.entries("edits"))
+    for (const Value& edit : reader.entries("edits"))
         buffer.edits.push_back(readEdit(reader, edit));
     if (buffer.contents.kind == Kind::Uninitialized && !(buffer.fields.empty() && buffer.edits.empty()))
         reader.report(buffer.contents.value.location, "an uninitialized buffer cannot have 'fields' or 'edits'");
@@ -109,7 +98,7 @@ std::vector<BufferSpec> readBuffers(const TableReader& top)
 {
     std::vector<BufferSpec> buffers;
     for (const bool isImage : {false, true})
-        for (const Entry& entry : top.entries(isImage ? "images" : "buffers"))
+        for (const Value& entry : top.entries(isImage ? "images" : "buffers"))
             buffers.push_back(readBuffer(top, entry, isImage));
     std::ranges::sort(buffers, {}, [](const BufferSpec& buffer) {
         return std::tie(buffer.name.location.line, buffer.name.location.column);

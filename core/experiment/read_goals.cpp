@@ -15,7 +15,8 @@ bool declares(const Experiment& experiment, const std::string& name)
 std::vector<Define> readCase(const TableReader& reader, const Experiment& experiment)
 {
     std::vector<Define> settings;
-    for (const auto& [name, value] : reader.table().entries) {
+    for (const Value& value : reader.table().entries()) {
+        const Word name = value.name();
         if (!reader.isFull() && !declares(experiment, name.text)) {
             auto known = namesOf(experiment.params, [](const ParamSpec& param) { return param.name.text; });
             for (const DefineSpec& define : experiment.defines)
@@ -33,15 +34,12 @@ std::vector<Define> readCase(const TableReader& reader, const Experiment& experi
 void readBudgets(const TableReader& reader, std::vector<BudgetSpec>& budgets)
 {
     using Measure = BudgetSpec::Measure;
-    static const std::vector<std::string> measures{"global_reads", "global_writes", "global_atomics", "local_reads",
-                                                   "local_writes", "barriers",      "global_sectors", "bank_conflicts"};
-    std::vector<std::string> keys = measures;
-    keys.insert(keys.end(), {"per", "kernel"});
-    reader.allowKeys(keys);
-    const bool isPerGroup = reader.choice("per", {"work-item", "work-group"}) == 1;
+    static const std::vector<std::string> measures = alternativesOf(Table::Budget);
+    const bool isPerGroup = reader.choice("per") == 1;
     const Word kernel = reader.word("kernel").value_or(Word());
     const std::size_t before = budgets.size();
-    for (const auto& [key, value] : reader.table().entries) {
+    for (const Value& value : reader.table().entries()) {
+        const Word key = value.name();
         const auto found = std::ranges::find(measures, key.text);
         if (found == measures.end())
             continue;
@@ -51,7 +49,7 @@ void readBudgets(const TableReader& reader, std::vector<BudgetSpec>& budgets)
         budgets.push_back({measure, reader.quantityOf(value), isPerGroup, kernel});
     }
     if (budgets.size() == before)
-        reader.requireKey("global_reads", "2, or another count instead");
+        reader.requireKey("global_reads", ", or another count instead");
 }
 
 std::optional<Word> readGoalPath(const TableReader& reader, std::string_view key)
@@ -64,7 +62,6 @@ std::optional<Word> readGoalPath(const TableReader& reader, std::string_view key
 
 GoalsSpec readGoals(const TableReader& reader, const Experiment& experiment)
 {
-    reader.allowKeys({"source", "solution", "cases", "seeds", "clean", "budgets"});
     GoalsSpec goals{readGoalPath(reader, "source"), readGoalPath(reader, "solution")};
     for (const TableReader& entry : reader.tables("cases", "a case"))
         goals.cases.push_back(readCase(entry, experiment));

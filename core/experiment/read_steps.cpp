@@ -13,8 +13,8 @@ std::vector<Quantity> readSizes(const TableReader& reader, std::string_view key)
 
 void readLaunch(const TableReader& reader, StepSpec& step)
 {
-    reader.requireKey("kernel", R"("name")");
-    reader.requireKey("global", "[1024]");
+    reader.requireKey("kernel");
+    reader.requireKey("global");
     step.kernel = reader.word("kernel").value_or(Word());
     if (step.kernel.text.empty() && step.kernel.location.line > 0)
         reader.report(step.kernel.location, "the kernel's name is empty");
@@ -40,7 +40,6 @@ void readGroup(const TableReader& reader, StepSpec& step)
 
 StepSpec readStep(const TableReader& reader)
 {
-    reader.allowKeys({"kernel", "global", "local", "offset", "args", "repeat", "swap", "steps", "timed"});
     StepSpec step{reader.table().location};
     if (reader.table().find("steps") != nullptr)
         readGroup(reader, step);
@@ -58,22 +57,19 @@ StepSpec readStep(const TableReader& reader)
 CheckSpec readCheck(const TableReader& reader)
 {
     using Kind = CheckSpec::Kind;
-    static const std::vector<std::string> kinds{"values", "file", "formula", "equals", "sum"};
-    reader.allowKeys(
-        {"buffer", "field", "values", "file", "formula", "equals", "sum", "abs", "rel", "ulp", "may_change"});
-    reader.requireKey("buffer", R"("name")");
+    reader.requireKey("buffer");
     CheckSpec check{reader.table().location};
     check.buffer = reader.word("buffer").value_or(Word());
     check.field = reader.word("field").value_or(Word());
-    if (const auto index = reader.oneOf(kinds)) {
-        check.kind = static_cast<Kind>(*index);
-        check.expected = *reader.table().find(kinds[*index]);
+    if (const auto chosen = reader.alternative()) {
+        check.kind = static_cast<Kind>(chosen->first);
+        check.expected = *chosen->second;
         if (check.kind == Kind::Sum)
             reader.quantity("sum");
         else
-            reader.find(kinds[*index], check.kind == Kind::Values ? Value::Kind::List : Value::Kind::Text);
+            reader.find(check.expected.key, check.kind == Kind::Values ? Value::Kind::List : Value::Kind::Text);
     } else {
-        reader.requireKey("values", "[1, 2, 3], or 'file', 'formula', 'equals' or 'sum' instead");
+        reader.requireKey("values", ", or 'file', 'formula', 'equals' or 'sum' instead");
     }
     check.absolute = reader.quantity("abs");
     check.relative = reader.quantity("rel");

@@ -1,19 +1,21 @@
 #include "experiment/reader.h"
 
-#include "base/c_tokens.h"
 #include "base/text.h"
 #include "experiment/suggestion.h"
+#include "source/c_tokens.h"
 
 #include <algorithm>
 
 namespace clyde {
 
-TableReader::TableReader(const Value& table, std::string what, Diagnostics& mistakes)
-    : m_table(table), m_what(std::move(what)), m_mistakes(mistakes)
+TableReader::TableReader(const Value& table, std::optional<Table> kind, std::string what, Diagnostics& mistakes)
+    : m_table(table), m_kind(kind), m_what(std::move(what)), m_mistakes(mistakes)
 {
     m_isSuspect = table.kind != Value::Kind::Table;
     if (m_isSuspect)
         report(table.location, "{} must be a table, not {}", m_what, table.kindName());
+    if (kind)
+        reportUnknownKeys();
 }
 
 void TableReader::report(Error error) const
@@ -22,12 +24,13 @@ void TableReader::report(Error error) const
         m_mistakes.push_back(toDiagnostic(std::move(error)));
 }
 
-void TableReader::allowKeys(const std::vector<std::string>& keys) const
+void TableReader::reportUnknownKeys() const
 {
-    for (const Entry& entry : m_table.entries) {
-        const Word& key = entry.key;
-        if (isFull() || std::ranges::find(keys, key.text) != keys.end())
+    for (const Value& entry : m_table.entries()) {
+        if (isFull() || findKey(*m_kind, entry.key))
             continue;
+        const Word key = entry.name();
+        const std::vector<std::string> keys = keysOf(*m_kind);
         Error error = unknownName("key", key.text, keys, key.location).value();
         error.help = fmt::format("The keys of {} are: {}.", m_what, fmt::join(keys, ", "));
 
@@ -39,21 +42,23 @@ void TableReader::allowKeys(const std::vector<std::string>& keys) const
     }
 }
 
-void TableReader::requireKey(std::string_view key, std::string_view example) const
+void TableReader::requireKey(std::string_view key, std::string_view remark) const
 {
     if (m_table.find(key) == nullptr && !m_isSuspect)
-        report(m_table.location, "{} needs '{}', as in {} = {}", m_what, key, key, example);
+        report(m_table.location, "{} needs '{}', as in {} = {}{}", m_what, key, key, findKey(*m_kind, key)->example,
+               remark);
 }
 
-std::optional<std::size_t> TableReader::oneOf(std::span<const std::string> keys) const
+std::optional<std::pair<std::size_t, const Value*>> TableReader::alternative(std::string_view ignored) const
 {
-    std::optional<std::size_t> chosen;
-    for (const Entry& entry : m_table.entries) {
-        const auto found = std::ranges::find(keys, entry.key.text);
+    const std::vector<std::string> keys = alternativesOf(*m_kind);
+    std::optional<std::pair<std::size_t, const Value*>> chosen;
+    for (const Value& entry : m_table.entries()) {
+        const auto found = entry.key == ignored ? keys.end() : std::ranges::find(keys, entry.key);
         if (found != keys.end() && chosen)
-            report(entry.key.location, "{} cannot have both '{}' and '{}'", m_what, keys[*chosen], *found);
+            report(entry.name().location, "{} cannot have both '{}' and '{}'", m_what, chosen->second->key, entry.key);
         else if (found != keys.end())
-            chosen = found - keys.begin();
+            chosen = {found - keys.begin(), &entry};
     }
     return chosen;
 }
@@ -67,10 +72,10 @@ const Value* TableReader::find(std::string_view key, Value::Kind kind) const
     return nullptr;
 }
 
-std::span<const Entry> TableReader::entries(std::string_view key) const
+std::span<const Value> TableReader::entries(std::string_view key) const
 {
     const Value* table = find(key, Value::Kind::Table);
-    return table != nullptr ? table->entries : std::span<const Entry>();
+    return table != nullptr ? table->entries() : std::span<const Value>();
 }
 
 std::vector<TableReader> TableReader::tables(std::string_view key, const std::string& what) const
@@ -80,8 +85,8 @@ std::vector<TableReader> TableReader::tables(std::string_view key, const std::st
     if (list != nullptr && list->kind != Value::Kind::List)
         report(list->location, "'{}' is a list: begin each entry with [[{}]], in double brackets", key, key);
     else if (list != nullptr)
-        for (const Value& item : list->items)
-            readers.push_back(nested(item, what));
+        for (const Value& item : list->items())
+            readers.push_back(nested(item, findKey(*m_kind, key)->inner, what));
     return readers;
 }
 
@@ -97,8 +102,9 @@ std::optional<Word> TableReader::word(std::string_view key) const
     return value != nullptr ? std::optional(Word{value->text, value->location}) : std::nullopt;
 }
 
-std::size_t TableReader::choice(std::string_view key, const std::vector<std::string>& choices) const
+std::size_t TableReader::choice(std::string_view key) const
 {
+    const std::vector<std::string>& choices = findKey(*m_kind, key)->choices;
     const std::optional<Word> given = word(key);
     if (!given)
         return 0;
@@ -127,7 +133,7 @@ std::span<const Value> TableReader::items(std::string_view key) const
     const Value* value = m_table.find(key);
     if (value == nullptr)
         return {};
-    return value->kind == Value::Kind::List ? value->items : std::span(value, 1);
+    return value->kind == Value::Kind::List ? value->items() : std::span(value, 1);
 }
 
 std::vector<Word> TableReader::words(std::string_view key) const

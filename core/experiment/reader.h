@@ -1,6 +1,7 @@
 #pragma once
 
 #include "experiment/experiment.h"
+#include "experiment/keys.h"
 
 #include <optional>
 #include <span>
@@ -13,8 +14,8 @@ namespace clyde {
 /// absent key.
 class TableReader {
 public:
-    /// `what` names the table in messages: "a step".
-    TableReader(const Value& table, std::string what, Diagnostics& mistakes);
+    /// Reports keys that this `kind` of table lacks; with no kind, any are allowed. `what` names it: "a step".
+    TableReader(const Value& table, std::optional<Table> kind, std::string what, Diagnostics& mistakes);
 
     const Value& table() const { return m_table; }
     /// No further mistake will be noted, so none is worth a search.
@@ -26,24 +27,25 @@ public:
         report(Error{fmt::format(format, std::forward<Args>(args)...), location});
     }
 
-    /// Reports any other key, with the nearest of these.
-    void allowKeys(const std::vector<std::string>& keys) const;
-    /// Reports a missing key, unless an unknown one was probably meant for it.
-    void requireKey(std::string_view key, std::string_view example) const;
-    /// The index in `keys` of the one that is present. Reports a second.
-    std::optional<std::size_t> oneOf(std::span<const std::string> keys) const;
+    /// Reports a missing key, unless an unknown one was probably meant for it. `remark` follows the key's example.
+    void requireKey(std::string_view key, std::string_view remark = {}) const;
+    /// The position among the table's alternatives of the one that is present, and its value. Reports a second.
+    std::optional<std::pair<std::size_t, const Value*>> alternative(std::string_view ignored = {}) const;
 
     /// The value of `key` if it is of this kind; else null.
     const Value* find(std::string_view key, Value::Kind kind) const;
-    std::span<const Entry> entries(std::string_view key) const;
+    std::span<const Value> entries(std::string_view key) const;
     /// The tables of `[[key]]`.
     std::vector<TableReader> tables(std::string_view key, const std::string& what) const;
-    TableReader nested(const Value& table, std::string what) const { return {table, std::move(what), m_mistakes}; }
+    TableReader nested(const Value& table, std::optional<Table> kind, std::string what) const
+    {
+        return {table, kind, std::move(what), m_mistakes};
+    }
 
     bool flag(std::string_view key, bool otherwise) const;
     std::optional<Word> word(std::string_view key) const;
-    /// The index of the key's string in `choices`, or 0.
-    std::size_t choice(std::string_view key, const std::vector<std::string>& choices) const;
+    /// The index of the key's string among its choices, or 0.
+    std::size_t choice(std::string_view key) const;
     std::optional<Quantity> quantity(std::string_view key) const;
     Quantity quantityOf(const Value& value) const;
     /// For these two, a lone value stands for a list of one.
@@ -55,9 +57,11 @@ public:
 private:
     static constexpr std::size_t mostMistakes = 100;
 
+    void reportUnknownKeys() const;
     std::span<const Value> items(std::string_view key) const;
 
     const Value& m_table;
+    std::optional<Table> m_kind;
     std::string m_what;
     Diagnostics& m_mistakes;
     mutable bool m_isSuspect = false; ///< a mistake is known that may explain a missing key

@@ -1,10 +1,10 @@
 #include "base/hash.h"
 #include "base/text.h"
 #include "export/host_program.h"
+#include "system/file_system.h"
+#include "system/process.h"
 
 #include <fmt/ranges.h>
-
-#include <unistd.h>
 
 #include <filesystem>
 #include <set>
@@ -52,7 +52,7 @@ public:
             return fail("cannot make the folder '{}': {}", folderOf(path), error.message());
         const std::string target = fs::weakly_canonical(path, error);
         const fs::file_status old = fs::status(target, error);
-        if (fs::exists(old) && (!fs::is_regular_file(old) || access(target.c_str(), W_OK) != 0))
+        if (fs::exists(old) && (!fs::is_regular_file(old) || !checkWritable(target)))
             return fail("cannot write '{}': it is read-only, or not a regular file", path);
         m_targets.push_back(target);
         CLYDE_TRY(writeFile(draftOf(target), contents).map_error([&](const Error& failure) {
@@ -73,7 +73,7 @@ public:
     }
 
 private:
-    static std::string draftOf(const std::string& target) { return fmt::format("{}.{}.new", target, getpid()); }
+    static std::string draftOf(const std::string& target) { return fmt::format("{}.{}.new", target, thisProcess()); }
 
     std::vector<std::string> m_targets;
 };

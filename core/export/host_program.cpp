@@ -69,15 +69,11 @@ std::string assembleMain(const host::Writer& writer, HostLanguage language)
 
 } // namespace
 
-Result<std::vector<HostFile>> generateHostProgram(const Report& report, const Overrides& overrides,
-                                                  HostLanguage language)
+Result<std::vector<HostFile>> generateHostProgram(const Report& report, HostLanguage language)
 {
-    auto parsed = parseExperiment(report.experimentPath, report.experimentText);
-    if (!report.plan || !parsed)
+    if (!report.plan || !report.experiment)
         return fail("only an experiment that can run can be exported");
-    const Experiment experiment = CLYDE_TRY(applyOverrides(std::move(*parsed), overrides));
-
-    host::Writer writer(experiment, *report.plan, *report.program, language);
+    host::Writer writer(*report.experiment, *report.plan, *report.program, language);
     host::writeBuild(writer);
     CLYDE_TRY(host::writeContents(writer));
     const std::vector<host::Expectation> expected = host::writeExpectations(writer);

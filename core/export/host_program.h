@@ -14,8 +14,7 @@ struct HostFile {
 
 /// A stand-alone program that does what the report's plan does; its main file comes first. `overrides` are those that
 /// the plan was made with.
-Result<std::vector<HostFile>> generateHostProgram(const Report& report, const Overrides& overrides,
-                                                  HostLanguage language);
+Result<std::vector<HostFile>> generateHostProgram(const Report& report, HostLanguage language);
 
 /// A file that saving would replace, and that is not as an earlier export left it; else "".
 std::string findEndangeredFile(const std::vector<HostFile>& files, const std::string& folder);

@@ -1,7 +1,7 @@
 #include "export/host_types.h"
 
-#include "base/c_tokens.h"
 #include "base/checked.h"
+#include "source/c_tokens.h"
 
 #include <fmt/ranges.h>
 

@@ -1,8 +1,8 @@
 #include "base/text.h"
+#include "device/quirks.h"
+#include "device/vendor_options.h"
 #include "export/host_writer.h"
-#include "plan/build_options.h"
 #include "plan/portable_files.h"
-#include "runtime/quirks.h"
 
 #include <fmt/ranges.h>
 
@@ -97,8 +97,7 @@ void writeBuildFromModule(Writer& writer)
         out.say({"const cl::Program program(context, {{device}}, {});",
                  "program = cl.create_program_with_built_in_kernels(context, [device], {})"},
                 stringLiteral(fmt::format("{}", fmt::join(program.builtinKernels, ";"))));
-        // The specification has built-in kernels ready as they are.
-        if (quirks::isPocl(writer.program.device))
+        if (quirks::buildsBuiltInKernels(writer.program.device))
             out.say({"program.build();", "program.build()"});
         return;
     }

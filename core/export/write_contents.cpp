@@ -1,7 +1,7 @@
-#include "base/c_tokens.h"
 #include "export/host_writer.h"
 #include "plan/element_values.h"
 #include "plan/formula_source.h"
+#include "source/c_tokens.h"
 
 #include <fmt/ranges.h>
 
@@ -16,7 +16,7 @@ bool collectScalars(const Value& value, std::vector<const Value*>& scalars)
     if (value.kind != Value::Kind::List)
         scalars.push_back(&value);
     return value.kind != Value::Kind::Table &&
-           std::ranges::all_of(value.items, [&](const Value& item) { return collectScalars(item, scalars); });
+           std::ranges::all_of(value.items(), [&](const Value& item) { return collectScalars(item, scalars); });
 }
 
 /// Its last parameters are the params, each after its type.
@@ -82,7 +82,7 @@ private:
         for (std::size_t column = fill.columns.first; column < fill.columns.first + fill.columns.count; ++column) {
             const Scalar scalar = columns[column].scalar;
             const auto bound = [&](std::size_t which) {
-                const Expression value = expressionOf(contents.value.items[which]);
+                const Expression value = expressionOf(contents.value.items()[which]);
                 return isFloating(scalar) ? m_writer.translator.real(value) : m_writer.translator.whole(value);
             };
             const std::string low = bound(0);

@@ -119,7 +119,7 @@ private:
 
     std::string localMemory(const LocalArgument& local, const Value& given)
     {
-        const std::string count = expressionOf(given.entries[0].value).text();
+        const std::string count = expressionOf(given.children[0]).text();
         const auto bytes =
             Expression::parse(local.elementSize == 1 ? count : fmt::format("({}) * {}", count, local.elementSize));
         return m_out.format({"cl::Local({})", "cl.LocalMemory({})"},

@@ -1,9 +1,9 @@
 #include "language/completion.h"
 
-#include "base/c_tokens.h"
 #include "data/element_type.h"
 #include "language/builtins.h"
 #include "language/symbols.h"
+#include "source/c_tokens.h"
 
 #include <algorithm>
 #include <cctype>

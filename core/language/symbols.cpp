@@ -1,8 +1,8 @@
 #include "language/symbols.h"
 
-#include "base/c_tokens.h"
 #include "base/units.h"
 #include "language/builtins.h"
+#include "source/c_tokens.h"
 
 #include <algorithm>
 #include <tuple>

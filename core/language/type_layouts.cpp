@@ -1,8 +1,8 @@
 #include "language/type_layouts.h"
 
-#include "base/c_tokens.h"
 #include "base/checked.h"
 #include "base/units.h"
+#include "source/c_tokens.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "language/unit.h"
 
-#include "base/c_tokens.h"
+#include "source/c_tokens.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/program_source.h"
 #include "base/text.h"
+#include "source/program_source.h"
 
 #include <clang-c/Index.h>
 

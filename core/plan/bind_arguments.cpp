@@ -1,6 +1,7 @@
 #include "plan/bind_arguments.h"
 
 #include "base/units.h"
+#include "experiment/step_argument.h"
 #include "experiment/suggestion.h"
 #include "plan/element_values.h"
 #include "plan/image_formats.h"
@@ -11,8 +12,6 @@
 
 namespace clyde {
 namespace {
-
-const std::vector<std::string> samplerKeys{"normalized", "address", "filter"};
 
 /// Tries the first passes and the last. evaluateLaunch() checks the rest, each before its launch.
 Result<> checkVarying(const VaryingColumn& varying, const Binding& binding)
@@ -34,7 +33,7 @@ Result<Argument> encodeValue(const Binding& binding, const ElementType& type, co
 {
     if (type.isStruct() && value.kind != Value::Kind::Table && value.kind != Value::Kind::List)
         return fail("a {} takes a table of its fields, as in {{ {} = 0 }}", type.name, type.fields[0].name);
-    if (value.kind == Value::Kind::Table && !type.isStruct() && (type.width == 1 || value.entries.empty()))
+    if (value.kind == Value::Kind::Table && !type.isStruct() && (type.width == 1 || value.entries().empty()))
         return fail("a {} takes a number, an expression or, if it is a vector, a list; not a table", type.name);
     if (!binding.context.plan.scope.contains(value.text) && binding.context.findBuffer({value.text}))
         return fail("'{}' is a buffer, but the kernel takes one {} by value", value.text, type.name);
@@ -66,7 +65,7 @@ Result<Argument> bindValue(const Binding& binding)
     if (declared && !haveSameLayout(type, *declared))
         return fail("{} has the type {}, not {}", binding.label, declared->name, type.name);
     if (typedValue != nullptr)
-        CLYDE_TRY(checkKeys(binding.value, {"value", "type"}));
+        CLYDE_TRY(checkKeys(binding.value, Table::TypedArgument));
     Result<Argument> argument = encodeValue(binding, type, typedValue != nullptr ? *typedValue : binding.value);
     if (!argument)
         argument.error().message.insert(0, binding.label + ": ");
@@ -81,7 +80,7 @@ Result<Argument> bindLocal(const Binding& binding)
         return fail(
             "{} points to local memory: give its size, as either {{ local = COUNT }} or {{ local_bytes = BYTES }}",
             binding.label);
-    CLYDE_TRY(checkKeys(binding.value, {"local", "local_bytes"}));
+    CLYDE_TRY(checkKeys(binding.value, Table::LocalArgument));
     const Quantity size = CLYDE_TRY(toQuantity(count != nullptr ? *count : *bytes));
     LocalArgument argument{size.expression};
     if (!size.expression.uses("iteration"))
@@ -107,7 +106,7 @@ Result<Argument> bindSampler(const Binding& binding)
     if (binding.value.kind != Value::Kind::Table)
         return fail("{} is a sampler: give it a table, as in {{ address = \"clamp_to_edge\", filter = \"nearest\" }}",
                     binding.label);
-    CLYDE_TRY(checkKeys(binding.value, samplerKeys));
+    CLYDE_TRY(checkKeys(binding.value, Table::SamplerArgument));
     const bool normalized = CLYDE_TRY(flagIn(binding.value, "normalized"));
     const NamedConstant address = CLYDE_TRY(samplerMode(binding.value, "address", addressingModes()));
     const NamedConstant filter = CLYDE_TRY(samplerMode(binding.value, "filter", filterModes()));
@@ -117,50 +116,60 @@ Result<Argument> bindSampler(const Binding& binding)
 }
 
 /// With no argument info, the form of the value tells what it is.
-Result<Argument> bindUntyped(const Binding& binding)
+ParameterKind kindOfUntyped(const Binding& binding)
 {
-    const auto has = [&](const std::string& key) { return binding.value.find(key) != nullptr; };
-    const bool isName =
-        binding.value.kind == Value::Kind::Text && !binding.context.plan.scope.contains(binding.value.text);
-    if (isName || has("buffer") || has("null") || binding.context.findBuffer({binding.value.text}))
-        return bindMemory(binding);
-    if (has("local") || has("local_bytes"))
-        return bindLocal(binding);
-    return std::ranges::any_of(samplerKeys, has) ? bindSampler(binding) : bindValue(binding);
+    const std::string& text = binding.value.text;
+    const bool isName = binding.value.kind == Value::Kind::Text && !binding.context.plan.scope.contains(text);
+    return isName || binding.context.findBuffer({text}) ? ParameterKind::Buffer
+                                                        : kindShownBy(binding.value).value_or(ParameterKind::Value);
 }
 
 Result<Argument> bindOne(const Binding& binding)
 {
-    if (binding.isUntyped())
-        return bindUntyped(binding);
-    if (binding.parameter.isSampler())
-        return bindSampler(binding);
-    if (binding.parameter.space == AddressSpace::Local)
+    switch (binding.isUntyped() ? kindOfUntyped(binding) : binding.parameter.kind) {
+    case ParameterKind::Buffer:
+    case ParameterKind::Image:
+        return bindMemory(binding);
+    case ParameterKind::Local:
         return bindLocal(binding);
-    return binding.parameter.isPointer || binding.parameter.isImage() ? bindMemory(binding) : bindValue(binding);
+    case ParameterKind::Sampler:
+        return bindSampler(binding);
+    case ParameterKind::Value:
+        break;
+    }
+    return bindValue(binding);
+}
+
+std::string howToBind(const ParameterInfo& parameter)
+{
+    switch (parameter.kind) {
+    case ParameterKind::Buffer:
+    case ParameterKind::Image:
+        return fmt::format("Add {0} = \"name\" to 'args', or declare [{1}.{0}].", parameter.name,
+                           parameter.kind == ParameterKind::Image ? "images" : "buffers");
+    case ParameterKind::Local:
+        return fmt::format("Add {} = {{ local = 64 }} to 'args'.", parameter.name);
+    case ParameterKind::Sampler:
+        return fmt::format("Add {} = {{ filter = \"nearest\" }} to 'args'.", parameter.name);
+    case ParameterKind::Value:
+        break;
+    }
+    return fmt::format("Add {0} = 1 to 'args', or {0} to [params].", parameter.name);
 }
 
 /// What a parameter that `args` leaves out stands for: the buffer or param of its name.
 Result<Value> implicitValue(const ParameterInfo& parameter, const StepSpec& step, const PlanningContext& context)
 {
-    const bool isLocal = parameter.space == AddressSpace::Local;
-    const bool isMemory = !isLocal && (parameter.isPointer || parameter.isImage());
-    const bool isValue = !isLocal && !isMemory && !parameter.isSampler();
-    if ((isMemory && context.findBuffer({parameter.name})) ||
-        (isValue && (context.plan.scope.contains(parameter.name) || parameter.name == "iteration")))
-        return Value{Value::Kind::Text, {}, parameter.name, {}, {}, step.arguments.location};
-    const std::string_view example = isLocal    ? "{ local = 64 }"
-                                     : isMemory ? "\"name\""
-                                     : isValue  ? "1"
-                                                : "{ filter = \"nearest\" }";
-    std::string help = fmt::format("Add {} = {} to 'args'", parameter.name, example);
-    if (isMemory)
-        help += fmt::format(", or declare [{}.{}]", parameter.isImage() ? "images" : "buffers", parameter.name);
-    if (isValue)
-        help += fmt::format(", or {} to [params]", parameter.name);
+    // Binding says more about a buffer that should be an image, or the reverse, than this function could.
+    const auto declares = [&](const std::string& table) {
+        return table == "buffers" || table == "images" ? context.findBuffer({parameter.name}).has_value()
+                                                       : context.plan.scope.contains(parameter.name);
+    };
+    if (bindsByName(parameter, declares))
+        return Value{.kind = Value::Kind::Text, .text = parameter.name, .location = step.arguments.location};
     return tl::unexpected(
         Error{fmt::format("parameter '{}' of kernel '{}' has no argument", parameter.name, step.kernel.text),
-              step.arguments.location, help + "."});
+              step.arguments.location, howToBind(parameter)});
 }
 
 Result<> checkArgumentNames(const Value& arguments, const KernelInfo& kernel)
@@ -172,12 +181,12 @@ Result<> checkArgumentNames(const Value& arguments, const KernelInfo& kernel)
         return failAt(arguments.location,
                       "the driver keeps no parameter names for this program: give the {} of '{}' as a list",
                       formatCount(names.size(), "argument"), kernel.name);
-    if (isList && (arguments.items.size() > names.size() || (!areNamed && arguments.items.size() < names.size())))
+    if (isList && (arguments.items().size() > names.size() || (!areNamed && arguments.items().size() < names.size())))
         return failAt(arguments.location, "kernel '{}' takes {}, not {}", kernel.name,
-                      formatCount(names.size(), "argument"), arguments.items.size());
-    for (const Entry& entry : arguments.entries)
-        if (std::ranges::find(names, entry.key.text) == names.end())
-            return unknownName("parameter", entry.key.text, names, entry.key.location);
+                      formatCount(names.size(), "argument"), arguments.items().size());
+    for (const Value& entry : arguments.entries())
+        if (std::ranges::find(names, entry.key) == names.end())
+            return unknownName("parameter", entry.key, names, entry.name().location);
     return {};
 }
 
@@ -185,7 +194,7 @@ Result<> checkArgumentNames(const Value& arguments, const KernelInfo& kernel)
 
 const Value* givenArgument(const StepSpec& step, std::size_t position, std::string_view name)
 {
-    return position < step.arguments.items.size() ? &step.arguments.items[position] : step.arguments.find(name);
+    return position < step.arguments.items().size() ? &step.arguments.items()[position] : step.arguments.find(name);
 }
 
 std::optional<BoundArguments> bindArguments(const StepSpec& step, const KernelInfo& kernel, std::uint64_t iterations,
@@ -212,11 +221,11 @@ std::optional<BoundArguments> bindArguments(const StepSpec& step, const KernelIn
     return bound.arguments.size() == kernel.parameters.size() ? std::optional(std::move(bound)) : std::nullopt;
 }
 
-Result<> checkKeys(const Value& table, const std::vector<std::string>& keys)
+Result<> checkKeys(const Value& table, Table kind)
 {
-    for (const Entry& entry : table.entries)
-        if (std::ranges::find(keys, entry.key.text) == keys.end())
-            return unknownName("key", entry.key.text, keys, entry.key.location);
+    for (const Value& entry : table.entries())
+        if (!findKey(kind, entry.key))
+            return unknownName("key", entry.key, keysOf(kind), entry.name().location);
     return {};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "experiment/keys.h"
 #include "plan/planning_context.h"
 
 #include <cstdint>
@@ -36,7 +37,7 @@ struct Binding {
 Result<Argument> bindMemory(const Binding& binding);
 
 /// Refuses a table that has other keys.
-Result<> checkKeys(const Value& table, const std::vector<std::string>& keys);
+Result<> checkKeys(const Value& table, Table kind);
 /// The string or boolean of a key in an argument's table, if it is there.
 Result<std::optional<Word>> wordIn(const Value& table, std::string_view key);
 Result<bool> flagIn(const Value& table, std::string_view key);

@@ -61,13 +61,13 @@ Result<> checkBuffer(const Binding& binding, const BufferPlan& buffer, bool isCa
 {
     const ParameterInfo& parameter = binding.parameter;
     const DeviceInfo& device = binding.context.program.device;
-    if (parameter.isImage() && !buffer.image)
+    if (parameter.kind == ParameterKind::Image && !buffer.image)
         return fail("{} is an {}, but '{}' is a buffer: declare it as [images.{}]", binding.label, parameter.type,
                     buffer.name, buffer.name);
-    if (!parameter.isImage() && buffer.image)
+    if (parameter.kind != ParameterKind::Image && buffer.image)
         return fail("{} is a pointer, but '{}' is an image: declare it as [buffers.{}]", binding.label, buffer.name,
                     buffer.name);
-    if (parameter.isImage() && !isSupportedImageType(parameter.type))
+    if (parameter.kind == ParameterKind::Image && !isSupportedImageType(parameter.type))
         return fail("{} is an {}, which Clyde cannot make", binding.label, parameter.type);
     if (parameter.space == AddressSpace::Constant && buffer.contents.byteSize() > device.maxConstantBufferSize)
         return fail("{} is in constant memory, which holds {} on this device, but '{}' takes {}: make it 'global "
@@ -76,7 +76,7 @@ Result<> checkBuffer(const Binding& binding, const BufferPlan& buffer, bool isCa
                     formatBytes(buffer.contents.byteSize()),
                     formatCount(device.maxConstantBufferSize / buffer.contents.type.size, "element"));
     CLYDE_TRY(checkAccess(binding, buffer));
-    return isCast || parameter.isImage() ? Result<>() : checkPointee(binding, buffer);
+    return isCast || parameter.kind == ParameterKind::Image ? Result<>() : checkPointee(binding, buffer);
 }
 
 } // namespace
@@ -84,12 +84,12 @@ Result<> checkBuffer(const Binding& binding, const BufferPlan& buffer, bool isCa
 Result<Argument> bindMemory(const Binding& binding)
 {
     const Value& value = binding.value;
-    CLYDE_TRY(checkKeys(value, {"buffer", "cast", "null"}));
+    CLYDE_TRY(checkKeys(value, Table::MemoryArgument));
     std::optional<Word> name = CLYDE_TRY(wordIn(value, "buffer"));
     if (value.kind == Value::Kind::Text)
         name = Word{value.text, value.location};
     const bool isNull = CLYDE_TRY(flagIn(value, "null"));
-    if (binding.parameter.isImage() && (isNull || !name))
+    if (binding.parameter.kind == ParameterKind::Image && (isNull || !name))
         return fail("{} is an {}: give it the name of an image", binding.label, binding.parameter.type);
     if (isNull == name.has_value())
         return fail("{} is a pointer: give it either the name of a buffer, or {{ null = true }}", binding.label);

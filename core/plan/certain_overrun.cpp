@@ -1,8 +1,8 @@
 #include "plan/certain_overrun.h"
 
-#include "base/c_tokens.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "source/c_tokens.h"
 
 #include <algorithm>
 #include <array>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/program_source.h"
-#include "plan/kernel_info.h"
+#include "device/kernel_info.h"
 #include "plan/launch_rules.h"
+#include "source/program_source.h"
 
 #include <optional>
 #include <string>

@@ -1,11 +1,9 @@
 #include "plan/data_cache.h"
 
-#include "base/files.h"
-
-#include <sys/stat.h>
+#include "system/file_system.h"
+#include "system/files.h"
 
 #include <algorithm>
-#include <chrono>
 #include <list>
 #include <mutex>
 #include <optional>
@@ -19,16 +17,12 @@ constexpr std::uint64_t mostCachedBytes = 2ULL << 30;
 /// Empty for a file so fresh that another write might leave its times as they are.
 std::string cacheKey(const std::string& path, const DataRequest& request)
 {
-    using namespace std::chrono;
-    struct stat file {};
-    if (stat(path.c_str(), &file) != 0)
+    const std::optional<FileStamp> file = stampOf(path);
+    if (!file || file->isFresh())
         return {};
-    const auto modified = seconds(file.st_mtim.tv_sec) + nanoseconds(file.st_mtim.tv_nsec);
-    if (abs(system_clock::now().time_since_epoch() - modified) < milliseconds(20))
-        return {};
-    std::string key = fmt::format(
-        "{} {} {} {}.{} [{}] {} {}", file.st_ino, file.st_size, modified.count(), file.st_ctim.tv_sec,
-        file.st_ctim.tv_nsec, fmt::join(request.shape.value_or(Shape()), ","), request.type.name, request.type.size);
+    std::string key =
+        fmt::format("{} {} {} {} [{}] {} {}", file->node, file->size, file->modified.count(), file->changed.count(),
+                    fmt::join(request.shape.value_or(Shape()), ","), request.type.name, request.type.size);
     for (const Column& column : columnsOf(request.type))
         key += fmt::format(" {}:{}@{}", column.name, nameOf(column.scalar), column.offset);
     if (const auto& pixels = request.pixels)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "data/formats/data_file.h"
-#include "experiment/value.h"
+#include "toml/value.h"
 
 namespace clyde {
 

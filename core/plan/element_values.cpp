@@ -16,7 +16,7 @@ void collectLeaves(const Value& value, std::vector<const Value*>& leaves)
 {
     if (value.kind != Value::Kind::List)
         leaves.push_back(&value);
-    for (const Value& item : value.items)
+    for (const Value& item : value.items())
         collectLeaves(item, leaves);
 }
 
@@ -34,10 +34,10 @@ bool isTable(const Value* value)
 
 Result<> checkRectangular(const Value& value, std::span<const std::uint64_t> extents)
 {
-    if (extents.empty() ? value.kind == Value::Kind::List : value.items.size() != extents[0])
+    if (extents.empty() ? value.kind == Value::Kind::List : value.items().size() != extents[0])
         return failAt(value.location, "the rows of this list differ in length: expected {} here",
                       extents.empty() ? "one value" : "a list of " + formatCount(extents[0]));
-    for (const Value& item : value.items)
+    for (const Value& item : value.items())
         CLYDE_TRY(checkRectangular(item, extents.subspan(1)));
     return {};
 }
@@ -46,8 +46,8 @@ Result<> checkRectangular(const Value& value, std::span<const std::uint64_t> ext
 Result<Shape> shapeOfList(const Value& list, std::size_t perElement, const std::string& what)
 {
     Shape shape;
-    for (const Value* level = &list; !level->items.empty(); level = level->items.data())
-        shape.push_back(level->items.size());
+    for (const Value* level = &list; !level->items().empty(); level = level->items().data())
+        shape.push_back(level->items().size());
     CLYDE_TRY(checkRectangular(list, shape));
     if (shape.back() % perElement != 0)
         return failAt(list.location, "{} do not make whole elements: {} takes {}", formatCount(shape.back(), "value"),
@@ -77,15 +77,15 @@ Result<> ElementValues::matchInto(std::vector<ColumnValue>& matches, const Value
 {
     const ColumnRange range = CLYDE_TRY(rangeOf(field));
     const std::string prefix = field.text.empty() ? "" : field.text + ".";
-    for (const Entry& entry : value.entries)
-        CLYDE_TRY(matchInto(matches, entry.value, {prefix + entry.key.text, entry.key.location}));
+    for (const Value& entry : value.entries())
+        CLYDE_TRY(matchInto(matches, entry, {prefix + entry.key, entry.name().location}));
     if (value.kind == Value::Kind::Table)
         return {};
     const std::vector<const Value*> leaves = leavesOf(value);
     if (std::ranges::any_of(leaves, isTable)) {
-        for (std::size_t i = 0; i < value.items.size(); ++i)
-            CLYDE_TRY(
-                matchInto(matches, value.items[i], {fmt::format("{}[{}]", field.text, i), value.items[i].location}));
+        for (std::size_t i = 0; i < value.items().size(); ++i)
+            CLYDE_TRY(matchInto(matches, value.items()[i],
+                                {fmt::format("{}[{}]", field.text, i), value.items()[i].location}));
         return {};
     }
     const bool isList = value.kind == Value::Kind::List;
@@ -127,10 +127,10 @@ Result<Array> ElementValues::readList(const Value& list, const std::optional<Sha
         return failAt(list.location, "'values' is empty");
     const bool hasTables = std::ranges::any_of(leaves, isTable);
     const bool hasStructRows =
-        !hasTables && m_type.isStruct() && field.text.empty() && list.items[0].kind == Value::Kind::List;
+        !hasTables && m_type.isStruct() && field.text.empty() && list.items()[0].kind == Value::Kind::List;
     const std::string& what = field.text.empty() ? m_type.name : field.text;
 
-    Array array{m_type, {list.items.size()}};
+    Array array{m_type, {list.items().size()}};
     if (!hasStructRows)
         array.shape = CLYDE_TRY(shapeOfList(list, hasTables ? 1 : range.count, what));
     if (shape && checkedProduct(*shape) != array.count())
@@ -145,7 +145,7 @@ Result<Array> ElementValues::readList(const Value& list, const std::optional<Sha
     for (std::uint64_t index = 0, count = array.count(); index < count; ++index) {
         std::vector<ColumnValue> matches;
         if (hasTables || hasStructRows)
-            matches = CLYDE_TRY(match(hasTables ? *leaves[index] : list.items[index], field.text));
+            matches = CLYDE_TRY(match(hasTables ? *leaves[index] : list.items()[index], field.text));
         else
             for (std::size_t i = 0; i < range.count; ++i)
                 matches.push_back({range.first + i, leaves[index * range.count + i]});

@@ -1,7 +1,7 @@
 #include "plan/formula_source.h"
 
-#include "base/c_tokens.h"
 #include "base/text.h"
+#include "source/c_tokens.h"
 
 #include <algorithm>
 #include <bit>

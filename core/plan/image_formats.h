@@ -4,7 +4,7 @@
 #include "data/element_type.h"
 #include "data/pixel_layout.h"
 #include "experiment/suggestion.h"
-#include "experiment/value.h"
+#include "toml/value.h"
 
 #include <algorithm>
 #include <cstdint>

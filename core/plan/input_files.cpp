@@ -1,9 +1,8 @@
 #include "plan/input_files.h"
 
-#include "base/headers.h"
-#include "base/option_kinds.h"
-#include "plan/draft.h"
-#include "plan/experiment_paths.h"
+#include "experiment/paths.h"
+#include "source/headers.h"
+#include "source/option_kinds.h"
 
 #include <algorithm>
 #include <filesystem>

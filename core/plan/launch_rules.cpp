@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "base/units.h"
+#include "device/quirks.h"
 
 #include <algorithm>
 #include <cmath>
@@ -27,12 +28,6 @@ std::string alongAxis(const LaunchSizes& sizes, std::size_t axis)
 std::uint64_t axisLimit(const DeviceInfo& device, std::size_t axis)
 {
     return axis < device.maxWorkItemSizes.size() ? device.maxWorkItemSizes[axis] : device.maxWorkGroupSize;
-}
-
-/// ROCm gives 256 as the device's largest group, but 1,024 along each axis, and a kernel may ask for that many.
-std::uint64_t deviceGroupLimit(const DeviceInfo& device)
-{
-    return std::max(device.maxWorkGroupSize, axisLimit(device, 0));
 }
 
 Verdict checkDimensions(const LaunchSizes& sizes)
@@ -97,7 +92,7 @@ Verdict checkGroupLimits(const LaunchSizes& sizes, const KernelInfo& kernel, con
         return BrokenRule{Part::Local, 0,
                           fmt::format("local size {} makes groups of {} work-items, which exceeds {} limit of {}",
                                       typedSizes(sizes.local), items ? std::to_string(*items) : "over 2^64",
-                                      limit < deviceGroupLimit(device) ? "this kernel's" : "the device's", limit)};
+                                      limit < quirks::largestGroup(device) ? "this kernel's" : "the device's", limit)};
     for (std::size_t axis = 0; axis < sizes.local.size(); ++axis)
         if (sizes.local[axis] > axisLimit(device, axis))
             return BrokenRule{Part::Local, axis,
@@ -145,7 +140,7 @@ std::vector<Sizes> possibleLocalSizes(const Sizes& global, std::uint64_t limit, 
 
 std::uint64_t groupLimit(const KernelInfo& kernel, const DeviceInfo& device)
 {
-    return std::min(kernel.maxWorkGroupSize == 0 ? UINT64_MAX : kernel.maxWorkGroupSize, deviceGroupLimit(device));
+    return std::min(kernel.maxWorkGroupSize == 0 ? UINT64_MAX : kernel.maxWorkGroupSize, quirks::largestGroup(device));
 }
 
 Sizes requiredLocalSize(const KernelInfo& kernel, std::size_t dimensions)

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "plan/device_info.h"
-#include "plan/kernel_info.h"
+#include "device/device_info.h"
+#include "device/kernel_info.h"
 #include "plan/plan.h"
 
 #include <cstdint>

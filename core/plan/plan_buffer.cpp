@@ -120,8 +120,8 @@ private:
     {
         RandomFill fill{range};
         for (std::size_t column = range.first; column < range.first + range.count; ++column) {
-            fill.low = CLYDE_TRY(m_values.numberFor({column, &contents.value.items[0]}));
-            fill.high = CLYDE_TRY(m_values.numberFor({column, &contents.value.items[1]}));
+            fill.low = CLYDE_TRY(m_values.numberFor({column, &contents.value.items()[0]}));
+            fill.high = CLYDE_TRY(m_values.numberFor({column, &contents.value.items()[1]}));
         }
         const bool isReversed = fill.low.isInteger() && fill.high.isInteger()
                                     ? fill.low.toWhole() > fill.high.toWhole()

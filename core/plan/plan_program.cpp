@@ -1,12 +1,12 @@
-#include "base/c_tokens.h"
-#include "base/headers.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "device/simulator_device.h"
 #include "experiment/suggestion.h"
 #include "plan/build_options.h"
 #include "plan/planner.h"
 #include "plan/scope.h"
-#include "plan/simulator_device.h"
+#include "source/c_tokens.h"
+#include "source/headers.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,3 @@
-#include "base/parallel.h"
 #include "base/units.h"
 #include "experiment/suggestion.h"
 #include "plan/bind_arguments.h"
@@ -6,6 +5,7 @@
 #include "plan/launch_rules.h"
 #include "plan/launches.h"
 #include "plan/scope.h"
+#include "system/parallel.h"
 
 #include <algorithm>
 #include <atomic>
@@ -151,7 +151,7 @@ void reportCertainOverruns(const KernelStep& step, const KernelInfo& kernel, con
 {
     for (std::size_t i = 0; i < step.arguments.size(); ++i) {
         const auto* bound = std::get_if<BufferArgument>(&step.arguments[i]);
-        if (bound == nullptr || !kernel.parameters[i].isPointer)
+        if (bound == nullptr || !kernel.parameters[i].isPointer())
             continue;
         const BufferPlan& buffer = context.plan.buffers[bound->buffer];
         const Result<ElementType> pointee = context.findType({kernel.parameters[i].type});

@@ -15,7 +15,7 @@ namespace {
 
 void addTypeOf(const ParameterInfo& parameter, std::set<std::string>& names)
 {
-    if (!parameter.isImage() && !parameter.isSampler())
+    if (parameter.kind != ParameterKind::Image && parameter.kind != ParameterKind::Sampler)
         names.insert(parameter.type);
 }
 
@@ -33,7 +33,7 @@ void addTypesOfSteps(const std::vector<StepSpec>& steps, const std::vector<Kerne
         const auto kernel = std::ranges::find(kernels, step.kernel.text, &KernelInfo::name);
         for (std::size_t i = 0; kernel != kernels.end() && i < kernel->parameters.size(); ++i) {
             const ParameterInfo& parameter = kernel->parameters[i];
-            if (!parameter.isPointer || needsLayout(givenArgument(step, i, parameter.name)))
+            if (!parameter.isPointer() || needsLayout(givenArgument(step, i, parameter.name)))
                 addTypeOf(parameter, names);
         }
     }

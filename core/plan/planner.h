@@ -1,9 +1,9 @@
 #pragma once
 
+#include "device/device_info.h"
+#include "device/kernel_info.h"
 #include "diagnostics/diagnostic.h"
 #include "experiment/experiment.h"
-#include "plan/device_info.h"
-#include "plan/kernel_info.h"
 #include "plan/plan.h"
 
 #include <string>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/program_source.h"
+#include "source/program_source.h"
 
 #include <string>
 #include <vector>

@@ -94,6 +94,7 @@ struct Report {
     std::shared_ptr<const BuiltProgram> program; ///< if the build succeeded
     std::string experimentPath;
     std::string experimentText; ///< as used: drafted, or fitted to new signatures, where the request allowed that
+    std::shared_ptr<const Experiment> experiment; ///< what that text says, with the overrides; set with the plan
     std::shared_ptr<const Plan> plan;
     std::optional<RunResult> run;
     std::string output;               ///< what kernels printed

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "device/device_info.h"
 #include "experiment/experiment.h"
-#include "plan/device_info.h"
 
 #include <cstdint>
 #include <optional>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/bytes.h"
+#include "system/bytes.h"
 
 #include <functional>
 

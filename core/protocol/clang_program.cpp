@@ -1,7 +1,7 @@
 #include "protocol/clang_program.h"
 
-#include "base/headers.h"
-#include "plan/language_options.h"
+#include "device/language_options.h"
+#include "source/headers.h"
 
 #include <filesystem>
 

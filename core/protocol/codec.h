@@ -3,10 +3,10 @@
 // How values cross between processes: as CBOR, a struct being the array of its fields.
 // Costly to compile, so only the .cpp files of this folder include it.
 
-#include "base/bytes.h"
-#include "base/program_source.h"
 #include "data/element_type.h"
-#include "plan/device_info.h"
+#include "device/device_info.h"
+#include "source/program_source.h"
+#include "system/bytes.h"
 
 #include <nlohmann/json.hpp>
 

@@ -47,7 +47,7 @@ CLYDE_FIELDS(Tolerance, absolute, relative, ulps, floatAbsolutes)
 CLYDE_FIELDS(Mismatch, index, column, actual, expected)
 CLYDE_FIELDS(Comparison, mismatchedElements, first, largestError)
 
-CLYDE_FIELDS(ParameterInfo, name, type, space, isPointer, isReadOnly, isWriteOnly)
+CLYDE_FIELDS(ParameterInfo, name, type, space, kind, isReadOnly, isWriteOnly)
 CLYDE_FIELDS(KernelInfo, name, parameters, requiredLocalSize, maxWorkGroupSize, preferredGroupMultiple, localMemSize,
              privateMemSize, allowsUnevenGroups)
 CLYDE_FIELDS(ProgramPlan, kind, source, moduleFile, builtinKernels, simulatorOptions)

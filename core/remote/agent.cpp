@@ -1,13 +1,15 @@
 #include "remote/agent.h"
 
-#include "base/files.h"
 #include "base/hash.h"
+#include "device/runner_leftovers.h"
 #include "protocol/bytes_carrier.h"
-#include "protocol/channel.h"
 #include "protocol/runner_messages.h"
 #include "remote/packet.h"
-#include "remote/piped_process.h"
-#include "remote/runner_leftovers.h"
+#include "system/channel.h"
+#include "system/file_system.h"
+#include "system/files.h"
+#include "system/parallel.h"
+#include "system/piped_process.h"
 
 #include <atomic>
 #include <cerrno>
@@ -225,16 +227,14 @@ private:
 
 void serveLink(std::chrono::seconds patience)
 {
-    std::error_code noFolder;
-    std::string folder = std::filesystem::temp_directory_path(noFolder) / "clyde-remote-XXXXXX";
-    if (noFolder || mkdtemp(folder.data()) == nullptr) {
-        fmt::print(stderr, "cannot make a folder in TMPDIR: {}\n",
-                   noFolder ? noFolder.message() : std::strerror(errno));
+    const Result<std::string> folder = makeTemporaryFolder("clyde-remote");
+    if (!folder) {
+        fmt::print(stderr, "{}\n", folder.error().message);
         std::exit(2);
     }
     fmt::print("\n{}\n", agentGreeting);
     std::fflush(stdout);
-    Agent(folder).serve(patience);
+    Agent(*folder).serve(patience);
 }
 
 } // namespace clyde

@@ -1,9 +1,11 @@
 #include "remote/link.h"
 
-#include "base/files.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "remote/ssh_command.h"
+#include "system/files.h"
+#include "system/parallel.h"
+#include "system/process.h"
 
 namespace clyde {
 namespace {
@@ -179,9 +181,9 @@ void Link::takeGreeting()
         }
         if (!line.starts_with(runnerWanted))
             continue;
-        if (const std::string system = line.substr(runnerWanted.size()); system != thisSystem())
+        if (const std::string system = line.substr(runnerWanted.size()); system != systemName())
             return close(
-                {.message = fmt::format("{} is {}, and this Clyde's runner is for {}", m_host, system, thisSystem()),
+                {.message = fmt::format("{} is {}, and this Clyde's runner is for {}", m_host, system, systemName()),
                  .help = "Install Clyde's command line on that machine, and use it there."});
         m_ssh.write(m_runner);
     }

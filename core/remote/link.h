@@ -1,8 +1,8 @@
 #pragma once
 
-#include "protocol/frames.h"
+#include "base/frames.h"
 #include "remote/link_data.h"
-#include "remote/piped_process.h"
+#include "system/piped_process.h"
 
 #include <list>
 

@@ -2,9 +2,8 @@
 
 #include "base/checked.h"
 #include "base/units.h"
-
-#include <sys/mman.h>
-#include <unistd.h>
+#include "system/file_system.h"
+#include "system/memory_limit.h"
 
 #include <cstring>
 
@@ -14,18 +13,13 @@ namespace {
 /// Enough to fill a fast and distant link, and few enough that other packets do not wait long behind them.
 constexpr std::uint64_t piecesUnderWay = 16;
 
-std::uint64_t mostFetchedAtOnce()
-{
-    return std::uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE) / 2;
-}
-
 } // namespace
 
 class LinkData::Blob : public ByteSource {
 public:
     enum class Piece : char { Absent, Asked, Here };
 
-    /// `memory` is that of `local`, or else a mapping for this object to free.
+    /// `memory` is that of `local`, or else that of `mapping`.
     Blob(std::shared_ptr<LinkData> owner, const BytesKey& key, std::byte* memory, Bytes local = {})
         : owner(std::move(owner)), key(key), memory(memory), local(std::move(local)),
           pieces(divideUp(key.size, linkPieceSize), this->local.empty() ? Piece::Absent : Piece::Here)
@@ -34,8 +28,6 @@ public:
 
     ~Blob() override
     {
-        if (local.empty())
-            munmap(memory, key.size);
         const std::scoped_lock lock(owner->m_mutex);
         std::erase_if(owner->m_blobs, [](const auto& entry) { return entry.second.expired(); });
         if (!owner->m_whyClosed)
@@ -60,7 +52,7 @@ public:
 
     Result<> fetch(std::uint64_t offset, std::uint64_t size, const FetchWatcher& goesOn) override
     {
-        if (size > mostFetchedAtOnce() && local.empty())
+        if (size > physicalMemory() / 2 && local.empty())
             return fail("{} is too much to fetch: the limit is half of this machine's memory", formatBytes(size));
         const std::uint64_t first = offset / linkPieceSize;
         const std::uint64_t end = divideUp(offset + size, linkPieceSize);
@@ -90,6 +82,7 @@ public:
     const BytesKey key;
     std::byte* const memory;
     const Bytes local;
+    std::shared_ptr<std::byte> mapping;
     std::vector<Piece> pieces;
     std::uint64_t holds = 1;
 };
@@ -112,10 +105,9 @@ Result<Bytes> LinkData::takeOffer(const BytesKey& key)
         return Bytes::of(blob);
     }
     // Only what is fetched takes memory, so a table can show a buffer that this machine could not hold.
-    void* memory = mmap(nullptr, key.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (memory == MAP_FAILED)
-        return fail("cannot map {}: {}", formatBytes(key.size), std::strerror(errno));
-    m_blobs[key.checksum] = blob = std::make_shared<Blob>(shared_from_this(), key, static_cast<std::byte*>(memory));
+    const std::shared_ptr<std::byte> mapping = CLYDE_TRY(mapSparseZeros(key.size));
+    m_blobs[key.checksum] = blob = std::make_shared<Blob>(shared_from_this(), key, mapping.get());
+    blob->mapping = mapping;
     return Bytes::of(blob);
 }
 

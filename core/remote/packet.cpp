@@ -1,6 +1,6 @@
 #include "remote/packet.h"
 
-#include "protocol/frames.h"
+#include "base/frames.h"
 
 #include <array>
 #include <cstring>

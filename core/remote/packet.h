@@ -1,6 +1,6 @@
 #pragma once
 
-#include "remote/drivers.h"
+#include "device/drivers.h"
 
 #include <chrono>
 #include <cstdint>

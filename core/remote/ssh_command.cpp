@@ -3,8 +3,6 @@
 #include "base/hash.h"
 #include "base/text.h"
 
-#include <sys/utsname.h>
-
 namespace clyde {
 namespace {
 
@@ -81,13 +79,6 @@ std::vector<std::string> sshArguments(const std::string& host, std::string_view 
             "--",
             host,
             fmt::format("exec sh -c '{}'", script)};
-}
-
-std::string thisSystem()
-{
-    utsname system{};
-    uname(&system);
-    return fmt::format("{} {}", system.sysname, system.machine);
 }
 
 Error explainFailedConnection(const std::string& host, ProcessEnd end, const std::string& errorOutput)

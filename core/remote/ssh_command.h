@@ -1,6 +1,6 @@
 #pragma once
 
-#include "remote/piped_process.h"
+#include "system/piped_process.h"
 
 #include "base/result.h"
 
@@ -19,9 +19,6 @@ std::chrono::seconds linkPatience();
 
 /// Runs the agent on `host`. Unless the very same `runner` is there, it asks for that on its input first.
 std::vector<std::string> sshArguments(const std::string& host, std::string_view runner);
-
-/// "Linux x86_64"
-std::string thisSystem();
 
 /// Why ssh ended before the agent answered.
 Error explainFailedConnection(const std::string& host, ProcessEnd end, const std::string& errorOutput);

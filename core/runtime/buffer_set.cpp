@@ -1,10 +1,10 @@
 #include "runtime/buffer_set.h"
 
 #include "base/hash.h"
-#include "base/parallel.h"
+#include "device/simulator_device.h"
 #include "plan/launches.h"
-#include "plan/simulator_device.h"
 #include "runtime/formulas.h"
+#include "system/parallel.h"
 
 #include <cstring>
 

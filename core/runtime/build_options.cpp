@@ -1,10 +1,10 @@
 #include "runtime/build_options.h"
 
-#include "base/c_tokens.h"
 #include "base/hash.h"
 #include "base/text.h"
-#include "plan/build_options.h"
-#include "runtime/quirks.h"
+#include "device/quirks.h"
+#include "device/vendor_options.h"
+#include "source/c_tokens.h"
 
 #include <array>
 #include <cctype>

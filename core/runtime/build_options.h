@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/program_source.h"
-#include "plan/device_info.h"
+#include "device/device_info.h"
+#include "source/program_source.h"
 
 #include <string>
 

@@ -1,18 +1,12 @@
 #include "runtime/code_ahead.h"
 
 #include "base/checked.h"
-#include "base/memory_limit.h"
+#include "device/quirks.h"
 #include "plan/launches.h"
 #include "runtime/pocl_generation.h"
-#include "runtime/quirks.h"
 
 #include <fmt/ranges.h>
 
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <csignal>
 #include <numeric>
 #include <thread>
 
@@ -63,13 +57,8 @@ std::vector<Version> versionsOf(const CompiledProgram& program, const Plan& plan
     return versions;
 }
 
-[[noreturn]] void generateAndExit(const CompiledProgram& program, const std::vector<Version>& versions) noexcept
+void generateVersions(const CompiledProgram& program, const std::vector<Version>& versions)
 {
-    // Nobody asked for this work, and a launch does what is left undone.
-    constexpr unsigned mostSeconds = 60;
-    alarm(mostSeconds);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    MemoryLimit::carryIntoChild();
     std::string shapes;
     for (const Version& version : versions)
         shapes += version.shape + ',';
@@ -82,7 +71,6 @@ std::vector<Version> versionsOf(const CompiledProgram& program, const Plan& plan
     const GenerationOnly generation(wanted);
     std::size_t size = 0;
     clGetProgramInfo(program.program(), CL_PROGRAM_BINARY_SIZES, sizeof(size), &size, nullptr);
-    _exit(0);
 }
 
 } // namespace
@@ -139,10 +127,9 @@ void CodeAhead::start(const std::shared_ptr<CompiledProgram>& program, const Pla
         std::vector<Version> share;
         for (std::size_t index = lane; index < m_versions.size(); index += lanes)
             share.push_back(m_versions[index]);
-        const pid_t child = fork();
-        if (child == 0)
-            generateAndExit(*program, share);
-        if (child > 0)
+        // Nobody asked for this work, and a launch does what is left undone.
+        constexpr unsigned mostSeconds = 60;
+        if (const ProcessId child = runInCopy([&] { generateVersions(*program, share); }, mostSeconds))
             m_children.push_back(child);
     }
 }
@@ -165,16 +152,16 @@ void CodeAhead::keepOnly(const ProgramPlan& program)
 
 void CodeAhead::abandon()
 {
-    for (const pid_t child : m_children)
-        kill(child, SIGKILL);
+    for (const ProcessId child : m_children)
+        endProcess(child, Ending::Kill);
     reap();
     m_program.reset();
 }
 
 void CodeAhead::reap()
 {
-    for (const pid_t child : std::exchange(m_children, {}))
-        TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
+    for (const ProcessId child : std::exchange(m_children, {}))
+        awaitProcess(child);
 }
 
 } // namespace clyde

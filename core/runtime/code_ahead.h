@@ -1,8 +1,7 @@
 #pragma once
 
 #include "runtime/compiler.h"
-
-#include <sys/types.h>
+#include "system/process.h"
 
 #include <memory>
 
@@ -41,7 +40,7 @@ private:
     std::shared_ptr<CompiledProgram> m_program;
     ProgramPlan m_source;
     std::vector<Version> m_versions;
-    std::vector<pid_t> m_children;
+    std::vector<ProcessId> m_children;
 };
 
 } // namespace clyde

@@ -1,11 +1,11 @@
 #include "runtime/compiler.h"
 
+#include "device/quirks.h"
+#include "device/vendor_options.h"
 #include "diagnostics/opencl_errors.h"
-#include "plan/build_options.h"
 #include "runtime/build_options.h"
 #include "runtime/kernel_signature.h"
 #include "runtime/pocl_generation.h"
-#include "runtime/quirks.h"
 #include "runtime/staged_headers.h"
 
 #include <fmt/ranges.h>

@@ -2,7 +2,7 @@
 
 #include "base/checked.h"
 #include "base/hash.h"
-#include "runtime/quirks.h"
+#include "device/quirks.h"
 
 #include <algorithm>
 #include <chrono>
@@ -113,18 +113,18 @@ void DeviceMemory::createBuffer(const std::string& name, cl_mem_flags flags)
     m_whole = cl::Buffer(m_device.context, CL_MEM_READ_WRITE | (m_inPlace ? CL_MEM_USE_HOST_PTR : 0), m_host.size(),
                          m_inPlace ? m_host.data() : nullptr);
     m_handle = m_whole.createSubBuffer(flags, CL_BUFFER_CREATE_TYPE_REGION, &region);
-    transfer(Direction::ToDevice, m_before.memory());
-    transfer(Direction::ToDevice, m_after.memory());
+    transfer(TransferDirection::ToDevice, m_before.memory());
+    transfer(TransferDirection::ToDevice, m_after.memory());
 }
 
 TimedEvent DeviceMemory::upload()
 {
-    return transferContents(Direction::ToDevice);
+    return transferContents(TransferDirection::ToDevice);
 }
 
 TimedEvent DeviceMemory::download()
 {
-    return transferContents(Direction::ToHost);
+    return transferContents(TransferDirection::ToHost);
 }
 
 Result<Bytes> DeviceMemory::peek()
@@ -180,7 +180,7 @@ std::vector<Overrun> DeviceMemory::findOverruns()
 {
     std::vector<Overrun> overruns;
     for (const GuardZone* zone : {&m_before, &m_after}) {
-        transfer(Direction::ToHost, zone->memory());
+        transfer(TransferDirection::ToHost, zone->memory());
         const auto damage = zone->findDamage();
         if (!damage)
             continue;
@@ -196,7 +196,7 @@ std::vector<Overrun> DeviceMemory::findOverruns()
     return overruns;
 }
 
-TimedEvent DeviceMemory::transferPinned(Direction direction)
+TimedEvent DeviceMemory::transferPinned(TransferDirection direction)
 {
     if (!m_device.staging)
         m_device.staging = std::make_unique<PinnedStaging>(m_device.queue);
@@ -205,7 +205,7 @@ TimedEvent DeviceMemory::transferPinned(Direction direction)
         [&] { return m_device.staging->transfer(direction, m_whole, contentsOffset(), m_contents.span()); });
 }
 
-TimedEvent DeviceMemory::transferContents(Direction direction)
+TimedEvent DeviceMemory::transferContents(TransferDirection direction)
 {
     if (!m_imageRegion && quirks::gainsFromPinning(m_device.info) && m_contents.size() >= leastPinnedSize)
         return transferPinned(direction);
@@ -215,11 +215,11 @@ TimedEvent DeviceMemory::transferContents(Direction direction)
     return quirks::lacksTimer(m_device.info) ? timeOnHost(whole) : TimedEvent{whole()};
 }
 
-cl::Event DeviceMemory::transferImage(Direction direction)
+cl::Event DeviceMemory::transferImage(TransferDirection direction)
 {
     const cl::Image3D image = asImage();
     cl::Event event;
-    if (direction == Direction::ToDevice)
+    if (direction == TransferDirection::ToDevice)
         m_device.queue.enqueueWriteImage(image, CL_TRUE, {}, *m_imageRegion, 0, 0, m_contents.data(), nullptr, &event);
     else
         m_device.queue.enqueueReadImage(image, CL_TRUE, {}, *m_imageRegion, 0, 0, m_contents.data(), nullptr, &event);
@@ -227,7 +227,7 @@ cl::Event DeviceMemory::transferImage(Direction direction)
     return event;
 }
 
-cl::Event DeviceMemory::transfer(Direction direction, std::span<std::byte> part)
+cl::Event DeviceMemory::transfer(TransferDirection direction, std::span<std::byte> part)
 {
     cl::Event event;
     if (part.empty())
@@ -236,7 +236,7 @@ cl::Event DeviceMemory::transfer(Direction direction, std::span<std::byte> part)
     if (m_inPlace)
         part = m_host.span();
     const std::size_t offset = part.data() - m_host.data();
-    if (direction == Direction::ToDevice)
+    if (direction == TransferDirection::ToDevice)
         m_device.queue.enqueueWriteBuffer(m_whole, CL_TRUE, offset, part.size(), part.data(), nullptr, &event);
     else
         m_device.queue.enqueueReadBuffer(m_whole, CL_TRUE, offset, part.size(), part.data(), nullptr, &event);

@@ -50,10 +50,10 @@ private:
     DeviceMemory(const OpenDevice& device, std::uint64_t elementSize);
     Result<> createImage(const BufferPlan& buffer, cl_mem_flags flags);
     void createBuffer(const std::string& name, cl_mem_flags flags);
-    TimedEvent transferContents(Direction direction);
-    cl::Event transferImage(Direction direction);
-    cl::Event transfer(Direction direction, std::span<std::byte> part);
-    TimedEvent transferPinned(Direction direction);
+    TimedEvent transferContents(TransferDirection direction);
+    cl::Event transferImage(TransferDirection direction);
+    cl::Event transfer(TransferDirection direction, std::span<std::byte> part);
+    TimedEvent transferPinned(TransferDirection direction);
     /// Any kind of image takes a region in three dimensions.
     cl::Image3D asImage() const { return cl::Image3D(m_handle(), true); }
     std::size_t contentsOffset() const { return m_contents.data() - m_host.data(); }

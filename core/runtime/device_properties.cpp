@@ -1,5 +1,5 @@
 #include "base/units.h"
-#include "plan/device_choice.h"
+#include "device/device_choice.h"
 #include "runtime/device_query.h"
 #include "runtime/devices.h"
 

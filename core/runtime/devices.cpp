@@ -1,8 +1,8 @@
 #include "runtime/devices.h"
 
 #include "base/text.h"
+#include "device/quirks.h"
 #include "runtime/device_query.h"
-#include "runtime/quirks.h"
 
 #include <sstream>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/device_info.h"
+#include "device/device_info.h"
 #include "runtime/pinned_staging.h"
 
 #include <memory>

@@ -1,9 +1,8 @@
 #include "runtime/disk_cache.h"
 
-#include "base/files.h"
 #include "base/hash.h"
-
-#include <sys/stat.h>
+#include "system/file_system.h"
+#include "system/files.h"
 
 #include <filesystem>
 #include <map>
@@ -54,12 +53,11 @@ void DiskCache::evict() const
 {
     // Counting a small entry as large bounds the number of files, and so the time of this scan.
     constexpr std::uint64_t leastCharge = 128 << 10;
-    std::multimap<std::pair<time_t, long>, std::pair<fs::path, std::uint64_t>, std::greater<>> newestFirst;
+    std::multimap<std::chrono::nanoseconds, std::pair<fs::path, std::uint64_t>, std::greater<>> newestFirst;
     std::error_code ignored;
     for (const fs::directory_entry& file : fs::directory_iterator(m_folder, ignored))
-        if (struct stat status{}; stat(file.path().c_str(), &status) == 0)
-            newestFirst.emplace(std::pair(status.st_mtim.tv_sec, status.st_mtim.tv_nsec),
-                                std::pair(file.path(), std::max<std::uint64_t>(status.st_size, leastCharge)));
+        if (const std::optional<FileStamp> stamp = stampOf(file.path()))
+            newestFirst.emplace(stamp->modified, std::pair(file.path(), std::max(stamp->size, leastCharge)));
     std::uint64_t used = 0;
     for (const auto& [time, file] : newestFirst)
         if ((used += file.second) > m_capacity)

@@ -1,44 +1,13 @@
 #include "runtime/fault_watch.h"
 
-#include <unistd.h>
-
-#include <atomic>
-
 namespace clyde {
-namespace {
 
-std::atomic<const FaultWatch*> activeWatch;
-
-} // namespace
-
-FaultWatch::FaultWatch(const RunContext& run, BufferSet& buffers) : m_run(run), m_buffers(buffers)
+FaultWatch::FaultWatch(const RunContext& run, BufferSet& buffers)
+    : m_run(run), m_buffers(buffers), m_watch([this](const void* address) {
+          if (const std::optional<BadAccess> access = identify(address))
+              m_run.notify(*access);
+      })
 {
-    activeWatch = this;
-    struct sigaction action {};
-    action.sa_sigaction = onFault;
-    action.sa_flags = SA_SIGINFO;
-    sigaction(SIGSEGV, &action, &m_previous);
-}
-
-FaultWatch::~FaultWatch()
-{
-    sigaction(SIGSEGV, &m_previous, nullptr);
-    activeWatch = nullptr;
-}
-
-void FaultWatch::onFault(int signal, siginfo_t* info, void* /*context*/)
-{
-    // Sending allocates, which is safe in a kernel's thread but not inside a damaged allocator: hence the alarm.
-    // Other threads that fault wait here for the first to finish.
-    alarm(2);
-    const FaultWatch* watch = activeWatch.exchange(nullptr);
-    if (watch == nullptr)
-        for (;;)
-            pause();
-    if (const auto access = info->si_code == SI_KERNEL ? std::nullopt : watch->identify(info->si_addr))
-        watch->m_run.notify(*access);
-    std::signal(signal, SIG_DFL);
-    raise(signal);
 }
 
 std::optional<BadAccess> FaultWatch::identify(const void* address) const

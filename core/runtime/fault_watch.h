@@ -1,8 +1,7 @@
 #pragma once
 
 #include "runtime/buffer_set.h"
-
-#include <csignal>
+#include "system/signals.h"
 
 namespace clyde {
 
@@ -10,17 +9,13 @@ namespace clyde {
 class FaultWatch {
 public:
     FaultWatch(const RunContext& run, BufferSet& buffers);
-    ~FaultWatch();
-    FaultWatch(const FaultWatch&) = delete;
-    FaultWatch& operator=(const FaultWatch&) = delete;
 
 private:
-    static void onFault(int signal, siginfo_t* info, void* context);
     std::optional<BadAccess> identify(const void* address) const;
 
     const RunContext& m_run;
     BufferSet& m_buffers;
-    struct sigaction m_previous {};
+    BadAddressWatch m_watch;
 };
 
 } // namespace clyde

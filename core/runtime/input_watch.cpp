@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "plan/launches.h"
+#include "system/parallel.h"
 
 #include <cstring>
 

@@ -1,7 +1,7 @@
 #include "runtime/kernel_signature.h"
 
 #include "base/text.h"
-#include "runtime/quirks.h"
+#include "device/quirks.h"
 
 namespace clyde {
 namespace {
@@ -32,9 +32,8 @@ ParameterInfo describeParameter(const cl::Kernel& kernel, cl_uint index)
     ParameterInfo parameter{.name = quirks::nameAsWritten(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index)),
                             .type = std::string(trimmed(std::string_view(type).substr(0, type.rfind('*')))),
                             .space = spaceOf(kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index))};
-    parameter.isPointer = parameter.space != AddressSpace::Private && !parameter.isImage() && !parameter.isSampler();
-    parameter.isReadOnly = parameter.isPointer ? isConst || parameter.space == AddressSpace::Constant
-                                               : access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
+    parameter.isReadOnly = parameter.isPointer() ? isConst || parameter.space == AddressSpace::Constant
+                                                 : access == CL_KERNEL_ARG_ACCESS_READ_ONLY;
     parameter.isWriteOnly = access == CL_KERNEL_ARG_ACCESS_WRITE_ONLY;
     return parameter;
 }

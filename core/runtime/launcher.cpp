@@ -1,7 +1,7 @@
 #include "runtime/launcher.h"
 
 #include "base/overloaded.h"
-#include "runtime/quirks.h"
+#include "device/quirks.h"
 #include "runtime/simulation.h"
 
 namespace clyde {

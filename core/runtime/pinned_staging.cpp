@@ -1,7 +1,7 @@
 #include "runtime/pinned_staging.h"
 
 #include "base/checked.h"
-#include "base/parallel.h"
+#include "system/parallel.h"
 
 #include <algorithm>
 #include <atomic>
@@ -37,7 +37,7 @@ void PinnedStaging::reserve(std::size_t size)
     }
 }
 
-cl::Event PinnedStaging::transfer(Direction direction, const cl::Buffer& buffer, std::size_t offset,
+cl::Event PinnedStaging::transfer(TransferDirection direction, const cl::Buffer& buffer, std::size_t offset,
                                   std::span<std::byte> host)
 {
     reserve(host.size());
@@ -63,11 +63,11 @@ cl::Event PinnedStaging::transfer(Direction direction, const cl::Buffer& buffer,
     return last;
 }
 
-cl::Event PinnedStaging::movePiece(Direction direction, const cl::Buffer& buffer, std::size_t offset,
+cl::Event PinnedStaging::movePiece(TransferDirection direction, const cl::Buffer& buffer, std::size_t offset,
                                    std::span<std::byte> host, std::byte* pinned) const
 {
     cl::Event event;
-    if (direction == Direction::ToDevice) {
+    if (direction == TransferDirection::ToDevice) {
         std::memcpy(pinned, host.data(), host.size());
         m_queue.enqueueWriteBuffer(buffer, CL_FALSE, offset, host.size(), pinned, nullptr, &event);
         event.wait();

@@ -7,7 +7,7 @@
 
 namespace clyde {
 
-enum class Direction { ToDevice, ToHost };
+enum class TransferDirection { ToDevice, ToHost };
 
 /// Moves large blocks between ordinary memory and a device by way of a little pinned memory. Several threads each
 /// copy a piece while the bus carries another's. Pinning a whole buffer would take longer than it saves.
@@ -23,7 +23,8 @@ public:
     /// Pins as much as a transfer of this size uses, unless an earlier one has.
     void reserve(std::size_t size);
     /// Waits until all of `host` is moved. Returns the command of its last piece.
-    cl::Event transfer(Direction direction, const cl::Buffer& buffer, std::size_t offset, std::span<std::byte> host);
+    cl::Event transfer(TransferDirection direction, const cl::Buffer& buffer, std::size_t offset,
+                       std::span<std::byte> host);
 
 private:
     /// One thread's piece of pinned memory.
@@ -32,8 +33,8 @@ private:
         std::byte* mapped = nullptr;
     };
 
-    cl::Event movePiece(Direction direction, const cl::Buffer& buffer, std::size_t offset, std::span<std::byte> host,
-                        std::byte* pinned) const;
+    cl::Event movePiece(TransferDirection direction, const cl::Buffer& buffer, std::size_t offset,
+                        std::span<std::byte> host, std::byte* pinned) const;
 
     cl::CommandQueue m_queue;
     std::vector<Lane> m_lanes;

@@ -1,14 +1,9 @@
 #include "runtime/pocl_generation.h"
 
-#include "base/memory_limit.h"
-
-#include <sys/prctl.h>
-#include <sys/wait.h>
-#include <unistd.h>
+#include "system/process.h"
 
 #include <algorithm>
-#include <cerrno>
-#include <csignal>
+#include <cstdlib>
 
 namespace clyde {
 namespace {
@@ -24,16 +19,14 @@ std::vector<bool> wantedCalls;
 
 [[noreturn]] void endInsteadOfLoading()
 {
-    _exit(0);
+    std::_Exit(0);
 }
 
 [[noreturn]] void generateAndEnd(void* command, int retain, int specialize) noexcept
 {
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    MemoryLimit::carryIntoChild();
     const Redirection loader(poclLibraries, "dlopen", reinterpret_cast<void*>(endInsteadOfLoading));
     poclGenerator(command, retain, specialize);
-    _exit(0);
+    std::_Exit(0);
 }
 
 void* generateIfWanted(void* command, int retain, int specialize)
@@ -46,11 +39,7 @@ void* generateIfWanted(void* command, int retain, int specialize)
         if (std::find(wantedCalls.begin(), wantedCalls.end(), true) == wantedCalls.end())
             generateAndEnd(command, retain, specialize);
     }
-    const pid_t child = fork();
-    if (child == 0)
-        generateAndEnd(command, retain, specialize);
-    if (child > 0)
-        TEMP_FAILURE_RETRY(waitpid(child, nullptr, 0));
+    awaitProcess(runInCopy([=] { generateAndEnd(command, retain, specialize); }));
     return nullptr;
 }
 

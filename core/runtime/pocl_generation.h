@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/redirection.h"
+#include "system/redirection.h"
 
 #include <vector>
 

@@ -1,29 +1,15 @@
 #include "runtime/printf_capture.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <unistd.h>
-
 #include <array>
 #include <cstdio>
-#include <system_error>
 #include <thread>
 
 namespace clyde {
 
 PrintfCapture::PrintfCapture(std::function<void(const Printed&)> forward) : m_forward(std::move(forward))
 {
-    std::array<int, 2> ends{};
-    if (pipe2(ends.data(), O_CLOEXEC) != 0)
-        throw std::system_error(errno, std::generic_category(), "pipe");
-    dup2(ends[1], STDOUT_FILENO);
-    close(ends[1]);
-    m_pipe = ends[0];
-    fcntl(m_pipe, F_SETFL, O_NONBLOCK);
-    std::setvbuf(stdout, nullptr, _IOLBF, 0);
-
     std::thread([this] {
-        for (pollfd readable{m_pipe, POLLIN, 0};; poll(&readable, 1, -1))
+        for (;; m_pipe.awaitOutput())
             forwardSome();
     }).detach();
 }
@@ -43,8 +29,8 @@ bool PrintfCapture::forwardSome()
 {
     const std::scoped_lock lock(m_mutex);
     std::array<char, 1 << 16> piece;
-    const ssize_t size = TEMP_FAILURE_RETRY(read(m_pipe, piece.data(), piece.size()));
-    if (size <= 0)
+    const std::size_t size = m_pipe.readInto(piece);
+    if (size == 0)
         return false;
     const std::uint64_t kept = std::min<std::uint64_t>(size, limit - std::min(m_printed, limit));
     m_printed += size;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "protocol/runner_messages.h"
+#include "system/output_pipe.h"
 
 #include <chrono>
 #include <functional>
@@ -24,7 +25,7 @@ private:
     bool forwardSome();
 
     std::function<void(const Printed&)> m_forward;
-    int m_pipe = -1;
+    OutputPipe m_pipe;
     std::mutex m_mutex;
     std::uint64_t m_printed = 0;
     std::chrono::steady_clock::time_point m_forwardedAt;

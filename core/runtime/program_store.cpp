@@ -1,8 +1,8 @@
 #include "runtime/program_store.h"
 
+#include "base/frames.h"
 #include "base/hash.h"
-#include "protocol/frames.h"
-#include "runtime/quirks.h"
+#include "device/quirks.h"
 
 #include <chrono>
 

@@ -1,12 +1,12 @@
 #include "runtime/server.h"
 
-#include "base/memory_limit.h"
 #include "base/overloaded.h"
 #include "diagnostics/opencl_errors.h"
 #include "protocol/memory_allowance.h"
 #include "runtime/code_ahead.h"
 #include "runtime/execution.h"
 #include "runtime/printf_capture.h"
+#include "system/memory_limit.h"
 
 namespace clyde {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "protocol/channel.h"
+#include "system/channel.h"
 
 #include <string>
 

@@ -1,9 +1,8 @@
 #include "runtime/simulation.h"
 
-#include "plan/simulator_device.h"
+#include "device/simulator_device.h"
 #include "runtime/staged_headers.h"
-
-#include <dlfcn.h>
+#include "system/process.h"
 
 namespace clyde {
 
@@ -12,7 +11,7 @@ std::unique_ptr<RunObserver> startObserver(const RunContext& run)
     if (!isSimulator(run.device.info))
         return nullptr;
     static const auto* const observe =
-        static_cast<const ObserveRun*>(dlsym(dlopen(simulatorLibraryName, RTLD_LAZY | RTLD_NOLOAD), "clydeObserveRun"));
+        static_cast<const ObserveRun*>(findLoadedSymbol(simulatorLibraryName, "clydeObserveRun"));
     const auto headerPath = [&folders = run.plan.program.source.includeFolders](const std::string& name) {
         return absolutePath(withRealPaths(name, folders));
     };

@@ -1,7 +1,7 @@
 #include "teaching/confinement.h"
 
-#include "base/c_tokens.h"
 #include "base/text.h"
+#include "source/c_tokens.h"
 
 #include <fmt/format.h>
 

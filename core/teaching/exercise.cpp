@@ -1,11 +1,11 @@
 #include "teaching/exercise.h"
 
-#include "base/headers.h"
+#include "device/simulator_device.h"
 #include "diagnostics/functions.h"
 #include "experiment/suggestion.h"
 #include "plan/buffer_use.h"
 #include "plan/check_sources.h"
-#include "plan/simulator_device.h"
+#include "source/headers.h"
 #include "teaching/budgets.h"
 #include "workflows/findings.h"
 #include "workflows/run_plan.h"
@@ -272,12 +272,11 @@ Result<std::string> exerciseSourceOf(const Experiment& experiment)
 
 tl::expected<Exercise, Report> prepareExercise(Session& session, Request request)
 {
-    request.adoptSignatures = false;
+    request.editing.reset();
     const std::vector<std::string> shown = request.wantedData.value_or(std::vector<std::string>());
     request.wantedData.reset();
     request.stopAfter.reset();
     request.resumeFrom.reset();
-    request.showEarly = nullptr;
     Exercise exercise = CLYDE_TRY(readExercise(request).map_error([](Diagnostics mistakes) {
         return Report{Status::Invalid, std::move(mistakes)};
     }));

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
-#include "plan/simulator_device.h"
+#include "device/simulator_device.h"
 #include "teaching/judge.h"
 
 #include <QThread>

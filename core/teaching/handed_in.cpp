@@ -1,7 +1,7 @@
 #include "teaching/handed_in.h"
 
-#include "base/files.h"
 #include "base/text.h"
+#include "system/files.h"
 
 #include <QRegularExpression>
 

@@ -1,7 +1,7 @@
 #include "teaching/lesson.h"
 
-#include "base/files.h"
 #include "base/text.h"
+#include "system/files.h"
 
 #include <QCoreApplication>
 #include <QDir>

@@ -1,9 +1,9 @@
 #include "teaching/student_work.h"
 
 #include "base/hash.h"
-#include "experiment/toml_edit.h"
-#include "plan/draft.h"
+#include "draft/draft.h"
 #include "teaching/exercise.h"
+#include "toml/editor.h"
 
 #include <QDirIterator>
 #include <QRegularExpression>
@@ -56,9 +56,7 @@ Value readProgressFile(const std::string& folder)
 
 Result<Experiment> readLessonExperiment(const Lesson& lesson, const std::string& text)
 {
-    return parseExperiment(lesson.experimentPath(), text).map_error([](const Diagnostics& mistakes) {
-        return Error{mistakes.front().message, mistakes.front().location, mistakes.front().help};
-    });
+    return loadExperiment(lesson.experimentPath(), {{lesson.experimentPath(), text}});
 }
 
 /// The lesson's experiment, with the student's kernel in place of the starter and no word of the solution.

@@ -1,11 +1,11 @@
 #include "teaching/submission.h"
 
-#include "base/c_tokens.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "plan/apply_check.h"
 #include "plan/buffer_use.h"
 #include "plan/planning_context.h"
+#include "source/c_tokens.h"
 #include "teaching/advice.h"
 #include "workflows/findings.h"
 #include "workflows/run_plan.h"

@@ -1,4 +1,4 @@
-#include "experiment/toml_edit.h"
+#include "experiment/document.h"
 #include "teaching/goals.h"
 
 #include <fmt/ranges.h>
@@ -55,10 +55,10 @@ Request Trial::appliedTo(Request request) const
 
 Result<std::string> Trial::writtenInto(std::string experimentText) const
 {
-    const auto experiment = parseExperiment("experiment.toml", experimentText);
+    ExperimentDocument editor = CLYDE_TRY(ExperimentDocument::open({}, std::move(experimentText)));
+    const auto experiment = editor.read();
     if (!experiment)
         return fail("{}", experiment.error().front().message);
-    TomlEditor editor = CLYDE_TRY(TomlEditor::open(std::move(experimentText)));
     for (const Define& setting : settings)
         CLYDE_TRY(writeSetting(editor, *experiment, setting));
     if (seed != 0)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/kernel_info.h"
+#include "device/kernel_info.h"
 #include "plan/plan.h"
 
 #include <array>

@@ -26,6 +26,11 @@ struct Traffic {
     std::uint64_t excess() const { return transactions - leastTransactions; }
     /// From 0 to 1. For global memory, this is its coalescing.
     double efficiency() const { return transactions == 0 ? 1 : double(leastTransactions) / double(transactions); }
+    /// As "25%". It is rounded down, so that only a perfect line says 100%.
+    std::string efficiencyText() const
+    {
+        return std::to_string(transactions == 0 ? 100 : leastTransactions * 100 / transactions) + '%';
+    }
 };
 
 struct LineProfile {

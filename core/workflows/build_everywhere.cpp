@@ -1,6 +1,6 @@
 #include "workflows/build_everywhere.h"
 
-#include "plan/device_choice.h"
+#include "device/device_choice.h"
 
 namespace clyde {
 

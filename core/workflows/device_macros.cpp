@@ -1,7 +1,7 @@
 #include "workflows/device_macros.h"
 
+#include "device/simulator_device.h"
 #include "diagnostics/functions.h"
-#include "plan/simulator_device.h"
 
 #include <set>
 

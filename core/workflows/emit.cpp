@@ -1,28 +1,18 @@
 #include "workflows/emit.h"
 
-#include "base/driver_binary.h"
 #include "base/number.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "base/wildcard.h"
+#include "device/driver_binary.h"
+#include "device/quirks.h"
 #include "diagnostics/preflight.h"
-#include "diagnostics/wildcard.h"
-#include "runtime/quirks.h"
 #include "workflows/listing_tools.h"
 
 #include <QRandomGenerator>
 
 namespace clyde {
 namespace {
-
-/// Options that add line information or resource figures and leave the code alone, the richest first.
-std::vector<std::vector<std::string>> revealingOptions(const DeviceInfo& device, Product product)
-{
-    if (device.hasExtension("cl_nv_compiler_options"))
-        return {{"-cl-nv-verbose", "-nv-line-info"}, {"-cl-nv-verbose"}};
-    if (quirks::isPocl(device) && product == Product::Assembly)
-        return {{"-g"}};
-    return {};
-}
 
 void appendListing(Listing& whole, const Listing& part)
 {
@@ -50,9 +40,9 @@ public:
                 return tl::unexpected(Refusal{Status::Invalid, {m_device.name + " gives no binary for this program"}});
             return {};
         }
-        // LLVM drops the line information in PoCL's IR as malformed, so clang's IR is of more use.
-        const bool isPoclIr = product == Product::Ir && quirks::isPocl(m_device) && !m_plan.source.sources.empty();
-        if (product != Product::Preprocessed && !isPoclIr)
+        const bool prefersClang =
+            product == Product::Ir && quirks::irLosesLines(m_device) && !m_plan.source.sources.empty();
+        if (product != Product::Preprocessed && !prefersClang)
             m_emission.listing =
                 fromDriver(CLYDE_TRY(m_session.programBinary(m_device, m_plan, m_timeout)).binary, product);
         if (m_emission.listing)
@@ -69,7 +59,8 @@ private:
     Outcome<void> rebuildRevealingly(Product product)
     {
         std::string log;
-        for (const std::vector<std::string>& options : revealingOptions(m_device, product)) {
+        for (const std::vector<std::string>& options :
+             quirks::revealingOptions(m_device, product == Product::Assembly)) {
             if (m_plan.source.sources.empty())
                 break;
             ProgramPlan plan = m_plan;
@@ -101,7 +92,7 @@ private:
             for (const std::string_view image : findNativeCode(binary))
                 if (const auto text = disassemble(m_session.control(), image))
                     appendListing(listing, readDisassembly(*text, source, isJoined));
-            remark = quirks::isPocl(m_device)
+            remark = quirks::compilesForEachLocalSize(m_device)
                          ? " This is its code for any local size; a launch compiles one for its own."
                          : "";
         } else if (const std::string_view bitcode = findBitcode(binary); !bitcode.empty()) {

@@ -11,11 +11,7 @@ Result<Experiment> experimentOf(const Request& request)
     std::ranges::transform(request.files, std::back_inserter(paths), absolutePath);
     if (paths.size() > 1 || !isExperimentFile(paths.front()))
         return experimentOfSources(paths);
-    auto parsed = parseExperiment(paths.front(), CLYDE_TRY(readText(paths.front(), request.unsaved)));
-    if (parsed)
-        return std::move(*parsed);
-    const Diagnostic& first = parsed.error().front();
-    return tl::unexpected(Error{first.message, first.location, first.help});
+    return loadExperiment(paths.front(), request.unsaved);
 }
 
 Result<ProgramPlan> programOf(const Request& request)

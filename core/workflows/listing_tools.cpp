@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "protocol/memory_allowance.h"
+#include "system/process.h"
 
 #include <QDeadlineTimer>
 #include <QJsonArray>
@@ -10,11 +11,6 @@
 #include <QJsonObject>
 #include <QProcess>
 #include <QTemporaryDir>
-
-#include <sys/prctl.h>
-#include <sys/resource.h>
-
-#include <csignal>
 
 namespace clyde {
 namespace {
@@ -44,13 +40,9 @@ public:
         for (const std::string& argument : arguments)
             words << QString::fromStdString(argument);
         QProcess process;
-        // These tools reserve no addresses that they do not use, so the system's own limit serves.
-        rlimit memory{};
-        getrlimit(RLIMIT_DATA, &memory);
-        memory.rlim_cur = std::min<rlim_t>(memory.rlim_cur, CLYDE_TRY(clangAllowance(m_inputSize)));
-        process.setChildProcessModifier([memory] {
-            prctl(PR_SET_PDEATHSIG, SIGKILL);
-            setrlimit(RLIMIT_DATA, &memory);
+        process.setChildProcessModifier([memory = CLYDE_TRY(clangAllowance(m_inputSize))] {
+            endWithParent(Ending::Kill);
+            limitDataSize(memory);
         });
         process.start(QString::fromStdString(program), words);
         if (!process.waitForStarted())

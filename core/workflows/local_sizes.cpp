@@ -1,11 +1,11 @@
 #include "workflows/local_sizes.h"
 
 #include "base/checked.h"
+#include "base/wildcard.h"
+#include "device/simulator_device.h"
 #include "diagnostics/functions.h"
-#include "diagnostics/wildcard.h"
 #include "plan/launch_rules.h"
 #include "plan/launches.h"
-#include "plan/simulator_device.h"
 #include "workflows/run_plan.h"
 
 namespace clyde {

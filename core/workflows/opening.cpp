@@ -1,6 +1,6 @@
 #include "workflows/opening.h"
 
-#include "runtime/quirks.h"
+#include "device/quirks.h"
 
 namespace clyde {
 

@@ -1,13 +1,13 @@
 #include "workflows/preparation.h"
 
+#include "device/device_choice.h"
+#include "device/language_options.h"
+#include "device/quirks.h"
+#include "device/vendor_options.h"
 #include "diagnostics/diagnose_build.h"
 #include "diagnostics/preflight.h"
 #include "diagnostics/program_variables.h"
-#include "plan/build_options.h"
-#include "plan/device_choice.h"
-#include "plan/draft.h"
-#include "plan/language_options.h"
-#include "runtime/quirks.h"
+#include "draft/draft.h"
 #include "workflows/analysis.h"
 #include "workflows/device_macros.h"
 #include "workflows/layouts.h"
@@ -82,17 +82,18 @@ Preparation::Step<> Preparation::draft()
 
 Preparation::Step<> Preparation::plan()
 {
+    const bool adopts = m_request.editing && m_request.editing->adoptsSignatures;
     CLYDE_TRY(m_request.files.empty() || hasExperiment() ? build() : draft());
     if (!hasExperiment()) {
         CLYDE_TRY(useExperimentText(m_report.experimentText));
         CLYDE_TRY(buildExperiment());
-    } else if (m_request.adoptSignatures || !m_request.wantedData) {
+    } else if (adopts || !m_request.wantedData) {
         // A caller that shows everything also offers the kernels that no step launches yet.
         addParameterTypes();
     }
-    if (hasExperiment() && m_request.adoptSignatures) {
-        std::string text =
-            adoptSignatures(m_report.experimentPath, m_report.experimentText, *m_program, m_request.earlierKernels);
+    if (hasExperiment() && adopts) {
+        std::string text = adoptSignatures(m_report.experimentPath, m_report.experimentText, *m_program,
+                                           m_request.editing->earlierKernels);
         if (text != m_report.experimentText) {
             CLYDE_TRY(useExperimentText(std::move(text)));
             CLYDE_TRY(buildExperiment());
@@ -106,6 +107,7 @@ Preparation::Step<> Preparation::plan()
     append(m_report.diagnostics, std::move(planning.diagnostics));
     if (!planning.plan)
         return tl::unexpected(m_report.status);
+    m_report.experiment = std::make_shared<const Experiment>(std::move(m_experiment));
     m_report.plan = std::make_shared<const Plan>(std::move(*planning.plan));
     return {};
 }
@@ -179,7 +181,9 @@ Preparation::Step<> Preparation::buildExperiment()
 {
     const DeviceInfo& device = *m_report.device;
     ProgramPlan program = CLYDE_TRY(orInvalid(planProgram(m_experiment, device, m_request.unsaved)));
-    if (Result<> safe = m_request.isTrusted ? Result<>() : checkSafeToOpen(program, device); !safe) {
+    if (Result<> safe =
+            !m_request.editing || m_request.editing->isTrusted ? Result<>() : checkSafeToOpen(program, device);
+        !safe) {
         if (m_experiment.binary)
             safe.error().location = m_experiment.binary->location;
         const tl::unexpected<Status> refused = refuse(Status::Invalid, safe.error(), Origin::Experiment);

@@ -1,7 +1,7 @@
 #include "workflows/run.h"
 
+#include "device/device_choice.h"
 #include "plan/check_sources.h"
-#include "plan/device_choice.h"
 #include "plan/launches.h"
 #include "workflows/findings.h"
 #include "workflows/local_sizes.h"
@@ -107,13 +107,14 @@ Preparation::Step<> runPlan(Session& session, const Request& request, Preparatio
     if (resumes)
         resume(execution, *request.resumeFrom->run);
 
-    if (const auto shown = std::ranges::find(plan.buffers, request.lookedAt, &BufferPlan::name);
+    const Editing editing = request.editing.value_or(Editing());
+    if (const auto shown = std::ranges::find(plan.buffers, editing.lookedAt, &BufferPlan::name);
         shown != plan.buffers.end())
         execution.lookedAt = shown - plan.buffers.begin();
 
     const auto listen = [&](const RunnerMessage& notice) {
-        if (const auto* progress = std::get_if<Progress>(&notice); progress && progress->early && request.showEarly)
-            request.showEarly(report.plan, *progress->early);
+        if (const auto* progress = std::get_if<Progress>(&notice); progress && progress->early && editing.showEarly)
+            editing.showEarly(report.plan, *progress->early);
         observed(notice);
     };
     auto [answer, printed] = session.execute(*report.device, std::move(execution), request.timeout, listen);
@@ -128,11 +129,6 @@ Preparation::Step<> runPlan(Session& session, const Request& request, Preparatio
     if (resumes)
         addEarlierTimes(*report.run, *request.resumeFrom->run);
     return {};
-}
-
-bool isExperimentFile(std::string_view path)
-{
-    return extensionOf(path) == ".toml";
 }
 
 const DeviceList& devicesFor(Session& session, const Request& request)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/session.h"
+#include "experiment/paths.h"
 #include "plan/report.h"
 
 #include <optional>
@@ -9,7 +10,16 @@
 
 namespace clyde {
 
-bool isExperimentFile(std::string_view path);
+/// What an editor adds to a request.
+struct Editing {
+    bool isTrusted = false; ///< the user has built or run the experiment, and not only opened it
+    /// Fits the experiment to changed signatures instead of refusing it; see Report::experimentText.
+    bool adoptsSignatures = false;
+    std::vector<KernelInfo> earlierKernels; ///< the signatures that the experiment was last fitted to, if known
+    std::string lookedAt;                   ///< the buffer to read back first
+    /// Called on the session's thread with that buffer's result, where the rest of the report takes a while longer.
+    std::function<void(const std::shared_ptr<const Plan>&, const EarlyResult&)> showEarly;
+};
 
 struct Request {
     /// One experiment file, or source files, which get a drafted experiment.
@@ -20,19 +30,13 @@ struct Request {
     std::string host;   ///< the ssh destination whose devices `device` chooses from, unless that is a remote one's id
     std::optional<std::uint64_t> subGroupSize; ///< on the simulator
     std::string kernel;                        ///< the one to draft an experiment for
-    /// Fits the experiment to changed signatures instead of refusing it; see Report::experimentText.
-    bool adoptSignatures = false;
-    std::vector<KernelInfo> earlierKernels; ///< the signatures that the experiment was last fitted to, if known
-    bool isTrusted = true;                  ///< off while the user has only opened the experiment
-    Timeout timeout;                        ///< for each wait on a driver
+    Timeout timeout;                           ///< for each wait on a driver
     /// The buffers whose data the report holds; all of them if absent.
     std::optional<std::vector<std::string>> wantedData;
     std::optional<std::uint64_t> stopAfter; ///< launches to run; all of them if absent
     /// A run of the same plan that stopped no later than `stopAfter`, to go on from.
     ReportPointer resumeFrom;
-    std::string lookedAt; ///< the buffer to read back first
-    /// Called on the session's thread with that buffer's result, where the rest of the report takes a while longer.
-    std::function<void(const std::shared_ptr<const Plan>&, const EarlyResult&)> showEarly;
+    std::optional<Editing> editing; ///< absent for a command, which is trusted since it was given
 };
 
 /// The devices of the machine that `request` is for.

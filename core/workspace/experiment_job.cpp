@@ -1,6 +1,6 @@
 #include "workspace/experiment_job.h"
 
-#include "plan/draft.h"
+#include "draft/draft.h"
 
 namespace clyde {
 namespace {
@@ -27,7 +27,7 @@ JobAnswerPointer performJob(Session& session, const ExperimentJob& job, JobInput
     answer->job = job;
     Versions dataVersions = dataVersionsOf(input);
 
-    input.request.adoptSignatures = input.mayAdoptSignatures && job.isCommand;
+    input.request.editing->adoptsSignatures = input.mayAdoptSignatures && job.isCommand;
     if (job.kind == Kind::Prepare)
         input.request.timeout = backgroundTimeout;
     session.deferData(job.kind == Kind::Run); // the views fetch what they show
@@ -45,12 +45,12 @@ JobAnswerPointer performJob(Session& session, const ExperimentJob& job, JobInput
         report.experimentText = input.experimentText;
     answer->awaitsAdoption = input.mayAdoptSignatures && !job.isCommand && report.program && !report.plan &&
                              adoptSignatures(job.experiment, report.experimentText, *report.program,
-                                             input.request.earlierKernels) != report.experimentText;
+                                             input.request.editing->earlierKernels) != report.experimentText;
     answer->fingerprint = fingerprintOf(input, std::move(dataVersions), report);
     answer->report = std::make_shared<const Report>(std::move(report));
     input.request.unsaved.clear();
     input.request.resumeFrom.reset();
-    input.request.showEarly = nullptr;
+    input.request.editing->showEarly = nullptr;
     answer->input = std::move(input);
     return answer;
 }

@@ -2,7 +2,7 @@
 
 #include "base/hash.h"
 #include "base/text.h"
-#include "plan/experiment_paths.h"
+#include "experiment/paths.h"
 
 #include <filesystem>
 

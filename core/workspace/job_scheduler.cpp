@@ -54,7 +54,7 @@ void JobScheduler::enqueue(const ExperimentJob& job)
         m_started = {job, m_engine.jobs().front()};
         m_startedFrom = input.revision;
         m_patience.stop();
-        input.request.showEarly =
+        input.request.editing->showEarly =
             m_engine.relay([this, job](const std::shared_ptr<const Plan>& plan, const EarlyResult& early) {
                 m_client.answeredInPart(job, partialReport(plan, early));
             });

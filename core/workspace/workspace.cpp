@@ -1,7 +1,7 @@
 #include "workspace/workspace.h"
 
-#include "plan/draft.h"
-#include "plan/experiment_paths.h"
+#include "draft/draft.h"
+#include "experiment/paths.h"
 
 #include <filesystem>
 
@@ -21,12 +21,6 @@ bool replaceVersion(Versions& known, const std::string& path, std::uint64_t vers
 }
 
 } // namespace
-
-bool isKernelFile(const std::string& path)
-{
-    const std::string extension = extensionOf(path);
-    return extension == ".cl" || extension == ".ocl" || extension == ".opencl";
-}
 
 void Workspace::setDocument(const std::string& path, OpenDocument document)
 {
@@ -185,9 +179,9 @@ JobInput Workspace::inputFor(const ExperimentJob& job) const
                     .overrides = {.variant = experiment.variant},
                     .device = m_device,
                     .subGroupSize = m_subGroupSize,
-                    .earlierKernels = experiment.fittedKernels,
-                    .isTrusted = job.kind != ExperimentJob::Kind::Prepare || experiment.isTrusted,
-                    .stopAfter = job.stopAfter};
+                    .stopAfter = job.stopAfter,
+                    .editing = Editing{.isTrusted = job.kind != ExperimentJob::Kind::Prepare || experiment.isTrusted,
+                                       .earlierKernels = experiment.fittedKernels}};
     for (const auto& [path, document] : m_documents)
         if (document.isUnsaved())
             request.unsaved[path] = document.text;

@@ -97,6 +97,4 @@ private:
     Revision m_revision;
 };
 
-bool isKernelFile(const std::string& path);
-
 } // namespace clyde

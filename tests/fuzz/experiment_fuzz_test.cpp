@@ -2,11 +2,11 @@
 #include "base/shell_words.h"
 #include "base/text.h"
 #include "core/plan/made_up_program.h"
-#include "experiment/toml_edit.h"
 #include "plan/build_options.h"
 #include "plan/launches.h"
 #include "support/fuzz.h"
 #include "support/test.h"
+#include "toml/editor.h"
 
 using namespace clyde;
 using test::fuzz;
@@ -19,7 +19,7 @@ std::vector<std::string> experimentSamples()
     return test::samplesIn({"tests/data", "resources/examples", "resources/lessons"}, "*.toml");
 }
 
-void collectPaths(const TomlItem& item, const TomlPath& path, std::vector<TomlPath>& paths)
+void collectPaths(const Value& item, const TomlPath& path, std::vector<TomlPath>& paths)
 {
     for (std::size_t i = 0; i < item.children.size(); ++i) {
         paths.push_back(path / (item.isList() ? TomlKey(i) : TomlKey(item.children[i].key)));
@@ -31,7 +31,7 @@ void collectPaths(const TomlItem& item, const TomlPath& path, std::vector<TomlPa
 std::map<std::string, std::string> entriesBeside(const TomlEditor& editor, const TomlKey& key)
 {
     std::map<std::string, std::string> entries;
-    for (const TomlItem& item : editor.root().children)
+    for (const Value& item : editor.root().children)
         if (TomlKey(item.key) != key)
             entries[item.key] = editor.notationOf(item);
     return entries;
@@ -49,7 +49,7 @@ void verifyEdits(const std::string& text)
     if (paths.empty())
         return;
     const TomlPath& path = paths[hash64(text) % paths.size()];
-    const TomlItem& item = *opened->find(path);
+    const Value& item = *opened->find(path);
     const std::size_t size = item.children.size();
 
     // `isDone` says whether a successful edit had its effect.

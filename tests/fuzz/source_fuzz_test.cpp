@@ -1,6 +1,4 @@
-#include "base/c_tokens.h"
 #include "base/hash.h"
-#include "base/headers.h"
 #include "base/text.h"
 #include "core/plan/made_up_program.h"
 #include "diagnostics/build_log.h"
@@ -8,7 +6,9 @@
 #include "diagnostics/diagnose_build.h"
 #include "diagnostics/preflight.h"
 #include "diagnostics/render.h"
-#include "plan/draft.h"
+#include "draft/draft.h"
+#include "source/c_tokens.h"
+#include "source/headers.h"
 #include "support/fuzz.h"
 #include "support/paths.h"
 #include "support/test.h"
@@ -149,9 +149,9 @@ private slots:
     {
         BuiltProgram program = test::madeUpProgram();
         program.kernels = {{"k",
-                            {{"x", "float", AddressSpace::Global, true},
-                             {"at", "int", AddressSpace::Global, true},
-                             {"t", "float", AddressSpace::Local, true},
+                            {{"x", "float", AddressSpace::Global, ParameterKind::Buffer},
+                             {"at", "int", AddressSpace::Global, ParameterKind::Buffer},
+                             {"t", "float", AddressSpace::Local, ParameterKind::Local},
                              {"width", "int"},
                              {"n", "uint"}}}};
         const std::string head = "kernel void k(global float* x, global int* at, local float* t, int width, uint n)";

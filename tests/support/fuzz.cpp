@@ -1,8 +1,8 @@
 #include "support/fuzz.h"
 
-#include "base/files.h"
 #include "support/paths.h"
 #include "support/test.h"
+#include "system/files.h"
 
 #include <QDirIterator>
 #include <QFile>

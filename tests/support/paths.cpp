@@ -1,7 +1,7 @@
 #include "support/paths.h"
 
-#include "base/files.h"
 #include "support/test.h"
+#include "system/files.h"
 
 #include <filesystem>
 

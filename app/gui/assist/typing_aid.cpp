@@ -1,9 +1,9 @@
 #include "gui/assist/typing_aid.h"
 
-#include "base/c_tokens.h"
 #include "base/text.h"
 #include "gui/assist/lookup.h"
 #include "gui/assist/snippets.h"
+#include "source/c_tokens.h"
 
 #include <QKeyEvent>
 

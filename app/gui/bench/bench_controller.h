@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bench/history.h"
 #include "gui/shell/workbench_context.h"
-#include "workflows/bench/history.h"
 
 namespace clyde {
 

@@ -1,5 +1,6 @@
 #include "gui/bench/bench_controls.h"
 
+#include "experiment/document.h"
 #include "gui/models/experiment_context.h"
 #include "gui/shell/device_selection.h"
 
@@ -85,9 +86,8 @@ BenchControls::BenchControls(ExperimentContext& context, DeviceSelection& device
 std::vector<std::string> BenchControls::variantNames() const
 {
     std::vector<std::string> names{""};
-    if (const auto parsed = parseExperiment(m_context.experimentPath(), m_context.experimentText()))
-        for (const VariantSpec& variant : parsed->variants)
-            names.push_back(variant.name.text);
+    if (const auto document = ExperimentDocument::open(m_context.experimentPath(), m_context.experimentText()))
+        std::ranges::move(document->keysOf({"variants"}), std::back_inserter(names));
     return names;
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "bench/bench.h"
 #include "gui/models/background_job.h"
-#include "workflows/bench/bench.h"
 
 #include <QVariant>
 #include <QWidget>

@@ -1,6 +1,8 @@
 #include "gui/bench/bench_panel.h"
 
 #include "base/units.h"
+#include "bench/exports.h"
+#include "bench/wording.h"
 #include "gui/bench/bench_controls.h"
 #include "gui/bench/bench_plots.h"
 #include "gui/theme/empty_state.h"
@@ -11,8 +13,6 @@
 #include "gui/widgets/controls.h"
 #include "gui/widgets/pages.h"
 #include "gui/widgets/rows_table.h"
-#include "workflows/bench/exports.h"
-#include "workflows/bench/wording.h"
 
 #include <QApplication>
 #include <QClipboard>

@@ -1,7 +1,7 @@
 #include "gui/bench/bench_plots.h"
 
+#include "bench/distribution.h"
 #include "gui/views/chart.h"
-#include "workflows/bench/distribution.h"
 
 #include <cmath>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workflows/bench/bench.h"
+#include "bench/bench.h"
 
 namespace clyde {
 

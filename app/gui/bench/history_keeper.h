@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workflows/bench/history.h"
+#include "bench/history.h"
 
 #include <QObject>
 #include <QThreadPool>

@@ -1,6 +1,7 @@
 #include "gui/bench/history_panel.h"
 
 #include "base/text.h"
+#include "bench/wording.h"
 #include "gui/bench/diff_text.h"
 #include "gui/editor/editor_area.h"
 #include "gui/shell/workbench_context.h"
@@ -10,7 +11,6 @@
 #include "gui/widgets/pages.h"
 #include "gui/widgets/rows_table.h"
 #include "gui/widgets/undo_keys.h"
-#include "workflows/bench/wording.h"
 
 #include <QBoxLayout>
 #include <QComboBox>

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "base/files.h"
 #include "gui/bench/history_keeper.h"
 #include "gui/models/background_job.h"
+#include "system/files.h"
 
 #include <QWidget>
 

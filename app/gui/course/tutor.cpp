@@ -14,7 +14,7 @@ namespace {
 bool concernsAccessPattern(const Goal& goal, const ExperimentContext& context)
 {
     using Measure = BudgetSpec::Measure;
-    const auto experiment = parseExperiment(context.experimentPath(), context.experimentText());
+    const auto experiment = context.prepared() ? context.prepared()->experiment : nullptr;
     return experiment && std::ranges::any_of(experiment->goals.budgets, [&goal](const BudgetSpec& budget) {
                return titleOf(budget) == goal.title &&
                       (budget.measure == Measure::GlobalSectors || budget.measure == Measure::BankConflicts);

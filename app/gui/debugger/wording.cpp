@@ -1,7 +1,7 @@
 #include "gui/debugger/wording.h"
 
-#include "base/files.h"
 #include "base/units.h"
+#include "system/files.h"
 #include "trace/values.h"
 
 #include <QStringList>
@@ -42,10 +42,7 @@ QString describeAccess(const GroupTrace& trace, const MemoryAccess& access)
 
 QString describeCoalescing(const Traffic& global)
 {
-    if (global.transactions == 0)
-        return {};
-    // Rounded down, so that only a perfect line says 100%.
-    return QString("%1% coalesced").arg(global.leastTransactions * 100 / global.transactions);
+    return global.transactions == 0 ? QString() : toQt(global.efficiencyText() + " coalesced");
 }
 
 QString describeBankConflicts(const Traffic& local)

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "base/files.h"
 #include "base/text.h"
 #include "diagnostics/diagnostic.h"
 #include "gui/editor/text_edit.h"
+#include "system/files.h"
 
 #include <QObject>
 

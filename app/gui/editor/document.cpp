@@ -1,11 +1,11 @@
 #include "gui/editor/document.h"
 
-#include "base/files.h"
 #include "base/hash.h"
 #include "base/text.h"
 #include "gui/editor/code_editor.h"
 #include "gui/editor/highlighting.h"
 #include "gui/editor/notice_bar.h"
+#include "system/files.h"
 
 #include <QBoxLayout>
 #include <QStandardPaths>

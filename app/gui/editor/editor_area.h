@@ -1,9 +1,9 @@
 #pragma once
 
-#include "base/files.h"
 #include "diagnostics/diagnostic.h"
 #include "gui/editor/document.h"
 #include "gui/editor/editor_actions.h"
+#include "system/files.h"
 
 #include <QWidget>
 

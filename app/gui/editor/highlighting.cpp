@@ -1,9 +1,9 @@
 #include "gui/editor/highlighting.h"
 
-#include "base/files.h"
 #include "base/text.h"
 #include "diagnostics/builtins.h"
 #include "gui/theme/colours.h"
+#include "system/files.h"
 
 #include <algorithm>
 #include <cctype>

@@ -1,16 +1,13 @@
 #include "gui/editor/recovery.h"
 
-#include "base/files.h"
 #include "base/hash.h"
 #include "gui/editor/document.h"
+#include "system/file_system.h"
+#include "system/files.h"
 
 #include <QDir>
 #include <QStandardPaths>
 #include <QUuid>
-
-#include <fcntl.h>
-#include <sys/file.h>
-#include <unistd.h>
 
 #include <filesystem>
 #include <optional>
@@ -43,22 +40,15 @@ std::optional<Recovery::Unsaved> decode(std::string_view bytes)
 
 class Recovery::LockedFolder {
 public:
-    explicit LockedFolder(const QString& path)
-        : m_directory(path), m_descriptor(::open(QFile::encodeName(path), O_RDONLY | O_DIRECTORY | O_CLOEXEC)),
-          m_isLocked(flock(m_descriptor, LOCK_EX | LOCK_NB) == 0)
-    {
-    }
-    Q_DISABLE_COPY_MOVE(LockedFolder)
-    ~LockedFolder() { ::close(m_descriptor); }
+    explicit LockedFolder(const QString& path) : m_directory(path), m_lock(lockFolder(path.toStdString())) {}
 
-    bool isLocked() const { return m_isLocked; }
+    bool isLocked() const { return m_lock != nullptr; }
     QDir directory() const { return m_directory.path(); }
     std::string pathOf(const std::string& name) const { return resolvePath(m_directory.path().toStdString(), name); }
 
 private:
     QDir m_directory;
-    int m_descriptor;
-    bool m_isLocked;
+    std::shared_ptr<void> m_lock;
 };
 
 Recovery::Recovery(std::function<std::vector<Document*>()> documents, QObject* parent)

@@ -2,12 +2,12 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "draft/draft.h"
+#include "draft/model.h"
 #include "gui/forms/controls.h"
 #include "gui/forms/memory_row.h"
 #include "gui/forms/name_prompt.h"
 #include "gui/forms/number_row.h"
-#include "plan/draft.h"
-#include "plan/draft_model.h"
 #include "plan/image_formats.h"
 
 #include <fmt/ranges.h>
@@ -40,15 +40,15 @@ void collectParts(std::vector<ValuePart>& parts, const ElementType& type, const 
 }
 
 /// Empty unless the parameter is passed by value.
-std::vector<ValuePart> partsOf(const ArgumentSlot& slot, const ExperimentForm& form)
+std::vector<ValuePart> partsOf(const StepArgument& slot, const ExperimentForm& form)
 {
     const ParameterInfo& parameter = slot.parameter();
-    if (parameter.isPointer || parameter.isImage() || parameter.isSampler())
+    if (parameter.kind != ParameterKind::Value)
         return {};
     const QString name =
         parameter.name.empty() ? QObject::tr("Argument %1").arg(slot.index + 1) : parameter.name.c_str();
     const std::optional<ElementType> type = drafting::layoutOf(parameter.type, *form.program());
-    const bool isListed = type && type->isStruct() && form.sheet().lengthOf(slot.path(form.sheet())) > 0;
+    const bool isListed = type && type->isStruct() && form.document().lengthOf(slot.path(form.document())) > 0;
     if (!type || isListed)
         return {{{}, name, parameter.type.c_str()}};
     std::vector<ValuePart> parts;
@@ -56,20 +56,22 @@ std::vector<ValuePart> partsOf(const ArgumentSlot& slot, const ExperimentForm& f
     return parts;
 }
 
-FieldBinding bindArgument(const ArgumentSlot& slot, const TomlPath& below, const Notation& notation)
+FieldBinding bindArgument(const StepArgument& slot, const TomlPath& below, const Notation& notation)
 {
-    return {[=](const Sheet& sheet) { return slot.text(sheet, below); },
-            [=](Sheet& sheet, const std::string& text) { return slot.set(sheet, notation(text), below); },
-            [=](const Sheet& sheet) { return slot.path(sheet, below); }};
+    return {[=](const ExperimentDocument& document) { return slot.text(document, below); },
+            [=](ExperimentDocument& document, const std::string& text) {
+                return slot.set(document, notation(text), below);
+            },
+            [=](const ExperimentDocument& document) { return slot.path(document, below); }};
 }
 
 /// Whether the text is another param or a define, or an expression that `param` could not hold. A mistake is neither.
-bool isMeantForArgument(const Sheet& sheet, const std::string& text, const std::string& param)
+bool isMeantForArgument(const ExperimentDocument& document, const std::string& text, const std::string& param)
 {
     const Result<Expression> typed = Expression::parse(text);
-    const auto isDeclared = [&sheet](const std::string& name) {
-        return name == "iteration" || sheet.find(sheet.inEffect({"params", name})) ||
-               sheet.find(sheet.inEffect({"defines", name}));
+    const auto isDeclared = [&document](const std::string& name) {
+        return name == "iteration" || document.find(document.inEffect({"params", name})) ||
+               document.find(document.inEffect({"defines", name}));
     };
     const auto isKnown = [&](const std::string& name) {
         return isDeclared(name) || name.starts_with("device.") || Expression::parse(name)->evaluate({}).has_value();
@@ -79,24 +81,27 @@ bool isMeantForArgument(const Sheet& sheet, const std::string& text, const std::
 }
 
 /// An argument that names a param shows and sets that param, unless what is typed is meant for the argument.
-NumberSource argumentSource(const ArgumentSlot& slot, const ValuePart& part)
+NumberSource argumentSource(const StepArgument& slot, const ValuePart& part)
 {
-    const auto param = [slot, below = part.below](const Sheet& sheet) { return slot.param(sheet, below); };
-    const auto inEffect = [param, own = bindArgument(slot, part.below, expressionNotation)](const Sheet& sheet) {
-        return param(sheet).empty() ? own : paramSource(param(sheet)).binding;
+    const auto param = [slot, below = part.below](const ExperimentDocument& document) {
+        return slot.param(document, below);
     };
-    const auto write = [=, below = part.below](Sheet& sheet, const std::string& text) {
-        if (isMeantForArgument(sheet, text, param(sheet)))
-            return slot.set(sheet, expressionNotation(text), below);
-        return inEffect(sheet).write(sheet, text);
+    const auto inEffect =
+        [param, own = bindArgument(slot, part.below, expressionNotation)](const ExperimentDocument& document) {
+            return param(document).empty() ? own : paramSource(param(document)).binding;
+        };
+    const auto write = [=, below = part.below](ExperimentDocument& document, const std::string& text) {
+        if (isMeantForArgument(document, text, param(document)))
+            return slot.set(document, expressionNotation(text), below);
+        return inEffect(document).write(document, text);
     };
-    return {{[=](const Sheet& sheet) { return inEffect(sheet).read(sheet); }, write,
-             [=](const Sheet& sheet) { return inEffect(sheet).path(sheet); }},
+    return {{[=](const ExperimentDocument& document) { return inEffect(document).read(document); }, write,
+             [=](const ExperimentDocument& document) { return inEffect(document).path(document); }},
             param,
             part.scalar};
 }
 
-QWidget* makeValueRow(ExperimentForm& form, const ArgumentSlot& slot, const ValuePart& part)
+QWidget* makeValueRow(ExperimentForm& form, const StepArgument& slot, const ValuePart& part)
 {
     if (part.scalar)
         return makeNumberRow(form, part.name, part.type, argumentSource(slot, part));
@@ -104,22 +109,23 @@ QWidget* makeValueRow(ExperimentForm& form, const ArgumentSlot& slot, const Valu
     return makeRow({makeRowCaption(part.name, part.type), {field, 1}});
 }
 
-QWidget* makeLocalRow(ExperimentForm& form, const ArgumentSlot& slot, const QString& name, const QString& note)
+QWidget* makeLocalRow(ExperimentForm& form, const StepArgument& slot, const QString& name, const QString& note)
 {
-    const auto key = [slot](const Sheet& sheet) {
-        return TomlPath{sheet.find(slot.path(sheet, {"local_bytes"})) ? "local_bytes" : "local"};
+    const auto key = [slot](const ExperimentDocument& document) {
+        return TomlPath{document.find(slot.path(document, {"local_bytes"})) ? "local_bytes" : "local"};
     };
-    const FieldBinding size{
-        [=](const Sheet& sheet) { return slot.text(sheet, key(sheet)); },
-        [=](Sheet& sheet, const std::string& text) { return slot.set(sheet, expressionNotation(text), key(sheet)); },
-        [=](const Sheet& sheet) { return slot.path(sheet, key(sheet)); }};
+    const FieldBinding size{[=](const ExperimentDocument& document) { return slot.text(document, key(document)); },
+                            [=](ExperimentDocument& document, const std::string& text) {
+                                return slot.set(document, expressionNotation(text), key(document));
+                            },
+                            [=](const ExperimentDocument& document) { return slot.path(document, key(document)); }};
     auto* remark = new Caption;
     follow(form, remark, [&form, remark, size, key, slot] {
         if (!form.program())
             return;
-        const bool inBytes = key(form.sheet()) == TomlPath{"local_bytes"};
+        const bool inBytes = key(form.document()) == TomlPath{"local_bytes"};
         const auto type = drafting::layoutOf(slot.parameter().type, *form.program());
-        const double count = form.evaluate(size.read(form.sheet())).value_or(0).toDouble();
+        const double count = form.evaluate(size.read(form.document())).value_or(0).toDouble();
         const double bytes = count * static_cast<double>(inBytes ? 1 : type ? type->size : 0);
         QString text = inBytes ? QObject::tr("bytes") : QObject::tr("elements");
         if (bytes >= 1 && bytes < 1e18)
@@ -131,14 +137,14 @@ QWidget* makeLocalRow(ExperimentForm& form, const ArgumentSlot& slot, const QStr
     return makeRow({makeRowCaption(name, note), {new TextField(form, name, size), 3}, {remark, 4}});
 }
 
-QWidget* makeSamplerRow(ExperimentForm& form, const ArgumentSlot& slot, const QString& name)
+QWidget* makeSamplerRow(ExperimentForm& form, const StepArgument& slot, const QString& name)
 {
     const auto chooser = [&](const char* key, const QString& label, std::span<const NamedConstant> modes) {
         std::vector<std::string> names;
         for (const NamedConstant& mode : modes)
             names.emplace_back(mode.name);
         FieldBinding binding = bindArgument(slot, {key}, stringNotation);
-        binding.read = [read = binding.read, usual = names[0]](const Sheet& s) {
+        binding.read = [read = binding.read, usual = names[0]](const ExperimentDocument& s) {
             return read(s).empty() ? usual : read(s);
         };
         return makeChoice(form, label.arg(name), fixedChoices(names), binding);
@@ -153,38 +159,42 @@ QWidget* makeSamplerRow(ExperimentForm& form, const ArgumentSlot& slot, const QS
                     normalized});
 }
 
-QWidget* makeUnboundRow(ExperimentForm& form, const ArgumentSlot& slot, const QString& name, const QString& note)
+QWidget* makeUnboundRow(ExperimentForm& form, const StepArgument& slot, const QString& name, const QString& note)
 {
     QToolButton* button = makeTextButton("fix", QObject::tr("Give It a Default"), [&form, slot] {
-        form.edit(
-            [&](Sheet& sheet) { return assignDefault(sheet, slot.step, slot.kernel, slot.index, *form.program()); });
+        form.edit([&](ExperimentDocument& document) {
+            return assignDefault(document, slot.step, slot.kernel, slot.index, *form.program());
+        });
     });
     button->setAccessibleName(QObject::tr("Give %1 a default").arg(name));
     return makeRow({makeRowCaption(name, note), {new Caption({}, QObject::tr("no argument yet")), 1}, button});
 }
 
-void addArgumentRows(QVBoxLayout& rows, ExperimentForm& form, const ArgumentSlot& slot)
+void addArgumentRows(QVBoxLayout& rows, ExperimentForm& form, const StepArgument& slot)
 {
     const ParameterInfo& parameter = slot.parameter();
     const QString name = QString::fromStdString(parameter.name);
     const QString type =
-        QString::fromStdString(replaceAll(parameter.type, "struct ", "") + (parameter.isPointer ? "*" : ""));
-    if (!parameter.name.empty() && !slot.isBound(form.sheet()))
-        rows.addWidget(makeUnboundRow(form, slot, name, type));
-    else if (parameter.space == AddressSpace::Local)
-        rows.addWidget(makeLocalRow(form, slot, name, "local " + type));
-    else if (parameter.isSampler())
-        rows.addWidget(makeSamplerRow(form, slot, name));
-    else if (parameter.isPointer || parameter.isImage())
-        rows.addWidget(makeMemoryRow(form, slot, type));
-    else
+        QString::fromStdString(replaceAll(parameter.type, "struct ", "") + (parameter.isPointer() ? "*" : ""));
+    if (!parameter.name.empty() && !slot.isBound(form.document()))
+        return rows.addWidget(makeUnboundRow(form, slot, name, type));
+    switch (parameter.kind) {
+    case ParameterKind::Local:
+        return rows.addWidget(makeLocalRow(form, slot, name, "local " + type));
+    case ParameterKind::Sampler:
+        return rows.addWidget(makeSamplerRow(form, slot, name));
+    case ParameterKind::Buffer:
+    case ParameterKind::Image:
+        return rows.addWidget(makeMemoryRow(form, slot, type));
+    case ParameterKind::Value:
         for (const ValuePart& part : partsOf(slot, form))
             rows.addWidget(makeValueRow(form, slot, part));
+    }
 }
 
-std::vector<ArgumentSlot> slotsOf(const ExperimentForm& form)
+std::vector<StepArgument> slotsOf(const ExperimentForm& form)
 {
-    std::vector<ArgumentSlot> all;
+    std::vector<StepArgument> all;
     for (std::size_t i = 0; form.kernel() && i < form.kernel()->parameters.size(); ++i)
         all.push_back({form.step(), *form.kernel(), i});
     return all;
@@ -196,10 +206,10 @@ std::string rowsKey(const ExperimentForm& form)
     std::string key = form.kernel() ? form.kernel()->name : form.program() ? "-" : "";
     for (const TomlKey& part : form.step())
         std::visit([&](const auto& value) { key += fmt::format("/{}", value); }, part);
-    for (const ArgumentSlot& slot : slotsOf(form)) {
+    for (const StepArgument& slot : slotsOf(form)) {
         const ParameterInfo& p = slot.parameter();
-        key += fmt::format("\n{} {} {} {} {}", p.name, p.type, static_cast<int>(p.space), p.isPointer,
-                           p.name.empty() || slot.isBound(form.sheet()));
+        key += fmt::format("\n{} {} {} {}", p.name, p.type, static_cast<int>(p.kind),
+                           p.name.empty() || slot.isBound(form.document()));
         for (const ValuePart& part : partsOf(slot, form))
             key += fmt::format(" {}{}{}", part.name.toStdString(), part.type.toStdString(),
                                part.scalar ? nameOf(*part.scalar) : "");
@@ -211,11 +221,11 @@ std::string rowsKey(const ExperimentForm& form)
 
 std::vector<std::string> paramsWithoutRow(const ExperimentForm& form)
 {
-    std::vector<std::string> names = form.sheet().keysInEffect("params");
-    for (const ArgumentSlot& slot : slotsOf(form))
+    std::vector<std::string> names = form.document().keysInEffect("params");
+    for (const StepArgument& slot : slotsOf(form))
         for (const ValuePart& part : partsOf(slot, form))
             if (part.scalar)
-                std::erase(names, slot.param(form.sheet(), part.below));
+                std::erase(names, slot.param(form.document(), part.below));
     return names;
 }
 
@@ -226,7 +236,7 @@ QWidget* makeArgumentRows(ExperimentForm& form)
     return makeSection(
         form, [&form] { return rowsKey(form); },
         [&form](QVBoxLayout& rows) {
-            for (const ArgumentSlot& slot : slotsOf(form))
+            for (const StepArgument& slot : slotsOf(form))
                 addArgumentRows(rows, form, slot);
             if (rows.isEmpty())
                 rows.addWidget(makeNote(form.kernel()    ? QObject::tr("This kernel takes no arguments.")

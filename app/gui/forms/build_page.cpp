@@ -1,10 +1,10 @@
-#include "base/files.h"
-#include "base/option_kinds.h"
 #include "base/text.h"
-#include "diagnostics/wildcard.h"
+#include "base/wildcard.h"
 #include "gui/forms/contents.h"
 #include "gui/forms/name_prompt.h"
 #include "gui/forms/pages.h"
+#include "source/option_kinds.h"
+#include "system/files.h"
 
 #include <QFileDialog>
 #include <QGridLayout>
@@ -18,9 +18,9 @@ namespace {
 
 const std::vector<std::string> precisions{"half", "float", "double"};
 
-TomlPath optionsPath(const Sheet& sheet)
+TomlPath optionsPath(const ExperimentDocument& document)
 {
-    return sheet.inEffect({"options"});
+    return document.inEffect({"options"});
 }
 
 /// Those whose flag matches `pattern`, in which * stands for any text.
@@ -32,37 +32,37 @@ std::vector<BuildOption> findOptions(const std::string& text, std::string_view p
 }
 
 /// An empty variant's `options` must stay, since it stands for "none".
-Result<> setOptions(Sheet& sheet, std::string_view options)
+Result<> setOptions(ExperimentDocument& document, std::string_view options)
 {
-    const TomlPath path = optionsPath(sheet);
-    return sheet.setOrRemove(path, path.size() == 1 ? stringNotation(options) : tomlString(trimmed(options)));
+    const TomlPath path = optionsPath(document);
+    return document.setOrRemove(path, path.size() == 1 ? stringNotation(options) : tomlString(trimmed(options)));
 }
 
-Result<> replaceOption(Sheet& sheet, std::string_view pattern, const std::string& option)
+Result<> replaceOption(ExperimentDocument& document, std::string_view pattern, const std::string& option)
 {
-    std::string options = sheet.plainText(optionsPath(sheet));
+    std::string options = document.plainText(optionsPath(document));
     CLYDE_TRY(splitBuildOptions(options));
     for (std::vector<BuildOption> found = findOptions(options, pattern); !found.empty(); found.pop_back()) {
         const std::size_t start = found.back().start - (found.back().start > 0 ? 1 : 0);
         options.erase(start, found.back().end - start);
     }
-    return setOptions(sheet, options + ' ' + option);
+    return setOptions(document, options + ' ' + option);
 }
 
-std::string optionIn(const Sheet& sheet, std::string_view pattern)
+std::string optionIn(const ExperimentDocument& document, std::string_view pattern)
 {
-    const std::vector<BuildOption> found = findOptions(sheet.plainText(optionsPath(sheet)), pattern);
+    const std::vector<BuildOption> found = findOptions(document.plainText(optionsPath(document)), pattern);
     return found.empty() ? "" : found.back().flag;
 }
 
 QCheckBox* makeOptionSwitch(ExperimentForm& form, const QString& text, const char* option)
 {
-    QCheckBox* box =
-        makeSwitch(form, text,
-                   {[option](const Sheet& sheet) { return optionIn(sheet, option).empty() ? "false" : "true"; },
-                    [option](Sheet& sheet, const std::string& on) {
-                        return replaceOption(sheet, option, on == "true" ? option : "");
-                    }});
+    QCheckBox* box = makeSwitch(
+        form, text,
+        {[option](const ExperimentDocument& document) { return optionIn(document, option).empty() ? "false" : "true"; },
+         [option](ExperimentDocument& document, const std::string& on) {
+             return replaceOption(document, option, on == "true" ? option : "");
+         }});
     box->setToolTip(option);
     return box;
 }
@@ -70,7 +70,7 @@ QCheckBox* makeOptionSwitch(ExperimentForm& form, const QString& text, const cha
 QComboBox* makeLanguageChoice(ExperimentForm& form)
 {
     static constexpr auto pattern = "-cl-std=*";
-    const auto choices = [&form](const Sheet&) {
+    const auto choices = [&form](const ExperimentDocument&) {
         std::vector<std::string> versions{"default"};
         for (const int version : {110, 120, 200, 300})
             if (!form.program() ||
@@ -78,19 +78,19 @@ QComboBox* makeLanguageChoice(ExperimentForm& form)
                 versions.push_back(fmt::format("CL{}.{}", version / 100, version / 10 % 10));
         return versions;
     };
-    const auto read = [](const Sheet& sheet) {
-        const std::string option = optionIn(sheet, pattern);
+    const auto read = [](const ExperimentDocument& document) {
+        const std::string option = optionIn(document, pattern);
         return option.empty() ? "default" : option.substr(option.find('=') + 1);
     };
-    const auto write = [](Sheet& sheet, const std::string& version) {
-        return replaceOption(sheet, pattern, version == "default" ? "" : "-cl-std=" + version);
+    const auto write = [](ExperimentDocument& document, const std::string& version) {
+        return replaceOption(document, pattern, version == "default" ? "" : "-cl-std=" + version);
     };
     return makeChoice(form, QObject::tr("Language version"), choices, {read, write});
 }
 
 QWidget* makeSwitches(ExperimentForm& form)
 {
-    const auto key = [](const char* name) { return [name](const Sheet&) { return TomlPath{name}; }; };
+    const auto key = [](const char* name) { return [name](const ExperimentDocument&) { return TomlPath{name}; }; };
     auto* switches = new QWidget;
     auto* grid = new QGridLayout(switches);
     grid->setContentsMargins({});
@@ -109,15 +109,15 @@ QWidget* makeSwitches(ExperimentForm& form)
 /// "= n / 2" stands for { expr = "n / 2" }.
 FieldBinding bindDefine(const std::string& name)
 {
-    const auto path = [name](const Sheet& sheet) { return sheet.inEffect({"defines", name}); };
+    const auto path = [name](const ExperimentDocument& document) { return document.inEffect({"defines", name}); };
     FieldBinding binding = bindItem(path, [](std::string_view typed) {
         typed = trimmed(typed);
         return typed.starts_with('=') ? tomlTable({{"expr", tomlString(trimmed(typed.substr(1)))}})
                                       : tomlExpression(typed);
     });
-    binding.read = [path](const Sheet& sheet) {
-        return sheet.find(path(sheet) / "expr") ? "= " + sheet.plainText(path(sheet) / "expr")
-                                                : sheet.typedText(path(sheet));
+    binding.read = [path](const ExperimentDocument& document) {
+        return document.find(path(document) / "expr") ? "= " + document.plainText(path(document) / "expr")
+                                                      : document.typedText(path(document));
     };
     return binding;
 }
@@ -133,10 +133,10 @@ QWidget* makeDefineRow(ExperimentForm& form, const std::string& name)
         button->setAccessibleName(QObject::tr("Set %1 to %2").arg(label, button->text()));
         button->setCheckable(true);
         const auto refresh = [&form, button, binding, precision] {
-            button->setChecked(binding.read(form.sheet()) == precision);
+            button->setChecked(binding.read(form.document()) == precision);
         };
         QObject::connect(button, &QToolButton::clicked, button, [&form, binding, precision, refresh] {
-            form.edit([&](Sheet& sheet) { return binding.write(sheet, precision); });
+            form.edit([&](ExperimentDocument& document) { return binding.write(document, precision); });
             refresh();
         });
         follow(form, button, refresh);
@@ -149,24 +149,25 @@ QWidget* makeDefineRow(ExperimentForm& form, const std::string& name)
          {new TextField(form, QObject::tr("Define %1").arg(label), binding, QObject::tr("text, or = expression")), 1},
          quickSwitch,
          makeIconButton("remove", QObject::tr("Remove %1").arg(label), [&form, binding] {
-             form.edit([&](Sheet& sheet) { return sheet.remove(binding.path(sheet)); });
+             form.edit([&](ExperimentDocument& document) { return document.remove(binding.path(document)); });
          })});
     follow(form, row, [&form, quickSwitch, binding] {
-        quickSwitch->setHidden(std::ranges::count(precisions, binding.read(form.sheet())) == 0);
+        quickSwitch->setHidden(std::ranges::count(precisions, binding.read(form.document())) == 0);
     });
     return row;
 }
 
 QWidget* makeIncludeRow(ExperimentForm& form, std::size_t index)
 {
-    const auto folder = [index](const Sheet& sheet) {
-        return sheet.lengthOf({"include"}) == 0 ? TomlPath{"include"} : TomlPath{"include", index};
+    const auto folder = [index](const ExperimentDocument& document) {
+        return document.lengthOf({"include"}) == 0 ? TomlPath{"include"} : TomlPath{"include", index};
     };
     const QString name = QObject::tr("Include folder %1").arg(index + 1);
     return makeRow({{new TextField(form, name, bindItem(folder, tomlString)), 1},
                     makeIconButton("remove", QObject::tr("Remove include folder %1").arg(index + 1), [&form, folder] {
-                        form.edit([&](Sheet& sheet) {
-                            return sheet.remove(sheet.lengthOf({"include"}) == 1 ? TomlPath{"include"} : folder(sheet));
+                        form.edit([&](ExperimentDocument& document) {
+                            return document.remove(document.lengthOf({"include"}) == 1 ? TomlPath{"include"}
+                                                                                       : folder(document));
                         });
                     })});
 }
@@ -177,7 +178,9 @@ void addIncludeFolder(ExperimentForm& form, QWidget* parent)
         QFileDialog::getExistingDirectory(parent, QObject::tr("Choose a folder of headers"),
                                           QString::fromStdString(folderOf(form.context().experimentPath())));
     if (!folder.isEmpty())
-        form.edit([&](Sheet& sheet) { return sheet.append({"include"}, pathNotation(form, folder.toStdString())); });
+        form.edit([&](ExperimentDocument& document) {
+            return document.append({"include"}, pathNotation(form, folder.toStdString()));
+        });
 }
 
 } // namespace
@@ -195,7 +198,7 @@ QWidget* makeBuildPage(ExperimentForm& form)
 
     column->addWidget(
         makeHeading(QObject::tr("Defines"), makeNamePrompt(form, QObject::tr("Add a define"), "defines")));
-    const auto defines = [&form] { return form.sheet().keysInEffect("defines"); };
+    const auto defines = [&form] { return form.document().keysInEffect("defines"); };
     column->addWidget(makeSection(
         form, [defines] { return fmt::format("{}", fmt::join(defines(), "\n")); },
         [&form, defines](QVBoxLayout& rows) {
@@ -206,7 +209,7 @@ QWidget* makeBuildPage(ExperimentForm& form)
     column->addWidget(
         makeHeading(QObject::tr("Include folders"), makeIconButton("add", QObject::tr("Add an include folder"),
                                                                    [&form, page] { addIncludeFolder(form, page); })));
-    const auto folders = [&form] { return form.sheet().elementsOf({"include"}).size(); };
+    const auto folders = [&form] { return form.document().elementsOf({"include"}).size(); };
     column->addWidget(makeSection(
         form, [folders] { return std::to_string(folders()); },
         [&form, folders](QVBoxLayout& rows) {

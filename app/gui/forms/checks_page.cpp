@@ -7,12 +7,12 @@
 namespace clyde {
 namespace {
 
-const std::vector<std::string> checkKinds{"formula", "equals", "sum", "values", "file"};
+const std::vector<std::string> checkKinds = alternativesOf(Table::Check);
 
-std::string firstExpectation(const Sheet& sheet, const TomlPath& check, const std::string& kind)
+std::string firstExpectation(const ExperimentDocument& document, const TomlPath& check, const std::string& kind)
 {
-    const std::string buffer = sheet.plainText(check / "buffer");
-    std::vector<std::string> others = sheet.memoryNames();
+    const std::string buffer = document.plainText(check / "buffer");
+    std::vector<std::string> others = document.memoryNames();
     std::erase(others, buffer);
     if (kind == "equals")
         return tomlString(others.empty() ? "" : others.back());
@@ -53,23 +53,26 @@ QWidget* makeCheckRow(ExperimentForm& form, std::size_t index)
 {
     const TomlPath check{"checks", index};
     const QString name = QObject::tr("check %1").arg(index + 1);
-    const auto kind = [check](const Sheet& sheet) { return keyPresent(sheet, check, checkKinds, "formula"); };
-    const auto choose = [check, kind](Sheet& sheet, const std::string& chosen) -> Result<> {
-        const std::string old = kind(sheet);
-        CLYDE_TRY(sheet.set(check / chosen, firstExpectation(sheet, check, chosen)));
-        return sheet.remove(check / old);
+    const auto kind = [check](const ExperimentDocument& document) {
+        return keyPresent(document, check, checkKinds, "formula");
+    };
+    const auto choose = [check, kind](ExperimentDocument& document, const std::string& chosen) -> Result<> {
+        const std::string old = kind(document);
+        CLYDE_TRY(document.set(check / chosen, firstExpectation(document, check, chosen)));
+        return document.remove(check / old);
     };
     QToolButton* remove = makeIconButton("remove", QObject::tr("Remove %1").arg(name), [&form, check] {
-        form.edit([&](Sheet& sheet) { return sheet.remove(check); });
+        form.edit([&](ExperimentDocument& document) { return document.remove(check); });
     });
     return makeFoldingRow(
         name,
-        {{makeChoice(form, QObject::tr("Buffer of %1").arg(name), &Sheet::memoryNames,
+        {{makeChoice(form, QObject::tr("Buffer of %1").arg(name), &ExperimentDocument::memoryNames,
                      bindItem(check / "buffer", stringNotation)),
           2},
          makeChoice(form, QObject::tr("Kind of %1").arg(name), fixedChoices(checkKinds), {kind, choose}),
          {makeContentsField(
-              form, QObject::tr("Expectation of %1").arg(name), [check](const Sheet&) { return check; }, kind),
+              form, QObject::tr("Expectation of %1").arg(name), [check](const ExperimentDocument&) { return check; },
+              kind),
           3},
          makeOutcome(form, index),
          remove},
@@ -83,7 +86,7 @@ std::string likelyOutput(const ExperimentForm& form)
     for (std::size_t i = report && report->run && report->plan ? report->run->buffers.size() : 0; i-- > 0;)
         if (report->run->buffers[i].changed)
             return report->plan->buffers[i].name;
-    return form.sheet().memoryNames().back();
+    return form.document().memoryNames().back();
 }
 
 } // namespace
@@ -93,17 +96,17 @@ QWidget* makeChecksPage(ExperimentForm& form)
     auto* page = new QWidget;
     QVBoxLayout* column = makeColumn(page);
     QToolButton* add = makeTextButton("add", QObject::tr("Add a Check"), [&form, page] {
-        form.edit([&](Sheet& sheet) {
-            return sheet.appendTable({"checks"}, {{"buffer", tomlString(likelyOutput(form))}, {"formula", "\"0\""}});
+        form.edit([&](ExperimentDocument& document) {
+            return document.appendTable({"checks"}, {{"buffer", tomlString(likelyOutput(form))}, {"formula", "\"0\""}});
         });
-        const QString name = QObject::tr("Expectation of check %1").arg(form.sheet().lengthOf({"checks"}));
+        const QString name = QObject::tr("Expectation of check %1").arg(form.document().lengthOf({"checks"}));
         for (TextField* field : page->findChildren<TextField*>())
             if (field->accessibleName() == name && field->isVisible())
                 field->setFocus(Qt::TabFocusReason);
     });
-    follow(form, add, [&form, add] { add->setEnabled(!form.sheet().memoryNames().empty()); });
+    follow(form, add, [&form, add] { add->setEnabled(!form.document().memoryNames().empty()); });
     column->addWidget(makeRow({add, {nullptr, 1}}));
-    const auto count = [&form] { return form.sheet().lengthOf({"checks"}); };
+    const auto count = [&form] { return form.document().lengthOf({"checks"}); };
     column->addWidget(makeSection(
         form, [count] { return std::to_string(count()); },
         [&form, count](QVBoxLayout& rows) {

@@ -1,9 +1,9 @@
 #include "gui/forms/contents.h"
 
-#include "base/files.h"
 #include "base/units.h"
 #include "gui/forms/data_file_choice.h"
 #include "gui/theme/icons.h"
+#include "system/files.h"
 
 #include <QAction>
 #include <QApplication>
@@ -18,11 +18,11 @@ namespace {
 constexpr std::size_t maxValuesInField = 256;
 constexpr std::uint64_t maxValuesListed = 4096;
 
-const std::vector<std::string> contentsKeys{"fill", "random", "values", "formula", "file", "uninitialized"};
+const std::vector<std::string> contentsKeys = alternativesOf(Table::Buffer);
 
-std::string contentsKindOf(const Sheet& sheet, const TomlPath& table)
+std::string contentsKindOf(const ExperimentDocument& document, const TomlPath& table)
 {
-    return keyPresent(sheet, table, contentsKeys, sheet.find(table / "fields") ? "by field" : "zeros");
+    return keyPresent(document, table, contentsKeys, document.find(table / "fields") ? "by field" : "zeros");
 }
 
 std::string shapeNotation(const Shape& shape)
@@ -35,26 +35,26 @@ std::string shapeNotation(const Shape& shape)
 
 std::string firstValueFor(const std::string& kind, bool holdsIntegers)
 {
-    if (kind == "random")
-        return holdsIntegers ? "[0, 100]" : "[0, 1]";
-    return kind == "fill" ? "1" : kind == "formula" ? "\"i\"" : kind == "uninitialized" ? "true" : "";
+    const Key* key = findKey(Table::Buffer, kind);
+    return kind == "random" && holdsIntegers ? "[0, 100]" : std::string(key ? key->example : "");
 }
 
-Result<> chooseContents(ExperimentForm& form, Sheet& sheet, const std::string& memory, const std::string& kind)
+Result<> chooseContents(ExperimentForm& form, ExperimentDocument& document, const std::string& memory,
+                        const std::string& kind)
 {
-    const TomlPath table = sheet.memoryPath(memory);
+    const TomlPath table = document.memoryPath(memory);
     const BufferPlan* planned = form.plannedBuffer(memory);
     if (kind == "file") {
         QTimer::singleShot(0, &form, [&form, memory] { bindDataFile(form, memory, askForDataFile(form)); });
         return {};
     }
-    if (!sheet.find(table / "shape"))
-        CLYDE_TRY(sheet.set(table / "shape", shapeNotation(planned ? planned->contents.shape : Shape{1})));
+    if (!document.find(table / "shape"))
+        CLYDE_TRY(document.set(table / "shape", shapeNotation(planned ? planned->contents.shape : Shape{1})));
     if (kind == "values")
-        return replaceContents(sheet, table, kind, planned ? CLYDE_TRY(valuesNotation(planned->contents)) : "[0]");
+        return replaceContents(document, table, kind, planned ? CLYDE_TRY(valuesNotation(planned->contents)) : "[0]");
     const bool holdsIntegers =
         planned && !planned->contents.type.isStruct() && !isFloating(planned->contents.type.scalar);
-    return replaceContents(sheet, table, kind, firstValueFor(kind, holdsIntegers));
+    return replaceContents(document, table, kind, firstValueFor(kind, holdsIntegers));
 }
 
 QString placeholderFor(const std::string& key)
@@ -69,22 +69,24 @@ QString placeholderFor(const std::string& key)
 
 } // namespace
 
-std::string keyPresent(const Sheet& sheet, const TomlPath& table, const std::vector<std::string>& keys,
+std::string keyPresent(const ExperimentDocument& document, const TomlPath& table, const std::vector<std::string>& keys,
                        const std::string& otherwise)
 {
-    const auto key = std::ranges::find_if(keys, [&](const std::string& k) { return sheet.find(table / k) != nullptr; });
+    const auto key =
+        std::ranges::find_if(keys, [&](const std::string& k) { return document.find(table / k) != nullptr; });
     return key == keys.end() ? otherwise : *key;
 }
 
-Result<> replaceContents(Sheet& sheet, const TomlPath& table, const std::string& key, const std::string& value)
+Result<> replaceContents(ExperimentDocument& document, const TomlPath& table, const std::string& key,
+                         const std::string& value)
 {
     if (!value.empty())
-        CLYDE_TRY(sheet.set(table / key, value));
+        CLYDE_TRY(document.set(table / key, value));
     for (const std::string& other : contentsKeys)
         if (other != key)
-            CLYDE_TRY(sheet.remove(table / other));
+            CLYDE_TRY(document.remove(table / other));
     for (const char* other : {"seed", "edits", "fields"})
-        CLYDE_TRY(sheet.remove(table / other));
+        CLYDE_TRY(document.remove(table / other));
     return {};
 }
 
@@ -107,56 +109,56 @@ Result<std::string> valuesNotation(const Array& array)
 }
 
 TextField* makeContentsField(ExperimentForm& form, const QString& name, const PathFinder& table,
-                             const std::function<std::string(const Sheet&)>& key)
+                             const std::function<std::string(const ExperimentDocument&)>& key)
 {
-    const auto path = [=](const Sheet& sheet) { return table(sheet) / key(sheet); };
-    const auto read = [=](const Sheet& sheet) {
-        const std::size_t length = sheet.lengthOf(path(sheet));
-        return length > maxValuesInField ? formatCount(length, "value") : sheet.typedText(path(sheet));
+    const auto path = [=](const ExperimentDocument& document) { return table(document) / key(document); };
+    const auto read = [=](const ExperimentDocument& document) {
+        const std::size_t length = document.lengthOf(path(document));
+        return length > maxValuesInField ? formatCount(length, "value") : document.typedText(path(document));
     };
-    const auto write = [=](Sheet& sheet, const std::string& text) {
-        const std::string kind = key(sheet);
+    const auto write = [=](ExperimentDocument& document, const std::string& text) {
+        const std::string kind = key(document);
         const bool isList = kind == "values" || kind == "random";
         const std::string value = isList                            ? listNotation(text)
                                   : kind == "fill" || kind == "sum" ? valueNotation(text)
                                                                     : stringNotation(text);
-        return sheet.set(path(sheet), !value.empty() ? value : isList ? "[]" : tomlString(""));
+        return document.set(path(document), !value.empty() ? value : isList ? "[]" : tomlString(""));
     };
     auto* field = new TextField(form, name, {read, write, path});
     follow(form, field, [&form, field, path, key] {
-        field->setPlaceholderText(placeholderFor(key(form.sheet())));
-        field->setReadOnly(form.sheet().lengthOf(path(form.sheet())) > maxValuesInField);
+        field->setPlaceholderText(placeholderFor(key(form.document())));
+        field->setReadOnly(form.document().lengthOf(path(form.document())) > maxValuesInField);
     });
     return field;
 }
 
 std::vector<Cell> makeContentsCells(ExperimentForm& form, const QString& name,
-                                    const std::function<std::string(const Sheet&)>& memory)
+                                    const std::function<std::string(const ExperimentDocument&)>& memory)
 {
-    const auto table = [memory](const Sheet& sheet) { return sheet.memoryPath(memory(sheet)); };
-    const auto kind = [table](const Sheet& sheet) { return contentsKindOf(sheet, table(sheet)); };
+    const auto table = [memory](const ExperimentDocument& document) { return document.memoryPath(memory(document)); };
+    const auto kind = [table](const ExperimentDocument& document) { return contentsKindOf(document, table(document)); };
     std::vector<std::string> kinds = contentsKeys;
     kinds.insert(kinds.begin(), "zeros");
     QComboBox* chooser = makeChoice(form, QObject::tr("Contents of %1").arg(name), fixedChoices(kinds),
-                                    {kind, [&form, memory](Sheet& sheet, const std::string& chosen) {
-                                         return chooseContents(form, sheet, memory(sheet), chosen);
+                                    {kind, [&form, memory](ExperimentDocument& document, const std::string& chosen) {
+                                         return chooseContents(form, document, memory(document), chosen);
                                      }});
     TextField* field = makeContentsField(form, QObject::tr("Value of %1").arg(name), table, kind);
     QAction* browse = field->addAction(icon("folder"), QLineEdit::TrailingPosition);
     browse->setToolTip(QObject::tr("Choose another file"));
     QObject::connect(browse, &QAction::triggered, &form,
-                     [&form, memory] { bindDataFile(form, memory(form.sheet()), askForDataFile(form)); });
+                     [&form, memory] { bindDataFile(form, memory(form.document()), askForDataFile(form)); });
     auto* remark = new Caption;
     QWidget* value = makeRow({{field, 1}, {remark, 1}});
     value->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     follow(form, value, [&form, field, browse, remark, kind, table, memory] {
-        const Sheet& sheet = form.sheet();
-        const bool hasValue = sheet.find(table(sheet) / kind(sheet)) && kind(sheet) != "uninitialized";
-        const BufferPlan* planned = form.plannedBuffer(memory(sheet));
+        const ExperimentDocument& document = form.document();
+        const bool hasValue = document.find(table(document) / kind(document)) && kind(document) != "uninitialized";
+        const BufferPlan* planned = form.plannedBuffer(memory(document));
         field->setVisible(hasValue);
         remark->setVisible(!hasValue);
-        browse->setVisible(kind(sheet) == "file");
-        remark->setText({}, sheet.find(table(sheet) / "edits") ? QObject::tr("and edits")
+        browse->setVisible(kind(document) == "file");
+        remark->setText({}, document.find(table(document) / "edits") ? QObject::tr("and edits")
                             : planned ? QString::fromStdString(formatBytes(planned->contents.byteSize()))
                                       : QString());
     });
@@ -165,16 +167,18 @@ std::vector<Cell> makeContentsCells(ExperimentForm& form, const QString& name,
 
 std::vector<Cell> makeFieldContentsCells(ExperimentForm& form, const QString& name, const PathFinder& field)
 {
-    const auto kind = [field](const Sheet& sheet) { return keyPresent(sheet, field(sheet), contentsKeys, "as above"); };
-    const auto choose = [field](Sheet& sheet, const std::string& chosen) -> Result<> {
-        TomlPath path = field(sheet);
+    const auto kind = [field](const ExperimentDocument& document) {
+        return keyPresent(document, field(document), contentsKeys, "as above");
+    };
+    const auto choose = [field](ExperimentDocument& document, const std::string& chosen) -> Result<> {
+        TomlPath path = field(document);
         const std::string value = firstValueFor(chosen, false);
-        CLYDE_TRY(sheet.setOrRemove(path, value.empty() ? "" : tomlTable({{chosen, value}})));
+        CLYDE_TRY(document.setOrRemove(path, value.empty() ? "" : tomlTable({{chosen, value}})));
         path.pop_back();
-        return sheet.keysOf(path).empty() ? sheet.remove(path) : Result<>();
+        return document.keysOf(path).empty() ? document.remove(path) : Result<>();
     };
     TextField* value = makeContentsField(form, QObject::tr("Value of %1").arg(name), field, kind);
-    follow(form, value, [&form, value, kind] { value->setEnabled(kind(form.sheet()) != "as above"); });
+    follow(form, value, [&form, value, kind] { value->setEnabled(kind(form.document()) != "as above"); });
     return {makeChoice(form, QObject::tr("Contents of %1").arg(name),
                        fixedChoices({"as above", "fill", "random", "formula"}), {kind, choose}),
             {value, 1}};

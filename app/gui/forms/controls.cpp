@@ -193,7 +193,7 @@ QToolButton* makeTextButton(const QString& iconName, const QString& text, const 
 
 Choices fixedChoices(std::vector<std::string> choices)
 {
-    return [choices = std::move(choices)](const Sheet&) { return choices; };
+    return [choices = std::move(choices)](const ExperimentDocument&) { return choices; };
 }
 
 QComboBox* makeChoice(ExperimentForm& form, const QString& name, const Choices& choices, const FieldBinding& binding)
@@ -204,9 +204,9 @@ QComboBox* makeChoice(ExperimentForm& form, const QString& name, const Choices& 
     box->setMinimumContentsLength(6);
     scrollPast(box);
     const auto refresh = [&form, box, choices, binding] {
-        const QString current = QString::fromStdString(binding.read(form.sheet()));
+        const QString current = QString::fromStdString(binding.read(form.document()));
         QStringList items;
-        for (const std::string& choice : choices(form.sheet()))
+        for (const std::string& choice : choices(form.document()))
             items << QString::fromStdString(choice);
         if (!items.contains(current))
             items.prepend(current);
@@ -220,8 +220,8 @@ QComboBox* makeChoice(ExperimentForm& form, const QString& name, const Choices& 
     };
     QObject::connect(box, &QComboBox::activated, box, [&form, box, binding, refresh] {
         const std::string choice = box->currentText().toStdString();
-        if (choice != binding.read(form.sheet()))
-            form.edit([&](Sheet& sheet) { return binding.write(sheet, choice); });
+        if (choice != binding.read(form.document()))
+            form.edit([&](ExperimentDocument& document) { return binding.write(document, choice); });
         refresh();
     });
     follow(form, box, refresh);
@@ -233,20 +233,20 @@ QCheckBox* makeSwitch(ExperimentForm& form, const QString& text, const FieldBind
     auto* box = new QCheckBox(text);
     box->setAccessibleName(text);
     QObject::connect(box, &QCheckBox::clicked, box, [&form, binding](bool on) {
-        form.edit([&](Sheet& sheet) { return binding.write(sheet, on ? "true" : "false"); });
+        form.edit([&](ExperimentDocument& document) { return binding.write(document, on ? "true" : "false"); });
     });
-    follow(form, box, [&form, box, binding] { box->setChecked(binding.read(form.sheet()) == "true"); });
+    follow(form, box, [&form, box, binding] { box->setChecked(binding.read(form.document()) == "true"); });
     return box;
 }
 
 FieldBinding bindPresence(const PathFinder& path, const std::string& notation, bool usual)
 {
-    return {[=](const Sheet& sheet) {
-                const std::string text = sheet.plainText(path(sheet));
+    return {[=](const ExperimentDocument& document) {
+                const std::string text = document.plainText(path(document));
                 return (text == notation || tomlString(text) == notation) != usual ? "true" : "false";
             },
-            [=](Sheet& sheet, const std::string& on) {
-                return sheet.setOrRemove(path(sheet), (on == "true") != usual ? notation : "");
+            [=](ExperimentDocument& document, const std::string& on) {
+                return document.setOrRemove(path(document), (on == "true") != usual ? notation : "");
             }};
 }
 

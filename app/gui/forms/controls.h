@@ -54,7 +54,7 @@ QWidget* makeHeading(const QString& title, QWidget* button = nullptr);
 QToolButton* makeIconButton(const QString& iconName, const QString& name, const std::function<void()>& act);
 QToolButton* makeTextButton(const QString& iconName, const QString& text, const std::function<void()>& act);
 
-using Choices = std::function<std::vector<std::string>(const Sheet&)>;
+using Choices = std::function<std::vector<std::string>(const ExperimentDocument&)>;
 Choices fixedChoices(std::vector<std::string> choices);
 /// A value that is not among the choices is shown too.
 QComboBox* makeChoice(ExperimentForm& form, const QString& name, const Choices& choices, const FieldBinding& binding);

@@ -1,11 +1,11 @@
 #include "gui/forms/data_file_choice.h"
 
-#include "base/c_tokens.h"
 #include "base/checked.h"
 #include "data/formats/data_file.h"
+#include "draft/model.h"
 #include "gui/forms/contents.h"
-#include "plan/draft_model.h"
 #include "plan/image_formats.h"
+#include "source/c_tokens.h"
 
 #include <QFutureWatcher>
 #include <QtConcurrentRun>
@@ -22,51 +22,52 @@ namespace {
 using ParamValues = std::map<std::string, std::string>;
 
 /// The params that a shape is made of, with the file's sizes. Empty if it is not made of params that can take them.
-ParamValues paramsFitting(const Sheet& sheet, const TomlPath& shapePath, const Shape& found)
+ParamValues paramsFitting(const ExperimentDocument& document, const TomlPath& shapePath, const Shape& found)
 {
-    const std::vector<TomlPath> axes = sheet.elementsOf(shapePath);
+    const std::vector<TomlPath> axes = document.elementsOf(shapePath);
     const Shape sizes = axes.size() == 1 ? Shape{checkedProduct(found).value_or(0)} : found;
     ParamValues params;
     for (std::size_t axis = 0; axis < axes.size() && axes.size() == sizes.size(); ++axis) {
-        const std::string name = sheet.plainText(axes[axis]);
+        const std::string name = document.plainText(axes[axis]);
         const std::string size = std::to_string(sizes[axis]);
-        if (!Number::parse(sheet.plainText(sheet.inEffect({"params", name}))) ||
+        if (!Number::parse(document.plainText(document.inEffect({"params", name}))) ||
             params.emplace(name, size).first->second != size)
             return {};
     }
     return params;
 }
 
-bool mentionsAny(const TomlItem& item, const std::set<std::string>& names)
+bool mentionsAny(const Value& item, const std::set<std::string>& names)
 {
     const std::string text = item.key == "file" || item.key == "type" ? "" : item.plainText();
     const auto isNamed = [&](const Token& token) { return names.contains(std::string(token.text)); };
     return std::ranges::any_of(tokenize(text), isNamed) ||
-           std::ranges::any_of(item.children, [&](const TomlItem& child) { return mentionsAny(child, names); });
+           std::ranges::any_of(item.children, [&](const Value& child) { return mentionsAny(child, names); });
 }
 
 /// The other buffers and images that depend on the params, directly or through further params and defines.
-std::vector<std::string> otherUsers(const Sheet& sheet, const std::string& memory, const ParamValues& params)
+std::vector<std::string> otherUsers(const ExperimentDocument& document, const std::string& memory,
+                                    const ParamValues& params)
 {
     std::set<std::string> names;
     for (const auto& [name, value] : params)
         names.insert(name);
     for (std::size_t known = 0; std::exchange(known, names.size()) < names.size();)
         for (const char* table : {"params", "defines"})
-            for (const std::string& name : sheet.keysInEffect(table))
-                if (mentionsAny(*sheet.find(sheet.inEffect({table, name})), names))
+            for (const std::string& name : document.keysInEffect(table))
+                if (mentionsAny(*document.find(document.inEffect({table, name})), names))
                     names.insert(name);
-    std::vector<std::string> users = sheet.memoryNames();
+    std::vector<std::string> users = document.memoryNames();
     std::erase_if(users, [&](const std::string& other) {
-        return other == memory || !mentionsAny(*sheet.find(sheet.memoryPath(other)), names);
+        return other == memory || !mentionsAny(*document.find(document.memoryPath(other)), names);
     });
     return users;
 }
 
-Result<> setParams(Sheet& sheet, const ParamValues& params)
+Result<> setParams(ExperimentDocument& document, const ParamValues& params)
 {
     for (const auto& [name, value] : params)
-        CLYDE_TRY(sheet.set(sheet.inEffect({"params", name}), value));
+        CLYDE_TRY(document.set(document.inEffect({"params", name}), value));
     return {};
 }
 
@@ -81,36 +82,37 @@ QString describeParams(const ParamValues& params)
 /// What becomes of the params in a buffer's shape when it is given a file.
 class FileChoice {
 public:
-    FileChoice(const Sheet& sheet, std::string memory, std::string notation, const Shape& found, bool hasShapeAlready)
+    FileChoice(const ExperimentDocument& document, std::string memory, std::string notation, const Shape& found,
+               bool hasShapeAlready)
         : m_memory(std::move(memory)), m_notation(std::move(notation))
     {
-        const TomlPath shape = sheet.memoryPath(m_memory) / "shape";
-        m_new = paramsFitting(sheet, shape, found);
-        if (sheet.find(shape) &&
-            (hasShapeAlready || (!m_new.empty() && sheet.elementsOf(shape).size() == found.size())))
-            m_shape = sheet.notationOf(*sheet.find(shape));
+        const TomlPath shape = document.memoryPath(m_memory) / "shape";
+        m_new = paramsFitting(document, shape, found);
+        if (document.find(shape) &&
+            (hasShapeAlready || (!m_new.empty() && document.elementsOf(shape).size() == found.size())))
+            m_shape = document.notationOf(*document.find(shape));
         std::erase_if(m_new, [&](const auto& param) {
-            return sheet.plainText(sheet.inEffect({"params", param.first})) == param.second;
+            return document.plainText(document.inEffect({"params", param.first})) == param.second;
         });
         for (const auto& [name, value] : m_new)
-            m_old[name] = sheet.notationOf(*sheet.find(sheet.inEffect({"params", name})));
-        m_users = otherUsers(sheet, m_memory, m_new);
+            m_old[name] = document.notationOf(*document.find(document.inEffect({"params", name})));
+        m_users = otherUsers(document, m_memory, m_new);
         // Pictures and matrices share their axes. A list's length may be shared only because a draft guessed so.
-        const auto hasOwnSize = [&sheet](const std::string& user) {
-            return !keyPresent(sheet, sheet.memoryPath(user), {"file", "values"}, "").empty();
+        const auto hasOwnSize = [&document](const std::string& user) {
+            return !keyPresent(document, document.memoryPath(user), {"file", "values"}, "").empty();
         };
         m_resizes =
-            m_users.empty() || (sheet.elementsOf(shape).size() > 1 && std::ranges::none_of(m_users, hasOwnSize));
+            m_users.empty() || (document.elementsOf(shape).size() > 1 && std::ranges::none_of(m_users, hasOwnSize));
     }
 
-    Result<> apply(Sheet& sheet) const
+    Result<> apply(ExperimentDocument& document) const
     {
-        const TomlPath table = sheet.memoryPath(m_memory);
-        if (!sheet.find(table))
+        const TomlPath table = document.memoryPath(m_memory);
+        if (!document.find(table))
             return fail("the experiment no longer has '{}'", m_memory);
-        CLYDE_TRY(replaceContents(sheet, table, "file", m_notation));
-        CLYDE_TRY(setParams(sheet, m_resizes ? m_new : m_old));
-        return sheet.setOrRemove(table / "shape", m_resizes ? m_shape : "");
+        CLYDE_TRY(replaceContents(document, table, "file", m_notation));
+        CLYDE_TRY(setParams(document, m_resizes ? m_new : m_old));
+        return document.setOrRemove(table / "shape", m_resizes ? m_shape : "");
     }
 
     /// Tells what was done about shared params, and offers the opposite.
@@ -120,7 +122,7 @@ public:
             return std::nullopt;
         FileChoice opposite = *this;
         opposite.m_resizes = !m_resizes;
-        const auto change = [opposite](Sheet& sheet) { return opposite.apply(sheet); };
+        const auto change = [opposite](ExperimentDocument& document) { return opposite.apply(document); };
         const QString users = QString::fromStdString(fmt::to_string(fmt::join(m_users, ", ")));
         if (m_resizes)
             return {{QObject::tr("The file set %1, which also changes %2.").arg(describeParams(m_new), users),
@@ -145,10 +147,10 @@ void takeDataFile(ExperimentForm& form, const std::string& memory, const std::st
     const BufferPlan* planned = form.plannedBuffer(memory);
     const bool hasShapeAlready = planned && planned->contents.shape == shape;
     std::optional<ExperimentForm::Offer> offer;
-    const bool isTaken = form.edit([&](Sheet& sheet) {
-        const FileChoice choice(sheet, memory, pathNotation(form, path), shape, hasShapeAlready);
+    const bool isTaken = form.edit([&](ExperimentDocument& document) {
+        const FileChoice choice(document, memory, pathNotation(form, path), shape, hasShapeAlready);
         offer = choice.offer();
-        return choice.apply(sheet);
+        return choice.apply(document);
     });
     if (isTaken && offer)
         form.makeOffer(std::move(*offer));
@@ -161,7 +163,7 @@ void bindDataFile(ExperimentForm& form, const std::string& memory, const std::st
     if (path.empty())
         return;
     const BufferPlan* planned = form.plannedBuffer(memory);
-    const std::string declared = form.sheet().plainText({"buffers", memory, "type"});
+    const std::string declared = form.document().plainText({"buffers", memory, "type"});
     std::optional<ElementType> type = form.program() ? drafting::layoutOf(declared, *form.program()) : std::nullopt;
     if (!type && !planned)
         return form.complain({fmt::format("the type of '{}' is not known yet: correct the experiment first", memory)});

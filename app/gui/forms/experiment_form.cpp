@@ -1,7 +1,6 @@
 #include "gui/forms/experiment_form.h"
 
 #include "base/text.h"
-#include "plan/draft_step_fitter.h"
 #include "plan/scope.h"
 
 #include <algorithm>
@@ -13,15 +12,15 @@ namespace {
 constexpr std::size_t maxTextReadAtOnce = 32 << 10;
 constexpr std::chrono::milliseconds pauseBeforeReading{300};
 
-Sheet emptySheet()
+ExperimentDocument emptyDocument()
 {
-    return {*TomlEditor::open(""), ""};
+    return *ExperimentDocument::open({}, {});
 }
 
 } // namespace
 
 ExperimentForm::ExperimentForm(ExperimentContext& context, QObject* parent)
-    : QObject(parent), m_context(context), m_sheet(emptySheet())
+    : QObject(parent), m_context(context), m_document(emptyDocument())
 {
     m_pause.setSingleShot(true);
     connect(&m_pause, &QTimer::timeout, this, &ExperimentForm::read);
@@ -35,7 +34,7 @@ ExperimentForm::ExperimentForm(ExperimentContext& context, QObject* parent)
 void ExperimentForm::followText()
 {
     const std::string text = m_context.experimentText();
-    if (m_context.experimentPath() == m_path && text.size() > maxTextReadAtOnce && text != m_sheet.text())
+    if (m_context.experimentPath() == m_path && text.size() > maxTextReadAtOnce && text != m_document.text())
         m_pause.start(pauseBeforeReading);
     else
         read();
@@ -46,13 +45,13 @@ void ExperimentForm::read()
     m_pause.stop();
     const bool isAnother = std::exchange(m_path, m_context.experimentPath()) != m_context.experimentPath();
     if (isAnother) {
-        m_sheet = emptySheet();
+        m_document = emptyDocument();
         m_scope.clear();
         m_step.clear();
         m_offer.reset();
     }
     const std::string text = m_context.experimentText();
-    if (isAnother || !m_isReadable || text != m_sheet.text() || m_context.variant() != m_sheet.variant())
+    if (isAnother || !m_isReadable || text != m_document.text() || m_context.variant() != m_document.variant())
         parse(text);
     m_prepared = m_context.prepared();
     m_problems = m_textProblems;
@@ -65,15 +64,17 @@ void ExperimentForm::parse(const std::string& text)
 {
     m_experiment.reset();
     m_textProblems.clear();
-    Result<TomlEditor> editor = TomlEditor::open(text);
-    m_isReadable = editor.has_value();
-    if (!editor)
-        return m_textProblems.push_back(toDiagnostic(editor.error()));
-    m_sheet = Sheet(std::move(*editor), m_context.variant());
+    Result<ExperimentDocument> opened = ExperimentDocument::open(m_path, text, m_context.variant());
+    m_isReadable = opened.has_value();
+    if (!opened)
+        return m_textProblems.push_back({.message = fmt::format("line {} of the experiment: {}",
+                                                                opened.error().location.line, opened.error().message),
+                                         .help = opened.error().help});
+    m_document = std::move(*opened);
     settleStep();
     if (text.empty())
         return;
-    if (auto experiment = parseExperiment(m_path, text))
+    if (auto experiment = m_document.read())
         m_experiment = std::move(*experiment);
     else
         m_textProblems = experiment.error();
@@ -91,19 +92,19 @@ void ExperimentForm::readScope()
         else
             m_problems.push_back(toDiagnostic(scope.error()));
     }
-    if (m_problems.empty() && m_prepared && !m_prepared->plan && m_prepared->experimentText == m_sheet.text())
+    if (m_problems.empty() && m_prepared && !m_prepared->plan && m_prepared->experimentText == m_document.text())
         m_problems = m_prepared->diagnostics;
     std::erase_if(m_problems, [](const Diagnostic& problem) { return problem.severity != Severity::Error; });
 }
 
 void ExperimentForm::settleStep()
 {
-    const TomlPath list = m_sheet.steps();
-    if (m_step.size() > list.size() && std::equal(list.begin(), list.end(), m_step.begin()) && m_sheet.find(m_step))
+    const TomlPath list = m_document.steps();
+    if (m_step.size() > list.size() && std::equal(list.begin(), list.end(), m_step.begin()) && m_document.find(m_step))
         return;
-    const std::vector<TomlPath> steps = drafting::kernelStepsIn(m_sheet, list);
+    const std::vector<TomlPath> steps = m_document.kernelStepsIn(list);
     const auto timed = std::ranges::find_if(
-        steps, [this](const TomlPath& step) { return m_sheet.plainText(step / "timed") != "false"; });
+        steps, [this](const TomlPath& step) { return m_document.plainText(step / "timed") != "false"; });
     m_step = steps.empty() ? TomlPath() : timed == steps.end() ? steps.front() : *timed;
 }
 
@@ -118,13 +119,14 @@ const KernelInfo* ExperimentForm::kernel() const
 {
     if (!program() || m_step.empty())
         return nullptr;
-    const auto found = std::ranges::find(program()->kernels, m_sheet.plainText(m_step / "kernel"), &KernelInfo::name);
+    const auto found =
+        std::ranges::find(program()->kernels, m_document.plainText(m_step / "kernel"), &KernelInfo::name);
     return found == program()->kernels.end() ? nullptr : &*found;
 }
 
 const Plan* ExperimentForm::plan() const
 {
-    return m_prepared && m_prepared->experimentText == m_sheet.text() ? m_prepared->plan.get() : nullptr;
+    return m_prepared && m_prepared->experimentText == m_document.text() ? m_prepared->plan.get() : nullptr;
 }
 
 const BufferPlan* ExperimentForm::plannedBuffer(const std::string& name) const
@@ -156,10 +158,10 @@ bool ExperimentForm::edit(const Change& change, const QString& gesture)
     const std::string present = m_context.experimentText();
     if (!isDueTo(gesture))
         m_beforeGesture = present;
-    const Result<std::string> edited = TomlEditor::open(m_beforeGesture).and_then([&](TomlEditor editor) {
-        Sheet sheet(std::move(editor), m_context.variant());
-        return change(sheet).map([&] { return sheet.text(); });
-    });
+    const Result<std::string> edited = ExperimentDocument::open(m_path, m_beforeGesture, m_context.variant())
+                                           .and_then([&](ExperimentDocument document) {
+                                               return change(document).map([&] { return document.text(); });
+                                           });
     if (!edited) {
         complain(edited.error());
         return false;
@@ -182,7 +184,7 @@ void ExperimentForm::makeOffer(Offer offer)
 
 const ExperimentForm::Offer* ExperimentForm::offer() const
 {
-    return m_offer && m_textOfOffer == m_sheet.text() ? &*m_offer : nullptr;
+    return m_offer && m_textOfOffer == m_document.text() ? &*m_offer : nullptr;
 }
 
 void ExperimentForm::complain(Error error)
@@ -194,10 +196,10 @@ void ExperimentForm::complain(Error error)
 
 const Diagnostic* ExperimentForm::problemAt(const TomlPath& path) const
 {
-    const TomlItem* item = m_problems.empty() || path.empty() ? nullptr : m_sheet.find(path);
+    const Value* item = m_problems.empty() || path.empty() ? nullptr : m_document.find(path);
     if (!item || !item->isInline())
         return nullptr;
-    const LineIndex lines(m_sheet.text());
+    const LineIndex lines(m_document.text());
     const auto found = std::ranges::find_if(m_problems, [&](const Diagnostic& problem) {
         const std::size_t offset = lines.offsetOf(problem.location.line, problem.location.column);
         return problem.location.file == m_path && offset >= item->begin && offset < item->end;

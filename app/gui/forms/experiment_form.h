@@ -1,11 +1,13 @@
 #pragma once
 
+#include "experiment/document.h"
 #include "experiment/experiment.h"
-#include "gui/forms/sheet.h"
 #include "gui/models/experiment_context.h"
 
 #include <QTimer>
 
+#include "experiment/keys.h"
+#include "gui/forms/notation.h"
 #include <functional>
 #include <optional>
 
@@ -16,7 +18,7 @@ class ExperimentForm : public QObject {
     Q_OBJECT
 
 public:
-    using Change = std::function<Result<>(Sheet&)>;
+    using Change = std::function<Result<>(ExperimentDocument&)>;
 
     /// A remark on the last edit, with a button for another outcome.
     struct Offer {
@@ -29,7 +31,7 @@ public:
 
     ExperimentContext& context() const { return m_context; }
     /// The newest text that was valid TOML.
-    const Sheet& sheet() const { return m_sheet; }
+    const ExperimentDocument& document() const { return m_document; }
     bool isReadable() const { return m_isReadable; }
     /// Null until a build has succeeded.
     const BuiltProgram* program() const { return m_prepared ? m_prepared->program.get() : nullptr; }
@@ -75,9 +77,9 @@ private:
     ExperimentContext& m_context;
     QTimer m_pause;
     std::string m_path;
-    Sheet m_sheet;
+    ExperimentDocument m_document;
     bool m_isReadable = true;
-    std::optional<Experiment> m_experiment; ///< of the sheet, if that is a valid one
+    std::optional<Experiment> m_experiment; ///< of the document, if that is a valid one
     Diagnostics m_textProblems;
     ReportPointer m_prepared;
     Scope m_scope;

@@ -1,11 +1,10 @@
 #include "base/units.h"
+#include "draft/draft.h"
 #include "gui/forms/argument_rows.h"
 #include "gui/forms/controls.h"
 #include "gui/forms/pages.h"
 #include "gui/forms/step_edits.h"
 #include "gui/theme/theme.h"
-#include "plan/draft.h"
-#include "plan/draft_step_fitter.h"
 #include "plan/launch_rules.h"
 
 #include <fmt/ranges.h>
@@ -23,27 +22,28 @@ Caption* makeSizeCaption(const QString& text)
 }
 
 /// A draft that nobody has touched makes way for the other kernel's own.
-Result<> chooseKernel(const ExperimentForm& form, Sheet& sheet, const std::string& name)
+Result<> chooseKernel(const ExperimentForm& form, ExperimentDocument& document, const std::string& name)
 {
     const BuiltProgram& program = *form.program();
     const std::string path = form.context().experimentPath();
     if (form.step().empty())
-        return addStep(sheet, {}, name, program).map([](const TomlPath&) {});
-    if (draftExperiment(path, program, sheet.plainText(form.step() / "kernel")) == sheet.text()) {
-        sheet = Sheet(CLYDE_TRY(TomlEditor::open(CLYDE_TRY(draftExperiment(path, program, name)))), "");
+        return addStep(document, {}, name, program).map([](const TomlPath&) {});
+    if (draftExperiment(path, program, document.plainText(form.step() / "kernel")) == document.text()) {
+        document = CLYDE_TRY(ExperimentDocument::open(path, CLYDE_TRY(draftExperiment(path, program, name))));
         return {};
     }
-    return assignKernel(sheet, form.step(), *std::ranges::find(program.kernels, name, &KernelInfo::name), program);
+    return assignKernel(document, form.step(), *std::ranges::find(program.kernels, name, &KernelInfo::name), program);
 }
 
 QWidget* makeKernelRow(ExperimentForm& form)
 {
     const FieldBinding kernel{
-        [&form](const Sheet& sheet) { return sheet.plainText(form.step() / "kernel"); },
-        [&form](Sheet& sheet, const std::string& name) { return chooseKernel(form, sheet, name); }};
+        [&form](const ExperimentDocument& document) { return document.plainText(form.step() / "kernel"); },
+        [&form](ExperimentDocument& document, const std::string& name) { return chooseKernel(form, document, name); }};
     QComboBox* chooser = makeChoice(
-        form, QObject::tr("Kernel"), [&form](const Sheet&) { return kernelNames(form.program()); }, kernel);
-    const auto steps = [&form] { return drafting::kernelStepsIn(form.sheet(), form.sheet().steps()); };
+        form, QObject::tr("Kernel"), [&form](const ExperimentDocument&) { return kernelNames(form.program()); },
+        kernel);
+    const auto steps = [&form] { return form.document().kernelStepsIn(form.document().steps()); };
     const auto go = [&form, steps](std::ptrdiff_t by) {
         const std::vector<TomlPath> all = steps();
         form.showStep(all[(std::ranges::find(all, form.step()) - all.begin() + by + std::ssize(all)) % all.size()]);
@@ -63,33 +63,33 @@ QWidget* makeKernelRow(ExperimentForm& form)
 }
 
 /// A number that replaces a param in `local` sets that param, since local memory and buffers may be sized by it.
-Result<> setLocalSize(Sheet& sheet, const TomlPath& step, const std::string& text)
+Result<> setLocalSize(ExperimentDocument& document, const TomlPath& step, const std::string& text)
 {
     const TomlPath local = step / "local";
     const TomlEditor typed =
         CLYDE_TRY(TomlEditor::open("sizes = " + (sizesNotation(text).empty() ? "[]" : sizesNotation(text))));
-    const std::vector<TomlItem>& sizes = typed.find({"sizes"})->children;
-    const std::vector<TomlPath> axes = sheet.elementsOf(local);
+    const std::vector<Value>& sizes = typed.find({"sizes"})->children;
+    const std::vector<TomlPath> axes = document.elementsOf(local);
     if (sizes.size() != axes.size() || sizes.empty())
-        return sheet.setOrRemove(local, sizesNotation(text));
+        return document.setOrRemove(local, sizesNotation(text));
     std::map<TomlPath, std::string> params;
     for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
-        const TomlPath param = sheet.inEffect({"params", sheet.plainText(axes[axis])});
+        const TomlPath param = document.inEffect({"params", document.plainText(axes[axis])});
         const std::string size = sizes[axis].plainText();
-        if (!Number::parse(size) || !Number::parse(sheet.plainText(param)) ||
+        if (!Number::parse(size) || !Number::parse(document.plainText(param)) ||
             params.emplace(param, size).first->second != size)
-            return sheet.set(local, sizesNotation(text));
+            return document.set(local, sizesNotation(text));
     }
     for (const auto& [param, size] : params)
-        CLYDE_TRY(sheet.set(param, size));
+        CLYDE_TRY(document.set(param, size));
     return {};
 }
 
 Result<Sizes> evaluateSizes(const ExperimentForm& form, const char* key)
 {
     Sizes sizes;
-    for (const TomlPath& axis : form.sheet().elementsOf(form.step() / key)) {
-        const Number size = CLYDE_TRY(form.evaluate(form.sheet().plainText(axis)));
+    for (const TomlPath& axis : form.document().elementsOf(form.step() / key)) {
+        const Number size = CLYDE_TRY(form.evaluate(form.document().plainText(axis)));
         if (size.toWhole().value_or(-1) < 0 || size.toWhole() > UINT64_MAX)
             return fail("{} must be a whole number, 0 or more, not {}", key, size.toString());
         sizes.push_back(static_cast<std::uint64_t>(*size.toWhole()));
@@ -119,8 +119,8 @@ public:
         std::vector<Cell> cells;
         for (std::size_t i = 0; i < suggestionsShown; ++i) {
             m_buttons.push_back(makeTextButton("fix", {}, [this, i] {
-                m_form.edit([&](Sheet& sheet) {
-                    return setLocalSize(sheet, m_form.step(), fmt::format("{}", fmt::join(m_suggestions[i], ", ")));
+                m_form.edit([&](ExperimentDocument& document) {
+                    return setLocalSize(document, m_form.step(), fmt::format("{}", fmt::join(m_suggestions[i], ", ")));
                 });
             }));
             cells.emplace_back(m_buttons.back());
@@ -193,10 +193,12 @@ private:
 QWidget* makeSizeRows(ExperimentForm& form)
 {
     const auto bind = [&form](const char* key) {
-        return bindItem([&form, key](const Sheet&) { return form.step() / key; }, sizesNotation);
+        return bindItem([&form, key](const ExperimentDocument&) { return form.step() / key; }, sizesNotation);
     };
     FieldBinding local = bind("local");
-    local.write = [&form](Sheet& sheet, const std::string& text) { return setLocalSize(sheet, form.step(), text); };
+    local.write = [&form](ExperimentDocument& document, const std::string& text) {
+        return setLocalSize(document, form.step(), text);
+    };
     auto* localField = new TextField(form, QObject::tr("Local size"), local);
 
     auto* globalField = new TextField(form, QObject::tr("Global size"), bind("global"), "x, y, z");
@@ -213,10 +215,10 @@ QWidget* makeSizeRows(ExperimentForm& form)
     follow(form, rows, [&form, rows, localField] {
         rows->setEnabled(!form.step().empty());
         const Sizes required =
-            form.kernel()
-                ? requiredLocalSize(*form.kernel(), std::clamp<std::size_t>(
-                                                        form.sheet().elementsOf(form.step() / "global").size(), 1, 3))
-                : Sizes();
+            form.kernel() ? requiredLocalSize(*form.kernel(),
+                                              std::clamp<std::size_t>(
+                                                  form.document().elementsOf(form.step() / "global").size(), 1, 3))
+                          : Sizes();
         localField->setPlaceholderText(required.empty() ? QObject::tr("automatic")
                                                         : QObject::tr("%1 (fixed)").arg(formatSizes(required).c_str()));
     });

@@ -4,7 +4,6 @@
 #include "gui/forms/pages.h"
 #include "gui/theme/empty_state.h"
 #include "gui/theme/theme.h"
-#include "plan/draft_step_fitter.h"
 
 #include <QKeyEvent>
 #include <QScrollArea>
@@ -88,19 +87,19 @@ QWidget* LaunchPanel::makeHeader()
     m_tabs->setDrawBase(false);
     for (const QString& title : {tr("Kernel"), tr("Steps"), tr("Checks"), tr("Build")})
         m_tabs->addTab(title);
-    const auto variants = [](const Sheet& sheet) {
-        std::vector<std::string> names = sheet.keysOf({"variants"});
+    const auto variants = [](const ExperimentDocument& document) {
+        std::vector<std::string> names = document.keysOf({"variants"});
         names.insert(names.begin(), noVariant);
         return names;
     };
     ExperimentContext& context = m_form->context();
-    m_variant =
-        makeChoice(*m_form, tr("Variant"), variants,
-                   {[&context](const Sheet&) { return context.variant().empty() ? noVariant : context.variant(); },
-                    [&context](Sheet&, const std::string& name) {
-                        context.setVariant(name == noVariant ? "" : name);
-                        return Result<>();
-                    }});
+    m_variant = makeChoice(
+        *m_form, tr("Variant"), variants,
+        {[&context](const ExperimentDocument&) { return context.variant().empty() ? noVariant : context.variant(); },
+         [&context](ExperimentDocument&, const std::string& name) {
+             context.setVariant(name == noVariant ? "" : name);
+             return Result<>();
+         }});
     m_variant->setToolTip(tr("The variant to run"));
     m_variant->setMinimumContentsLength(10);
     QWidget* header = makeRow({{m_tabs, 1}, m_variant});
@@ -123,8 +122,9 @@ void LaunchPanel::showPage(int page)
     }
     m_pages->setCurrentIndex(page);
     // The launch form has nothing to show for a group, so it takes the group's first kernel.
-    if (const Sheet& sheet = m_form->sheet(); page == Launch && sheet.find(m_form->step() / "steps")) {
-        const std::vector<TomlPath> members = drafting::kernelStepsIn(sheet, m_form->step() / "steps");
+    if (const ExperimentDocument& document = m_form->document();
+        page == Launch && document.find(m_form->step() / "steps")) {
+        const std::vector<TomlPath> members = document.kernelStepsIn(m_form->step() / "steps");
         if (!members.empty() && members.front() != m_form->step() && !m_form->step().empty())
             m_form->showStep(members.front());
     }
@@ -132,17 +132,17 @@ void LaunchPanel::showPage(int page)
 
 void LaunchPanel::refresh()
 {
-    const Sheet& sheet = m_form->sheet();
+    const ExperimentDocument& document = m_form->document();
     const bool hasExperiment =
-        !m_form->context().experimentPath().empty() && (!sheet.text().empty() || m_form->problem());
+        !m_form->context().experimentPath().empty() && (!document.text().empty() || m_form->problem());
     m_body->setHidden(!hasExperiment);
     m_empty->setHidden(hasExperiment);
     if (hasExperiment)
         showPage(m_tabs->currentIndex());
     m_pages->setEnabled(m_form->isReadable());
-    m_tabs->setTabText(Steps, titleWithCount(tr("Steps"), drafting::kernelStepsIn(sheet, sheet.steps()).size(), 2));
-    m_tabs->setTabText(Checks, titleWithCount(tr("Checks"), sheet.lengthOf({"checks"}), 1));
-    m_variant->setHidden(m_variant->count() < 2 && sheet.keysOf({"variants"}).empty());
+    m_tabs->setTabText(Steps, titleWithCount(tr("Steps"), document.kernelStepsIn(document.steps()).size(), 2));
+    m_tabs->setTabText(Checks, titleWithCount(tr("Checks"), document.lengthOf({"checks"}), 1));
+    m_variant->setHidden(m_variant->count() < 2 && document.keysOf({"variants"}).empty());
 
     const Diagnostic* problem = m_form->problem();
     m_problem->setHidden(problem == nullptr);

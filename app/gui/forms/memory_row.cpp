@@ -2,10 +2,10 @@
 
 #include "base/units.h"
 #include "data/formats/data_file.h"
+#include "draft/draft.h"
+#include "draft/model.h"
 #include "gui/forms/contents.h"
 #include "gui/forms/data_file_choice.h"
-#include "plan/draft.h"
-#include "plan/draft_model.h"
 #include "plan/image_formats.h"
 
 #include <QDragEnterEvent>
@@ -21,7 +21,7 @@ const std::string newChoice = "(new)";
 
 class DropTarget : public QWidget {
 public:
-    DropTarget(ExperimentForm& form, ArgumentSlot slot) : m_form(form), m_slot(std::move(slot))
+    DropTarget(ExperimentForm& form, StepArgument slot) : m_form(form), m_slot(std::move(slot))
     {
         setAcceptDrops(true);
     }
@@ -29,7 +29,7 @@ public:
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override
     {
-        if (!isDataFile(fileOf(*event)) || m_slot.memory(m_form.sheet()).empty())
+        if (!isDataFile(fileOf(*event)) || m_slot.memory(m_form.document()).empty())
             return;
         event->setDropAction(Qt::CopyAction);
         event->accept();
@@ -43,7 +43,7 @@ protected:
         highlight(false);
         event->setDropAction(Qt::CopyAction);
         event->accept();
-        bindDataFile(m_form, m_slot.memory(m_form.sheet()), fileOf(*event));
+        bindDataFile(m_form, m_slot.memory(m_form.document()), fileOf(*event));
     }
 
     void paintEvent(QPaintEvent*) override
@@ -65,37 +65,37 @@ private:
     }
 
     ExperimentForm& m_form;
-    ArgumentSlot m_slot;
+    StepArgument m_slot;
     bool m_isHighlighted = false;
 };
 
-PathFinder keyOfMemory(const ArgumentSlot& slot, const std::string& key)
+PathFinder keyOfMemory(const StepArgument& slot, const std::string& key)
 {
-    return [=](const Sheet& sheet) { return sheet.memoryPath(slot.memory(sheet)) / key; };
+    return [=](const ExperimentDocument& document) { return document.memoryPath(slot.memory(document)) / key; };
 }
 
-QComboBox* makeBindingChoice(ExperimentForm& form, const ArgumentSlot& slot, const QString& name)
+QComboBox* makeBindingChoice(ExperimentForm& form, const StepArgument& slot, const QString& name)
 {
-    const bool isImage = slot.parameter().isImage();
-    const auto choices = [isImage](const Sheet& sheet) {
-        std::vector<std::string> names = sheet.keysOf({isImage ? "images" : "buffers"});
+    const bool isImage = slot.parameter().kind == ParameterKind::Image;
+    const auto choices = [isImage](const ExperimentDocument& document) {
+        std::vector<std::string> names = document.keysOf({isImage ? "images" : "buffers"});
         names.push_back(newChoice);
         if (!isImage)
             names.push_back(nullChoice);
         return names;
     };
-    const auto read = [slot](const Sheet& sheet) {
-        return slot.text(sheet, {"null"}) == "true" ? nullChoice
-               : slot.memory(sheet).empty()         ? slot.text(sheet)
-                                                    : slot.memory(sheet);
+    const auto read = [slot](const ExperimentDocument& document) {
+        return slot.text(document, {"null"}) == "true" ? nullChoice
+               : slot.memory(document).empty()         ? slot.text(document)
+                                                       : slot.memory(document);
     };
-    const auto write = [&form, slot](Sheet& sheet, const std::string& choice) {
+    const auto write = [&form, slot](ExperimentDocument& document, const std::string& choice) {
         if (choice == newChoice)
-            return assignDefault(sheet, slot.step, slot.kernel, slot.index, *form.program());
+            return assignDefault(document, slot.step, slot.kernel, slot.index, *form.program());
         if (choice == nullChoice)
-            return slot.set(sheet, "{ null = true }");
-        return slot.set(sheet, tomlString(choice),
-                        sheet.find(slot.path(sheet, {"buffer"})) ? TomlPath{"buffer"} : TomlPath{});
+            return slot.set(document, "{ null = true }");
+        return slot.set(document, tomlString(choice),
+                        document.find(slot.path(document, {"buffer"})) ? TomlPath{"buffer"} : TomlPath{});
     };
     return makeChoice(form, QObject::tr("Buffer for %1").arg(name), choices, {read, write});
 }
@@ -109,11 +109,11 @@ Choices choicesOf(std::span<const Named> constants)
     return fixedChoices(names);
 }
 
-QWidget* makeTypeRow(ExperimentForm& form, const ArgumentSlot& slot, const QString& name)
+QWidget* makeTypeRow(ExperimentForm& form, const StepArgument& slot, const QString& name)
 {
     const auto bind = [&](const char* key) { return bindItem(keyOfMemory(slot, key), stringNotation); };
     Caption* caption = makeRowCaption({}, QObject::tr("   Type"));
-    if (slot.parameter().isImage())
+    if (slot.parameter().kind == ParameterKind::Image)
         return makeRow(
             {caption,
              {makeChoice(form, QObject::tr("Channel order of %1").arg(name), choicesOf(channelOrders()), bind("order")),
@@ -121,58 +121,62 @@ QWidget* makeTypeRow(ExperimentForm& form, const ArgumentSlot& slot, const QStri
              {makeChoice(form, QObject::tr("Channel type of %1").arg(name), choicesOf(channelTypes()), bind("channel")),
               2}});
     const FieldBinding cast{
-        [slot](const Sheet& sheet) { return slot.text(sheet, {"cast"}); },
-        [slot](Sheet& sheet, const std::string& on) {
-            const std::string buffer = tomlString(slot.memory(sheet));
-            return slot.set(sheet, on == "true" ? tomlTable({{"buffer", buffer}, {"cast", on}}) : buffer);
+        [slot](const ExperimentDocument& document) { return slot.text(document, {"cast"}); },
+        [slot](ExperimentDocument& document, const std::string& on) {
+            const std::string buffer = tomlString(slot.memory(document));
+            return slot.set(document, on == "true" ? tomlTable({{"buffer", buffer}, {"cast", on}}) : buffer);
         }};
     QCheckBox* casts = makeSwitch(form, QObject::tr("Cast"), cast);
     casts->setToolTip(QObject::tr("Pass the bytes as they are, though the types differ"));
     return makeRow({caption, {new TextField(form, QObject::tr("Type of %1").arg(name), bind("type")), 1}, casts});
 }
 
-QWidget* makeAccessRow(ExperimentForm& form, const ArgumentSlot& slot, const QString& name)
+QWidget* makeAccessRow(ExperimentForm& form, const StepArgument& slot, const QString& name)
 {
     const PathFinder path = keyOfMemory(slot, "access");
     const FieldBinding access{
-        [path](const Sheet& sheet) { return sheet.find(path(sheet)) ? sheet.plainText(path(sheet)) : "read-write"; },
-        [path](Sheet& sheet, const std::string& choice) {
-            return sheet.setOrRemove(path(sheet), choice == "read-write" ? "" : tomlString(choice));
+        [path](const ExperimentDocument& document) {
+            return document.find(path(document)) ? document.plainText(path(document)) : "read-write";
+        },
+        [path](ExperimentDocument& document, const std::string& choice) {
+            return document.setOrRemove(path(document), choice == "read-write" ? "" : tomlString(choice));
         }};
     auto* seed = new TextField(form, QObject::tr("Seed of %1").arg(name),
                                bindItem(keyOfMemory(slot, "seed"), expressionNotation), QObject::tr("random seed"));
     follow(form, seed, [&form, seed, random = keyOfMemory(slot, "random")] {
-        seed->setEnabled(form.sheet().find(random(form.sheet())) != nullptr);
+        seed->setEnabled(form.document().find(random(form.document())) != nullptr);
     });
     return makeRow({makeRowCaption({}, QObject::tr("   Access")),
                     {makeChoice(form, QObject::tr("Access to %1").arg(name),
-                                fixedChoices({"read-write", "read-only", "write-only"}), access),
+                                fixedChoices(findKey(Table::Buffer, "access")->choices), access),
                      1},
                     {seed, 1}});
 }
 
-void addEditsRow(QVBoxLayout& rows, ExperimentForm& form, const ArgumentSlot& slot)
+void addEditsRow(QVBoxLayout& rows, ExperimentForm& form, const StepArgument& slot)
 {
     const PathFinder edits = keyOfMemory(slot, "edits");
     auto* count = new Caption;
-    QWidget* row = makeRow({makeRowCaption({}, QObject::tr("   Edits")),
-                            {count, 1},
-                            makeTextButton("remove", QObject::tr("Clear"), [&form, edits] {
-                                form.edit([&](Sheet& sheet) { return sheet.remove(edits(sheet)); });
-                            })});
+    QWidget* row =
+        makeRow({makeRowCaption({}, QObject::tr("   Edits")),
+                 {count, 1},
+                 makeTextButton("remove", QObject::tr("Clear"), [&form, edits] {
+                     form.edit([&](ExperimentDocument& document) { return document.remove(edits(document)); });
+                 })});
     rows.addWidget(row);
     follow(form, row, [&form, row, count, edits] {
-        const TomlItem* cells = form.sheet().find(edits(form.sheet()));
+        const Value* cells = form.document().find(edits(form.document()));
         row->setHidden(cells == nullptr);
         if (cells)
             count->setText(QObject::tr("%1 set in the table").arg(formatCount(cells->children.size(), "cell").c_str()));
     });
 }
 
-void addMemoryDetails(QVBoxLayout& rows, ExperimentForm& form, const ArgumentSlot& slot, const QString& name)
+void addMemoryDetails(QVBoxLayout& rows, ExperimentForm& form, const StepArgument& slot, const QString& name)
 {
     rows.addWidget(
-        makeRow({makeRowCaption({}, slot.parameter().isImage() ? QObject::tr("   Image") : QObject::tr("   Buffer")),
+        makeRow({makeRowCaption({}, slot.parameter().kind == ParameterKind::Image ? QObject::tr("   Image")
+                                                                                  : QObject::tr("   Buffer")),
                  {makeBindingChoice(form, slot, name), 1}}));
     auto* declared = new QWidget;
     rows.addWidget(declared);
@@ -183,25 +187,26 @@ void addMemoryDetails(QVBoxLayout& rows, ExperimentForm& form, const ArgumentSlo
     for (const Field& field :
          drafting::layoutOf(slot.parameter().type, *form.program()).value_or(ElementType()).fields) {
         const QString fieldName = QString::fromStdString("." + field.name);
-        std::vector<Cell> cells = makeFieldContentsCells(
-            form, name + fieldName, [fields = keyOfMemory(slot, "fields"), key = field.name](const Sheet& sheet) {
-                return fields(sheet) / key;
-            });
+        std::vector<Cell> cells =
+            makeFieldContentsCells(form, name + fieldName,
+                                   [fields = keyOfMemory(slot, "fields"), key = field.name](
+                                       const ExperimentDocument& document) { return fields(document) / key; });
         cells.emplace(cells.begin(), makeRowCaption("   " + fieldName, QString::fromStdString(field.type.name)));
         column->addWidget(makeRow(cells));
     }
-    follow(form, declared, [&form, declared, slot] { declared->setHidden(slot.memory(form.sheet()).empty()); });
+    follow(form, declared, [&form, declared, slot] { declared->setHidden(slot.memory(form.document()).empty()); });
 }
 
 } // namespace
 
-QWidget* makeMemoryRow(ExperimentForm& form, const ArgumentSlot& slot, const QString& note)
+QWidget* makeMemoryRow(ExperimentForm& form, const StepArgument& slot, const QString& note)
 {
     const QString name = QString::fromStdString(slot.parameter().name);
     Caption* caption = makeRowCaption(name, note);
     auto* shape =
         new TextField(form, QObject::tr("Shape of %1").arg(name), bindItem(keyOfMemory(slot, "shape"), sizesNotation));
-    std::vector<Cell> cells = makeContentsCells(form, name, [slot](const Sheet& sheet) { return slot.memory(sheet); });
+    std::vector<Cell> cells =
+        makeContentsCells(form, name, [slot](const ExperimentDocument& document) { return slot.memory(document); });
     cells.emplace(cells.begin(), shape, 4);
     QWidget* declared = makeRow(cells);
     auto* undeclared = new Caption;
@@ -211,16 +216,16 @@ QWidget* makeMemoryRow(ExperimentForm& form, const ArgumentSlot& slot, const QSt
         makeFoldingRow(name, {caption, {declared, 1}, {undeclared, 1}},
                        [&form, slot, name](QVBoxLayout& rows) { addMemoryDetails(rows, form, slot, name); }));
     follow(form, row, [&form, slot, caption, shape, declared, undeclared, name, note] {
-        const Sheet& sheet = form.sheet();
-        const QString memory = QString::fromStdString(slot.memory(sheet));
-        const BufferPlan* planned = form.plannedBuffer(slot.memory(sheet));
+        const ExperimentDocument& document = form.document();
+        const QString memory = QString::fromStdString(slot.memory(document));
+        const BufferPlan* planned = form.plannedBuffer(slot.memory(document));
         const QString sizes = planned ? QString::fromStdString(formatSizes(planned->contents.shape)) : QString();
         caption->setText(name, memory.isEmpty() || memory == name ? note : QStringLiteral("← ") + memory);
         declared->setHidden(memory.isEmpty());
         undeclared->setHidden(!memory.isEmpty());
-        undeclared->setText({}, slot.text(sheet, {"null"}) == "true"
+        undeclared->setText({}, slot.text(document, {"null"}) == "true"
                                     ? QObject::tr("null pointer")
-                                    : QObject::tr("“%1” is not declared").arg(slot.text(sheet).c_str()));
+                                    : QObject::tr("“%1” is not declared").arg(slot.text(document).c_str()));
         shape->setPlaceholderText(planned ? sizes : QObject::tr("shape"));
         shape->setToolTip(QObject::tr("Shape, slowest axis first") + (planned ? ": " + sizes : ""));
     });

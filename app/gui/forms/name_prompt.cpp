@@ -1,7 +1,7 @@
 #include "gui/forms/name_prompt.h"
 
-#include "base/c_tokens.h"
 #include "gui/forms/controls.h"
+#include "source/c_tokens.h"
 
 #include <QMenu>
 #include <QWidgetAction>
@@ -9,15 +9,15 @@
 namespace clyde {
 namespace {
 
-Result<> addNamedValue(Sheet& sheet, const std::string& table, const QString& typed)
+Result<> addNamedValue(ExperimentDocument& document, const std::string& table, const QString& typed)
 {
     const std::string name = typed.section('=', 0, 0).trimmed().toStdString();
     const std::string value = expressionNotation(typed.section('=', 1).toStdString());
     if (!isIdentifier(name))
         return fail("'{}' is not a name: use letters, digits and _, and start with a letter", name);
-    if (sheet.find(sheet.inEffect({table, name})))
+    if (document.find(document.inEffect({table, name})))
         return fail("[{}] has '{}' already", table, name);
-    return sheet.set({table, name}, value.empty() ? "1" : value);
+    return document.set({table, name}, value.empty() ? "1" : value);
 }
 
 } // namespace
@@ -36,7 +36,7 @@ QWidget* makeNamePrompt(ExperimentForm& form, const QString& title, const std::s
         action->setDefaultWidget(field);
         popup->addAction(action);
         QObject::connect(field, &QLineEdit::returnPressed, popup, [&form, popup, field, table] {
-            if (form.edit([&](Sheet& sheet) { return addNamedValue(sheet, table, field->text()); }))
+            if (form.edit([&](ExperimentDocument& document) { return addNamedValue(document, table, field->text()); }))
                 popup->close();
         });
         popup->popup(button->mapToGlobal(button->rect().bottomRight()) - QPoint(popup->sizeHint().width(), 0));

@@ -44,11 +44,11 @@ public:
     {
         if (isSliderDown())
             return true;
-        const Sheet& sheet = m_form.sheet();
-        const std::optional<Number> value = Number::parse(m_source.binding.read(sheet));
+        const ExperimentDocument& document = m_form.document();
+        const std::optional<Number> value = Number::parse(m_source.binding.read(document));
         if (!value || !std::isfinite(value->toDouble()))
             return false;
-        const std::string param = m_source.param(sheet);
+        const std::string param = m_source.param(document);
         m_mustBeWhole = m_source.type && !isFloating(*m_source.type);
         m_isWhole = value->isInteger();
         const bool isInteger = m_source.type ? m_mustBeWhole : m_isWhole;
@@ -78,9 +78,9 @@ private:
     std::optional<SliderRange> declaredRange(const std::string& param, bool isInteger) const
     {
         const auto bound = [&](const char* key) {
-            return m_form.evaluate(m_form.sheet().plainText({"sliders", param, key})).map(&Number::toDouble);
+            return m_form.evaluate(m_form.document().plainText({"sliders", param, key})).map(&Number::toDouble);
         };
-        if (!m_form.sheet().find({"sliders", param}))
+        if (!m_form.document().find({"sliders", param}))
             return std::nullopt;
         const Result<double> min = bound("min");
         const Result<double> max = bound("max");
@@ -98,7 +98,8 @@ private:
             std::trunc(m_range->min) == m_range->min && std::trunc(m_range->step) == m_range->step;
         const std::optional<Int128> whole = Number(std::round(value)).toWhole();
         const Number number = whole && (m_mustBeWhole || (m_isWhole && hasWholeStops)) ? Number(*whole) : Number(value);
-        m_form.edit([&](Sheet& sheet) { return m_source.binding.write(sheet, number.toString()); }, m_gesture);
+        m_form.edit([&](ExperimentDocument& document) { return m_source.binding.write(document, number.toString()); },
+                    m_gesture);
     }
 
     ExperimentForm& m_form;
@@ -113,22 +114,24 @@ private:
 FieldBinding bindSliderRange(const NumberSource& source)
 {
     static constexpr std::array keys{"min", "max", "step"};
-    const auto path = [source](const Sheet& sheet) { return TomlPath{"sliders", source.param(sheet)}; };
-    const auto read = [path](const Sheet& sheet) {
+    const auto path = [source](const ExperimentDocument& document) {
+        return TomlPath{"sliders", source.param(document)};
+    };
+    const auto read = [path](const ExperimentDocument& document) {
         std::string text;
         for (const char* key : keys)
-            if (sheet.find(path(sheet) / key))
-                text += (text.empty() ? "" : ", ") + sheet.typedText(path(sheet) / key);
+            if (document.find(path(document) / key))
+                text += (text.empty() ? "" : ", ") + document.typedText(path(document) / key);
         return text;
     };
-    const auto write = [path](Sheet& sheet, const std::string& text) -> Result<> {
+    const auto write = [path](ExperimentDocument& document, const std::string& text) -> Result<> {
         if (listNotation(text).empty())
-            return sheet.remove(path(sheet));
+            return document.remove(path(document));
         const TomlEditor typed = CLYDE_TRY(TomlEditor::open("range = " + listNotation(text)));
         TomlEntries range;
         for (std::size_t i = 0; i < keys.size() && typed.find({"range", i}); ++i)
             range.emplace_back(keys[i], typed.notationOf(*typed.find({"range", i})));
-        return sheet.set(path(sheet), tomlTable(range));
+        return document.set(path(document), tomlTable(range));
     };
     return {read, write, path};
 }
@@ -138,7 +141,7 @@ void addSliderDetails(QVBoxLayout& rows, ExperimentForm& form, const QString& na
     auto* range = new TextField(form, QObject::tr("Slider range of %1").arg(name), bindSliderRange(source));
     rows.addWidget(makeRow({makeRowCaption({}, QObject::tr("   Slider")), {range, 1}}));
     follow(form, range, [&form, range, source] {
-        range->setEnabled(!source.param(form.sheet()).empty());
+        range->setEnabled(!source.param(form.document()).empty());
         range->setPlaceholderText(range->isEnabled() ? QObject::tr("min, max, step")
                                                      : QObject::tr("only a param can have its own range"));
     });
@@ -148,9 +151,9 @@ void addSliderDetails(QVBoxLayout& rows, ExperimentForm& form, const QString& na
 
 NumberSource paramSource(const std::string& name)
 {
-    const auto path = [name](const Sheet& sheet) { return sheet.inEffect({"params", name}); };
+    const auto path = [name](const ExperimentDocument& document) { return document.inEffect({"params", name}); };
     const auto notation = [](std::string_view typed) { return tomlExpression(typed); };
-    return {bindItem(path, notation), [name](const Sheet&) { return name; }};
+    return {bindItem(path, notation), [name](const ExperimentDocument&) { return name; }};
 }
 
 QWidget* makeNumberRow(ExperimentForm& form, const QString& name, const QString& note, const NumberSource& source)
@@ -168,8 +171,8 @@ QWidget* makeNumberRow(ExperimentForm& form, const QString& name, const QString&
         const bool slides = slider->refresh();
         slider->setVisible(slides);
         remark->setVisible(!slides);
-        const std::string text = source.binding.read(form.sheet());
-        const QString param = QString::fromStdString(source.param(form.sheet()));
+        const std::string text = source.binding.read(form.document());
+        const QString param = QString::fromStdString(source.param(form.document()));
         const Result<Number> value = form.evaluate(text);
         QStringList remarks;
         if (value && !Number::parse(text))

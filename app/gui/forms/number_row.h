@@ -8,7 +8,7 @@ namespace clyde {
 struct NumberSource {
     FieldBinding binding;
     /// The param that holds the value, or "".
-    std::function<std::string(const Sheet&)> param;
+    std::function<std::string(const ExperimentDocument&)> param;
     std::optional<Scalar> type; ///< unknown for a param by itself
 };
 

@@ -1,6 +1,6 @@
 #include "gui/forms/step_edits.h"
 
-#include "plan/draft.h"
+#include "draft/draft.h"
 #include "plan/launches.h"
 
 #include <algorithm>
@@ -8,15 +8,15 @@
 namespace clyde {
 namespace {
 
-Result<TomlPath> moveLastStep(Sheet& sheet, const TomlPath& list, std::size_t to)
+Result<TomlPath> moveLastStep(ExperimentDocument& document, const TomlPath& list, std::size_t to)
 {
-    CLYDE_TRY(sheet.move(list, sheet.lengthOf(list) - 1, to));
+    CLYDE_TRY(document.move(list, document.lengthOf(list) - 1, to));
     return list / to;
 }
 
-Result<TomlPath> moveStepTo(Sheet& sheet, const TomlPath& step, std::size_t to)
+Result<TomlPath> moveStepTo(ExperimentDocument& document, const TomlPath& step, std::size_t to)
 {
-    CLYDE_TRY(sheet.move(listOf(step), indexOf(step), to));
+    CLYDE_TRY(document.move(listOf(step), indexOf(step), to));
     return listOf(step) / to;
 }
 
@@ -45,70 +45,71 @@ std::size_t indexOf(const TomlPath& step)
     return std::get<std::size_t>(step.back());
 }
 
-bool isInGroup(const Sheet& sheet, const TomlPath& step)
+bool isInGroup(const ExperimentDocument& document, const TomlPath& step)
 {
-    return step.size() > sheet.steps().size() + 1;
+    return step.size() > document.steps().size() + 1;
 }
 
-Result<TomlPath> addStep(Sheet& sheet, const TomlPath& after, const std::string& kernel, const BuiltProgram& program)
+Result<TomlPath> addStep(ExperimentDocument& document, const TomlPath& after, const std::string& kernel,
+                         const BuiltProgram& program)
 {
     const auto info = std::ranges::find(program.kernels, kernel, &KernelInfo::name);
     if (info == program.kernels.end())
         return fail("the program no longer has the kernel '{}'", kernel);
-    const TomlPath list = after.empty() ? sheet.steps() : listOf(after);
-    const std::size_t place = after.empty() ? sheet.lengthOf(list) : indexOf(after) + 1;
-    CLYDE_TRY(sheet.appendTable(list, {{"kernel", tomlString(kernel)}}));
-    TomlPath step = CLYDE_TRY(moveLastStep(sheet, list, place));
-    CLYDE_TRY(assignKernel(sheet, step, *info, program));
+    const TomlPath list = after.empty() ? document.steps() : listOf(after);
+    const std::size_t place = after.empty() ? document.lengthOf(list) : indexOf(after) + 1;
+    CLYDE_TRY(document.appendTable(list, {{"kernel", tomlString(kernel)}}));
+    TomlPath step = CLYDE_TRY(moveLastStep(document, list, place));
+    CLYDE_TRY(assignKernel(document, step, *info, program));
     return step;
 }
 
-Result<TomlPath> duplicateStep(Sheet& sheet, const TomlPath& step)
+Result<TomlPath> duplicateStep(ExperimentDocument& document, const TomlPath& step)
 {
-    CLYDE_TRY(sheet.appendCopy(listOf(step), step));
-    return moveLastStep(sheet, listOf(step), indexOf(step) + 1);
+    CLYDE_TRY(document.appendCopy(listOf(step), step));
+    return moveLastStep(document, listOf(step), indexOf(step) + 1);
 }
 
-Result<TomlPath> removeStep(Sheet& sheet, const TomlPath& step)
+Result<TomlPath> removeStep(ExperimentDocument& document, const TomlPath& step)
 {
-    const std::size_t length = sheet.lengthOf(listOf(step));
-    if (length == 1 && isInGroup(sheet, step))
-        return removeStep(sheet, groupOf(step));
-    CLYDE_TRY(sheet.remove(step));
+    const std::size_t length = document.lengthOf(listOf(step));
+    if (length == 1 && isInGroup(document, step))
+        return removeStep(document, groupOf(step));
+    CLYDE_TRY(document.remove(step));
     return length == 1 ? TomlPath() : listOf(step) / std::min(indexOf(step), length - 2);
 }
 
-Result<TomlPath> moveStepUp(Sheet& sheet, const TomlPath& step)
+Result<TomlPath> moveStepUp(ExperimentDocument& document, const TomlPath& step)
 {
-    return moveStepTo(sheet, step, indexOf(step) - 1);
+    return moveStepTo(document, step, indexOf(step) - 1);
 }
 
-Result<TomlPath> moveStepDown(Sheet& sheet, const TomlPath& step)
+Result<TomlPath> moveStepDown(ExperimentDocument& document, const TomlPath& step)
 {
-    return moveStepTo(sheet, step, indexOf(step) + 1);
+    return moveStepTo(document, step, indexOf(step) + 1);
 }
 
-Result<TomlPath> groupStep(Sheet& sheet, const TomlPath& step)
+Result<TomlPath> groupStep(ExperimentDocument& document, const TomlPath& step)
 {
     const TomlPath list = listOf(step);
     std::size_t index = indexOf(step);
-    if (index == 0 || !sheet.find(list / (index - 1) / "steps")) {
-        CLYDE_TRY(sheet.appendTable(list, {{"repeat", "1"}}));
-        CLYDE_TRY(moveLastStep(sheet, list, index++));
+    if (index == 0 || !document.find(list / (index - 1) / "steps")) {
+        CLYDE_TRY(document.appendTable(list, {{"repeat", "1"}}));
+        CLYDE_TRY(moveLastStep(document, list, index++));
     }
     const TomlPath members = list / (index - 1) / "steps";
-    CLYDE_TRY(sheet.appendCopy(members, list / index));
-    CLYDE_TRY(sheet.remove(list / index));
-    return members / (sheet.lengthOf(members) - 1);
+    CLYDE_TRY(document.appendCopy(members, list / index));
+    CLYDE_TRY(document.remove(list / index));
+    return members / (document.lengthOf(members) - 1);
 }
 
-Result<TomlPath> ungroupStep(Sheet& sheet, const TomlPath& step)
+Result<TomlPath> ungroupStep(ExperimentDocument& document, const TomlPath& step)
 {
     const TomlPath group = groupOf(step);
-    const bool isAlone = sheet.lengthOf(listOf(step)) == 1;
-    CLYDE_TRY(sheet.appendCopy(listOf(group), step));
-    CLYDE_TRY(sheet.remove(isAlone ? group : step));
-    return moveLastStep(sheet, listOf(group), indexOf(group) + (indexOf(step) == 0 ? 0 : 1));
+    const bool isAlone = document.lengthOf(listOf(step)) == 1;
+    CLYDE_TRY(document.appendCopy(listOf(group), step));
+    CLYDE_TRY(document.remove(isAlone ? group : step));
+    return moveLastStep(document, listOf(group), indexOf(group) + (indexOf(step) == 0 ? 0 : 1));
 }
 
 std::uint64_t launchesThrough(const Plan& plan, const TomlPath& step)

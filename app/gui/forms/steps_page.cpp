@@ -13,28 +13,28 @@
 namespace clyde {
 namespace {
 
-using StepEdit = std::function<Result<TomlPath>(Sheet&, const TomlPath&)>;
+using StepEdit = std::function<Result<TomlPath>(ExperimentDocument&, const TomlPath&)>;
 
 void editStep(ExperimentForm& form, const StepEdit& change)
 {
     TomlPath next;
-    if (form.edit([&](Sheet& sheet) {
-            return change(sheet, form.step()).map([&](TomlPath step) { next = std::move(step); });
+    if (form.edit([&](ExperimentDocument& document) {
+            return change(document, form.step()).map([&](TomlPath step) { next = std::move(step); });
         }))
         form.showStep(next);
 }
 
-QString summaryOf(const Sheet& sheet, const TomlPath& step)
+QString summaryOf(const ExperimentDocument& document, const TomlPath& step)
 {
-    const auto text = [&](const char* key) { return QString::fromStdString(sheet.typedText(step / key)); };
+    const auto text = [&](const char* key) { return QString::fromStdString(document.typedText(step / key)); };
     QStringList parts;
-    if (sheet.find(step / "repeat"))
+    if (document.find(step / "repeat"))
         parts << QObject::tr("repeat %1").arg(text("repeat"));
-    if (sheet.find(step / "swap"))
+    if (document.find(step / "swap"))
         parts << QObject::tr("swap %1").arg(text("swap"));
     if (text("timed") == "false")
         parts << QObject::tr("not timed");
-    if (sheet.find(step / "global"))
+    if (document.find(step / "global"))
         parts << QObject::tr("global %1").arg(text("global"));
     return parts.join(QStringLiteral(" · "));
 }
@@ -63,17 +63,17 @@ private:
     /// Keeps the items that are there, so that a click or a scroll position survives.
     void fill(QTreeWidgetItem* parent, const TomlPath& list)
     {
-        const Sheet& sheet = m_form.sheet();
-        const int length = static_cast<int>(sheet.lengthOf(list));
+        const ExperimentDocument& document = m_form.document();
+        const int length = static_cast<int>(document.lengthOf(list));
         while (parent->childCount() > length)
             delete parent->child(length);
         for (int i = 0; i < length; ++i) {
             QTreeWidgetItem* item = i < parent->childCount() ? parent->child(i) : new QTreeWidgetItem(parent);
             const TomlPath step = list / static_cast<std::size_t>(i);
-            const QString kernel = QString::fromStdString(sheet.plainText(step / "kernel"));
+            const QString kernel = QString::fromStdString(document.plainText(step / "kernel"));
             item->setText(0, kernel.isEmpty() ? QObject::tr("Group")
                                               : QStringLiteral("%1.  %2  ").arg(++m_numbered).arg(kernel));
-            item->setText(1, summaryOf(sheet, step));
+            item->setText(1, summaryOf(document, step));
             m_steps[item] = step;
             fill(item, step / "steps");
             item->setExpanded(true);
@@ -83,9 +83,10 @@ private:
     void refresh()
     {
         const QScopedValueRollback refreshing(m_isRefreshing, true);
-        if (const Sheet& sheet = m_form.sheet(); sheet.text() != m_text || sheet.steps() != m_list) {
-            m_text = sheet.text();
-            m_list = sheet.steps();
+        if (const ExperimentDocument& document = m_form.document();
+            document.text() != m_text || document.steps() != m_list) {
+            m_text = document.text();
+            m_list = document.steps();
             m_steps.clear();
             m_numbered = 0;
             fill(invisibleRootItem(), m_list);
@@ -112,8 +113,8 @@ QToolButton* makeAddStepButton(ExperimentForm& form)
         menu->setAttribute(Qt::WA_DeleteOnClose);
         for (const std::string& kernel : kernelNames(form.program()))
             menu->addAction(QString::fromStdString(kernel), button, [&form, kernel] {
-                editStep(form, [&](Sheet& sheet, const TomlPath& step) {
-                    return addStep(sheet, step, kernel, *form.program());
+                editStep(form, [&](ExperimentDocument& document, const TomlPath& step) {
+                    return addStep(document, step, kernel, *form.program());
                 });
             });
         menu->popup(button->mapToGlobal(button->rect().bottomLeft()));
@@ -145,49 +146,54 @@ QWidget* makeStepTools(ExperimentForm& form, QWidget* tree)
          tool("up", QObject::tr("Move up"), Qt::CTRL | Qt::Key_Up, moveStepUp,
               [](const TomlPath& step) { return indexOf(step) > 0; }),
          tool("down", QObject::tr("Move down"), Qt::CTRL | Qt::Key_Down, moveStepDown,
-              [&form](const TomlPath& step) { return indexOf(step) + 1 < form.sheet().lengthOf(listOf(step)); }),
+              [&form](const TomlPath& step) { return indexOf(step) + 1 < form.document().lengthOf(listOf(step)); }),
          tool("right", QObject::tr("Put in a group"), Qt::CTRL | Qt::Key_Right, groupStep),
          tool("left", QObject::tr("Take out of the group"), Qt::CTRL | Qt::Key_Left, ungroupStep,
-              [&form](const TomlPath& step) { return isInGroup(form.sheet(), step); }),
+              [&form](const TomlPath& step) { return isInGroup(form.document(), step); }),
          {nullptr, 1},
          run});
 }
 
 /// Choosing one side of a swap fills in the other with a buffer of the same type and shape.
-Result<> chooseSwap(Sheet& sheet, const TomlPath& swap, std::size_t side, const std::string& name)
+Result<> chooseSwap(ExperimentDocument& document, const TomlPath& swap, std::size_t side, const std::string& name)
 {
     if (name == "(none)")
-        return sheet.remove(swap);
-    if (sheet.lengthOf(swap) == 2)
-        return sheet.set(swap / side, tomlString(name));
-    std::vector<std::string> others = sheet.memoryNames();
+        return document.remove(swap);
+    if (document.lengthOf(swap) == 2)
+        return document.set(swap / side, tomlString(name));
+    std::vector<std::string> others = document.memoryNames();
     std::erase(others, name);
     if (others.empty())
         return fail("a swap needs two buffers");
     const auto formOf = [&](const std::string& memory) {
-        return sheet.typedText(sheet.memoryPath(memory) / "type") + sheet.typedText(sheet.memoryPath(memory) / "shape");
+        return document.typedText(document.memoryPath(memory) / "type") +
+               document.typedText(document.memoryPath(memory) / "shape");
     };
     const auto twin = std::ranges::find(others, formOf(name), formOf);
     std::vector<std::string> pair(2, tomlString(twin == others.end() ? others[0] : *twin));
     pair[side] = tomlString(name);
-    return sheet.set(swap, tomlList(pair));
+    return document.set(swap, tomlList(pair));
 }
 
 QWidget* makeRepeatRow(ExperimentForm& form)
 {
-    const auto key = [&form](const char* name) { return [&form, name](const Sheet&) { return form.step() / name; }; };
+    const auto key = [&form](const char* name) {
+        return [&form, name](const ExperimentDocument&) { return form.step() / name; };
+    };
     const auto swapChoice = [&](std::size_t side, const QString& name) {
-        const auto choices = [](const Sheet& sheet) {
-            std::vector<std::string> names = sheet.memoryNames();
+        const auto choices = [](const ExperimentDocument& document) {
+            std::vector<std::string> names = document.memoryNames();
             names.insert(names.begin(), "(none)");
             return names;
         };
-        const auto read = [&form, side](const Sheet& sheet) {
-            return sheet.find(form.step() / "swap" / side) ? sheet.plainText(form.step() / "swap" / side) : "(none)";
+        const auto read = [&form, side](const ExperimentDocument& document) {
+            return document.find(form.step() / "swap" / side) ? document.plainText(form.step() / "swap" / side)
+                                                              : "(none)";
         };
-        return makeChoice(form, name, choices, {read, [&form, side](Sheet& sheet, const std::string& chosen) {
-                                                    return chooseSwap(sheet, form.step() / "swap", side, chosen);
-                                                }});
+        return makeChoice(form, name, choices,
+                          {read, [&form, side](ExperimentDocument& document, const std::string& chosen) {
+                               return chooseSwap(document, form.step() / "swap", side, chosen);
+                           }});
     };
     QCheckBox* timed = makeSwitch(form, QObject::tr("Timed"), bindPresence(key("timed"), "false", true));
     QWidget* row =

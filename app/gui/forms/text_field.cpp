@@ -17,16 +17,16 @@ constexpr int longestWithoutTip = 10;
 
 FieldBinding bindItem(const PathFinder& path, Notation notation)
 {
-    return {[path](const Sheet& sheet) { return sheet.typedText(path(sheet)); },
-            [path, notation = std::move(notation)](Sheet& sheet, const std::string& text) {
-                return sheet.setOrRemove(path(sheet), notation(text));
+    return {[path](const ExperimentDocument& document) { return document.typedText(path(document)); },
+            [path, notation = std::move(notation)](ExperimentDocument& document, const std::string& text) {
+                return document.setOrRemove(path(document), notation(text));
             },
             path};
 }
 
 FieldBinding bindItem(const TomlPath& path, Notation notation)
 {
-    return bindItem([path](const Sheet&) { return path; }, std::move(notation));
+    return bindItem([path](const ExperimentDocument&) { return path; }, std::move(notation));
 }
 
 TextField::TextField(ExperimentForm& form, const QString& name, FieldBinding binding, const QString& placeholder)
@@ -52,19 +52,20 @@ void TextField::commit()
     const bool corrects = m_errorMark && m_errorMark->isVisible() && m_form.isDueTo(m_lastGesture);
     if (m_gesture.isEmpty())
         m_gesture = m_lastGesture = corrects ? m_lastGesture : ExperimentForm::newGesture();
-    m_form.edit([this](Sheet& sheet) { return m_binding.write(sheet, text().toStdString()); }, m_gesture);
+    m_form.edit([this](ExperimentDocument& document) { return m_binding.write(document, text().toStdString()); },
+                m_gesture);
 }
 
 void TextField::refresh()
 {
-    const QString value = QString::fromStdString(m_binding.read(m_form.sheet()));
+    const QString value = QString::fromStdString(m_binding.read(m_form.document()));
     if (!m_form.isDueTo(m_gesture) && value != text()) {
         m_gesture.clear();
         setText(value);
         if (!hasFocus())
             setCursorPosition(0);
     }
-    const Diagnostic* problem = m_binding.path ? m_form.problemAt(m_binding.path(m_form.sheet())) : nullptr;
+    const Diagnostic* problem = m_binding.path ? m_form.problemAt(m_binding.path(m_form.document())) : nullptr;
     if (problem && !m_errorMark)
         m_errorMark = addAction(icon("error"), TrailingPosition);
     const QString message = problem ? QString::fromStdString(problem->message) : QString();
@@ -73,7 +74,9 @@ void TextField::refresh()
         m_errorMark->setToolTip(plainTip(message));
     }
     setAccessibleDescription(message);
-    setToolTip(plainTip(text().size() > longestWithoutTip ? text() : QString()));
+    const Key* key = m_binding.path ? keyAt(m_binding.path(m_form.document())) : nullptr;
+    const QString meaning = key && key->name != "args" ? QString::fromStdString(key->plainMeaning()) : QString();
+    setToolTip(plainTip(text().size() > longestWithoutTip ? text() : meaning));
 }
 
 void TextField::keyPressEvent(QKeyEvent* event)

@@ -8,12 +8,12 @@ namespace clyde {
 
 /// How a control reads its value from the experiment, and writes it back.
 struct FieldBinding {
-    std::function<std::string(const Sheet&)> read;
-    std::function<Result<>(Sheet&, const std::string& text)> write;
-    std::function<TomlPath(const Sheet&)> path; ///< whose errors the control shows; optional
+    std::function<std::string(const ExperimentDocument&)> read;
+    std::function<Result<>(ExperimentDocument&, const std::string& text)> write;
+    std::function<TomlPath(const ExperimentDocument&)> path; ///< whose errors the control shows; optional
 };
 
-using PathFinder = std::function<TomlPath(const Sheet&)>;
+using PathFinder = std::function<TomlPath(const ExperimentDocument&)>;
 using Notation = std::function<std::string(std::string_view typed)>;
 
 /// Binds to one item. An empty notation removes it.

@@ -7,8 +7,8 @@ Result<std::vector<HostFile>> hostFilesFor(Session& session, const Request& requ
     const Report report = prepareExperiment(session, request);
     const auto gravest = std::ranges::min_element(report.diagnostics, {}, &Diagnostic::severity);
     if (report.status != Status::Ok && gravest != report.diagnostics.end())
-        return failAt(gravest->location, "{}", gravest->message);
-    return generateHostProgram(report, request.overrides, language);
+        return tl::unexpected(toError(*gravest));
+    return generateHostProgram(report, language);
 }
 
 } // namespace clyde

@@ -1,15 +1,13 @@
 #include "gui/theme/theme.h"
 #include "gui/window/main_window.h"
+#include "system/signals.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
 
-#include <csignal>
-
 int main(int argc, char** argv)
 {
-    // A write past the limit on file size then fails as on a full disk, and does not end the program.
-    std::signal(SIGXFSZ, [](int) {});
+    clyde::surviveFileSizeLimit();
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("clyde");
     QApplication::setApplicationName("clyde");

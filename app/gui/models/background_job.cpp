@@ -1,14 +1,11 @@
 #include "gui/models/background_job.h"
 
-#include "base/parallel.h"
+#include "system/parallel.h"
+#include "system/process.h"
 
 #include <QFutureWatcher>
 #include <QPromise>
 #include <QThreadPool>
-
-#include <sched.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 #include <utility>
 
@@ -30,10 +27,7 @@ void giveWay(BackgroundJob::Length length)
 {
     if (length == BackgroundJob::Length::Long)
         leaveOneCore();
-    const sched_param unused{};
-    sched_setscheduler(0, SCHED_BATCH, &unused); // so that waking up never interrupts the GUI thread
-    setpriority(PRIO_PROCESS, gettid(),
-                getpriority(PRIO_PROCESS, getpid()) + (length == BackgroundJob::Length::Short ? 5 : 10));
+    lowerThreadPriority(length == BackgroundJob::Length::Short ? 5 : 10);
 }
 
 } // namespace

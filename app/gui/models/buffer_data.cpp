@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "data/cell_text.h"
-#include "experiment/toml_edit_cells.h"
+#include "experiment/cells.h"
 #include "gui/models/background_job.h"
 #include "plan/image_formats.h"
 

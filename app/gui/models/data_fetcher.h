@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/bytes.h"
 #include "gui/models/background_job.h"
+#include "system/bytes.h"
 
 #include <QTimer>
 

@@ -1,9 +1,9 @@
 #include "gui/panels/all_devices_dialog.h"
 
+#include "device/device_choice.h"
 #include "engine/engine.h"
 #include "gui/editor/editor_area.h"
 #include "gui/editor/presentation.h"
-#include "plan/device_choice.h"
 #include "workflows/build_everywhere.h"
 
 #include <QHeaderView>

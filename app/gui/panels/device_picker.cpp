@@ -1,7 +1,7 @@
 #include "gui/panels/device_picker.h"
 
-#include "plan/device_choice.h"
-#include "plan/simulator_device.h"
+#include "device/device_choice.h"
+#include "device/simulator_device.h"
 
 #include <QAbstractItemView>
 

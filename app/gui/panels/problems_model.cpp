@@ -1,7 +1,7 @@
 #include "gui/panels/problems_model.h"
 
-#include "base/files.h"
 #include "gui/editor/presentation.h"
+#include "system/files.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "gui/shell/device_selection.h"
 
+#include "device/device_choice.h"
 #include "gui/shell/engines.h"
-#include "plan/device_choice.h"
 
 #include <QSettings>
 

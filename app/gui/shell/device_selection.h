@@ -1,7 +1,7 @@
 #pragma once
 
+#include "device/device_info.h"
 #include "engine/job.h"
-#include "plan/device_info.h"
 
 #include <QObject>
 

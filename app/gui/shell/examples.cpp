@@ -1,6 +1,6 @@
 #include "gui/shell/examples.h"
 
-#include "base/files.h"
+#include "system/files.h"
 
 #include <QCoreApplication>
 #include <QDir>

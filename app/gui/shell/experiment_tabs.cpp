@@ -1,9 +1,9 @@
 #include "gui/shell/experiment_tabs.h"
 
+#include "draft/draft.h"
+#include "experiment/paths.h"
 #include "gui/editor/editor_area.h"
 #include "gui/editor/notice_bar.h"
-#include "plan/draft.h"
-#include "plan/experiment_paths.h"
 #include "workspace/workspace.h"
 
 #include <QFile>

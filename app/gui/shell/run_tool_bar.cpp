@@ -1,13 +1,13 @@
 #include "gui/shell/run_tool_bar.h"
 
+#include "device/device_choice.h"
+#include "device/simulator_device.h"
 #include "gui/panels/device_dialog.h"
 #include "gui/panels/device_hosts_dialog.h"
 #include "gui/panels/device_picker.h"
 #include "gui/shell/device_selection.h"
 #include "gui/shell/window_parts.h"
 #include "gui/theme/icons.h"
-#include "plan/device_choice.h"
-#include "plan/simulator_device.h"
 
 #include <QAbstractItemView>
 #include <QApplication>

@@ -154,7 +154,7 @@ JobInput WorkbenchContext::inputFor(const ExperimentJob& job) const
     JobInput input = m_workspace.inputFor(job);
     input.editorRevision = m_editors.revision();
     if (job.kind == JobKind::Run)
-        input.request.lookedAt = m_lookedAt();
+        input.request.editing->lookedAt = m_lookedAt();
     return input;
 }
 
@@ -214,7 +214,7 @@ void WorkbenchContext::takeText(const JobAnswer& answer)
     if (answer.input.request.files.front() != path) {
         if (!m_workspace.draftedFrom(path).empty())
             m_tabs.takeDraft(path, text);
-    } else if (answer.input.request.adoptSignatures && text != answer.input.experimentText &&
+    } else if (answer.input.request.editing->adoptsSignatures && text != answer.input.experimentText &&
                m_workspace.textOf(path) == answer.input.experimentText) {
         m_tabs.edit(path, text);
         emit signaturesAdopted();

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/models/background_job.h"
-#include "workflows/tune/record.h"
+#include "tune/record.h"
 
 #include <QWidget>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gui/shell/workbench_context.h"
-#include "workflows/tune/tune.h"
+#include "tune/tune.h"
 
 namespace clyde {
 

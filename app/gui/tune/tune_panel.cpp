@@ -12,7 +12,7 @@
 #include "gui/widgets/controls.h"
 #include "gui/widgets/pages.h"
 #include "gui/widgets/undo_keys.h"
-#include "workflows/tune/record_json.h"
+#include "tune/record_json.h"
 
 #include <QBoxLayout>
 #include <QPushButton>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workflows/tune/record.h"
+#include "tune/record.h"
 
 #include <QTabWidget>
 

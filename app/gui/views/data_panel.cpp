@@ -1,6 +1,5 @@
 #include "gui/views/data_panel.h"
 
-#include "base/files.h"
 #include "data/formats/data_file.h"
 #include "data/natural_look.h"
 #include "gui/theme/empty_state.h"
@@ -17,6 +16,7 @@
 #include "gui/views/view_tabs.h"
 #include "gui/widgets/commands.h"
 #include "gui/widgets/pages.h"
+#include "system/files.h"
 
 #include <QApplication>
 #include <QBoxLayout>

@@ -4,8 +4,8 @@
 #include "gui/editor/notice_bar.h"
 #include "gui/shell/workbench_context.h"
 #include "gui/widgets/commands.h"
-#include "workflows/html_report/html_report.h"
-#include "workflows/html_report/report_goals.h"
+#include "html_report/html_report.h"
+#include "html_report/report_goals.h"
 
 #include <QDesktopServices>
 #include <QDir>

@@ -1,7 +1,7 @@
 #include "gui/widgets/path_field.h"
 
-#include "base/files.h"
 #include "gui/theme/icons.h"
+#include "system/files.h"
 
 #include <QBoxLayout>
 #include <QDir>

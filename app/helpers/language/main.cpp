@@ -1,7 +1,7 @@
-#include "base/memory_limit.h"
 #include "language/language_service.h"
-#include "protocol/channel.h"
 #include "protocol/memory_allowance.h"
+#include "system/channel.h"
+#include "system/memory_limit.h"
 
 #include <cstdlib>
 

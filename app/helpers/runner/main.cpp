@@ -1,10 +1,8 @@
-#include "base/files.h"
 #include "base/hash.h"
+#include "device/runner_leftovers.h"
 #include "remote/agent.h"
-#include "remote/runner_leftovers.h"
 #include "runtime/server.h"
-
-#include <unistd.h>
+#include "system/files.h"
 
 #include <cstdio>
 #include <cstdlib>
@@ -20,7 +18,8 @@ int main(int argc, char** argv)
 
     const char* folder = std::getenv("CLYDE_RUNNER_FOLDER");
     const char* cacheFolder = std::getenv("CLYDE_BUILD_CACHE");
-    if (folder == nullptr || chdir(folder) != 0) {
+    std::error_code noFolder;
+    if (std::filesystem::current_path(folder != nullptr ? folder : "", noFolder); noFolder) {
         std::fputs("clyde-runner has no folder to work in: Clyde starts it, and needs a writable TMPDIR for that.\n",
                    stderr);
         return 2;

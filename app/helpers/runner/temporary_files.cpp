@@ -1,6 +1,6 @@
 // The runner stands in for the C library's functions that make temporary files, in order to list what drivers make.
 
-#include "remote/runner_leftovers.h"
+#include "device/runner_leftovers.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>

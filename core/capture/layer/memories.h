@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/bytes.h"
 #include "capture/layer/objects.h"
+#include "system/bytes.h"
 
 #include <array>
 

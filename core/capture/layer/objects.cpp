@@ -1,6 +1,6 @@
 #include "capture/layer/objects.h"
 
-#include "runtime/quirks.h"
+#include "device/quirks.h"
 
 #include <algorithm>
 #include <cstring>

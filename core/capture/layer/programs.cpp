@@ -1,8 +1,8 @@
 #include "base/hash.h"
-#include "base/headers.h"
-#include "base/option_kinds.h"
 #include "base/text.h"
 #include "capture/layer/objects.h"
+#include "source/headers.h"
+#include "source/option_kinds.h"
 
 #include <algorithm>
 #include <span>

@@ -1,11 +1,7 @@
 #include "capture/record/record.h"
 
 #include "protocol/codec.h"
-
-#include <fcntl.h>
-#include <fnmatch.h>
-#include <sys/mman.h>
-#include <unistd.h>
+#include "system/file_system.h"
 
 #include <cstring>
 
@@ -16,7 +12,7 @@ CLYDE_FIELDS(CaptureFilter, kernels, launches, mostLaunches, mostBytes)
 
 bool CaptureFilter::takes(const std::string& kernel, std::uint64_t number) const
 {
-    const auto names = [&](const std::string& pattern) { return fnmatch(pattern.c_str(), kernel.c_str(), 0) == 0; };
+    const auto names = [&](const std::string& pattern) { return matchesGlob(pattern, kernel); };
     const auto holds = [&](const LaunchRange& range) { return range.first <= number && number <= range.last; };
     return (kernels.empty() || std::ranges::any_of(kernels, names)) &&
            (launches.empty() || std::ranges::any_of(launches, holds));
@@ -68,14 +64,8 @@ Result<CaptureFilter> Spool::readFilter() const
 
 Result<std::shared_ptr<Ledger>> Spool::mapLedger() const
 {
-    const int file = open((m_folder + "/ledger").c_str(), O_RDWR | O_CLOEXEC);
-    void* memory = file < 0 ? MAP_FAILED : mmap(nullptr, sizeof(Ledger), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    const int error = errno;
-    close(file);
-    if (memory == MAP_FAILED)
-        return fail("cannot map a file in '{}': {}", m_folder, std::strerror(error));
-    return std::shared_ptr<Ledger>(static_cast<Ledger*>(memory),
-                                   [](Ledger* ledger) { munmap(ledger, sizeof(Ledger)); });
+    return std::reinterpret_pointer_cast<Ledger>(
+        CLYDE_TRY(mapFile(m_folder + "/ledger", sizeof(Ledger), MapFor::Writing)));
 }
 
 std::string Spool::entryFolder(std::uint64_t entry) const

@@ -2,8 +2,8 @@
 
 // The only code that calls libpng and libjpeg.
 
-#include "base/bytes.h"
-#include "base/files.h"
+#include "system/bytes.h"
+#include "system/files.h"
 
 #include <cstdint>
 #include <string_view>

@@ -1,9 +1,9 @@
 #include "data/formats/fitting.h"
 
 #include "base/checked.h"
-#include "base/parallel.h"
 #include "base/text.h"
 #include "base/units.h"
+#include "system/parallel.h"
 
 #include <algorithm>
 #include <atomic>

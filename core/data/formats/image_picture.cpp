@@ -1,9 +1,9 @@
 // Moves colours between pictures and images, by way of an array that has them in the order of a picture.
 
-#include "base/parallel.h"
 #include "data/formats/fitting.h"
 #include "data/formats/formats.h"
 #include "data/native.h"
+#include "system/parallel.h"
 
 #include <algorithm>
 

@@ -1,11 +1,11 @@
 #include "base/checked.h"
-#include "base/parallel.h"
 #include "base/units.h"
 #include "data/formats/fitting.h"
 #include "data/formats/formats.h"
 #include "data/formats/npy_header.h"
 #include "data/native.h"
 #include "data/scan.h"
+#include "system/parallel.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,10 +1,10 @@
-#include "base/parallel.h"
 #include "data/formats/codecs.h"
 #include "data/formats/fitting.h"
 #include "data/formats/formats.h"
 #include "data/native.h"
 #include "data/scan.h"
 #include "data/tally.h"
+#include "system/parallel.h"
 
 #include <algorithm>
 #include <array>

@@ -1,4 +1,3 @@
-#include "base/parallel.h"
 #include "base/text.h"
 #include "base/units.h"
 #include "data/formats/fitting.h"
@@ -7,6 +6,7 @@
 #include "data/formats/table_start.h"
 #include "data/native.h"
 #include "data/scan.h"
+#include "system/parallel.h"
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/bytes.h"
 #include "simulator/checks/mark.h"
+#include "system/bytes.h"
 
 namespace clyde::sim {
 

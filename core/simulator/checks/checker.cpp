@@ -1,8 +1,8 @@
 #include "simulator/checks/checker.h"
 
-#include "base/parallel.h"
 #include "simulator/checks/group_checker.h"
 #include "simulator/machine/group_pool.h"
+#include "system/parallel.h"
 
 namespace clyde::sim {
 namespace {

@@ -20,8 +20,10 @@ GroupChecker::GroupChecker(Worker& worker, const LaunchChecks& checks) : m_worke
 void GroupChecker::beginGroup()
 {
     m_locks.forget();
-    if (m_races)
-        m_races->order().beginGroup(m_worker.group());
+    if (!m_races)
+        return;
+    m_races->order().beginGroup(m_worker.group());
+    m_races->unsettleWords();
 }
 
 void GroupChecker::observe(const MemoryEvent& event)
@@ -43,8 +45,10 @@ void GroupChecker::observe(const MemoryEvent& event)
 void GroupChecker::passBarrier(std::uint32_t fences)
 {
     m_locks.forget();
-    if (m_races)
-        m_races->order().passBarrier(fences);
+    if (!m_races)
+        return;
+    m_races->order().passBarrier(fences);
+    m_races->unsettleWords();
 }
 
 void GroupChecker::passSubGroupBarrier(std::uint32_t subGroup, std::uint32_t fences)

@@ -1,7 +1,7 @@
 #include "simulator/checks/ledger.h"
 
-#include "base/files.h"
 #include "simulator/checks/naming.h"
+#include "system/files.h"
 
 namespace clyde::sim {
 namespace {

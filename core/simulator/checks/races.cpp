@@ -24,12 +24,16 @@ bool areBothAtomic(const Site& one, const Site& other, bool isOneGroup)
 } // namespace
 
 RaceCheck::RaceCheck(Worker& worker, std::vector<AccessHistory> shared, std::atomic<bool>* groupsOverlap)
-    : m_worker(worker), m_order(worker.launch()), m_histories(std::move(shared)), m_groupsOverlap(groupsOverlap)
+    : m_worker(worker), m_order(worker.launch()), m_histories(std::move(shared)), m_settledWords(m_histories.size()),
+      m_groupsOverlap(groupsOverlap)
 {
     const KernelLaunch& launch = worker.launch();
     for (std::size_t index = 0; index < m_histories.size(); ++index)
-        if (launch.kernel.allocations[index].space == AddressSpace::Local && launch.uses[index].mayChange())
+        if (launch.kernel.allocations[index].space == AddressSpace::Local && launch.uses[index].mayChange()) {
             m_histories[index] = AccessHistory(launch.memories[index].size, launch.uses[index], true);
+            m_settledWords[index].resize(divideUp(launch.memories[index].size, 4));
+            worker.memories()[index].settledWords = std::begin(m_settledWords[index]);
+        }
 }
 
 template <bool isLocal>

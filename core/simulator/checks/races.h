@@ -1,8 +1,11 @@
 #pragma once
 
+#include "base/checked.h"
 #include "simulator/checks/access_history.h"
 #include "simulator/checks/access_order.h"
 #include "simulator/machine/worker.h"
+
+#include <valarray>
 
 namespace clyde::sim {
 
@@ -20,8 +23,21 @@ public:
     /// For an access inside its allocation.
     void check(const MemoryEvent& event)
     {
+        std::valarray<bool>& settled = m_settledWords[event.allocation];
+        const std::size_t word = event.offset / 4;
         if (!isSettledRead(event))
             checkInFull(event);
+        else if (settled.size() > 0 && event.size == 4 && (event.origins == nullptr || areDefined(event.origins, 4)))
+            settled[word] = true;
+        if (settled.size() > 0 && event.writes())
+            std::fill_n(&settled[word], divideUp(event.offset % 4 + event.size, 4), false);
+    }
+
+    /// Call when a group begins, and when it passes a barrier.
+    void unsettleWords()
+    {
+        for (std::valarray<bool>& settled : m_settledWords)
+            settled = false;
     }
 
 private:
@@ -59,6 +75,7 @@ private:
     Worker& m_worker;
     AccessOrder m_order;
     std::vector<AccessHistory> m_histories;
+    std::vector<std::valarray<bool>> m_settledWords; ///< by allocation; see Memory::settledWords
     std::atomic<bool>* m_groupsOverlap;
 };
 

@@ -114,7 +114,7 @@ MemoryUse Emitter::useBy(const Site& site, bool reads, bool writes)
 llvm::Value* Emitter::load(const Site& site, llvm::Type* type, llvm::Value* pointer)
 {
     const std::optional<AddressSpace> space = spaceNumbered(pointer->getType()->getPointerAddressSpace());
-    const bool isWord = site.size == 4 && site.laneCount == 1;
+    const bool isWord = site.size == 4 && site.laneCount == 1 && site.alignment <= 4 && !site.isVolatile;
     return request({.function = addressOfFunction(isWord ? request::loadWord : request::load),
                     .site = site.number,
                     .effects = {{0, useBy(site, true, false)}},

@@ -1,7 +1,7 @@
 #include "simulator/compiler/front_end.h"
 
-#include "plan/language_options.h"
-#include "plan/simulator_device.h"
+#include "device/language_options.h"
+#include "device/simulator_device.h"
 #include "protocol/clang_program.h"
 #include "simulator/machine/site.h"
 

@@ -24,7 +24,7 @@ constexpr std::uint64_t stackOfMachine = 256 << 10;
 
 std::optional<Allocation> allocationFor(const llvm::Argument& source, const KernelParameter& parameter)
 {
-    if (!source.getType()->isPointerTy() && !parameter.isImage())
+    if (!source.getType()->isPointerTy() && parameter.kind != ParameterKind::Image)
         return std::nullopt;
     Allocation allocation{.name = parameter.name,
                           .space = source.hasByValAttr() ? AddressSpace::Constant : parameter.space,

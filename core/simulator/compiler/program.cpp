@@ -1,6 +1,6 @@
 #include "simulator/compiler/program.h"
 
-#include "plan/simulator_device.h"
+#include "device/simulator_device.h"
 #include "simulator/compiler/front_end.h"
 #include "simulator/compiler/signature.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "base/bytes.h"
 #include "simulator/compiler/compiled_kernel.h"
+#include "system/bytes.h"
 
 namespace clyde::sim {
 

@@ -18,7 +18,6 @@ KernelParameter describeParameter(const llvm::Argument& parameter)
     return {{.name = text("kernel_arg_name").str(),
              .type = text("kernel_arg_type").rsplit('*').first.str(),
              .space = spaceNumbered(space).value_or(AddressSpace::Global),
-             .isPointer = parameter.getType()->isPointerTy() && !parameter.hasByValAttr(),
              .isReadOnly = text("kernel_arg_access_qual") == "read_only",
              .isWriteOnly = text("kernel_arg_access_qual") == "write_only"},
             text("kernel_arg_type_qual").contains("const")};

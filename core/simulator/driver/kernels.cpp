@@ -1,4 +1,4 @@
-#include "plan/simulator_device.h"
+#include "device/simulator_device.h"
 #include "simulator/compiler/call_graph.h"
 #include "simulator/compiler/signature.h"
 #include "simulator/driver/launching.h"
@@ -41,16 +41,16 @@ cl_int getParameterInfo(cl_kernel kernel, cl_uint position, cl_kernel_arg_info n
     case CL_KERNEL_ARG_NAME:
         return query.answerWithText(parameter.name);
     case CL_KERNEL_ARG_TYPE_NAME:
-        return query.answerWithText(parameter.type + (parameter.isPointer ? "*" : ""));
+        return query.answerWithText(parameter.type + (parameter.isPointer() ? "*" : ""));
     case CL_KERNEL_ARG_ADDRESS_QUALIFIER:
         return query.answer(spaces.at(std::size_t(parameter.space)));
     case CL_KERNEL_ARG_TYPE_QUALIFIER:
         return query.answer(cl_kernel_arg_type_qualifier(parameter.isConst ? CL_KERNEL_ARG_TYPE_CONST : 0));
     default:
-        return query.answer(cl_uint(parameter.isReadOnly    ? CL_KERNEL_ARG_ACCESS_READ_ONLY
-                                    : parameter.isWriteOnly ? CL_KERNEL_ARG_ACCESS_WRITE_ONLY
-                                    : parameter.isImage()   ? CL_KERNEL_ARG_ACCESS_READ_WRITE
-                                                            : CL_KERNEL_ARG_ACCESS_NONE));
+        return query.answer(cl_uint(parameter.isReadOnly                     ? CL_KERNEL_ARG_ACCESS_READ_ONLY
+                                    : parameter.isWriteOnly                  ? CL_KERNEL_ARG_ACCESS_WRITE_ONLY
+                                    : parameter.kind == ParameterKind::Image ? CL_KERNEL_ARG_ACCESS_READ_WRITE
+                                                                             : CL_KERNEL_ARG_ACCESS_NONE));
     }
 }
 
@@ -92,14 +92,20 @@ cl_int setArgument(cl_kernel kernel, cl_uint position, std::size_t size, const v
     const auto keep = [&argument](const void* bytes, std::size_t count) {
         argument.value.assign(static_cast<const std::byte*>(bytes), static_cast<const std::byte*>(bytes) + count);
     };
-    if (parameter.space == AddressSpace::Local) {
+    switch (parameter.kind) {
+    case ParameterKind::Local:
         argument.localSize = size;
-    } else if (parameter.isPointer || parameter.isImage()) {
+        break;
+    case ParameterKind::Buffer:
+    case ParameterKind::Image:
         argument.memory = *static_cast<const cl_mem*>(value);
-    } else if (parameter.isSampler()) {
+        break;
+    case ParameterKind::Sampler: {
         const std::uint64_t bits = (*static_cast<const cl_sampler*>(value))->sampler.bits();
         keep(&bits, sizeof bits);
-    } else {
+        break;
+    }
+    case ParameterKind::Value:
         keep(value, size);
     }
     return CL_SUCCESS;

@@ -1,7 +1,7 @@
 #include "simulator/driver/memory_objects.h"
 
-#include "base/parallel.h"
 #include "simulator/machine/pixels.h"
+#include "system/parallel.h"
 
 // Buffers, images and samplers. The runner moves images only whole.
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "base/bytes.h"
 #include "simulator/driver/objects.h"
 #include "simulator/machine/launch.h"
 #include "simulator/machine/sampler.h"
+#include "system/bytes.h"
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming): OpenCL's headers name these
 struct _cl_mem : clyde::sim::Object {

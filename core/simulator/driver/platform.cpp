@@ -1,4 +1,4 @@
-#include "plan/simulator_device.h"
+#include "device/simulator_device.h"
 #include "simulator/driver/objects.h"
 
 #include <chrono>

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/kernel_info.h"
+#include "device/kernel_info.h"
 #include "simulator/machine/site.h"
 #include "simulator/machine/work_item.h"
 

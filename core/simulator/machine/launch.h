@@ -21,6 +21,8 @@ struct Memory {
     bool isWatched = false;      ///< the observer hears of accesses inside it, and not only of stray ones
     bool isWritable = true;
     const Image* image = nullptr;
+    /// By word of four bytes; or null. The observer sets those that are defined, and whose reads it need not hear of.
+    const bool* settledWords = nullptr;
 };
 
 /// A kernel with its arguments and its range.

@@ -38,6 +38,11 @@ AddressSpace spaceOfEvent(const Worker& worker, const MemoryEvent& event)
     return {read.data, allDefined.data()};
 }
 
+[[gnu::noinline]] Reply loadUnsettledWord(WorkItem& item, std::uint32_t site, Payload& payload, Address address)
+{
+    return loadValue(item, item.worker->site(site), payload, address, 4);
+}
+
 /// For a store with undefined components.
 [[gnu::noinline]] void storeByLanes(Worker& worker, const MemoryEvent& write, Payload& payload)
 {
@@ -170,7 +175,14 @@ Reply load(WorkItem& item, std::uint32_t site, Payload& payload, Address address
 
 Reply loadWord(WorkItem& item, std::uint32_t site, Payload& payload, Address address)
 {
-    return loadValue(item, item.worker->site(site), payload, address, 4);
+    if (const std::span<Memory> memories = item.worker->memories(); allocationOf(address) < memories.size()) {
+        const Memory& memory = memories[allocationOf(address)];
+        const std::uint64_t offset = address - addressOf(allocationOf(address));
+        if (memory.settledWords != nullptr && offset < memory.size && offset % 4 == 0 &&
+            memory.settledWords[offset / 4])
+            return {memory.data + offset, allDefined.data()};
+    }
+    return loadUnsettledWord(item, site, payload, address);
 }
 
 void store(WorkItem& item, std::uint32_t site, Payload& payload, Address address)

@@ -11,7 +11,7 @@ namespace clyde::sim::request {
 
 Reply load(WorkItem& item, std::uint32_t site, Payload& payload, Address address);
 void store(WorkItem& item, std::uint32_t site, Payload& payload, Address address);
-/// The same for the commonest case, a scalar of four bytes.
+/// The same for the commonest case, a plain scalar of four bytes.
 Reply loadWord(WorkItem& item, std::uint32_t site, Payload& payload, Address address);
 void storeWord(WorkItem& item, std::uint32_t site, Payload& payload, Address address);
 void copy(WorkItem& item, std::uint32_t site, Payload& payload, Address to, Address from, std::uint64_t size);

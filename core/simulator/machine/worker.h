@@ -1,10 +1,10 @@
 #pragma once
 
-#include "base/bytes.h"
 #include "simulator/machine/async_copies.h"
 #include "simulator/machine/fibres.h"
 #include "simulator/machine/group_observer.h"
 #include "simulator/machine/undefined_values.h"
+#include "system/bytes.h"
 #include "trace/addresses.h"
 
 #include <csetjmp>

@@ -1,6 +1,6 @@
-#include "base/files.h"
 #include "cli.h"
 #include "support/test.h"
+#include "system/files.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>

@@ -1,7 +1,7 @@
 #include "app/cli/cli.h"
-#include "base/files.h"
 #include "base/text.h"
 #include "support/test.h"
+#include "system/files.h"
 
 #include <QXmlStreamReader>
 

@@ -1,6 +1,6 @@
 #include "app/cli/cli.h"
-#include "base/files.h"
 #include "support/test.h"
+#include "system/files.h"
 
 #include <QDirIterator>
 

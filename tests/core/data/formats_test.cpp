@@ -1,8 +1,8 @@
 #include "arrays.h"
-#include "base/files.h"
 #include "data/compare.h"
 #include "data/formats/data_file.h"
 #include "support/paths.h"
+#include "system/files.h"
 
 #include <fmt/ranges.h>
 #include <rapidcheck.h>

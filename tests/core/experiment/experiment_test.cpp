@@ -91,7 +91,7 @@ private slots:
         QCOMPARE(zebra.edits.at(0).index, 7U);
         QCOMPARE(zebra.edits.at(0).column, "pos.x");
         QVERIFY(!read->steps.at(0).steps.at(0).timed);
-        QCOMPARE(read->steps[0].steps[0].arguments.items.at(1).location.line, 36);
+        QCOMPARE(read->steps[0].steps[0].arguments.find(1)->location.line, 36);
         QCOMPARE(read->checks.at(0).kind, CheckSpec::Kind::Sum);
         QVERIFY(!read->variants.at(0).steps);
         QCOMPARE(read->tune.values.size(), 2U);

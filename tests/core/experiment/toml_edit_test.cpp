@@ -1,7 +1,7 @@
 #include "base/text.h"
-#include "experiment/toml_edit.h"
-#include "experiment/toml_edit_cells.h"
+#include "experiment/cells.h"
 #include "support/test.h"
+#include "toml/editor.h"
 
 #include <rapidcheck.h>
 
@@ -55,12 +55,12 @@ kernel = "c"
 fill = 0x10)";
 
 /// The document's meaning, whatever its style and order. Tables and lists that hold nothing are left out.
-std::string meaningOf(const TomlItem& item, bool inList = false)
+std::string meaningOf(const Value& item, bool inList = false)
 {
-    if (item.kind == TomlItem::Kind::Scalar)
+    if (item.isScalar())
         return tomlString(item.plainText());
     std::vector<std::string> parts;
-    for (const TomlItem& child : item.children)
+    for (const Value& child : item.children)
         if (const std::string meaning = meaningOf(child, item.isList()); !meaning.empty())
             parts.push_back(item.isList() ? meaning : tomlKey(child.key) + "=" + meaning);
     if (item.isTable())
@@ -68,7 +68,7 @@ std::string meaningOf(const TomlItem& item, bool inList = false)
     return parts.empty() && !inList ? "" : tomlList(parts);
 }
 
-void collectPaths(const TomlItem& item, const TomlPath& path, std::vector<TomlPath>& paths)
+void collectPaths(const Value& item, const TomlPath& path, std::vector<TomlPath>& paths)
 {
     paths.push_back(path);
     for (std::size_t i = 0; i < item.children.size(); ++i)
@@ -76,28 +76,28 @@ void collectPaths(const TomlItem& item, const TomlPath& path, std::vector<TomlPa
 }
 
 /// Makes one random edit to the text, and the same edit to a copy of its tree, which it returns.
-TomlItem editAtRandom(TomlEditor& editor, int serial)
+Value editAtRandom(TomlEditor& editor, int serial)
 {
-    TomlItem model = editor.root();
+    Value model = editor.root();
     std::vector<TomlPath> paths;
     collectPaths(model, {}, paths);
     const TomlPath path = *rc::gen::elementOf(paths);
-    auto& item = const_cast<TomlItem&>(*model.find(path));
+    auto& item = const_cast<Value&>(*model.at(path));
     const std::string key = fmt::format("{}{}", *rc::gen::element<std::string>("k", "a.b", "\"\\", "é "), serial);
-    const TomlItem seven{.key = key, .value = Number(7)};
-    const TomlItem table{.kind = TomlItem::Kind::InlineTable, .key = key, .children = {seven}};
+    const Value seven{.kind = Value::Kind::Number, .number = Number(7), .key = key};
+    const Value table{.key = key, .children = {seven}};
     const int choice = *rc::gen::inRange(0, 4);
     const bool hasKey = !path.empty() && std::holds_alternative<std::string>(path.back());
 
     if (choice == 0 && !path.empty()) {
         RC_ASSERT(editor.remove(path).has_value());
-        auto& siblings = const_cast<TomlItem*>(model.find({path.begin(), path.end() - 1}))->children;
+        auto& siblings = const_cast<Value*>(model.at({path.begin(), path.end() - 1}))->children;
         siblings.erase(siblings.begin() + (&item - siblings.data()));
     } else if (choice == 1 && item.isList() && !item.children.empty()) {
         const auto from = *rc::gen::inRange<std::ptrdiff_t>(0, std::ssize(item.children));
         const auto to = *rc::gen::inRange<std::ptrdiff_t>(0, std::ssize(item.children));
         RC_ASSERT(editor.move(path, from, to).has_value());
-        const TomlItem moved = item.children[from];
+        const Value moved = item.children[from];
         item.children.erase(item.children.begin() + from);
         item.children.insert(item.children.begin() + to, moved);
     } else if (choice == 1 && hasKey) {
@@ -105,7 +105,7 @@ TomlItem editAtRandom(TomlEditor& editor, int serial)
         item.key = key;
     } else if (choice == 2 && item.isList() && !item.children.empty() && item.children[0].isTable()) {
         RC_ASSERT(editor.appendCopy(path, path / 0U).has_value());
-        item.children.push_back(TomlItem(item.children[0]));
+        item.children.push_back(Value(item.children[0]));
     } else if (item.isList()) {
         RC_ASSERT(editor.appendTable(path, {{key, "7"}}).has_value());
         item.children.push_back(table);
@@ -115,7 +115,8 @@ TomlItem editAtRandom(TomlEditor& editor, int serial)
     } else {
         const std::string text = *rc::gen::container<std::string>(rc::gen::inRange<char>(0, 127));
         RC_ASSERT(editor.set(path, tomlString(text)).has_value());
-        item.value = text;
+        item.kind = Value::Kind::Text;
+        item.text = text;
     }
     return model;
 }
@@ -176,7 +177,7 @@ private slots:
         QVERIFY(!editor.set({"list", 3U, "b"}, "1"));
         QVERIFY(!editor.rename({"a"}, "t"));
         QCOMPARE(editor.text(), "a = 1\n[t]\nb = 2\n");
-        CLYDE_VERIFY_CONTAINS(TomlEditor::open("a = 1\nb =").error().message, "line 2");
+        QCOMPARE(TomlEditor::open("a = 1\nb =").error().location.line, 2);
     }
 
     void editsMeanWhatTheySay()
@@ -186,7 +187,7 @@ private slots:
             TomlEditor editor = valueOf(TomlEditor::open(text));
             for (int serial = 0; serial < 12; ++serial) {
                 RC_LOG() << editor.text() << "\n-----\n";
-                const TomlItem expected = editAtRandom(editor, serial);
+                const Value expected = editAtRandom(editor, serial);
                 RC_ASSERT(meaningOf(editor.root()) == meaningOf(expected));
             }
             RC_ASSERT(editor.text().starts_with("\xEF\xBB\xBF") == bom);
@@ -201,7 +202,7 @@ private slots:
         std::vector<TomlPath> paths;
         collectPaths(editor.root(), {}, paths);
         for (const TomlPath& path : paths) {
-            if (!editor.find(path)->isTable() || editor.find(path)->kind == TomlItem::Kind::ImplicitTable)
+            if (!editor.find(path)->isTable() || editor.find(path)->notation == Value::Notation::Implicit)
                 continue;
             QVERIFY(editor.set(path / "new", "7").has_value());
             QVERIFY(editor.remove(path / "new").has_value());

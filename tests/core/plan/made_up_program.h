@@ -27,7 +27,7 @@ inline DeviceInfo madeUpDevice()
 inline BuiltProgram madeUpProgram()
 {
     const auto pointer = [](const char* name, const char* type, AddressSpace space = AddressSpace::Global) {
-        return ParameterInfo{name, type, space, true, space == AddressSpace::Constant};
+        return ParameterInfo{name, type, space, kindOfParameter(type, space), space == AddressSpace::Constant};
     };
     BuiltProgram program{{}, madeUpDevice()};
     program.plan.source.sources = {{"/k.cl", ""}};
@@ -42,8 +42,9 @@ inline BuiltProgram madeUpProgram()
         {"points", {pointer("x", "float3")}},
         {"reduce", {pointer("scratch", "float4", AddressSpace::Local)}, {}, 0, 1, 1024},
         {"shine", {{"lamp", "Lamp"}, {"tint", "int3"}}},
-        {"sample", {{"picture", "image2d_t", AddressSpace::Global, false, true}, {"sampler", "sampler_t"}}},
-        {"layers", {{"picture", "image2d_array_t", AddressSpace::Global, false, false, true}}},
+        {"sample",
+         {{"picture", "image2d_t", AddressSpace::Global, ParameterKind::Image, true}, {"sampler", "sampler_t"}}},
+        {"layers", {{"picture", "image2d_array_t", AddressSpace::Global, ParameterKind::Image, false, true}}},
         {"loaded", {{}, {}, {}}},
     };
     program.types["real"] = vectorType(Scalar::Double);

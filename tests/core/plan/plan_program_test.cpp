@@ -1,5 +1,6 @@
+#include "device/vendor_options.h"
 #include "made_up_program.h"
-#include "plan/build_options.h"
+#include "source/option_kinds.h"
 #include "support/test.h"
 
 using namespace clyde;

@@ -1,4 +1,4 @@
-#include "protocol/frames.h"
+#include "base/frames.h"
 #include "protocol/runner_messages.h"
 #include "support/test.h"
 

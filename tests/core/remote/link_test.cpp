@@ -1,8 +1,8 @@
-#include "base/files.h"
-#include "plan/device_choice.h"
+#include "device/device_choice.h"
 #include "support/drivers.h"
 #include "support/ssh_server.h"
 #include "support/test.h"
+#include "system/files.h"
 #include "workflows/run.h"
 
 #include <QScopeGuard>

@@ -22,17 +22,20 @@ private slots:
         std::vector<int> whole(margin + sent.size() + margin);
         const cl::Buffer buffer(context, whole.begin(), whole.end(), false);
 
-        staging.transfer(Direction::ToDevice, buffer, margin * sizeof(int), std::as_writable_bytes(std::span(sent)));
+        staging.transfer(TransferDirection::ToDevice, buffer, margin * sizeof(int),
+                         std::as_writable_bytes(std::span(sent)));
         std::vector<int> read(whole.size());
         cl::copy(queue, buffer, read.begin(), read.end());
         std::ranges::copy(sent, whole.begin() + margin);
         QVERIFY(read == whole);
 
         std::vector<int> back(sent.size());
-        staging.transfer(Direction::ToHost, buffer, margin * sizeof(int), std::as_writable_bytes(std::span(back)));
+        staging.transfer(TransferDirection::ToHost, buffer, margin * sizeof(int),
+                         std::as_writable_bytes(std::span(back)));
         QVERIFY(back == sent);
-        QVERIFY_THROWS_EXCEPTION(cl::Error, staging.transfer(Direction::ToHost, buffer, PinnedStaging::pieceSize,
-                                                             std::as_writable_bytes(std::span(back))));
+        QVERIFY_THROWS_EXCEPTION(cl::Error,
+                                 staging.transfer(TransferDirection::ToHost, buffer, PinnedStaging::pieceSize,
+                                                  std::as_writable_bytes(std::span(back))));
     }
 };
 

@@ -1,7 +1,7 @@
+#include "device/quirks.h"
 #include "diagnostics/catalogue.h"
 #include "diagnostics/diagnose_build.h"
 #include "diagnostics/render.h"
-#include "runtime/quirks.h"
 #include "support/drivers.h"
 #include "support/fixes.h"
 #include "support/paths.h"

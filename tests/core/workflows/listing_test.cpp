@@ -1,5 +1,5 @@
-#include "base/driver_binary.h"
 #include "base/text.h"
+#include "device/driver_binary.h"
 #include "support/paths.h"
 #include "support/test.h"
 #include "workflows/emit.h"

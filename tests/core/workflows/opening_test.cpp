@@ -19,7 +19,7 @@ constexpr auto oneLaunch = "sources = 'k.cl'\nsteps = [{ kernel = 'k', global = 
 /// All that the window does to an experiment that is only opened.
 Report openExperiment(Session& session, const std::string& path)
 {
-    Report report = prepareExperiment(session, {.files = {path}, .isTrusted = false});
+    Report report = prepareExperiment(session, {.files = {path}, .editing = Editing()});
     generateCodeAhead(session, report);
     return report;
 }

@@ -89,10 +89,10 @@ private slots:
 
     void onlyACommandOrTrustLetsCodeRun()
     {
-        QVERIFY(!m_workspace.inputFor({Kind::Prepare, false, m_experiment}).request.isTrusted);
-        QVERIFY(m_workspace.inputFor({Kind::Run, true, m_experiment}).request.isTrusted);
+        QVERIFY(!m_workspace.inputFor({Kind::Prepare, false, m_experiment}).request.editing->isTrusted);
+        QVERIFY(m_workspace.inputFor({Kind::Run, true, m_experiment}).request.editing->isTrusted);
         m_workspace.at(m_experiment).isTrusted = true;
-        QVERIFY(m_workspace.inputFor({Kind::Prepare, false, m_experiment}).request.isTrusted);
+        QVERIFY(m_workspace.inputFor({Kind::Prepare, false, m_experiment}).request.editing->isTrusted);
     }
 
     void aReportIsStaleWhileAnythingDiffers()

@@ -2,7 +2,7 @@
 #include "support/paths.h"
 #include "support/test.h"
 #include "teaching/lesson.h"
-#include "workflows/tune/record_json.h"
+#include "tune/record_json.h"
 
 #include <fstream>
 

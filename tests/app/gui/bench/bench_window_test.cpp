@@ -1,9 +1,9 @@
+#include "bench/exports.h"
 #include "gui/bench/bench_panel.h"
 #include "gui/views/chart.h"
 #include "gui/views/data_panel.h"
 #include "support/drivers.h"
 #include "support/window/workbench.h"
-#include "workflows/bench/exports.h"
 
 #include <QComboBox>
 #include <QLineEdit>

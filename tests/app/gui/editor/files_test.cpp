@@ -202,8 +202,7 @@ private slots:
         if (qEnvironmentVariableIsSet("CLYDE_EDITED_FILE")) {
             qputenv("XDG_DATA_HOME", qgetenv("CLYDE_DATA_HOME"));
             typeInto(valueOf(shown.area.open(qgetenv("CLYDE_EDITED_FILE").toStdString())), "x");
-            QTest::qWait(4 * patience);
-            return;
+            QEventLoop().exec();
         }
         const std::string path = shown.folder.write("a.cl", "gr\xF6\r\n");
         QProcess other;

@@ -1,6 +1,6 @@
-#include "base/files.h"
 #include "support/processes.h"
 #include "support/window/workbench.h"
+#include "system/files.h"
 
 #include <QAction>
 

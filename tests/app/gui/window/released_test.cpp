@@ -1,10 +1,10 @@
 // What release 0.1.0 stored, as the window opens it.
 
 #include "base/text.h"
+#include "bench/history.h"
 #include "gui/editor/recent_files.h"
 #include "gui/theme/theme.h"
 #include "support/window/workbench.h"
-#include "workflows/bench/history.h"
 
 #include <QScopeGuard>
 #include <QSettings>

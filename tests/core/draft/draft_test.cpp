@@ -1,0 +1,296 @@
+#include "base/text.h"
+#include "draft/draft.h"
+#include "support/paths.h"
+#include "support/test.h"
+#include "workflows/run.h"
+
+#include <rapidcheck.h>
+
+#include <algorithm>
+
+using namespace clyde;
+using test::valueOf;
+
+namespace {
+
+std::string describe(const Report& report)
+{
+    std::string text = report.experimentText;
+    for (const Diagnostic& diagnostic : report.diagnostics)
+        text += diagnostic.message + "\n";
+    return text;
+}
+
+/// "x float[n] random; y float[n]"
+QString memoryOf(const std::string& experiment)
+{
+    const TomlEditor toml = valueOf(TomlEditor::open(experiment));
+    QStringList parts;
+    for (const char* table : {"buffers", "images"})
+        for (const Value& memory : toml.find({table}) ? toml.find({table})->children : std::vector<Value>())
+            parts << QString::fromStdString(memory.key + replaceAll(toml.notationOf(*memory.find("shape")), "\"", "") +
+                                            (memory.find("random") ? " random" : ""));
+    return parts.join("; ");
+}
+
+QString launchOf(const std::string& experiment)
+{
+    const TomlEditor toml = valueOf(TomlEditor::open(experiment));
+    std::string text;
+    for (const char* key : {"global", "local"})
+        if (const Value* sizes = toml.find({"steps", 0U, key}))
+            text += replaceAll(toml.notationOf(*sizes), "\"", "");
+    return QString::fromStdString(text);
+}
+
+constexpr std::string_view tunedByHand = R"(format = 1
+sources = ["k.cl"]
+
+[params]
+n = 8 # mine
+a = 5
+
+[buffers.x]
+type = "float"
+shape = ["n"]
+fill = 2 # mine too
+
+[buffers.y]
+type = "float"
+shape = ["n"]
+
+[[steps]]
+kernel = "k"
+global = ["n"]
+ARGS
+)";
+
+} // namespace
+
+class DraftTest : public QObject {
+    Q_OBJECT
+
+    Session m_session;
+    test::ScratchFolder m_folder;
+
+    BuiltProgram build(const std::string& source)
+    {
+        const Report report = prepareExperiment(m_session, {.files = {m_folder.write("k.cl", source)}});
+        if (!report.program)
+            qFatal("%s", describe(report).c_str());
+        return *report.program;
+    }
+
+    BuiltProgram buildSignature(const std::string& signature)
+    {
+        return build("kernel void " + signature + " { get_global_id(0); }");
+    }
+
+private slots:
+    void aBareKernelRuns_data()
+    {
+        QTest::addColumn<QString>("launch");
+        QTest::addColumn<QString>("memory");
+        const auto row = [](const char* kernel, const char* launch, const char* memory) {
+            QTest::newRow(kernel) << launch << memory;
+        };
+        row("saxpy", "[count]", "x[count] random; y[count] random");
+        row("unguarded", "[n]", "in[n] random; out[n]");
+        row("gather", "[n]", "index[n] random; table[n] random; out[n]");
+        row("histogram", "[len]", "pixels[len] random; bins[256]");
+        row("matmul", "[N, M]", "A[M, K] random; B[K, N] random; C[M, N]");
+        row("tiled", "[n, n][8, 8]", "a[n, n] random; b[n, n] random; c[n, n]");
+        row("matvec", "[rows]", "matrix[rows, cols] random; x[cols] random; y[rows]");
+        row("transpose", "[width, height]", "src[height, width] random; dst[width, height]");
+        row("stencil", "[w, h]", "in[h, w] random; out[h, w]");
+        row("convolve", "[width, height]",
+            "image[height, width] random; weights[4 * radius * radius + 4 * radius + 1] random; out[height, width]");
+        row("pitched", "[cols, rows]", "rgba[rows, cols, 4] random");
+        row("volume", "[nx, ny, nz]", "field[nz, ny, nx]");
+        row("layers", "[nx, ny]", "field[nz, ny, nx]");
+        row("flat", "[height * width]", "out[height, width]");
+        row("reduce", "[round_up(n, group_size)][group_size]", "input[n] random; partial[ceil(n / group_size)]");
+        row("mirror", "[n][48]", "data[n] random");
+        row("required", "[width, height][24, 2]", "out[height, width]");
+        row("pairs", "[n]", "in[n + 1] random; out[2 * n]");
+        row("packed", "[n]", "points[3 * n] random; doubled[4 * n]");
+        row("sparse", "[num_rows]",
+            "starts[num_rows + 1] random; columns[num_rows] random; values[num_rows] random; x[num_rows] random; "
+            "y[num_rows]");
+        row("total", "[1]", "values[n] random; sum[1]");
+        row("bodies", "[n]", "bodies[n] random");
+        row("settings", "[grid_width, grid_height]", "out[grid_height, grid_width]");
+        row("filter", "[width, height]", "source[height, width] random; target[height, width]");
+        row("clashes", "[n_2]", "n[n_2]");
+        row("untyped", "[n]", "bytes[4 * n]");
+    }
+
+    void aBareKernelRuns()
+    {
+        QFETCH(QString, launch);
+        QFETCH(QString, memory);
+        const Report report = runExperiment(
+            m_session, {.files = {test::sourcePath("tests/data/draft/bare.cl")}, .kernel = QTest::currentDataTag()});
+        QVERIFY2(report.status == Status::Ok && report.diagnostics.empty(), describe(report).c_str());
+        QCOMPARE(launchOf(report.experimentText), launch);
+        QCOMPARE(memoryOf(report.experimentText), memory);
+        QVERIFY(std::ranges::any_of(report.run->buffers, &BufferResult::changed));
+        QCOMPARE(adoptSignatures(report.experimentPath, report.experimentText, *report.program), report.experimentText);
+    }
+
+    void aDraftDoesNotGrowToHideAWildIndex()
+    {
+        const std::string kernel = "kernel void k(global float* y) { y[get_global_id(0) + 200000000] = 1; }";
+        const Report report = runExperiment(m_session, {.files = {m_folder.write("k.cl", kernel)}});
+        QCOMPARE(memoryOf(report.experimentText), "y[n]");
+        CLYDE_VERIFY_CONTAINS(describe(report), "out of bounds");
+    }
+
+    void namesTheOtherKernels()
+    {
+        const BuiltProgram program = build("kernel void zeta() {}\nkernel void alpha() {}\nkernel void beta() {}");
+        const std::string text = valueOf(draftExperiment(m_folder.path("k.clyde.toml"), program, ""));
+        CLYDE_VERIFY_CONTAINS(text, "alpha, beta\n[[steps]]\nkernel = \"zeta\"");
+        CLYDE_VERIFY_CONTAINS(draftExperiment("k.toml", program, "gamma").error().message, "no kernel 'gamma'");
+    }
+
+    void survivesAnyBody()
+    {
+        BuiltProgram program = buildSignature("k(global int* p, local int* s, int n)");
+        const std::string head = "kernel void k(global int* p, local int* s, int n) { int i = get_global_id(0); ";
+        const std::vector<std::string> pieces{"p",
+                                              "s",
+                                              "n",
+                                              "i",
+                                              "k",
+                                              "[",
+                                              "]",
+                                              "(",
+                                              ")",
+                                              "{",
+                                              "}",
+                                              ";",
+                                              ",",
+                                              "=",
+                                              "+",
+                                              "-",
+                                              "*",
+                                              "/",
+                                              "%",
+                                              "<",
+                                              "&",
+                                              "?",
+                                              ":",
+                                              ".",
+                                              "0",
+                                              "7",
+                                              "if",
+                                              "else",
+                                              "for",
+                                              "do",
+                                              "while",
+                                              "return",
+                                              "int",
+                                              "local",
+                                              "++",
+                                              "<<",
+                                              "vload4",
+                                              "get_local_id(1)",
+                                              "get_group_id(2)",
+                                              "\n#define i n",
+                                              "\n#if",
+                                              "\n",
+                                              "p[i]",
+                                              "(global float4*)"};
+        QVERIFY(rc::check([&] {
+            std::string body;
+            for (const std::string& piece : *rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(pieces)))
+                body += piece + " ";
+            program.plan.source.sources[0].text = head + body + "}";
+            RC_ASSERT(parseExperiment("/k.toml", valueOf(draftExperiment("/k.toml", program, ""))).has_value());
+        }));
+        for (const char* opening : {"(", "{", "if (n) ", "p[", "-", "k(p, s, n); ", "for (;;) "}) {
+            program.plan.source.sources[0].text = head + QByteArray(opening).repeated(50'000).toStdString() + "}";
+            QVERIFY(draftExperiment("/k.toml", program, "").has_value());
+        }
+    }
+
+    void settingsSurviveASignatureEdit_data()
+    {
+        QTest::addColumn<QString>("args");
+        QTest::addColumn<QString>("signature");
+        QTest::addColumn<bool>("knowsBefore");
+        QTest::addColumn<QString>("expected");
+        const auto row = [](const char* name, const char* args, const char* signature, bool knowsBefore,
+                            const char* expected) {
+            QTest::newRow(name) << args << signature << knowsBefore << expected;
+        };
+        const char* named = R"(args = { x = "x", y = "y", a = 7 })";
+        const char* listed = R"(args = ["x", "y", 7])";
+        for (const bool knows : {true, false}) {
+            const auto both = [&](const std::string& name, const char* args, const char* signature,
+                                  const char* expected) {
+                row((name + (knows ? "" : ", from the text alone")).c_str(), args, signature, knows, expected);
+            };
+            both("added", named, "k(global float* x, global float* y, float a, float gain)",
+                 R"(a = 7, gain = "gain" })");
+            both("added size", named, "k(global float* x, global float* y, float a, int count)", R"(count = "n" })");
+            both("added buffer", "", "k(global float* x, global float* y, global int* z, float a)",
+                 "[buffers.z]\ntype = \"int\"\nshape = [\"n\"]\n");
+            both("removed", named, "k(global float* x, global float* y)", R"(args = { x = "x", y = "y" })");
+            both("renamed", named, "k(global float* in, global float* y, float scale)",
+                 R"(args = { in = "x", y = "y", scale = 7 })");
+            both("renamed and left out", "", "k(global float* in, global float* y, float a)", R"(args = { in = "x" })");
+            both("kernel renamed", named, "scale(global float* x, global float* y, float a)", R"(kernel = "scale")");
+        }
+        row("reordered", listed, "k(float a, global float* y, global float* x)", true, R"(args = [7, "y", "x"])");
+        row("retyped", named, "k(global int* x, global float* y, float a)", true,
+            "type = \"int\"\nshape = [\"n\"]\nfill = 2 # mine too");
+        row("now a pointer", named, "k(global float* x, global float* y, global float* a)", true, R"(a = "a_2" })");
+        row("now local", named, "k(local float* x, global float* y, float a)", true, "x = { local = ");
+        row("misspelt", R"(args = { gian = 7 })", "k(global float* x, global float* y, float gain)", false,
+            "args = { gain = 7 }");
+    }
+
+    void settingsSurviveASignatureEdit()
+    {
+        QFETCH(QString, args);
+        QFETCH(QString, signature);
+        QFETCH(bool, knowsBefore);
+        QFETCH(QString, expected);
+        const std::vector<KernelInfo> before = buildSignature("k(global float* x, global float* y, float a)").kernels;
+        const BuiltProgram program = buildSignature(signature.toStdString());
+        const std::string path = m_folder.path("k.clyde.toml");
+        const std::string text = adoptSignatures(path, replaceAll(tunedByHand, "ARGS", args.toStdString()), program,
+                                                 knowsBefore ? before : std::vector<KernelInfo>());
+        CLYDE_VERIFY_CONTAINS(text, expected.toStdString());
+        CLYDE_VERIFY_CONTAINS(text, "n = 8 # mine\na = 5\n");
+        CLYDE_VERIFY_CONTAINS(text, "fill = 2 # mine too\n");
+        QCOMPARE(adoptSignatures(path, text, program), text);
+        const Report report = runExperiment(m_session, {.files = {path}, .unsaved = {{path, text}}});
+        QVERIFY2(report.status == Status::Ok, describe(report).c_str());
+    }
+
+    void mistakesAreLeftForTheUser()
+    {
+        const BuiltProgram program = buildSignature("k(global float* x, global float* y, float a)");
+        const std::string path = m_folder.path("k.clyde.toml");
+        const std::string right = replaceAll(tunedByHand, "ARGS", "args = { a = 7 }");
+        for (const auto& [from, to] : {std::pair("a = 7", "A = 7"),
+                                       {"a = 7", "x = \"typo\""},
+                                       {"a = 7", "x = 3"},
+                                       {"\"float\"", "\"int\""},
+                                       {"a = 7", "a = "}}) {
+            const std::string wrong = replaceAll(right, from, to);
+            QCOMPARE(adoptSignatures(path, wrong, program), wrong);
+        }
+        for (const auto& [from, to] :
+             {std::pair("a = 7", "extra = 7"), {"\"k\"", "\"kk\""}, {"buffers.x", "buffers.xx"}}) {
+            const std::string wrong = replaceAll(right, from, to);
+            QCOMPARE(adoptSignatures(path, wrong, program, program.kernels), wrong);
+        }
+    }
+};
+
+CLYDE_TEST(DraftTest)
+#include "draft_test.moc"
