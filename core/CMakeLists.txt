@@ -24,6 +24,8 @@ clyde_add_library(clyde_formats data/formats PUBLIC clyde_data PRIVATE Found::Cs
 
 clyde_add_library(clyde_diagnostics diagnostics PUBLIC clyde_source PRIVATE tomlplusplus::tomlplusplus)
 clyde_embed_texts(clyde_diagnostics mistakes.inc ${PROJECT_SOURCE_DIR}/resources/mistakes/*.toml)
+clyde_embed_texts(clyde_diagnostics builtins.inc ${PROJECT_SOURCE_DIR}/resources/builtins/*.toml)
+set_property(SOURCE diagnostics/builtins.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_CLANG_INCLUDE_FOLDER="${clang_include_folder}")
 
 clyde_add_library(clyde_device device PCH clyde_pch_light PUBLIC clyde_data clyde_source)
 
@@ -45,13 +47,8 @@ clyde_add_library(clyde_protocol protocol PCH clyde_pch_light PUBLIC clyde_trace
 clyde_add_library(clyde_runtime runtime PUBLIC clyde_protocol PRIVATE OpenCL::OpenCL)
 set_property(SOURCE runtime/program_store.cpp device/simulator_device.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_VERSION="${PROJECT_VERSION}")
 
-clyde_add_library(clyde_language language PUBLIC clyde_protocol Found::LibClang PRIVATE tomlplusplus::tomlplusplus)
-set_property(SOURCE protocol/clang_program.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_CLANG_INCLUDE_FOLDER="${clang_include_folder}")
+clyde_add_library(clyde_language language PUBLIC clyde_protocol Found::LibClang)
 set_property(SOURCE workflows/listing_tools.cpp PROPERTY COMPILE_DEFINITIONS CLYDE_CLANG_PROGRAM="${CLYDE_LLVM_PREFIX}/bin/clang")
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS language/builtins.toml)
-file(READ language/builtins.toml builtins)
-file(CONFIGURE OUTPUT language/builtins.toml.inc CONTENT "R\"toml(@builtins@)toml\"" @ONLY)
-target_include_directories(clyde_language PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/language)
 
 # The simulator, an OpenCL driver that only the runner loads.
 clyde_add_pch(clyde_pch_llvm LINK Found::Llvm HEADERS

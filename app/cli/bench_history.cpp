@@ -2,7 +2,6 @@
 
 #include "base/tables.h"
 #include "bench/wording.h"
-#include "draft/draft.h"
 
 #include <QDateTime>
 

@@ -1,6 +1,5 @@
 #include "cli/commands.h"
 #include "cli/output.h"
-#include "draft/draft.h"
 #include "teaching/goals.h"
 
 #include <filesystem>

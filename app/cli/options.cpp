@@ -1,7 +1,6 @@
 #include "cli/options.h"
 
 #include "base/text.h"
-#include "draft/draft.h"
 #include "plan/input_files.h"
 #include "remote/ssh_command.h"
 

@@ -77,6 +77,10 @@ JsonValue reportAsJson(const Report& report, const Diagnostics& diagnostics, con
     if (report.build)
         json["build"] = {
             {"time_ns", report.build->timeNs}, {"cached", report.build->cached}, {"log", report.build->log}};
+    if (report.isDrafted)
+        json["drafted"] = true;
+    for (const MissingDefine& missing : report.missingDefines)
+        json["missing_defines"].push_back(missing.name);
     json["steps"] = JsonValue::array();
     json["buffers"] = JsonValue::object();
     json["output"] = report.output;
@@ -121,7 +125,7 @@ std::string renderedDiagnostics(const Report& report, const Diagnostics& diagnos
         if (path == report.experimentPath)
             return std::string(withoutBom(report.experimentText));
         if (const SourceFile* file = report.source ? report.source->source.findFile(path) : nullptr)
-            return file->text;
+            return file->written();
         Result<std::string> text = readText(path, {});
         return text && text->find('\0') == std::string::npos ? std::optional(std::move(*text)) : std::nullopt;
     };

@@ -159,6 +159,8 @@ CommandOutput describeRun(Report& report, const Options& options)
 {
     CommandOutput output;
     addKernelOutput(output, report);
+    if (report.isDrafted && report.plan)
+        output.text += "This launch was drafted from the kernel. 'clyde new' writes it to a file that you can edit.\n";
     if (report.run) {
         addSteps(output, report);
         addCommands(output, *report.run, options.verbose);

@@ -178,7 +178,7 @@ std::string lineToText(const SourceLocation& location)
 std::string codeAt(const Report& report, const SourceLocation& location)
 {
     const SourceFile* file = report.source->source.findFile(location.file);
-    return file != nullptr ? replaceAll(trimmed(LineIndex(file->text).line(location.line)), "\t", " ") : "";
+    return file != nullptr ? replaceAll(trimmed(LineIndex(file->written()).line(location.line)), "\t", " ") : "";
 }
 
 void addHistory(CommandOutput& output, const TraceReport& traced, std::uint64_t limit)

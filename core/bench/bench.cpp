@@ -251,13 +251,6 @@ std::optional<double> BenchEntry::gbps() const
     return bytes > 0 && time.median > 0 ? std::optional(bytes / time.median) : std::nullopt;
 }
 
-std::vector<SourceFile> filesOf(const ProgramSource& program)
-{
-    std::vector<SourceFile> files = program.sources;
-    files.insert(files.end(), program.headers.begin(), program.headers.end());
-    return files;
-}
-
 Difference compareTimes(const Estimate& time, const Estimate& baseline, std::uint64_t resolutionNs)
 {
     const bool isMeasurable = std::min(time.count, baseline.count) >= leastSamplesForInterval &&

@@ -71,9 +71,6 @@ struct BenchReport {
 /// Runs each entry once to check it, then times those of each sweep value in turns. A stop keeps what is measured.
 BenchReport benchExperiment(Session& session, const BenchRequest& request);
 
-/// The sources, then the headers.
-std::vector<SourceFile> filesOf(const ProgramSource& program);
-
 /// Whether two timings, on clocks this coarse, differ clearly.
 Difference compareTimes(const Estimate& time, const Estimate& baseline, std::uint64_t resolutionNs);
 

@@ -100,7 +100,7 @@ void Contender::run(Request request, bool keepsOutputs)
 void Contender::describeWork()
 {
     const Plan& plan = *m_report.plan;
-    m_entry.files = filesOf(plan.program.source);
+    m_entry.files = plan.program.source.writtenFiles();
     std::ranges::transform(plan.steps, std::back_inserter(m_entry.kernels), &KernelStep::kernel);
     m_entry.samples.stepNs.resize(plan.steps.size());
     m_entry.runCommands = m_report.run->commands;

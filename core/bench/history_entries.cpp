@@ -30,7 +30,7 @@ HistoryEntry startEntry(const Report& report, const Request& request, std::vecto
 
 HistoryEntry historyEntryOf(const Report& run, const Request& request)
 {
-    HistoryEntry entry = startEntry(run, request, filesOf(run.plan->program.source));
+    HistoryEntry entry = startEntry(run, request, run.plan->program.source.writtenFiles());
     entry.device = run.device->name;
     entry.variant = request.overrides.variant;
     entry.status = run.status;

@@ -43,6 +43,14 @@ std::vector<std::string> languageOptions(const std::vector<std::string>& options
     return words;
 }
 
+int languageVersionOf(const std::vector<std::string>& options, const DeviceInfo& device)
+{
+    const std::string standard = chosenStandard(options);
+    if (standard.starts_with("CLC++"))
+        return standard == "CLC++" ? 200 : 300;
+    return standard.empty() ? device.defaultLanguageVersion : (standard[2] - '0') * 100 + (standard[4] - '0') * 10;
+}
+
 bool isSharedWithClang(std::string_view option)
 {
     constexpr std::array<std::string_view, 13> shared{"-w",

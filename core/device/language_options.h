@@ -9,6 +9,9 @@ namespace clyde {
 /// What makes clang read a program as a device's own compiler does: its language, macros and, last, its -cl-ext.
 std::vector<std::string> languageOptions(const std::vector<std::string>& options, const DeviceInfo& device);
 
+/// The version of OpenCL C that the program is read as, or that its C++ is based on: 120, 200, 300.
+int languageVersionOf(const std::vector<std::string>& options, const DeviceInfo& device);
+
 /// Whether clang shares an option with drivers; it would refuse a vendor's own.
 bool isSharedWithClang(std::string_view option);
 

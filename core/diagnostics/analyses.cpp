@@ -1,8 +1,9 @@
 #include "diagnostics/analyses.h"
 
 #include "diagnostics/builtins.h"
-#include "diagnostics/expression_types.h"
+#include "diagnostics/porting.h"
 #include "diagnostics/spelling.h"
+#include "diagnostics/type_names.h"
 
 namespace clyde {
 namespace {
@@ -25,10 +26,10 @@ bool isMisspelt(Suspect& suspect, ProgramFacts& facts)
             suggestName(suspect.file->tokens().subspan(token - suspect.file->tokens().data()), *use, *user, facts);
     // A compiler's guess among the built-ins is often a function where a value is wanted.
     const auto guess = matchWildcards("*did you mean '<other>'?", suspect.diagnostic.message);
-    if (!nearest && guess && !(inSource && isBuiltinName(guess->at("other"))))
+    if (!nearest && guess && !(inSource && findBuiltin(guess->at("other"))))
         nearest = guess->at("other");
     if (!nearest && !inSource && name.size() > 6)
-        nearest = nearestName(name, builtinFunctionNames());
+        nearest = suggestBuiltinFunction(name);
     suspect.captures["other"] = nearest.value_or("");
     return nearest.has_value();
 }
@@ -45,14 +46,12 @@ bool isDefinedLater(Suspect& suspect, ProgramFacts& facts)
                                     [&](const Function& f) { return f.name->text == suspect.captures["name"]; });
     if (later == all.end())
         return false;
-    const std::vector<Tokens> parameters = splitAtCommas(later->parameters);
-    const auto isBuiltin = [](std::string type) {
-        std::erase(type, '*');
-        return isBuiltinName(type.substr(type.rfind(' ') + 1));
+    // A name that the function or a parameter has is followed by one of these; any other is a type's.
+    const auto needsNoDeclaration = [](const Token& t) {
+        return t.kind != Token::Kind::Identifier || findBuiltin(t.text) ||
+               isAmong((&t + 1)->text, {"(", ",", ")", "["});
     };
-    if (std::ranges::all_of(parameters, isBuiltin, typeOfParameter) &&
-        std::all_of(later->head.data(), later->name,
-                    [](const Token& t) { return t.text == "*" || isBuiltinName(t.text); })) {
+    if (std::ranges::all_of(later->head, needsNoDeclaration)) {
         const std::string_view lineEnd = suspect.file->text().find("\r\n") == std::string_view::npos ? "\n" : "\r\n";
         suspect.fixes.push_back({fmt::format("Declare '{}' above '{}'", later->name->text, caller->name->text),
                                  {{suspect.file->locate(caller->head[0].text.substr(0, 0)),
@@ -106,6 +105,29 @@ bool findsUnclosedBlock(Suspect& suspect, ProgramFacts&)
     return true;
 }
 
+bool mayBeCalled(Suspect& suspect, ProgramFacts&)
+{
+    const Token* name = tokenOf(suspect);
+    return !name || (name != &suspect.file->tokens().back() && name[1].text == "(");
+}
+
+bool isCalled(Suspect& suspect, ProgramFacts& facts)
+{
+    return matchAny({"*function*", "implicit *"}, suspect.diagnostic.message) ||
+           (tokenOf(suspect) && mayBeCalled(suspect, facts));
+}
+
+bool isUsedAsType(Suspect& suspect, ProgramFacts&)
+{
+    const Token* name = tokenOf(suspect);
+    if (!name || suspect.diagnostic.message.starts_with("unknown type name"))
+        return true;
+    const Tokens all = suspect.file->tokens();
+    const bool isCast = name != all.data() && name[-1].text == "(" && name + 2 < &all.back() && name[1].text == ")" &&
+                        (name[2].kind != Token::Kind::Punctuation || name[2].text == "(");
+    return isCast || (name != &all.back() && name[1].kind == Token::Kind::Identifier);
+}
+
 template <typename Test>
 bool typesAre(Suspect& suspect, Test test)
 {
@@ -133,7 +155,8 @@ bool findsDoubleConstant(Suspect& suspect, ProgramFacts&)
     const auto at = static_cast<std::size_t>(mark - all.data());
     for (const std::size_t near : {at + 1, at + 2, at - 1})
         if (suspect.fixes.empty() && near < all.size() && all[near].kind == Token::Kind::Number &&
-            typeOfExpression(all.subspan(near, 1), {}) == "double")
+            all[near].text.find_first_of(".eE") != std::string_view::npos &&
+            all[near].text.find_first_of("xXfFhH") == std::string_view::npos)
             suspect.fixes.push_back({fmt::format("Use '{}f'", all[near].text),
                                      {{suspect.file->locate(all[near].text), fmt::format("{}f", all[near].text)}}});
     return true;
@@ -202,23 +225,6 @@ bool findsFormat(Suspect& suspect, ProgramFacts&)
     return true;
 }
 
-/// Compilers differ in whether they report such a character, or only the confusion that follows from it.
-bool followsTypographicCharacter(Suspect& suspect, ProgramFacts&)
-{
-    constexpr std::pair<std::string_view, std::string_view> lookalikes[] = {
-        {"\u2212", "-"}, {"\u2013", "-"}, {"\u201C", "\""}, {"\u201D", "\""}, {"\u2018", "'"},
-        {"\u2019", "'"}, {"\u2217", "*"}, {"\u00D7", "*"},  {"\uFF1B", ";"},  {"\u037E", ";"}};
-    Fix fix{"Use plain characters"};
-    for (const Token& token : suspect.file ? suspect.file->tokensOnLine(suspect.spot.line) : Tokens())
-        for (const auto& [fancy, plain] : lookalikes)
-            if (token.text[0] == fancy[0] && suspect.file->text().substr(token.offset).starts_with(fancy))
-                fix.replacements.push_back(
-                    {suspect.file->locate({token.text.data(), fancy.size()}), std::string(plain)});
-    if (!fix.replacements.empty())
-        suspect.fixes.push_back(std::move(fix));
-    return !suspect.fixes.empty();
-}
-
 } // namespace
 
 bool passesAnalysis(std::string_view name, Suspect& suspect, ProgramFacts& facts)
@@ -226,6 +232,9 @@ bool passesAnalysis(std::string_view name, Suspect& suspect, ProgramFacts& facts
     static const std::map<std::string_view, bool (*)(Suspect&, ProgramFacts&)> analyses{
         {"spelling", isMisspelt},
         {"defined-later", isDefinedLater},
+        {"called", isCalled},
+        {"may-be-called", mayBeCalled},
+        {"used-as-type", isUsedAsType},
         {"line-end", endsItsLine},
         {"same-width", haveSameWidth},
         {"other-width", differInWidth},
@@ -233,7 +242,12 @@ bool passesAnalysis(std::string_view name, Suspect& suspect, ProgramFacts& facts
         {"unclosed-block", findsUnclosedBlock},
         {"double-constant", findsDoubleConstant},
         {"whole-float", findsWholeFloat},
-        {"typography", followsTypographicCharacter}};
+        {"typography", findsOddCharacter},
+        {"built-in", namesBuiltin},
+        {"vendor-name", namesVendorsFunction},
+        {"array-parameter", findsArrayParameter},
+        {"half-and-wider", mixesHalfWithWider},
+        {"numpy-type", findsNumPyType}};
     return analyses.at(name)(suspect, facts);
 }
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/units.h"
+#include "diagnostics/pasted_log.h"
 
 #include <utility>
 
@@ -21,18 +22,6 @@ bool cutLongLog(std::string& log)
     return isCut;
 }
 
-/// A log copied from a terminal may hold colour codes.
-std::string withoutColours(std::string_view log)
-{
-    std::string result;
-    for (std::size_t at = 0; (at = log.find("\x1b[")) != std::string_view::npos;) {
-        result.append(log.substr(0, at));
-        const std::size_t end = std::min(log.find_first_not_of("0123456789;", at + 2), log.size() - 1);
-        log.remove_prefix(log[end] == '\n' ? end : end + 1);
-    }
-    return result.append(log);
-}
-
 /// What follows the margin of `   12 | text` or `      | ^`, as newer compilers quote source.
 std::optional<std::string_view> afterMargin(std::string_view line)
 {
@@ -40,11 +29,6 @@ std::optional<std::string_view> afterMargin(std::string_view line)
     if (bar == 0 || bar == std::string_view::npos || line[bar] != '|' || line[bar - 1] != ' ')
         return std::nullopt;
     return line.substr(std::min(bar + 2, line.size()));
-}
-
-bool isCaretLine(std::string_view line)
-{
-    return line.find('^') != std::string_view::npos && line.find_first_not_of(" \t~^") == std::string_view::npos;
 }
 
 class LogParser {
@@ -137,9 +121,7 @@ private:
 
 std::vector<LogEntry> parseBuildLog(std::string_view log)
 {
-    // Web pages and mail turn spaces into no-break ones.
-    std::string text = replaceAll(withoutColours(withoutBom(log)), "\u00A0", " ");
-    std::erase(text, '\0'); // hosts often save the log's terminator too
+    std::string text = asDriverWroteIt(log);
     const bool isCut = cutLongLog(text);
     std::vector<LogEntry> entries = LogParser(text).parse();
     if (isCut)

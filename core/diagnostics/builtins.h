@@ -1,30 +1,39 @@
 #pragma once
 
-#include <optional>
+#include <map>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace clyde {
 
-const std::vector<std::string>& builtinFunctionNames();
-/// Types, keywords and constants.
-const std::vector<std::string>& builtinWordNames();
-bool isBuiltinName(std::string_view name);
-
-/// The parameter types of each overload of a built-in function, the most usual first. Empty if they are not known.
-std::vector<std::vector<std::string>> builtinOverloads(std::string_view name);
-
-/// A built-in scalar or vector type.
-struct NumericType {
-    std::string_view scalar;
-    int width = 1;
-
-    static std::optional<NumericType> named(std::string_view name);
-    std::string name() const;
-    bool isFloating() const;
-    /// The greater of two is what C's arithmetic converts both to.
-    int rank() const;
+/// What a device must offer.
+struct Needs {
+    int version = 100;                 ///< of OpenCL C
+    std::vector<std::string> features; ///< extensions, and OpenCL C 3.0's optional features
 };
+
+/// A name that OpenCL C or an extension defines.
+struct Builtin {
+    enum class Kind { Function, Keyword, Type, Constant };
+
+    Kind kind = Kind::Function;
+    Needs needs;                    ///< for its most widely available form
+    std::vector<std::string> forms; ///< the signatures of a function
+    std::string about;              ///< empty for C's own words
+    std::string instead;            ///< what serves on any device
+};
+
+/// The functions and macros of clang's headers, completed and described by resources/builtins. The first call reads
+/// both.
+const std::map<std::string, Builtin, std::less<>>& builtins();
+
+/// Null for any other name.
+const Builtin* findBuiltin(std::string_view name);
+
+/// The needs of whatever takes these features, with the version that they imply.
+Needs needsOf(std::vector<std::string> features, int version = 100);
+
+/// Where the headers that declare OpenCL C may be.
+const std::vector<std::string>& clangIncludeFolders();
 
 } // namespace clyde

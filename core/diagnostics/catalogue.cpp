@@ -30,7 +30,10 @@ Mistake readMistake(TomlView entry)
                     .code = stringAt(entry["code"]),
                     .analysis = stringAt(entry["analysis"]),
                     .help = stringAt(entry["help"]),
+                    .needs = stringAt(entry["needs"]),
                     .kernel = stringAt(entry["kernel"]),
+                    .options = entry["options"].value_or("-cl-std=CL1.2"),
+                    .log = stringAt(entry["log"]),
                     .isFixable = entry["fixable"].value_or(entry["fixes"].is_array()),
                     .withoutExtension = stringAt(entry["without_extension"])};
     forEachItem(entry["messages"], [&](TomlView message) { mistake.messages.push_back(stringAt(message)); });

@@ -20,9 +20,12 @@ struct Mistake {
     std::string code;
     std::string analysis;
     std::string help;
+    std::string needs; ///< the extension or feature whose presence on the device the help goes on to tell
     std::vector<Cure> cures;
 
     std::string kernel;                  ///< makes the mistake on the line that ends in "// <--"
+    std::string options;                 ///< with which that kernel is built
+    std::string log;                     ///< what another compiler says of that kernel, where ours cannot show it
     bool isFixable = false;              ///< that kernel gets a fix
     std::vector<std::string> acceptedBy; ///< drivers whose build finds nothing wrong with it
     std::string withoutExtension;        ///< that kernel is faulty only on a device that lacks this

@@ -33,6 +33,16 @@ bool quotes(const LogEntry& entry, std::string_view line)
     return isEscaped || std::ranges::equal(tokenize(entry.quote), tokenize(line), {}, &Token::text, &Token::text);
 }
 
+/// Arm's compiler does not say which name it means.
+void nameMarkedWord(Diagnostic& diagnostic, const LogEntry& entry, const IndexedFile* file)
+{
+    const std::string_view marked =
+        std::string_view(entry.quote).substr(std::min(entry.caret.find('^'), entry.quote.size()));
+    const std::vector<Token> quoted = tokenize(marked);
+    if (const Token* word = !quoted.empty() ? quoted.data() : file ? file->tokenAt(diagnostic.location) : nullptr)
+        diagnostic.message += fmt::format(": '{}'", word->text);
+}
+
 /// Builds diagnostics from the entries of one log, in their order.
 class LogReader {
 public:
@@ -90,6 +100,8 @@ private:
         for (const std::string& detail : entry.details)
             diagnostic.children.push_back(driverNote({}, detail, Role::Detail));
         const IndexedFile* file = m_index.find(diagnostic.location.file);
+        if (entry.text == "implicit declarations are not allowed")
+            nameMarkedWord(diagnostic, entry, file);
         const bool differs =
             m_foreign && file && !entry.caret.empty() && !quotes(entry, file->lines().line(diagnostic.location.line));
         if (differs)
@@ -161,24 +173,25 @@ private:
     std::vector<std::string> m_trailers;
 };
 
-Diagnostics diagnoseLog(std::string_view log, const ProgramSource& program, bool failed, bool foreign)
+Diagnostics diagnoseLog(std::string_view log, const ProgramSource& program, bool failed, bool foreign,
+                        const Compiler& compiler)
 {
     const std::vector<LogEntry> entries = parseBuildLog(log);
     if (entries.empty() && !failed)
         return {};
-    return explainDiagnostics(LogReader(entries, program, foreign).finish(failed), program);
+    return explainDiagnostics(LogReader(entries, program, foreign).finish(failed), program, compiler);
 }
 
 } // namespace
 
-Diagnostics diagnoseBuild(std::string_view log, const ProgramSource& program, bool failed)
+Diagnostics diagnoseBuild(std::string_view log, const ProgramSource& program, bool failed, const Compiler& compiler)
 {
-    return diagnoseLog(log, program, failed, false);
+    return diagnoseLog(log, program, failed, false, compiler);
 }
 
-Diagnostics diagnoseForeignLog(std::string_view log, const ProgramSource& program)
+Diagnostics diagnoseForeignLog(std::string_view log, const ProgramSource& program, const Compiler& compiler)
 {
-    return diagnoseLog(log, program, false, true);
+    return diagnoseLog(log, program, false, true, compiler);
 }
 
 bool refusesOption(const Diagnostic& diagnostic)

@@ -12,12 +12,12 @@ namespace clyde {
 namespace {
 
 /// Only this many diagnostics get the help that takes a search of the whole program.
-constexpr int maxSearches = 50;
+constexpr std::size_t maxSearches = 50;
 
-/// PoCL renames each built-in function with a macro.
+/// PoCL and Apple rename built-in functions with macros.
 void hideRenames(Diagnostic& diagnostic)
 {
-    diagnostic.message = replaceAll(diagnostic.message, "'_cl_", "'");
+    diagnostic.message = replaceAll(replaceAll(diagnostic.message, "'_cl_", "'"), "'__fast_relax_", "'");
     std::ranges::for_each(diagnostic.children, hideRenames);
 }
 
@@ -43,11 +43,15 @@ void quietenNotes(Diagnostic& diagnostic, ProgramFacts& facts)
 
 } // namespace
 
-Diagnostics explainDiagnostics(Diagnostics diagnostics, const ProgramSource& program)
+Diagnostics explainDiagnostics(Diagnostics diagnostics, const ProgramSource& program, const Compiler& compiler)
 {
-    ProgramFacts facts(program);
+    std::vector<SourceLocation> places;
+    for (const Diagnostic& diagnostic : diagnostics)
+        if (!diagnostic.isNoise && diagnostic.severity != Severity::Note && places.size() < maxSearches)
+            places.push_back(diagnostic.location);
+    ProgramFacts facts(program, compiler, std::move(places));
     const bool failed = hasErrors(diagnostics);
-    int explained = 0;
+    std::size_t explained = 0;
     for (Diagnostic& diagnostic : diagnostics) {
         if (diagnostic.isNoise || diagnostic.severity == Severity::Note)
             continue;

@@ -1,6 +1,7 @@
 #include "diagnostics/folding.h"
 
 #include "base/wildcard.h"
+#include "diagnostics/analyses.h"
 #include "diagnostics/symbols.h"
 
 #include <tuple>
@@ -23,6 +24,11 @@ bool derails(const Diagnostic& diagnostic)
 {
     return isSyntaxError(diagnostic) || !undeclaredNameIn(diagnostic.message).empty() ||
            diagnostic.message.ends_with("storage class specifier");
+}
+
+bool curesWholeFile(const Diagnostic& diagnostic)
+{
+    return !diagnostic.fixes.empty() && diagnostic.fixes[0].title.starts_with(wholeFileFixTitle);
 }
 
 bool onSameLine(const SourceLocation& a, const SourceLocation& b)
@@ -63,6 +69,7 @@ public:
         if (diagnostic.message.ends_with("'?"))
             m_guessedLines.emplace(std::pair(diagnostic.location.file, diagnostic.location.line), *cause);
         shareFix(root, diagnostic, *cause);
+        diagnostic.isNoise |= curesWholeFile(root) && curesWholeFile(diagnostic);
         diagnostic.help.clear();
         diagnostic.fixes.clear();
         root.children.push_back(std::move(diagnostic));
@@ -99,6 +106,9 @@ private:
     std::optional<std::size_t> findCause(const Diagnostic& diagnostic)
     {
         const SourceLocation& at = diagnostic.location;
+        if (curesWholeFile(diagnostic))
+            if (const auto found = m_cures.find({at.file, diagnostic.fixes[0].title}); found != m_cures.end())
+                return found->second;
         const std::string name = undeclaredNameIn(diagnostic.message) + undefinedSymbolIn(diagnostic.message);
         // Without the source, only neighbours fold, so that the log's order stays.
         if (const auto cause = causeOfName(functionOf(diagnostic), name);
@@ -141,6 +151,8 @@ private:
         const Diagnostic& root = m_roots[index];
         if (root.severity == Severity::Note || root.location.line == 0)
             return;
+        if (curesWholeFile(root))
+            m_cures.emplace(std::pair(root.location.file, root.fixes[0].title), index);
         m_lines[{root.location.file, root.location.line}] = index;
         if (root.severity == Severity::Error && isSyntaxError(root))
             m_lastSyntaxError = index;
@@ -197,7 +209,8 @@ private:
     std::map<ScopedName, std::size_t> m_names;
     std::map<std::string, std::size_t> m_implicit;
     std::map<std::pair<std::string, int>, std::size_t> m_lines;
-    std::map<std::pair<std::string, int>, std::size_t> m_guessedLines; ///< where a follow-on made the compiler guess
+    std::map<std::pair<std::string, int>, std::size_t> m_guessedLines;  ///< where a follow-on made the compiler guess
+    std::map<std::pair<std::string, std::string>, std::size_t> m_cures; ///< by file and title
     std::set<std::tuple<std::size_t, std::string, int, int>> m_edits;
     std::optional<std::size_t> m_lastSyntaxError;
 };

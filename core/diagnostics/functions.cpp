@@ -1,7 +1,7 @@
 #include "diagnostics/functions.h"
 
-#include "diagnostics/builtins.h"
 #include "diagnostics/program_index.h"
+#include "diagnostics/type_names.h"
 
 #include <algorithm>
 

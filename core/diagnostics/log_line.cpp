@@ -59,6 +59,11 @@ constexpr std::string_view trailerPatterns[] = {"* error generated.",
                                                 "error: optimizer failed.",
                                                 "error: creating the executable * failed.",
                                                 "*clbuildprogram failed*",
+                                                "*build_program_failure",
+                                                "*compile_program_failure",
+                                                "*_program_failure when calling *",
+                                                "*cl2metal failed",
+                                                "*unimplemented function(s) used:",
                                                 "*failed to lookup symbol *",
                                                 "failed to materialize symbols*",
                                                 "oclgrind fatal error (*)",
@@ -68,7 +73,8 @@ constexpr std::string_view detailPatterns[] = {">>> *", "in function: *", "in ke
                                                "when creating kernel *"};
 constexpr std::string_view bareErrorPatterns[] = {
     "error *",        "cannot *",     "invalid *",     "undefined *",
-    "unrecognized *", "unresolved *", "unsupported *", "linking globals named *"};
+    "unrecognized *", "unresolved *", "unsupported *", "linking globals named *",
+    "* is undefined", "cvms_error*"};
 
 /// Takes `separator` and a number off the end of `text`.
 std::optional<int> takeNumber(std::string_view& text, char separator)
@@ -83,6 +89,16 @@ std::optional<int> takeNumber(std::string_view& text, char separator)
     return number;
 }
 
+/// A host program often prints its own words, or a time, before the first line of a log.
+std::string withoutHostsWords(std::string_view file)
+{
+    if (!matchAny({"/*", "\\\\*"}, file) && file.find(':') != 1)
+        for (const std::string_view end : {": ", "] ", "| ", "og:", "\"", "'"})
+            if (const std::size_t at = file.rfind(end); at != std::string_view::npos)
+                file.remove_prefix(at + end.size());
+    return std::string(trimmed(file));
+}
+
 /// `FILE:LINE:COLUMN` or `FILE:LINE`, where the file may be a number, or missing.
 std::optional<SourceLocation> readColonPlace(std::string_view text)
 {
@@ -91,22 +107,22 @@ std::optional<SourceLocation> readColonPlace(std::string_view text)
     if (!last || !hasColon)
         return std::nullopt;
     const auto first = takeNumber(text, ':');
-    return SourceLocation{std::string(text), first.value_or(*last), first ? *last : 0};
+    return SourceLocation{withoutHostsWords(text), first.value_or(*last), first ? *last : 0};
 }
 
 /// As above, or `FILE(LINE)`, `FILE(LINE,COLUMN)`, `(LINE:COLUMN)` or `"FILE", line LINE`.
 std::optional<SourceLocation> readPlace(std::string_view text)
 {
-    if (const auto parts = matchWildcards("\"<file>\", line <line>", text)) {
+    if (const auto parts = matchWildcards("*\"<file>\", line <line>", text)) {
         auto place = readColonPlace(":" + parts->at("line"));
         if (place)
-            place->file = parts->at("file");
+            place->file = withoutHostsWords(parts->at("file"));
         return place;
     }
     if (const std::size_t open = text.rfind('('); open != std::string_view::npos && text.ends_with(')')) {
         auto place = readColonPlace(":" + replaceAll(text.substr(open + 1, text.size() - open - 2), ",", ":"));
         if (place)
-            place->file = text.substr(0, open);
+            place->file = withoutHostsWords(text.substr(0, open));
         return place;
     }
     return readColonPlace(text);
@@ -167,12 +183,19 @@ std::optional<LogLine> readMessage(std::string_view line, std::string_view lower
             continue;
         if (auto placed = at == 0 ? readPlacedText(cut->after, cut->severity) : std::nullopt) {
             auto repeated = cutAt(placed->text, lowerCase(placed->text), 0);
-            if (repeated)
+            if (repeated) {
+                placed->severity = repeated->severity;
                 placed->text = std::string(repeated->after);
+            }
             return placed;
         }
         if (const auto place = readPlace(cut->before))
-            return LogLine{LineKind::Message, cut->severity, *place, {}, std::string(cut->after), line[0] == '"'};
+            return LogLine{LineKind::Message,
+                           cut->severity,
+                           *place,
+                           {},
+                           std::string(cut->after),
+                           cut->before.find("\", line ") != std::string_view::npos};
         if (!unplaced && cut->before.size() <= maxToolNameSize)
             unplaced = LogLine{LineKind::Message, cut->severity, {}, {}, std::string(cut->after)};
     }
@@ -182,7 +205,7 @@ std::optional<LogLine> readMessage(std::string_view line, std::string_view lower
 std::optional<LogLine> readIncludedFrom(std::string_view line)
 {
     const auto parts = matchAny(
-        {"In file included from <place>:", "In file included from <place>,", "from <place>:", "from <place>,"}, line);
+        {"*In file included from <place>:", "*In file included from <place>,", "from <place>:", "from <place>,"}, line);
     auto place = parts ? readColonPlace(parts->at("place")) : std::nullopt;
     if (!place)
         return std::nullopt;
@@ -193,6 +216,11 @@ std::optional<LogLine> readIncludedFrom(std::string_view line)
 }
 
 } // namespace
+
+bool isCaretLine(std::string_view line)
+{
+    return line.find('^') != std::string_view::npos && line.find_first_not_of(" \t~^") == std::string_view::npos;
+}
 
 LogLine readLogLine(std::string_view line)
 {

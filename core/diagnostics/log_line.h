@@ -29,4 +29,7 @@ struct LogLine {
 
 LogLine readLogLine(std::string_view line);
 
+/// Whether it holds only the marks under a quoted line of source.
+bool isCaretLine(std::string_view line);
+
 } // namespace clyde

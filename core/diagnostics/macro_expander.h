@@ -41,8 +41,6 @@ public:
     std::vector<Token> keep(std::string text);
     /// Whether the macros were too many or too deep, so that the output is incomplete.
     bool isExhausted() const { return m_budget < 0; }
-    /// A lower bound on the tokens that `code` becomes, which is worked out without making them.
-    double leastSizeOf(std::span<const Token> code) const;
 
 private:
     struct Macro {
@@ -53,7 +51,6 @@ private:
         bool isActive = false;
     };
     class Reader;
-    class Measurer;
 
     void expandFrom(Reader& reader, ExpandedTokens& output);
     ExpandedTokens expandArgument(const ExpandedTokens& argument);

@@ -2,7 +2,7 @@
 
 #include "base/wildcard.h"
 #include "diagnostics/builtins.h"
-#include "diagnostics/expression_types.h"
+#include "diagnostics/type_names.h"
 
 #include <fmt/ranges.h>
 
@@ -12,40 +12,63 @@ namespace {
 using TypeNames = std::vector<std::string>;
 
 constexpr std::size_t maxArguments = 32;
-constexpr std::size_t declarationReach = 20'000; ///< tokens before a call
 
 struct Call {
     const IndexedFile* file = nullptr; ///< null unless the call is written out there
     std::vector<Tokens> arguments;
     TypeNames types; ///< "" where unknown
+    bool countIsKnown = false;
+    std::vector<TypeNames> candidates;
 };
 
-Call readCallAt(Tokens tokens, std::size_t name, const IndexedFile* file)
+TypeNames plainTypeNames(TypeNames types)
 {
-    const Tokens rest = tokens.subspan(name + 1);
-    if (rest.empty() || rest[0].text != "(")
-        return {};
-    Call call{file, splitAtCommas(rest.subspan(1, closingBracket(rest, 0) - 1))};
-    call.arguments.resize(std::min(call.arguments.size(), maxArguments));
-    for (const Tokens argument : call.arguments)
-        call.types.push_back(typeOfExpression(argument, tokens.first(name).last(std::min(name, declarationReach))));
+    std::ranges::transform(types, types.begin(), plainTypeName);
+    return types;
+}
+
+/// Of several calls that one macro makes, the one that clang could not resolve has the most candidates.
+const CallFacts* findCallFacts(const CompilerFacts& facts, std::string_view name, const SourceLocation& at)
+{
+    const CallFacts* best = nullptr;
+    const auto meritOf = [&at](const CallFacts& call) {
+        return std::pair(call.location.column == at.column, call.candidates.size());
+    };
+    for (const CallFacts& call : facts.calls)
+        if (call.name == name && call.location.line == at.line && call.location.file == at.file &&
+            (!best || meritOf(call) > meritOf(*best)))
+            best = &call;
+    return best;
+}
+
+Call readCall(const SourceLocation& at, std::string_view name, ProgramFacts& facts)
+{
+    Call call;
+    const IndexedFile* file = facts.index().find(at.file);
+    const Token* token = file ? file->tokenAt(at) : nullptr;
+    const Tokens rest = token && token->text == name ? Tokens(token + 1, &file->tokens().back() + 1) : Tokens();
+    if (!rest.empty() && rest[0].text == "(") {
+        call = {file, splitAtCommas(rest.subspan(1, closingBracket(rest, 0) - 1)), {}, true};
+        call.arguments.resize(std::min(call.arguments.size(), maxArguments));
+    }
+    if (const CallFacts* known = file ? findCallFacts(facts.compiled(), name, at) : nullptr) {
+        call.types = plainTypeNames(known->argumentTypes);
+        call.countIsKnown = true;
+        std::ranges::transform(known->candidates, std::back_inserter(call.candidates), plainTypeNames);
+    }
+    call.types.resize(std::max(call.types.size(), call.arguments.size()));
     return call;
 }
 
-Call readCall(const Diagnostic& diagnostic, std::string_view name, ProgramFacts& facts)
+/// For a call that clang did not see, one that must fail brings out the overloads.
+std::vector<TypeNames> builtinOverloads(const std::string& name, const Compiler& compiler)
 {
-    const IndexedFile* file = facts.index().find(diagnostic.location.file);
-    const Token* token = file ? file->tokenAt(diagnostic.location) : nullptr;
-    if (token && token->text == name)
-        return readCallAt(file->tokens(), token - file->tokens().data(), file);
-    const Preprocessed::Expansion* expansion = token ? facts.expansionAround(token->text) : nullptr;
-    if (!expansion)
-        return {};
-    const Tokens code = facts.preprocessed().tokens;
-    const Tokens made = code.subspan(expansion->first, expansion->end - expansion->first);
-    if (std::ranges::count(made, name, &Token::text) != 1)
-        return {};
-    return readCallAt(code, &*std::ranges::find(made, name, &Token::text) - code.data(), nullptr);
+    std::vector<TypeNames> overloads;
+    const SourceFile probe{"/clyde-probe/overloads.cl", fmt::format("void probe(void) {{ {}(); }}", name)};
+    if (findBuiltin(name))
+        for (const CallFacts& call : compiler.ask({{probe}}, {{probe.path, 1, 1}}).calls)
+            std::ranges::transform(call.candidates, std::back_inserter(overloads), plainTypeNames);
+    return overloads;
 }
 
 /// A compiler names the type of the first argument that does not fit each candidate.
@@ -57,11 +80,12 @@ void takeTypesFromNotes(const Diagnostic& diagnostic, TypeNames& types)
         if (place == 0 || place > maxArguments)
             continue;
         types.resize(std::max(types.size(), place));
-        types[place - 1] = plainTypeName(parts->at("type"));
+        if (types[place - 1].empty())
+            types[place - 1] = plainTypeName(parts->at("type"));
     }
 }
 
-/// Changing a vector's width is the largest step, then losing range, then any other conversion.
+/// Changing a vector is the largest step, then losing range, then any other conversion.
 int conversionCost(const std::string& from, const std::string& to)
 {
     const auto a = NumericType::named(from);
@@ -73,31 +97,45 @@ int conversionCost(const std::string& from, const std::string& to)
                        from.starts_with(to.substr(0, to.find(' ')))
                    ? 4
                    : 20;
-    return (a->width == b->width ? 0 : 8) + (a->rank() == b->rank() ? 0 : a->rank() < b->rank() ? 1 : 3);
+    return (a->width != b->width                     ? 8
+            : a->width > 1 && a->rank() != b->rank() ? 7
+                                                     : 0) +
+           (a->rank() == b->rank()  ? 0
+            : a->rank() < b->rank() ? 1
+                                    : 3);
 }
 
-std::optional<TypeNames> nearestOverload(std::string_view name, const TypeNames& passed, bool countIsKnown,
-                                         ProgramFacts& facts)
+int costOf(const TypeNames& parameters, const TypeNames& passed, bool countIsKnown)
 {
-    std::vector<TypeNames> overloads;
-    for (const Function& function : facts.functions())
-        if (function.name->text == name)
-            std::ranges::transform(splitAtCommas(function.parameters), std::back_inserter(overloads.emplace_back()),
-                                   typeOfParameter);
-    std::ranges::move(builtinOverloads(name), std::back_inserter(overloads));
-    if (overloads.empty())
-        return std::nullopt;
-    return std::ranges::min(overloads, {}, [&](const TypeNames& parameters) {
-        int cost = parameters.size() == passed.size() || (!countIsKnown && parameters.size() > passed.size()) ? 0 : 100;
-        for (std::size_t i = 0; i < std::min(parameters.size(), passed.size()); ++i)
-            cost += conversionCost(passed[i], parameters[i]);
-        return cost;
-    });
+    int cost = parameters.size() == passed.size() || (!countIsKnown && parameters.size() > passed.size()) ? 0 : 100;
+    for (std::size_t i = 0; i < std::min(parameters.size(), passed.size()); ++i)
+        cost += conversionCost(passed[i], parameters[i]);
+    return cost;
 }
 
-/// The edit that gives a whole number, or a double constant, the floating type of its parameter.
+/// Decides between overloads that are equally near.
+std::pair<int, int> rarityOf(const TypeNames& parameters)
+{
+    constexpr std::string_view usualFirst[] = {"float", "int", "uint", "long", "ulong", "double"};
+    std::pair<int, int> rarity;
+    for (const std::string& parameter : parameters) {
+        if (const auto type = NumericType::named(parameter)) {
+            rarity.first += static_cast<int>(std::ranges::find(usualFirst, type->scalar) - std::begin(usualFirst));
+            rarity.second += type->width;
+        }
+    }
+    return rarity;
+}
+
+bool isConstant(Tokens argument)
+{
+    return !argument.empty() && argument.size() <= 2 && argument.back().kind == Token::Kind::Number;
+}
+
+/// The edit that gives a scalar the floating type of its parameter. Only with `mayNarrow` may a variable lose
+/// precision.
 std::optional<Replacement> floatingVersion(const IndexedFile& file, Tokens argument, const std::string& from,
-                                           const std::string& to)
+                                           const std::string& to, bool mayNarrow)
 {
     const auto passed = NumericType::named(from);
     const auto wanted = NumericType::named(to);
@@ -107,7 +145,8 @@ std::optional<Replacement> floatingVersion(const IndexedFile& file, Tokens argum
     if (to == "float" && text.find_first_not_of("-0123456789.") == std::string_view::npos &&
         (from == "double" || text == "0" || text[0] != '0'))
         return Replacement{file.locate(text), fmt::format("{}{}f", text, from == "double" ? "" : ".0")};
-    if (passed->isFloating() || text.find_first_of("\r\n") != std::string_view::npos)
+    if ((passed->isFloating() && !mayNarrow && !isConstant(argument)) ||
+        text.find_first_of("\r\n") != std::string_view::npos)
         return std::nullopt;
     return Replacement{file.locate(text),
                        argument.size() == 1 ? fmt::format("({}){}", to, text) : fmt::format("({})({})", to, text)};
@@ -117,11 +156,13 @@ std::optional<Fix> convertArguments(const Call& call, const TypeNames& parameter
 {
     if (!call.file || call.arguments.size() != parameters.size() || call.types.size() != parameters.size())
         return std::nullopt;
+    const bool hasVector = std::ranges::any_of(
+        call.types, [](const std::string& type) { return NumericType::named(type).value_or(NumericType()).width > 1; });
     Fix fix;
     for (std::size_t i = 0; i < parameters.size(); ++i) {
         if (call.types[i] == parameters[i])
             continue;
-        const auto edit = floatingVersion(*call.file, call.arguments[i], call.types[i], parameters[i]);
+        const auto edit = floatingVersion(*call.file, call.arguments[i], call.types[i], parameters[i], hasVector);
         if (!edit)
             return std::nullopt;
         fix.title += fmt::format("{} '{}'", fix.title.empty() ? "Use" : " and", edit->text);
@@ -130,16 +171,18 @@ std::optional<Fix> convertArguments(const Call& call, const TypeNames& parameter
     return fix.replacements.empty() ? std::nullopt : std::optional(fix);
 }
 
-/// Beside float data, a constant such as 0.5 is meant as a float.
+/// Beside half or float data, a constant such as 0.5 is meant as one of those.
 TypeNames intendedTypes(const Call& call)
 {
     TypeNames types = call.types;
-    const bool hasFloats =
-        std::ranges::any_of(types, [](const std::string& type) { return type.starts_with("float"); });
-    for (std::size_t i = 0; hasFloats && i < call.arguments.size(); ++i)
-        if (types[i] == "double" && call.arguments[i].size() <= 2 && !call.arguments[i].empty() &&
-            call.arguments[i].back().kind == Token::Kind::Number)
-            types[i] = "float";
+    for (const std::string data : {"half", "float"}) {
+        if (std::ranges::none_of(types, [&data](const std::string& type) { return type.starts_with(data); }))
+            continue;
+        for (std::size_t i = 0; i < call.arguments.size(); ++i)
+            if (isAmong(types[i], {"float", "double"}) && isConstant(call.arguments[i]))
+                types[i] = data;
+        break;
+    }
     return types;
 }
 
@@ -147,27 +190,38 @@ TypeNames intendedTypes(const Call& call)
 
 void summariseOverloads(Diagnostic& diagnostic, ProgramFacts& facts)
 {
-    const auto parts =
-        matchAny({"no matching function for call to '<name>'", "call to '<name>' is ambiguous"}, diagnostic.message);
+    const auto parts = matchAny({"no matching function for call to '<name>'", "call to '<name>' is ambiguous",
+                                 "no instance of overloaded function \"<name>\" matches the argument list*",
+                                 "more than one instance of overloaded function \"<name>\" matches the argument list*"},
+                                diagnostic.message);
     if (!parts)
         return;
     for (Diagnostic& note : diagnostic.children)
         note.isNoise |= note.message.starts_with("candidate ");
 
     const std::string& name = parts->at("name");
-    Call call = readCall(diagnostic, name, facts);
+    Call call = readCall(diagnostic.location, name, facts);
     takeTypesFromNotes(diagnostic, call.types);
     if (std::ranges::all_of(call.types, &std::string::empty))
         return;
-    const auto nearest = nearestOverload(name, intendedTypes(call), !call.arguments.empty(), facts);
-    if (auto fix = nearest ? convertArguments(call, *nearest) : std::nullopt)
-        diagnostic.fixes.push_back(std::move(*fix));
-    if (nearest && call.arguments.empty())
-        call.types.resize(std::max(call.types.size(), nearest->size()));
+    if (call.candidates.empty())
+        call.candidates = builtinOverloads(name, facts.compiler());
+    const TypeNames intended = intendedTypes(call);
+    const auto nearest = std::ranges::min_element(call.candidates, {}, [&](const TypeNames& parameters) {
+        return std::pair(costOf(parameters, intended, call.countIsKnown), rarityOf(parameters));
+    });
+    std::string verdict;
+    if (nearest != call.candidates.end()) {
+        if (auto fix = convertArguments(call, *nearest))
+            diagnostic.fixes.push_back(std::move(*fix));
+        if (!call.countIsKnown)
+            call.types.resize(std::max(call.types.size(), nearest->size()));
+        const bool fits = std::ranges::count(call.types, "") == 0 && costOf(*nearest, call.types, true) == 0;
+        verdict = fits && call.countIsKnown ? "; other compilers have this form"
+                                            : fmt::format("; the nearest is {}({})", name, fmt::join(*nearest, ", "));
+    }
     std::ranges::replace(call.types, std::string(), std::string("?"));
-    diagnostic.message += fmt::format(": you passed ({})", fmt::join(call.types, ", "));
-    if (nearest)
-        diagnostic.message += fmt::format("; the nearest is {}({})", name, fmt::join(*nearest, ", "));
+    diagnostic.message += fmt::format(": you passed ({}){}", fmt::join(call.types, ", "), verdict);
 }
 
 } // namespace clyde

@@ -1,21 +1,34 @@
 #include "diagnostics/program_facts.h"
 
+#include "diagnostics/runaway_macros.h"
+
 #include <algorithm>
 
 namespace clyde {
 
-const Preprocessed& ProgramFacts::preprocessed()
+const CompilerFacts& ProgramFacts::compiled()
 {
-    if (!m_preprocessed)
-        m_preprocessed = preprocess(m_index, m_linked);
-    return *m_preprocessed;
+    if (!m_compiled) {
+        const bool isReadable = !m_index.program().sources.empty() && findRunawayMacro(m_index, m_compiler).empty();
+        m_compiled = isReadable ? m_compiler.ask(m_index.program(), m_places) : CompilerFacts();
+    }
+    return *m_compiled;
 }
 
-const std::vector<Function>& ProgramFacts::functions()
+bool ProgramFacts::isKept(const IndexedFile& file, const Token& token)
 {
-    if (!m_functions)
-        m_functions = findFunctions(preprocessed().tokens);
-    return *m_functions;
+    std::map<const Token*, int>& depths = m_depths[&file];
+    if (depths.empty()) {
+        int depth = std::ranges::count(m_index.program().sources, file.path(), &SourceFile::path) > 0 ? 0 : 1;
+        for (const Tokens line : directivesIn(file.tokens())) {
+            depths[line.data()] = depth;
+            if (line.size() > 1)
+                depth += line[1].text.starts_with("if") ? 1 : line[1].text == "endif" ? -1 : 0;
+        }
+        depths[file.tokens().data() + file.tokens().size()] = depth;
+    }
+    return depths.upper_bound(&token)->second == 0 ||
+           (compiled().isComplete && compiled().keeps(file.locate(token.text), m_index.program()));
 }
 
 const std::vector<Function>& ProgramFacts::functionsIn(const IndexedFile& file)
@@ -32,25 +45,6 @@ const Function* ProgramFacts::functionAround(const IndexedFile& file, const Toke
     const auto found =
         std::ranges::upper_bound(all, &token, {}, [](const Function& f) { return f.body.data() + f.body.size(); });
     return found != all.end() && found->head.data() <= &token ? &*found : nullptr;
-}
-
-SourceLocation ProgramFacts::locateUse(const Token& token)
-{
-    std::string_view written = token.text;
-    for (const MacroUse* use = preprocessed().origins[&token - preprocessed().tokens.data()]; use; use = use->parent)
-        written = use->name;
-    return m_index.locate(written);
-}
-
-const Preprocessed::Expansion* ProgramFacts::expansionAround(std::string_view text)
-{
-    if (m_expansionsByEnd.empty())
-        for (const Preprocessed::Expansion& expansion : preprocessed().expansions)
-            m_expansionsByEnd.emplace(expansion.use.end(), &expansion);
-    const auto found = m_expansionsByEnd.lower_bound(text.end());
-    return found != m_expansionsByEnd.end() && std::less_equal()(found->second->use.begin(), text.begin())
-               ? found->second
-               : nullptr;
 }
 
 } // namespace clyde

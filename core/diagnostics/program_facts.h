@@ -1,36 +1,39 @@
 #pragma once
 
+#include "diagnostics/compiler.h"
 #include "diagnostics/functions.h"
-#include "diagnostics/preprocessor.h"
+#include "diagnostics/program_index.h"
 
 namespace clyde {
 
-/// What can be known of a program without a compiler, each part worked out when it is first needed.
+/// What is known of a program, from its tokens or from clang. Each part is worked out when it is first needed.
 class ProgramFacts {
 public:
-    explicit ProgramFacts(const ProgramSource& program, bool linked = false) : m_index(program), m_linked(linked) {}
+    /// `places` are those whose calls and macros may be wanted.
+    ProgramFacts(const ProgramSource& program, Compiler compiler, std::vector<SourceLocation> places = {})
+        : m_index(program), m_compiler(std::move(compiler)), m_places(std::move(places))
+    {
+    }
 
     ProgramIndex& index() { return m_index; }
-    const Preprocessed& preprocessed();
-    /// In the preprocessed code.
-    const std::vector<Function>& functions();
+    const Compiler& compiler() const { return m_compiler; }
+    /// The first call costs a parse, and may start a process.
+    const CompilerFacts& compiled();
+    /// Whether the preprocessor surely keeps `token`. That takes clang only in a header or under an #if.
+    bool isKept(const IndexedFile& file, const Token& token);
+
     /// In a file as it is written.
     const std::vector<Function>& functionsIn(const IndexedFile& file);
     /// The function of `file` that holds `token`, or null.
     const Function* functionAround(const IndexedFile& file, const Token& token);
 
-    /// Where a token of the preprocessed code was written or, if a macro made it, where that was used.
-    SourceLocation locateUse(const Token& token);
-    /// The use of a macro that holds `text`, a view into a file; or null.
-    const Preprocessed::Expansion* expansionAround(std::string_view text);
-
 private:
     ProgramIndex m_index;
-    bool m_linked;
-    std::optional<Preprocessed> m_preprocessed;
-    std::optional<std::vector<Function>> m_functions;
+    Compiler m_compiler;
+    std::vector<SourceLocation> m_places;
+    std::optional<CompilerFacts> m_compiled;
     std::map<const IndexedFile*, std::vector<Function>> m_fileFunctions;
-    std::map<const char*, const Preprocessed::Expansion*> m_expansionsByEnd;
+    std::map<const IndexedFile*, std::map<const Token*, int>> m_depths; ///< of #if, before each directive
 };
 
 } // namespace clyde

@@ -1,67 +1,72 @@
 #include "diagnostics/program_variables.h"
 
 #include "base/text.h"
+#include "diagnostics/name_graph.h"
 #include "diagnostics/program_facts.h"
 #include "source/option_kinds.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace clyde {
 namespace {
 
-struct ProgramVariable {
-    const Token* name = nullptr;
-    bool isInFunction = false;
-    bool saysGlobal = false;
-};
+enum class Likelihood { No, Perhaps, Yes };
 
-/// The first thing that the declaration at the start of `tokens` declares. It has no name unless it can be written.
-ProgramVariable readDeclaration(Tokens tokens)
+bool holds(Tokens tokens, std::initializer_list<std::string_view> words)
 {
-    ProgramVariable variable;
-    bool isFixed = false;
-    for (std::size_t i = 0; i < tokens.size() && !isAmong(tokens[i].text, {";", "=", "[", ","});
-         i = closingBracket(tokens, i) + 1) {
-        const std::string_view word = tokens[i].text;
-        if (isAmong(word, {"typedef", "using", "constexpr", "sampler_t"}))
-            return {};
-        isFixed = isAmong(word, {"const", "constant", "__constant"}) || (isFixed && word != "*");
-        variable.saysGlobal |= isAmong(word, {"global", "__global"});
-        if (word == "{" || (i > 0 && isAmong(tokens[i - 1].text, {"struct", "union", "enum", "class"})))
-            variable.name = nullptr;
-        else if (tokens[i].kind == Token::Kind::Identifier && !word.starts_with("__attribute"))
-            variable.name = &tokens[i];
-    }
-    return isFixed ? ProgramVariable() : variable;
+    return std::ranges::any_of(tokens, [words](const Token& token) { return isAmong(token.text, words); });
 }
 
-std::vector<ProgramVariable> findVariables(Tokens tokens, std::span<const Function> functions)
+/// Of a statement outside functions, with what its brackets hold left out.
+Likelihood likelihoodOf(Tokens statement)
 {
-    std::vector<ProgramVariable> variables;
-    const auto add = [&variables](Tokens declaration, bool isInFunction) {
-        if (const ProgramVariable variable = readDeclaration(declaration); variable.name)
-            variables.push_back({variable.name, isInFunction, variable.saysGlobal});
+    const bool isFixed = holds(statement, {"constant", "__constant", "sampler_t"}) && !holds(statement, {"*"});
+    if (statement.empty() || isFixed || holds(statement, {"typedef"}) ||
+        (statement.back().text == "{" && !holds(statement, {"="})))
+        return Likelihood::No;
+    // This may be in a branch that only the driver takes.
+    return holds(statement, {"global", "__global"}) && !holds(statement, {"const", "constant", "__constant"})
+               ? Likelihood::Yes
+               : Likelihood::Perhaps;
+}
+
+/// Spares nearly every program a parse.
+Likelihood likelihoodOfVariables(ProgramFacts& facts)
+{
+    const NameGraph names(facts.index());
+    std::set<std::string_view> declaringMacros;
+    Likelihood likelihood = Likelihood::No;
+    const auto suspect = [&likelihood](bool is) {
+        likelihood = std::max(likelihood, is ? Likelihood::Perhaps : Likelihood::No);
     };
-    bool startsDeclaration = true;
-    for (std::size_t i = 0; i < tokens.size(); ++i) {
-        if (!functions.empty() && functions.front().head.data() <= &tokens[i]) {
-            const Tokens body = functions.front().body;
-            for (std::size_t at = 0; at < body.size(); ++at)
-                if (body[at].text == "static")
-                    add(body.subspan(at), true);
-            i = body.data() - tokens.data() + std::max<std::size_t>(body.size(), 1) - 1;
-            functions = functions.subspan(1);
-            startsDeclaration = true;
-        } else if (!tokens[i].inDirective) {
-            if (startsDeclaration)
-                add(tokens.subspan(i), false);
-            startsDeclaration = tokens[i].text == ";";
-            i = closingBracket(tokens, i);
+    for (const Macro& macro : names.macros()) {
+        if (holds(macro.body, {";"}))
+            declaringMacros.insert(macro.name);
+        suspect(holds(macro.body, {"static"}) && !holds(macro.body, {"inline"}));
+    }
+    for (const std::string_view name : names.reachedFrom({NameGraph::fileScope}))
+        suspect(declaringMacros.contains(name));
+    for (const IndexedFile* file : facts.index().files()) {
+        const Tokens tokens = file->tokens();
+        std::vector<Token> statement;
+        for (std::size_t at = 0; at < tokens.size(); ++at) {
+            if (tokens[at].inDirective)
+                continue;
+            if (const Function* function = facts.functionAround(*file, tokens[at])) {
+                suspect(holds(function->body, {"static"}) || names.isMacro(function->name->text));
+                at = function->body.data() + function->body.size() - 1 - tokens.data();
+            } else if (tokens[at].text == ";") {
+                likelihood = std::max(likelihood, likelihoodOf(std::exchange(statement, {})));
+            } else {
+                statement.push_back(tokens[at]);
+                at = closingBracket(tokens, at);
+            }
         }
     }
-    return variables;
+    return likelihood;
 }
 
 /// Under OpenCL C 3.0 a driver either refuses the variables or reports them.
@@ -74,35 +79,28 @@ bool asksForVersion2(const ProgramSource& program)
 
 } // namespace
 
-bool mayDeclareVariables(const ProgramSource& program, bool linked)
+bool mayDeclareVariables(const ProgramSource& program, const Compiler& compiler)
 {
-    if (!asksForVersion2(program))
-        return false;
-    ProgramFacts facts(program, linked);
-    // The preprocessed code lacks the branches that only the driver can decide.
-    const auto declaresGlobal = [&facts](const IndexedFile* file) {
-        return std::ranges::any_of(findVariables(file->tokens(), facts.functionsIn(*file)),
-                                   &ProgramVariable::saysGlobal);
-    };
-    return !findVariables(facts.preprocessed().tokens, facts.functions()).empty() ||
-           std::ranges::any_of(facts.index().files(), declaresGlobal);
+    ProgramFacts facts(program, compiler);
+    const Likelihood likelihood = asksForVersion2(program) ? likelihoodOfVariables(facts) : Likelihood::No;
+    return likelihood == Likelihood::Yes ||
+           (likelihood == Likelihood::Perhaps && (!facts.compiled().isComplete || !facts.compiled().variables.empty()));
 }
 
-Diagnostics checkUnsharedVariables(const ProgramSource& program, bool linked, std::size_t kernelCount)
+Diagnostics checkUnsharedVariables(const ProgramSource& program, const Compiler& compiler, std::size_t kernelCount)
 {
-    if (!asksForVersion2(program))
+    ProgramFacts facts(program, compiler);
+    if (!asksForVersion2(program) || likelihoodOfVariables(facts) == Likelihood::No)
         return {};
-    ProgramFacts facts(program, linked);
     Diagnostics diagnostics;
-    for (const ProgramVariable& variable : findVariables(facts.preprocessed().tokens, facts.functions())) {
+    for (const VariableFacts& variable : facts.compiled().variables) {
         if (!variable.isInFunction && kernelCount < 2)
             continue;
         const std::string_view outcome =
             variable.isInFunction ? "would not keep its value" : "is not shared by kernels";
         Diagnostic& diagnostic = diagnostics.emplace_back(Diagnostic{
-            variable.isInFunction ? Severity::Error : Severity::Warning, Origin::Preflight,
-            facts.locateUse(*variable.name),
-            fmt::format("this device lacks program-scope variables, so '{}' {}", variable.name->text, outcome)});
+            variable.isInFunction ? Severity::Error : Severity::Warning, Origin::Preflight, variable.location,
+            fmt::format("this device lacks program-scope variables, so '{}' {}", variable.name, outcome)});
         diagnostic.help = "Keep it in a buffer, or declare it 'constant' if nothing writes it.";
     }
     return diagnostics;

@@ -1,24 +1,14 @@
 #include "diagnostics/recognise.h"
 
 #include "diagnostics/analyses.h"
+#include "diagnostics/availability.h"
 #include "diagnostics/catalogue.h"
 #include "diagnostics/code_pattern.h"
 #include "diagnostics/symbols.h"
+#include "diagnostics/type_names.h"
 
 namespace clyde {
 namespace {
-
-/// A message without the asides and qualifiers that compilers add to the names of types.
-std::string withPlainTypes(std::string message)
-{
-    for (const std::string_view aside : {" (vector of ", " (aka '"})
-        for (std::size_t at = 0; (at = message.find(aside, at)) != std::string::npos;)
-            message.erase(at, std::min(message.find(aside.ends_with('\'') ? "')" : "s)", at), message.size()) + 2 - at);
-    for (const std::string_view qualifier :
-         {"__private ", "__private", "__global ", "__local ", "__constant ", "const "})
-        message = replaceAll(message, qualifier, "");
-    return message;
-}
 
 /// Where the faulty text was written: in the innermost macro, if the compiler went through any.
 SourceLocation spotOf(const Diagnostic& diagnostic, std::string_view name, ProgramFacts& facts)
@@ -35,21 +25,23 @@ SourceLocation spotOf(const Diagnostic& diagnostic, std::string_view name, Progr
 
 /// What one diagnostic offers for the catalogue's entries to match.
 struct Evidence {
-    std::string message;
-    std::string plainMessage;
+    std::vector<std::string> wordings; ///< of its message
     std::string undeclared;
     std::string undefined;
 
-    std::optional<Captures> match(const Mistake& mistake) const
+    std::vector<Captures> match(const Mistake& mistake) const
     {
         const std::string& name = undeclared.empty() ? undefined : undeclared;
         if (const auto found = mistake.undeclared.find(name); found != mistake.undeclared.end())
-            return Captures{{"name", name}, {"other", found->second}};
+            return {Captures{{"name", name}, {"other", found->second}}};
         if ((!undeclared.empty() && mistake.undeclared.contains("(any)")) ||
             (!undefined.empty() && mistake.undeclared.contains("(at link)")))
-            return Captures{{"name", name}};
-        const auto plain = matchAny(mistake.messages, plainMessage);
-        return plain ? plain : matchAny(mistake.messages, message);
+            return {Captures{{"name", name}}};
+        std::vector<Captures> matches;
+        for (const std::string& wording : wordings)
+            if (auto captures = matchAny(mistake.messages, wording))
+                matches.push_back(std::move(*captures));
+        return matches;
     }
 };
 
@@ -83,37 +75,48 @@ void renameLaterCalls(Suspect& suspect, ProgramFacts& facts)
             edits.push_back({suspect.file->locate(token->text), edits[0].text});
 }
 
+/// Gives `diagnostic` the entry's help and fixes, if the code and the analysis agree.
+bool applyMistake(const Mistake& mistake, Suspect suspect, Diagnostic& diagnostic, ProgramFacts& facts)
+{
+    const auto focus = suspect.file && !mistake.code.empty()
+                           ? matchCode(mistake.code, *suspect.file, suspect.spot, suspect.captures)
+                           : std::nullopt;
+    if ((!mistake.code.empty() && !focus) ||
+        (!mistake.analysis.empty() && !passesAnalysis(mistake.analysis, suspect, facts)))
+        return false;
+    addCures(mistake, suspect);
+    if (suspect.searches && !suspect.fixes.empty() && suspect.file && !undeclaredNameIn(diagnostic.message).empty())
+        renameLaterCalls(suspect, facts);
+    std::ranges::move(suspect.notes, std::back_inserter(diagnostic.children));
+    diagnostic.help = fillCaptures(mistake.help, suspect.captures);
+    if (!mistake.needs.empty() && facts.compiler().device)
+        diagnostic.help +=
+            " " + describeAvailability(needsOf({fillCaptures(mistake.needs, suspect.captures)}), facts.compiler());
+    if (!suspect.fixes.empty())
+        diagnostic.fixes = std::move(suspect.fixes);
+    if (focus && suspect.spot == diagnostic.location && suspect.file->locate(*focus).column == suspect.spot.column)
+        diagnostic.location = suspect.file->locate(*focus);
+    return true;
+}
+
 } // namespace
 
 void recogniseMistake(Diagnostic& diagnostic, ProgramFacts& facts, bool searches)
 {
     constexpr std::size_t longestMessage = 4'096;
     const std::string message = diagnostic.message.substr(0, longestMessage);
-    const Evidence evidence{message, withPlainTypes(message), undeclaredNameIn(diagnostic.message),
-                            undefinedSymbolIn(diagnostic.message)};
+    Evidence evidence{{withPlainTypes(message), message, withResolvedTypes(message)},
+                      undeclaredNameIn(diagnostic.message),
+                      undefinedSymbolIn(diagnostic.message)};
+    evidence.wordings.erase(std::unique(evidence.wordings.begin(), evidence.wordings.end()), evidence.wordings.end());
     const SourceLocation spot = spotOf(diagnostic, evidence.undeclared, facts);
     for (const Mistake& mistake : mistakeCatalogue()) {
-        auto captures = evidence.match(mistake);
-        if (!captures || (!searches && matchAny({"spelling", "defined-later", "unclosed-block"}, mistake.analysis)))
+        if (!searches && isAmong(mistake.analysis, {"spelling", "defined-later", "unclosed-block", "numpy-type"}))
             continue;
-        Suspect suspect{diagnostic, facts.index().find(spot.file), spot, std::move(*captures)};
-        const auto focus = suspect.file && !mistake.code.empty()
-                               ? matchCode(mistake.code, *suspect.file, spot, suspect.captures)
-                               : std::nullopt;
-        if ((!mistake.code.empty() && !focus) ||
-            (!mistake.analysis.empty() && !passesAnalysis(mistake.analysis, suspect, facts)))
-            continue;
-
-        addCures(mistake, suspect);
-        if (searches && !evidence.undeclared.empty() && !suspect.fixes.empty())
-            renameLaterCalls(suspect, facts);
-        std::ranges::move(suspect.notes, std::back_inserter(diagnostic.children));
-        diagnostic.help = fillCaptures(mistake.help, suspect.captures);
-        if (!suspect.fixes.empty())
-            diagnostic.fixes = std::move(suspect.fixes);
-        if (focus && spot == diagnostic.location && suspect.file->locate(*focus).column == spot.column)
-            diagnostic.location = suspect.file->locate(*focus);
-        return;
+        for (Captures& captures : evidence.match(mistake))
+            if (applyMistake(mistake, {diagnostic, facts.index().find(spot.file), spot, std::move(captures), searches},
+                             diagnostic, facts))
+                return;
     }
 }
 

@@ -53,7 +53,9 @@ void addLikelyBuiltins(Tokens name, std::vector<std::string>& names)
     const bool mayBeKeyword =
         name.size() > 1 && (name[1].kind != Token::Kind::Punctuation || name[1].text.find_first_of("*);") == 0);
     const std::string wanted = lowerCase(name[0].text);
-    for (const std::string& builtin : called ? builtinFunctionNames() : builtinWordNames()) {
+    for (const auto& [builtin, description] : builtins()) {
+        if ((description.kind == Builtin::Kind::Function) != called)
+            continue;
         const std::string lower = lowerCase(builtin);
         if ((called || mayBeKeyword || lower != builtin) &&
             (wanted.size() >= shortestLongName || isOneSlipAway(wanted, lower)))
@@ -62,6 +64,15 @@ void addLikelyBuiltins(Tokens name, std::vector<std::string>& names)
 }
 
 } // namespace
+
+std::optional<std::string> suggestBuiltinFunction(std::string_view name)
+{
+    std::vector<std::string> names;
+    for (const auto& [builtin, description] : builtins())
+        if (description.kind == Builtin::Kind::Function)
+            names.push_back(builtin);
+    return nearestName(name, names);
+}
 
 std::optional<std::string> suggestName(Tokens name, const Token& use, const IndexedFile& file, ProgramFacts& facts)
 {
@@ -79,8 +90,10 @@ std::optional<std::string> suggestName(Tokens name, const Token& use, const Inde
         addDeclaredNames(other == &file ? Tokens(file.tokens().data(), &use) : other->tokens(), true, called, names);
     for (const Define& define : facts.index().program().defines)
         names.push_back(define.name);
-    const std::set<std::string_view> keywords(builtinWordNames().begin(), builtinWordNames().end());
-    std::erase_if(names, [&](const std::string& found) { return keywords.contains(found); });
+    std::erase_if(names, [](const std::string& found) {
+        const Builtin* builtin = findBuiltin(found);
+        return builtin && builtin->kind != Builtin::Kind::Function;
+    });
     addLikelyBuiltins(name, names);
     std::erase(names, word);
     // Of names that are equally near, the first wins.

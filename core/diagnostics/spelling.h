@@ -9,4 +9,7 @@ namespace clyde {
 /// written, and `use` the token of `file` whose scope counts; they differ if a macro holds the name.
 std::optional<std::string> suggestName(Tokens name, const Token& use, const IndexedFile& file, ProgramFacts& facts);
 
+/// The same where the source is not at hand.
+std::optional<std::string> suggestBuiltinFunction(std::string_view name);
+
 } // namespace clyde

@@ -3,7 +3,6 @@
 namespace clyde {
 namespace {
 
-constexpr std::size_t maxExpansionShown = 400;
 constexpr std::size_t maxSteps = 32;
 
 Diagnostic stepOf(const Diagnostic& parent, Role role, SourceLocation location, std::string message)
@@ -26,76 +25,67 @@ void addIncludeSteps(Diagnostic& diagnostic, ProgramFacts& facts)
     std::string path = diagnostic.location.file;
     for (std::size_t count = 0; count < maxSteps && std::ranges::count(sources, path, &SourceFile::path) == 0;
          ++count) {
-        const auto found = facts.preprocessed().includedAt.find(path);
-        if (found == facts.preprocessed().includedAt.end())
+        const auto found = std::ranges::find(facts.compiled().inclusions, path, &InclusionFacts::header);
+        if (found == facts.compiled().inclusions.end() || found->location.file.empty())
             return;
-        diagnostic.children.push_back(
-            stepOf(diagnostic, Role::IncludeStep, facts.index().locate(found->second), "included from here"));
-        path = diagnostic.children.back().location.file;
+        diagnostic.children.push_back(stepOf(diagnostic, Role::IncludeStep, found->location, "included from here"));
+        path = found->location.file;
     }
 }
 
-/// Tokens that were neighbours keep touching; others get a space, except just inside brackets and before a comma.
-std::string spelledOut(Tokens tokens)
+bool startTogether(const SourceLocation& a, const SourceLocation& b)
 {
-    std::string text;
-    for (const Token& token : tokens) {
-        if (text.size() > maxExpansionShown)
-            return text + " ...";
-        const bool touches = text.empty() || (&token - 1)->text.end() == token.text.begin() || text.ends_with('(') ||
-                             text.ends_with('[') || token.text.find_first_of(")],;") == 0;
-        text.append(touches ? "" : " ").append(token.text);
-    }
-    return text;
+    return a.line == b.line && a.column == b.column && a.file == b.file;
 }
 
-/// Some logs give only where the faulty text was written. This finds each macro on the way there.
-void nameMacroSteps(Diagnostic& diagnostic, const Preprocessed::Expansion& expansion, ProgramFacts& facts)
+/// Some logs give only where the faulty text was written. Where clang finds the same fault, it names each macro.
+void nameMacroSteps(Diagnostic& diagnostic, ProgramFacts& facts)
 {
     const auto bare = std::ranges::find(diagnostic.children, "expanded from a macro", &Diagnostic::message);
     const IndexedFile* file = bare == diagnostic.children.end() ? nullptr : facts.index().find(bare->location.file);
-    const Token* spelled = file ? file->tokenAt(bare->location) : nullptr;
-    const Preprocessed& code = facts.preprocessed();
-    for (std::size_t i = expansion.first; spelled && i < expansion.end; ++i) {
-        if (code.tokens[i].text.data() != spelled->text.data())
-            continue;
-        auto position = diagnostic.children.erase(bare);
-        std::string_view written = spelled->text;
-        std::size_t count = 0;
-        for (const MacroUse* use = code.origins[i]; use && count++ < maxSteps; use = use->parent) {
-            position =
-                diagnostic.children.insert(position, stepOf(diagnostic, Role::MacroStep, facts.index().locate(written),
-                                                            fmt::format("expanded from macro '{}'", use->name)));
-            written = use->name;
-        }
+    const Token* token = file ? file->tokenAt(bare->location) : nullptr;
+    if (!token)
         return;
+    for (const Diagnostic& same : facts.compiled().diagnostics) {
+        Diagnostics steps;
+        for (const Diagnostic& step : same.children)
+            if (step.role == Role::MacroStep)
+                steps.push_back(stepOf(diagnostic, step.role, step.location, step.message));
+        if (!steps.empty() && startTogether(same.location, diagnostic.location) &&
+            startTogether(steps.back().location, bare->location)) {
+            diagnostic.children.insert(diagnostic.children.erase(bare), steps.begin(), steps.end());
+            return;
+        }
     }
+    const Token* start = token;
+    while (!start->startsLine)
+        --start;
+    if (token - start > 2 && start[1].text == "define")
+        bare->message = fmt::format("expanded from macro '{}'", start[2].text);
 }
 
 } // namespace
 
 void completeSteps(Diagnostic& diagnostic, ProgramFacts& facts)
 {
-    const IndexedFile* file = facts.index().find(diagnostic.location.file);
-    if (!file)
+    if (!facts.index().find(diagnostic.location.file) || diagnostic.origin == Origin::Preflight)
         return;
-    if (!hasStep(diagnostic, Role::IncludeStep))
+    // Clang always gives its steps, which spares it a second question on each keystroke. A driver may not.
+    const bool isDrivers = diagnostic.origin == Origin::Driver;
+    if (isDrivers && !hasStep(diagnostic, Role::IncludeStep))
         addIncludeSteps(diagnostic, facts);
-
-    // Clang always names its macros, which spares it the preprocessing on each keystroke. A driver may not.
-    const Token* token = hasStep(diagnostic, Role::MacroStep) || diagnostic.origin == Origin::Driver
-                             ? file->tokenAt(diagnostic.location)
-                             : nullptr;
-    const Preprocessed::Expansion* expansion = token ? facts.expansionAround(token->text) : nullptr;
-    if (!expansion || (!hasStep(diagnostic, Role::MacroStep) && expansion->use.data() != token->text.data()))
+    const bool isInMacro = hasStep(diagnostic, Role::MacroStep);
+    if (!isDrivers && !isInMacro)
         return;
-    nameMacroSteps(diagnostic, *expansion, facts);
-    const Tokens result =
-        Tokens(facts.preprocessed().tokens).subspan(expansion->first, expansion->end - expansion->first);
-    diagnostic.children.push_back(
-        stepOf(diagnostic, Role::Detail, {},
-               fmt::format("'{}' expands to: {}", spelledOut(tokenize(expansion->use.substr(0, 2 * maxExpansionShown))),
-                           spelledOut(result))));
+    nameMacroSteps(diagnostic, facts);
+    for (const MacroFacts& macro : facts.compiled().macros) {
+        if (!startTogether(macro.place, diagnostic.location) ||
+            (!isInMacro && !startTogether(macro.location, macro.place)))
+            continue;
+        diagnostic.children.push_back(
+            stepOf(diagnostic, Role::Detail, {}, fmt::format("'{}' expands to: {}", macro.use, macro.expansion)));
+        return;
+    }
 }
 
 } // namespace clyde

@@ -2,7 +2,6 @@
 
 #include "base/wildcard.h"
 #include "diagnostics/builtins.h"
-#include "diagnostics/constant_expression.h"
 
 #include <charconv>
 
@@ -28,92 +27,64 @@ std::string symbolIn(std::initializer_list<std::string_view> patterns, std::stri
     return captures ? sourceNameOf(captures->at("name")) : "";
 }
 
-const Function* findDefinition(ProgramFacts& facts, std::string_view name)
+/// The last, which of two is the one that a linker refuses.
+const FunctionFacts* findDefinition(ProgramFacts& facts, std::string_view name)
 {
-    const auto& all = facts.functions();
-    const auto found = std::find_if(all.rbegin(), all.rend(),
-                                    [name](const Function& f) { return f.name->text == name && !f.body.empty(); });
+    const auto& all = facts.compiled().functions;
+    const auto found =
+        std::find_if(all.rbegin(), all.rend(), [name](const auto& f) { return f.name == name && f.isDefinition; });
     return found == all.rend() ? nullptr : &*found;
 }
 
-/// The first call of a function. Where that is in a branch that only the driver can decide, the first mention.
-SourceLocation findCall(ProgramFacts& facts, std::string_view name)
+SourceLocation findMention(ProgramFacts& facts, std::string_view name, bool prefersBodies = false)
 {
-    for (const Function& function : facts.functions())
-        for (std::size_t i = 0; i + 1 < function.body.size(); ++i)
-            if (function.body[i].text == name && function.body[i + 1].text == "(")
-                return facts.locateUse(function.body[i]);
+    for (const IndexedFile* file : prefersBodies ? facts.index().files() : std::vector<const IndexedFile*>())
+        for (const Function& function : facts.functionsIn(*file))
+            if (const auto found = std::ranges::find(function.body, name, &Token::text); found != function.body.end())
+                return file->locate(found->text);
     for (const IndexedFile* file : facts.index().files())
         if (const auto found = std::ranges::find(file->tokens(), name, &Token::text); found != file->tokens().end())
             return file->locate(found->text);
     return {};
 }
 
+const FunctionFacts::Callee* findCall(ProgramFacts& facts, const FunctionFacts& callee)
+{
+    for (const FunctionFacts& function : facts.compiled().functions)
+        if (const auto found = std::ranges::find(function.callees, callee.id, &FunctionFacts::Callee::id);
+            found != function.callees.end())
+            return &*found;
+    return nullptr;
+}
+
+/// Marks the first call. Where clang sees none, as in a branch that only the driver takes, the first mention.
 void locateUndefined(Diagnostic& diagnostic, ProgramFacts& facts, const std::string& name)
 {
-    diagnostic.location = findCall(facts, name);
-    const auto declared = std::ranges::find(facts.functions(), name, [](const Function& f) { return f.name->text; });
-    if (declared != facts.functions().end())
-        diagnostic.children.push_back({Severity::Note, diagnostic.origin, facts.locateUse(*declared->name),
-                                       fmt::format("'{}' is declared here", name)});
+    diagnostic.location = findMention(facts, name, true);
+    const auto declared = std::ranges::find(facts.compiled().functions, name, &FunctionFacts::name);
+    if (declared == facts.compiled().functions.end())
+        return;
+    if (const FunctionFacts::Callee* call = findCall(facts, *declared))
+        diagnostic.location = call->location;
+    diagnostic.children.push_back(
+        {Severity::Note, diagnostic.origin, declared->location, fmt::format("'{}' is declared here", name)});
 }
 
 /// What is likely wrong where a linker gives no reason, in words that the patterns here recognise; or "".
 std::string guessLinkFault(ProgramFacts& facts)
 {
     std::set<std::string_view> defined;
-    std::set<std::string_view> exported;
-    for (const Function& function : facts.functions()) {
-        if (function.body.empty())
-            continue;
-        defined.insert(function.name->text);
-        if (!function.says("static") && !function.says("inline") && !function.says("overloadable") &&
-            !exported.insert(function.name->text).second)
-            return fmt::format(": two sources define '{}'", function.name->text);
-    }
     std::set<std::string_view> called;
-    for (const Function& function : facts.functions())
-        std::ranges::transform(function.body, std::inserter(called, called.end()), &Token::text);
-    for (const Function& function : facts.functions())
-        if (const std::string_view name = function.name->text;
-            called.contains(name) && !defined.contains(name) && !isBuiltinName(name))
-            return fmt::format(": nothing defines '{}'", name);
-    return {};
-}
-
-/// A guess that serves only to rank the arrays of one kernel.
-double bytesOf(std::string_view type)
-{
-    const auto numeric = NumericType::named(type);
-    constexpr double bytesByRank[] = {1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8};
-    return numeric ? bytesByRank[numeric->rank()] * numeric->width : 4;
-}
-
-const Token& largestLocalArray(const Function& kernel)
-{
-    const Token* largest = kernel.name;
-    double most = 0;
-    double elementBytes = 0;
-    const Tokens body = kernel.body;
-    for (std::size_t i = 0; i + 1 < body.size(); ++i) {
-        if (body[i].text == "local" || body[i].text == "__local")
-            elementBytes = bytesOf(body[i + 1].text);
-        else if (body[i].text.find_first_of(";=*)") == 0)
-            elementBytes = 0;
-        if (elementBytes == 0 || body[i + 1].text != "[")
-            continue;
-        const Token& name = body[i];
-        double bytes = elementBytes;
-        for (std::size_t close = 0; i + 1 < body.size() && body[i + 1].text == "["; i = close) {
-            close = closingBracket(body, i + 1);
-            bytes *= static_cast<double>(evaluateConstant(body.subspan(i + 2, close - i - 2)).value_or(INT32_MAX));
-        }
-        if (bytes > most) {
-            most = bytes;
-            largest = &name;
-        }
+    for (const FunctionFacts& function : facts.compiled().functions) {
+        if (function.isDefinition && !defined.insert(function.id).second && function.isExported)
+            return fmt::format(": two sources define '{}'", function.name);
+        for (const FunctionFacts::Callee& callee : function.callees)
+            called.insert(callee.id);
     }
-    return *largest;
+    for (const FunctionFacts& function : facts.compiled().functions)
+        if (called.contains(function.id) && !defined.contains(function.id) && !findBuiltin(function.name))
+            return fmt::format(": nothing defines '{}'", function.name);
+    return {};
 }
 
 } // namespace
@@ -124,18 +95,20 @@ std::string undeclaredNameIn(std::string_view message)
                      "unknown type name '<name>'*", "call to undeclared *function '<name>'*",
                      "implicitly declaring * function '<name>'*", "identifier \"<name>\" is undefined",
                      "function \"<name>\" declared implicitly", "*'<name>' hasn't the corresponding declaration",
-                     "undefined identifier: '<name>'*"},
+                     "undefined identifier: '<name>'*", "implicit declarations are not allowed: '<name>'"},
                     message);
 }
 
 std::string undefinedSymbolIn(std::string_view message)
 {
+    if (message.starts_with("identifier "))
+        return {};
     return symbolIn({"Cannot find symbol <name> in *", "Unresolved extern function <name>",
                      "Undefined external function: <name>", "undefined *symbol: <name>",
                      "undefined reference to <name>", "Symbols not found: [<name>]",
                      "*unsupported call to function <name>", "Unrecognized function call: <name>",
                      "unimplemented function(s) used: <name>", "*: nothing defines <name>",
-                     "Unresolved external reference to <name>"},
+                     "Unresolved external reference to <name>", "<name> is undefined"},
                     message);
 }
 
@@ -150,18 +123,20 @@ void locateBySymbol(Diagnostic& diagnostic, ProgramFacts& facts)
         symbolIn({"Entry function <name> uses too much shared data*", "kernel <name> declares * of local memory*",
                   "local memory * in function <name>"},
                  message);
-    if (const Function* function = kernel.empty() ? nullptr : findDefinition(facts, kernel)) {
-        diagnostic.location = facts.locateUse(largestLocalArray(*function));
-        return;
-    }
     std::string name = symbolIn({"*Linking globals named <name>: *", "duplicate symbol: <name>",
                                  "*: two sources define <name>", "Entry function <name> *"},
                                 message);
+    if (!kernel.empty())
+        name = kernel;
     for (const Diagnostic& child : diagnostic.children)
         if (name.empty())
             name = symbolIn({"in kernel: <name>"}, child.message);
-    if (const Function* function = name.empty() ? nullptr : findDefinition(facts, name))
-        diagnostic.location = facts.locateUse(*function->name);
+    if (name.empty())
+        return;
+    const FunctionFacts* function = findDefinition(facts, name);
+    diagnostic.location = function ? function->location : findMention(facts, name);
+    if (function && !kernel.empty() && function->largestLocalArray.line > 0)
+        diagnostic.location = function->largestLocalArray;
 }
 
 } // namespace clyde

@@ -1,6 +1,7 @@
 #include "draft/draft.h"
 
 #include "base/text.h"
+#include "draft/trials.h"
 #include "draft/writer.h"
 #include "source/option_kinds.h"
 
@@ -69,13 +70,11 @@ std::vector<std::string> kernelNamesOf(const BuiltProgram& program)
 /// Drivers list kernels in any order.
 std::vector<const KernelInfo*> kernelsInTextOrder(const BuiltProgram& program)
 {
-    const drafting::Outline outline = drafting::outlineOf(program.plan.source);
     std::vector<const KernelInfo*> kernels;
     for (const KernelInfo& kernel : program.kernels)
         kernels.push_back(&kernel);
     std::ranges::stable_sort(kernels, {}, [&](const KernelInfo* kernel) {
-        const auto function = outline.functions.find(kernel->name);
-        return function == outline.functions.end() ? SIZE_MAX : function->second.position;
+        return std::ranges::find(program.bodies, kernel->name, &KernelBody::kernel);
     });
     return kernels;
 }
@@ -111,24 +110,10 @@ std::string draftStep(const KernelInfo& kernel, const BuiltProgram& program, Tom
     return draftSection(comment, "[[steps]]", step) + (fitsLine ? "" : draftSection("", "[steps.args]", args));
 }
 
-} // namespace
-
-TomlEntries draftDefines(const std::vector<Define>& defines)
+std::string draftText(const std::string& path, const BuiltProgram& program, const KernelInfo& chosen,
+                      const drafting::KernelDraft& draft)
 {
-    TomlEntries entries;
-    for (const Define& define : defines) {
-        const std::optional<Number> number = Number::parse(define.value);
-        const bool isPlain = number && number->isInteger() && number->toString() == define.value;
-        std::erase_if(entries, [&](const auto& entry) { return entry.first == define.name; });
-        entries.emplace_back(define.name, isPlain ? tomlNumber(*number) : tomlString(define.value));
-    }
-    return entries;
-}
-
-Result<std::string> draftExperiment(const std::string& path, const BuiltProgram& program, const std::string& kernel)
-{
-    const KernelInfo& chosen = *CLYDE_TRY(kernelToDraft(program, kernel));
-    drafting::DraftWriter writer(chosen, program);
+    drafting::DraftWriter writer(chosen, program, draft);
     TomlEntries arguments;
     for (std::size_t i = 0; i < chosen.parameters.size(); ++i)
         arguments.emplace_back(chosen.parameters[i].name, writer.argument(i));
@@ -143,6 +128,34 @@ Result<std::string> draftExperiment(const std::string& path, const BuiltProgram&
         text += draftSection(std::exchange(comment, ""), fmt::format("[{}.{}]", memory.table, tomlKey(memory.name)),
                              memory.entries);
     return text + draftStep(chosen, program, launch, arguments);
+}
+
+} // namespace
+
+TomlEntries draftDefines(const std::vector<Define>& defines)
+{
+    TomlEntries entries;
+    for (const Define& define : defines) {
+        const std::optional<Number> number = Number::parse(define.value);
+        const bool isPlain = number && number->isInteger() && number->toString() == define.value;
+        std::erase_if(entries, [&](const auto& entry) { return entry.first == define.name; });
+        entries.emplace_back(define.name, isPlain ? tomlNumber(*number) : tomlString(define.value));
+    }
+    return entries;
+}
+
+Result<Draft> draftExperiment(const std::string& path, const BuiltProgram& program, const std::string& kernel,
+                              const DraftTrial& trial)
+{
+    const KernelInfo& chosen = *CLYDE_TRY(kernelToDraft(program, kernel));
+    const auto textOf = [&](const drafting::KernelDraft& draft) { return draftText(path, program, chosen, draft); };
+    drafting::TriedDraft tried =
+        trial ? drafting::tryDrafts(chosen, program, [&](const auto& draft) { return trial(textOf(draft)); })
+              : drafting::TriedDraft{drafting::untriedDraft(chosen, program)};
+    std::string text = textOf(tried.draft);
+    for (const Diagnostic& assumption : tried.assumptions)
+        text += fmt::format("\n# Assumed: {}.\n", assumption.message);
+    return Draft{std::move(text), std::move(tried.assumptions), std::move(tried.doubts)};
 }
 
 } // namespace clyde

@@ -11,9 +11,33 @@ namespace clyde {
 /// The entries of a [defines] table that passes exactly these. Of two with one name, the later counts.
 TomlEntries draftDefines(const std::vector<Define>& defines);
 
-/// The text of a first experiment, to be saved at `path`, that runs `kernel` (or the most suitable one if empty)
-/// with defaults that suit its signature and body.
-Result<std::string> draftExperiment(const std::string& path, const BuiltProgram& program, const std::string& kernel);
+struct DraftFault {
+    enum class Kind { Bounds, Memory, Other }; ///< Memory is a race, or a read of what was never written
+
+    Kind kind = Kind::Other;
+    std::string object; ///< the buffer or variable, if there is one
+    SourceLocation place;
+    std::string message;
+};
+
+/// What the simulator found in a launch.
+struct DraftOutcome {
+    std::vector<DraftFault> faults;
+    bool isFinished = false;
+};
+
+using DraftTrial = std::function<DraftOutcome(const std::string& experimentText)>;
+
+struct Draft {
+    std::string text;
+    Diagnostics assumptions; ///< on each line that has a fault in a more obvious launch
+    Diagnostics doubts;      ///< as Report::draftDoubts
+};
+
+/// A first experiment, to be saved at `path`, that runs `kernel` (or the most suitable one if empty) with defaults
+/// that suit its signature and body.
+Result<Draft> draftExperiment(const std::string& path, const BuiltProgram& program, const std::string& kernel,
+                              const DraftTrial& trial = {});
 
 /// `text` with the least edits that fit it to the kernels' present signatures: new parameters get defaults, and
 /// arguments of parameters that are gone are dropped. Every other setting and comment stays.

@@ -76,7 +76,7 @@ Meaning meaningOfInteger(std::string_view path)
         return Meaning::Setting;
     if (mentions(words, "offset| off | start| base | first | begin"))
         return Meaning::Offset;
-    if (mentions(words, "stride|pitch| ld | lda | ldb | ldc | step | inc | incx | incy "))
+    if (mentions(words, "stride|pitch| ld | lda | ldb | ldc | step | nb | inc | incx | incy "))
         return Meaning::Pitch;
     if (mentions(words, "width|cols |columns| w | nx |dimx|xdim|sizex|xsize") || (isSize && mentions(words, " x ")))
         return Meaning::Width;

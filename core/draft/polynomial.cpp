@@ -70,6 +70,21 @@ std::string Polynomial::asSymbol() const
     return names.size() == 1 && *this == symbol(names[0]) ? names[0] : "";
 }
 
+std::optional<Polynomial::Line> Polynomial::lineIn(const std::string& symbol) const
+{
+    Line line;
+    for (const auto& [powers, coefficient] : m_terms) {
+        Powers others = powers;
+        if (others.erase(symbol) == 0)
+            line.rest.m_terms[powers] = coefficient;
+        else if (powers.at(symbol) == 1)
+            line.slope.m_terms[others] = coefficient;
+        else
+            return std::nullopt;
+    }
+    return line;
+}
+
 double Polynomial::valueAt(const Values& values) const
 {
     double sum = 0;

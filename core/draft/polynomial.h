@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -30,6 +31,10 @@ public:
     /// The name, if this is one symbol and nothing else; otherwise "".
     std::string asSymbol() const;
 
+    /// As `slope * symbol + rest`; nothing if it has another power of the symbol.
+    struct Line;
+    std::optional<Line> lineIn(const std::string& symbol) const;
+
     double valueAt(const Values& values) const;
     /// The term of the greatest value that has a symbol; all of a constant.
     Polynomial leadingTerm(const Values& values) const;
@@ -47,6 +52,11 @@ public:
 
 private:
     std::map<Powers, double> m_terms; ///< no coefficient and no power is 0
+};
+
+struct Polynomial::Line {
+    Polynomial slope;
+    Polynomial rest;
 };
 
 } // namespace clyde::drafting

@@ -1,257 +1,135 @@
-#include "draft/scanner.h"
-
-#include "source/c_tokens.h"
+#include "draft/scan.h"
 
 #include <algorithm>
-#include <set>
-#include <utility>
+#include <cmath>
 
 namespace clyde::drafting {
 namespace {
 
-constexpr std::size_t maxScanWork = 200'000;
-constexpr int maxScanDepth = 200;
+void noteIds(BodyScan& scan, const KernelBody& body)
+{
+    using Op = KernelBody::Node::Op;
+    std::set<Op> asked;
+    for (const KernelBody::NodeId id : body.idsAsked) {
+        const KernelBody::Node& node = body.nodes[id];
+        const bool spansGroups = node.op == Op::GlobalId || node.op == Op::GroupId;
+        const bool spansItems = node.op == Op::GlobalId || node.op == Op::LocalId || node.op == Op::SubGroupId ||
+                                node.op == Op::SubGroupLane;
+        scan.axes[node.value].spansGroups |= spansGroups;
+        scan.axes[node.value].spansItems |= spansItems;
+        scan.axes[node.value].hasGlobalId |= node.op == Op::GlobalId;
+        scan.usesGroups |= node.op != Op::GlobalId && node.op != Op::GlobalSize;
+        if (spansGroups || spansItems)
+            scan.dimensions = std::max<std::size_t>(scan.dimensions, node.value + 1);
+        asked.insert(node.op);
+    }
+    scan.usesGroups |= body.hasBarrier;
+    if (asked.contains(Op::SubGroupLane) && !asked.contains(Op::SubGroupId))
+        scan.groupSize = body.subGroupSize;
+}
+
+void noteStrides(MemoryUse& use, const Polynomial& index, const BodyRanges& ranges)
+{
+    for (const std::string& symbol : index.symbols()) {
+        const auto line = BodyRanges::isVariable(symbol) ? std::nullopt : index.lineIn(symbol);
+        if (line && line->slope.isConstant())
+            use.shifts.insert(symbol);
+        if (!line || BodyRanges::isUniform(line->slope))
+            continue;
+        Stride stride{symbol, INFINITY, 0, line->slope.terms().size()};
+        for (const auto& [powers, coefficient] : line->slope.terms())
+            stride.unit = std::min(stride.unit, std::fabs(coefficient));
+        for (const std::string& other : line->slope.symbols())
+            if (BodyRanges::isVariable(other))
+                stride.slowness = std::max(stride.slowness, ranges.slownessOf(other));
+        use.strides.push_back(stride);
+    }
+    std::ranges::stable_sort(use.strides, {},
+                             [](const Stride& stride) { return std::pair(-int(stride.reach), stride.slowness); });
+}
+
+/// In its first pass.
+Polynomial withoutPasses(Polynomial value, const BodyRanges& ranges)
+{
+    for (const std::string& pass : ranges.passesIn(value))
+        value = value.lineIn(pass).value_or(Polynomial::Line{0, value}).rest;
+    return value;
+}
+
+void noteAccess(BodyScan& scan, const KernelBody::Access& access, BodyRanges& ranges, const Supposition& supposition)
+{
+    const BodyRanges::Guards guards = ranges.guardsOf(access.guard);
+    if (std::ranges::any_of(guards,
+                            [](const Polynomial& room) { return room.isConstant() && room.constantTerm() < 0; }))
+        return;
+    MemoryUse& use = scan.accesses.emplace_back(MemoryUse{access.parameter, access.kind});
+    const auto size = supposition.elementSizes.find(access.parameter);
+    const double perByte = size == supposition.elementSizes.end() ? 1 : 1 / size->second;
+    if (const BodyRanges::Bound offset = ranges.valueOf(access.offset)) {
+        noteStrides(use, *offset * perByte, ranges);
+        for (std::size_t axis = 0; axis < scan.axes.size(); ++axis)
+            scan.axes[axis].hasGlobalId |= ranges.joinsIds(*offset, axis);
+        if (const BodyRanges::Bound last = ranges.greatest(*offset, guards)) {
+            use.roughHigh = ((*last + double(access.size - 1)) * perByte).floored(supposition.values);
+            use.high = use.roughHigh.uses(unknownSymbol) ? std::nullopt : std::optional(use.roughHigh);
+        }
+    }
+    std::set<std::string> passes;
+    for (const Polynomial& guard : guards)
+        std::ranges::copy(ranges.passesIn(guard), std::inserter(passes, passes.end()));
+    for (const std::string& pass : passes)
+        use.passes =
+            use.passes *
+            (ranges.greatest(Polynomial::symbol(pass), guards).value_or(0) + 1).leadingTerm(supposition.values);
+}
+
+void noteComparison(BodyScan& scan, const Polynomial& index, const Polynomial& limit, BodyRanges& ranges)
+{
+    for (const std::string& symbol : limit.symbols())
+        scan.compared.insert(symbol);
+    if (!BodyRanges::isUniform(limit))
+        return;
+    const Polynomial first = withoutPasses(index, ranges);
+    if (first != index && first == 0 - limit && !limit.isConstant())
+        std::ranges::copy(limit.symbols(), std::inserter(scan.radii, scan.radii.end()));
+    if (const BodyRanges::Bound high = ranges.greatest(first, {}); high && !high->uses(unknownSymbol))
+        scan.comparisons.push_back({*high, limit});
+}
 
 } // namespace
 
-BodyScan scanKernel(const Outline& outline, const KernelInfo& kernel, const Supposition& supposition)
+bool MemoryUse::isStridedBy(const std::string& symbol) const
 {
-    return Scanner(outline, supposition).scan(kernel);
+    return std::ranges::count(strides, symbol, &Stride::symbol) > 0;
 }
 
-Scanner::Scanner(const Outline& outline, const Supposition& supposition)
-    : m_outline(outline), m_supposition(supposition), m_arithmetic(supposition.values)
+bool BodyScan::spansGroups() const
 {
+    return std::ranges::any_of(axes, &AxisUse::spansGroups);
 }
 
-Scanner::Nesting::Nesting(Scanner& scanner) : m_scanner(scanner)
+BodyScan scanKernel(const KernelBody* body, const Supposition& supposition)
 {
-    if (++m_scanner.m_depth > maxScanDepth)
-        m_scanner.m_work = maxScanWork;
-}
-
-BodyScan Scanner::scan(const KernelInfo& kernel)
-{
-    const auto function = m_outline.functions.find(kernel.name);
-    if (function == m_outline.functions.end())
-        return {.dimensions = 1, .spansGroups = true};
-    Variables variables;
-    for (const auto& [name, value] : m_supposition.scalars)
-        variables[name].range = Range::of(value);
-    for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
-        const ParameterInfo& parameter = kernel.parameters[i];
-        Operand& variable = variables[parameter.name];
-        if (parameter.isPointer() || parameter.kind == ParameterKind::Image)
-            variable = {Range::of(0), Pointer{i}};
+    if (body == nullptr)
+        return {.dimensions = 1, .axes = {AxisUse{true, true, true}}};
+    BodyScan scan{.prints = body->prints, .imageTypes = body->imageTypes};
+    BodyRanges ranges(*body, supposition);
+    noteIds(scan, *body);
+    for (const auto& [leftNode, rightNode] : body->comparisons) {
+        const BodyRanges::Bound left = ranges.valueOf(leftNode);
+        const BodyRanges::Bound right = ranges.valueOf(rightNode);
+        if (left && right) {
+            noteComparison(scan, *left, *right, ranges);
+            noteComparison(scan, *right, *left, ranges);
+        }
     }
-    run(function->second, {}, std::move(variables));
-    std::ranges::stable_sort(m_scan.accesses, {}, &MemoryUse::order);
-    return std::move(m_scan);
-}
-
-Operand Scanner::run(const Function& function, const std::vector<Operand>& arguments, Variables variables)
-{
-    for (std::size_t i = 0; i < std::min(arguments.size(), function.parameters.size()); ++i)
-        variables[std::string(function.parameters[i])] = arguments[i];
-    Frame caller = std::exchange(m_frame, {&function.body, 0, std::move(variables)});
-    const bool wasConditional = m_isConditional;
-    statement();
-    m_isConditional = wasConditional;
-    Operand result = std::exchange(m_frame, std::move(caller)).result.value_or(Operand{});
-    return m_arithmetic.either(result, result);
-}
-
-std::string_view Scanner::peek(std::size_t ahead) const
-{
-    const std::size_t at = m_frame.position + ahead;
-    return at < m_frame.words->size() && m_work < maxScanWork ? (*m_frame.words)[at] : "";
-}
-
-std::string_view Scanner::take()
-{
-    const std::string_view word = peek();
-    ++m_frame.position;
-    ++m_work;
-    return word;
-}
-
-bool Scanner::accept(std::string_view word)
-{
-    return peek() == word && !take().empty();
-}
-
-void Scanner::skipBrackets()
-{
-    m_frame.position = closingBracket(*m_frame.words, m_frame.position) + 1;
-}
-
-void Scanner::assume(const std::vector<Fact>& facts)
-{
-    for (const Fact& fact : facts) {
-        Range& range = m_frame.variables[fact.variable].range;
-        if (!range.isPoint())
-            range = m_arithmetic.narrowed(range, fact.bounds);
-    }
-}
-
-bool Scanner::statement()
-{
-    const Nesting nesting(*this);
-    if (accept("{"))
-        return block();
-    if (accept("if"))
-        return ifStatement();
-    if (peek() == "for" || peek() == "while" || peek() == "do") {
-        loop();
-        return false;
-    }
-    const bool leaves = accept("return") || accept("continue") || accept("break");
-    if (accept("switch") || accept("case") || accept("default") || accept("__attribute__")) {
-        assignment();
-        return false;
-    }
-    if (!leaves && startsDeclaration()) {
-        declaration();
-    } else if (peek() != ";") {
-        const std::size_t start = m_frame.position;
-        const Operand value = expressions();
-        if (leaves)
-            m_frame.result = m_arithmetic.either(m_frame.result.value_or(value), value);
-        if (m_frame.position == start)
-            take();
-    }
-    accept(";");
-    return leaves;
-}
-
-bool Scanner::block()
-{
-    bool leaves = false;
-    while (!peek().empty() && !accept("}"))
-        leaves = statement();
-    return leaves;
-}
-
-bool Scanner::branch(const Operand& condition)
-{
-    const bool wasConditional = m_isConditional;
-    m_isConditional |= condition.truth != true;
-    assume(condition.ifTrue);
-    const bool leaves = statement();
-    m_isConditional = wasConditional;
-    return leaves;
-}
-
-bool Scanner::ifStatement()
-{
-    accept("(");
-    const Operand condition = expressions();
-    accept(")");
-    m_work += m_frame.variables.size() / 4;
-    Variables before = m_frame.variables;
-    const bool thenLeaves = branch(condition);
-    Variables afterThen = std::exchange(m_frame.variables, std::move(before));
-    assume(condition.ifFalse);
-    const bool elseLeaves = accept("else") && branch(Arithmetic::negated(condition));
-
-    if (thenLeaves || elseLeaves)
-        m_isConditional |= !condition.truth;
-    if (elseLeaves || (condition.truth == true && !thenLeaves))
-        m_frame.variables = std::move(afterThen);
-    else if (!thenLeaves)
-        for (const auto& [name, value] : afterThen)
-            if (const auto other = m_frame.variables.find(name); other != m_frame.variables.end())
-                other->second = m_arithmetic.either(other->second, value);
-    return thenLeaves && elseLeaves;
-}
-
-/// Opens the ranges of the variables that change before `end`. Returns whether one moves by more than 1.
-bool Scanner::forgetLoopVariables(std::size_t end)
-{
-    static const std::set<std::string_view> rising{"++", "+=", "*=", "<<=", "="};
-    static const std::set<std::string_view> falling{"--", "-=", "/=", ">>=", "="};
-    bool strides = false;
-    const Words& words = *m_frame.words;
-    for (std::size_t i = m_frame.position; i + 2 < std::min(end, words.size()); ++i, ++m_work) {
-        const auto variable = m_frame.variables.find(words[i]);
-        if (variable == m_frame.variables.end())
-            continue;
-        const std::string_view op = words[i - 1] == "++" || words[i - 1] == "--" ? words[i - 1] : words[i + 1];
-        if (words[i - 1] == "." || (words[i - 1] == "*" && op.ends_with('=')))
-            continue;
-        Range& range = variable->second.range;
-        strides |= op == "+=" && range.high && words[i + 2] != "1";
-        if (rising.contains(op))
-            range.high.reset();
-        if (falling.contains(op))
-            range.low.reset();
-    }
-    return strides;
-}
-
-void Scanner::loop()
-{
-    const Words& words = *m_frame.words;
-    const std::string_view keyword = take();
-    const std::size_t body = keyword == "do" ? m_frame.position : closingBracket(words, m_frame.position) + 1;
-    std::size_t end = body;
-    while (end < words.size() && words[end] != ";" && words[end] != "}")
-        end = words[end] == "{" ? closingBracket(words, end) : closingBracket(words, end) + 1;
-
-    if (keyword != "do" && accept("(") && keyword == "for")
-        statement();
-    const bool strides = forgetLoopVariables(end + 2);
-    Variables outside = m_frame.variables;
-    Operand condition = keyword == "do" ? Operand{} : expressions();
-    condition.truth = !strides;
-    m_frame.position = body;
-    branch(condition);
-    m_frame.variables = std::move(outside);
-}
-
-bool Scanner::startsDeclaration() const
-{
-    if (!isIdentifier(peek()) || m_frame.variables.contains(peek()))
-        return false;
-    return isIdentifier(peek(1)) || peek(1) == "*";
-}
-
-void Scanner::declaration()
-{
-    bool isLocal = false;
-    bool isInteger = true;
-    while (isIdentifier(peek()) && (isIdentifier(peek(1)) || peek(1) == "*" || peek() == "__attribute__")) {
-        const std::string_view word = take();
-        const std::optional<ElementType> type = builtinType(word);
-        isLocal |= word == "local" || word == "__local";
-        isInteger &= !type || !isFloating(type->scalar);
-        if (word == "__attribute__")
-            skipBrackets();
-    }
-    do
-        declarator(isLocal, isInteger);
-    while (accept(","));
-}
-
-void Scanner::declarator(bool isLocal, bool isInteger)
-{
-    while (peek() == "*" || (isIdentifier(peek()) && isIdentifier(peek(1)) && peek(1) != "__attribute__"))
-        take();
-    const std::string name(take());
-    Operand value;
-    while (accept("[")) {
-        const Range extent = expressions().range;
-        accept("]");
-        if (isLocal && !value.pointer)
-            value = {Range::of(0), Pointer{}};
-        if (isLocal)
-            value.pointer->extents.push_back(extent.isPoint() ? extent.low->constantTerm() : 0);
-    }
-    if (accept("__attribute__"))
-        skipBrackets();
-    if (accept("="))
-        value = assignment();
-    m_frame.variables[name] = isInteger || value.pointer ? value : Operand{};
+    for (const KernelBody::Subscript& subscript : body->localSubscripts)
+        if (const BodyRanges::Bound index = ranges.valueOf(subscript.index))
+            if (const BodyRanges::Bound high = ranges.greatest(*index, ranges.guardsOf(subscript.guard)))
+                scan.localSubscripts.push_back({high->floored(supposition.values), double(subscript.extent)});
+    for (const KernelBody::Access& access : body->accesses)
+        noteAccess(scan, access, ranges, supposition);
+    return scan;
 }
 
 } // namespace clyde::drafting

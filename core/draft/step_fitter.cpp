@@ -1,6 +1,7 @@
 #include "draft/step_fitter.h"
 
 #include "base/text.h"
+#include "draft/trials.h"
 
 #include <algorithm>
 
@@ -193,7 +194,7 @@ Result<> StepFitter::retype(Parameter index, const ParameterInfo& before)
     const std::string range = random ? m_experiment.notationOf(*random) : "";
     if (range != "[0, 1]" && range != "[0, 255]")
         return {};
-    DraftWriter writer(m_kernel, m_program, declaredNames(m_experiment));
+    DraftWriter writer(m_kernel, m_program, untriedDraft(m_kernel, m_program), declaredNames(m_experiment));
     teachSizes(writer);
     CLYDE_TRY(m_experiment.set(buffer / "random", writer.randomRange(index)));
     return writer.addTo(m_experiment);
@@ -253,7 +254,7 @@ Result<> StepFitter::addDefaults(const std::vector<Parameter>& parameters, bool 
 {
     if (parameters.empty() && !withLaunch)
         return {};
-    DraftWriter writer(m_kernel, m_program, declaredNames(m_experiment));
+    DraftWriter writer(m_kernel, m_program, untriedDraft(m_kernel, m_program), declaredNames(m_experiment));
     teachSizes(writer);
     const Value* global = m_experiment.find(m_step / "global");
     if (withLaunch && (!global || global->elements().size() != writer.draft().extent.size())) {

@@ -22,8 +22,9 @@ bool isReservedName(const std::string& name)
 
 } // namespace
 
-DraftWriter::DraftWriter(const KernelInfo& kernel, const BuiltProgram& program, std::set<std::string> taken)
-    : m_kernel(kernel), m_program(program), m_draft(draftKernel(kernel, program)), m_taken(std::move(taken))
+DraftWriter::DraftWriter(const KernelInfo& kernel, const BuiltProgram& program, KernelDraft draft,
+                         std::set<std::string> taken)
+    : m_kernel(kernel), m_program(program), m_draft(std::move(draft)), m_taken(std::move(taken))
 {
     for (const Define& define : program.plan.source.defines)
         m_taken.insert(define.name);
@@ -69,12 +70,10 @@ TomlEntries DraftWriter::launch()
     std::vector<std::string> local;
     for (std::size_t axis = 0; axis < m_draft.extent.size(); ++axis) {
         std::string size = expression(m_draft.extent[axis]);
-        if (!m_draft.local.empty()) {
-            const std::string group = expression(m_draft.local[axis]);
-            local.push_back(tomlExpression(group));
-            if (m_draft.isGuarded[axis])
-                size = fmt::format("round_up({}, {})", size, group);
-        }
+        if (!m_draft.local.empty())
+            local.push_back(tomlExpression(expression(m_draft.local[axis])));
+        if (const std::optional<Polynomial>& multiple = m_draft.rounding[axis]; multiple && *multiple != 1)
+            size = fmt::format("round_up({}, {})", size, expression(*multiple));
         global.push_back(tomlExpression(size));
     }
     TomlEntries entries{{"global", tomlList(global)}};
@@ -123,7 +122,9 @@ std::string DraftWriter::addMemory(std::size_t index)
     for (const Polynomial& extent : memory.shape)
         shape.push_back(tomlExpression(expression(extent)));
     entries.emplace_back("shape", tomlList(shape));
-    if (memory.isInput)
+    if (memory.isInput && memory.isSequence)
+        entries.emplace_back("formula", tomlString("i % " + expression(*memory.greatestInteger + 1)));
+    else if (memory.isInput)
         entries.emplace_back("random", randomRange(index));
     m_memory.push_back(
         {parameter.kind == ParameterKind::Image ? "images" : "buffers", claimName(parameter.name), std::move(entries)});

@@ -17,12 +17,14 @@ public:
     };
 
     /// New params and buffers avoid the `taken` names.
-    DraftWriter(const KernelInfo& kernel, const BuiltProgram& program, std::set<std::string> taken = {});
+    DraftWriter(const KernelInfo& kernel, const BuiltProgram& program, KernelDraft draft,
+                std::set<std::string> taken = {});
 
     const KernelDraft& draft() const { return m_draft; }
     /// Has an expression of the experiment stand for a knob, unless one does already.
     void adopt(const std::string& symbol, const std::string& expression);
 
+    std::string expression(const Polynomial& value);
     /// `global`, and `local` where the kernel needs one.
     TomlEntries launch();
     std::string argument(std::size_t parameter);
@@ -38,7 +40,6 @@ public:
 private:
     std::string claimName(const std::string& symbol);
     std::string spell(const std::string& symbol);
-    std::string expression(const Polynomial& value);
     std::string valueNotation(const std::string& path, const ElementType& type);
     std::string addMemory(std::size_t parameter);
 

@@ -185,6 +185,12 @@ Outcome<BinaryAnswer> Session::programBinary(const DeviceInfo& device, const Pro
     return ask<BinaryAnswer>(device, BinaryRequest{device.indexInDriver, program}, timeout, explain);
 }
 
+Outcome<BodiesAnswer> Session::readBodies(const DeviceInfo& simulator, const BodiesRequest& request, Timeout timeout)
+{
+    const auto explain = [&](const HelperEnd& end) { return explainUnfinishedBuild(end, request.program, timeout); };
+    return ask<BodiesAnswer>(simulator, request, timeout, explain);
+}
+
 Execution Session::execute(const DeviceInfo& device, ExecuteRequest request, Timeout timeout,
                            const std::function<void(const RunnerMessage&)>& observed)
 {

@@ -54,6 +54,9 @@ public:
     Outcome<BuildAnswer> build(const DeviceInfo& device, const ProgramPlan& program, Timeout timeout = {});
     /// The driver's binary of a program that builds.
     Outcome<BinaryAnswer> programBinary(const DeviceInfo& device, const ProgramPlan& program, Timeout timeout = {});
+    /// Of a program that builds on the simulator.
+    Outcome<BodiesAnswer> readBodies(const DeviceInfo& simulator, const BodiesRequest& request, Timeout timeout = {});
+
     /// `observed` gets the notices of the request's Observation, also from a run that does not finish.
     Execution execute(
         const DeviceInfo& device, ExecuteRequest request, Timeout timeout = {},

@@ -1,6 +1,7 @@
 #include "experiment/paths.h"
 
 #include "experiment/keys.h"
+#include "source/embedded_source.h"
 #include "source/headers.h"
 #include "source/option_kinds.h"
 #include "toml/editor.h"
@@ -72,7 +73,7 @@ bool leavesHeadersBehind(const KernelMove& kernel, const NamedFiles& named)
     if (kernel.from.empty() || std::ranges::any_of(named.sources, isInFolder) ||
         std::ranges::count(named.includeFolders, folder) > 0)
         return false;
-    ProgramSource program{.sources = {{kernel.from, kernel.to.text}}};
+    ProgramSource program{.sources = {sourceFrom(kernel.from, kernel.to.text).value_or(SourceFile{kernel.from})}};
     return collectHeaders(program, {}) && !program.headers.empty();
 }
 

@@ -3,6 +3,7 @@
 #include "device/vendor_options.h"
 #include "export/host_writer.h"
 #include "plan/portable_files.h"
+#include "source/embedded_source.h"
 
 #include <fmt/ranges.h>
 
@@ -63,7 +64,7 @@ void writeBuildFromSources(Writer& writer)
     std::vector<std::string> texts;
     for (const SourceFile& file : source.sources) {
         const std::string stem = plainName(std::filesystem::path(file.path).stem().string());
-        const std::string ended = ProgramSource{.sources = {file}}.joinedText();
+        const std::string ended = ProgramSource{.sources = {asPassedByHost(file)}}.joinedText();
         texts.push_back(fmt::format("read_file({})", writer.addFile("kernels/" + stem, ".cl", Bytes::copyOf(ended))));
     }
     if (writer.plan.program.kind == ProgramPlan::Kind::Joined) {

@@ -22,7 +22,8 @@ public:
             if (m_kernels.contains(step.kernel))
                 continue;
             const std::string& name = m_kernels[step.kernel] = m_writer.names.variable(step.kernel + "_kernel");
-            m_out.say(std::ranges::count(builtinFunctionNames(), step.kernel) > 0
+            const Builtin* namesake = findBuiltin(step.kernel);
+            m_out.say(namesake && namesake->kind == Builtin::Kind::Function
                           ? Phrase{"cl::Kernel {} = find_kernel(program, {});", "{} = find_kernel(program, {})"}
                           : Phrase{"cl::Kernel {}(program, {});", "{} = cl.Kernel(program, {})"},
                       name, stringLiteral(step.kernel));

@@ -28,8 +28,7 @@ std::vector<SourceFile> filesOf(const Report& report)
 {
     std::vector<SourceFile> files;
     if (report.source)
-        for (const auto* list : {&report.source->source.sources, &report.source->source.headers})
-            files.insert(files.end(), list->begin(), list->end());
+        files = report.source->source.writtenFiles();
     if (!report.experimentText.empty())
         files.push_back({report.experimentPath, std::string(withoutBom(report.experimentText))});
     return files;

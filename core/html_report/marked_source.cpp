@@ -9,7 +9,6 @@
 
 #include <climits>
 #include <map>
-#include <set>
 
 namespace clyde::html {
 namespace {
@@ -24,19 +23,17 @@ struct Ink {
 
 std::string_view syntaxOf(const Token& token)
 {
-    static const std::set<std::string_view> words(builtinWordNames().begin(), builtinWordNames().end());
-    static const std::set<std::string_view> functions(builtinFunctionNames().begin(), builtinFunctionNames().end());
     if (token.kind == Token::Kind::Number)
         return "number";
     if (token.kind == Token::Kind::Literal)
         return "string";
     if (token.inDirective)
         return "directive";
-    if (NumericType::named(token.text))
-        return "type";
-    if (words.contains(token.text) || token.text == "if" || token.text == "for")
-        return "keyword";
-    return functions.contains(token.text) ? "builtin" : "";
+    const Builtin* builtin = findBuiltin(token.text);
+    return !builtin                                  ? ""
+           : builtin->kind == Builtin::Kind::Type    ? "type"
+           : builtin->kind == Builtin::Kind::Keyword ? "keyword"
+                                                     : "builtin";
 }
 
 void colourOpenCl(std::string_view text, std::vector<Ink>& inks)

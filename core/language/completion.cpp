@@ -1,7 +1,7 @@
 #include "language/completion.h"
 
 #include "data/element_type.h"
-#include "language/builtins.h"
+#include "diagnostics/builtins.h"
 #include "language/symbols.h"
 #include "source/c_tokens.h"
 
@@ -71,6 +71,14 @@ Symbol symbolOfResult(const CXCompletionResult& result)
     if (symbol.kind != SymbolKind::Keyword)
         symbol.detail = plainSpelling(rest.empty() ? type : std::string(trimmed(type + " " + symbol.name + rest)));
     return symbol;
+}
+
+SymbolKind symbolKindOf(Builtin::Kind kind)
+{
+    return kind == Builtin::Kind::Function  ? SymbolKind::Builtin
+           : kind == Builtin::Kind::Keyword ? SymbolKind::Keyword
+           : kind == Builtin::Kind::Type    ? SymbolKind::Type
+                                            : SymbolKind::Constant;
 }
 
 struct OpenCall {
@@ -152,8 +160,12 @@ Result<std::vector<Symbol>> completionsAt(Unit& unit, const SourceFile& file, st
         for (const auto& [name, builtin] : builtins()) {
             const auto own = byName.find(name);
             const bool isHidden = own != byName.end() && own->second.kind == SymbolKind::Variable;
-            if (!isHidden && (wantsReserved || !name.starts_with('_')))
-                byName[name] = {name, builtin.kind, builtin.forms.empty() ? "" : builtin.forms[0]};
+            // clang has a macro for each of the device's extensions.
+            const bool isOffered = std::ranges::all_of(builtin.needs.features, [&byName](const std::string& feature) {
+                return feature.starts_with('_') || byName.contains(feature);
+            });
+            if (!isHidden && isOffered && (wantsReserved || !name.starts_with('_')))
+                byName[name] = {name, symbolKindOf(builtin.kind), builtin.forms.empty() ? "" : builtin.forms[0]};
         }
     }
     std::vector<Symbol> symbols;

@@ -92,19 +92,6 @@ Diagnostic convertDiagnostic(const Unit& unit, CXDiagnostic diagnostic)
     return result;
 }
 
-/// How often the unit reads each of the user's files.
-void countReadings(const Unit& unit, std::map<std::string, int>& readings)
-{
-    for (const SourceFile& source : unit.program().sources)
-        ++readings[source.path];
-    clang_getInclusions(
-        unit.handle(),
-        [](CXFile file, CXSourceLocation*, unsigned, CXClientData data) {
-            ++(*static_cast<std::map<std::string, int>*>(data))[absolutePath(toString(clang_getFileName(file)))];
-        },
-        &readings);
-}
-
 } // namespace
 
 Diagnostics diagnosticsOf(const Unit& unit)
@@ -126,12 +113,30 @@ Diagnostics diagnosticsOf(const Unit& unit)
     return diagnostics;
 }
 
+std::vector<InclusionFacts> inclusionsOf(const Unit& unit)
+{
+    using Reading = std::pair<const Unit&, std::vector<InclusionFacts>>;
+    Reading reading{unit, {}};
+    clang_getInclusions(
+        unit.handle(),
+        [](CXFile file, CXSourceLocation* stack, unsigned depth, CXClientData data) {
+            auto& [from, inclusions] = *static_cast<Reading*>(data);
+            if (depth > 0)
+                inclusions.push_back({absolutePath(toString(clang_getFileName(file))), from.locateToken(stack[0])});
+        },
+        &reading);
+    return std::move(reading.second);
+}
+
 std::vector<LineRange> inactiveLinesOf(std::span<const Unit> units)
 {
     std::map<std::string, int> readings;
     std::map<std::tuple<std::string, int, int>, int> skips;
     for (const Unit& unit : units) {
-        countReadings(unit, readings);
+        for (const SourceFile& source : unit.program().sources)
+            ++readings[source.path];
+        for (const InclusionFacts& inclusion : inclusionsOf(unit))
+            ++readings[inclusion.header];
         CXSourceRangeList* ranges = clang_getAllSkippedRanges(unit.handle());
         for (const CXSourceRange& range : std::span(ranges->ranges, ranges->count)) {
             const SourceLocation start = unit.locate(clang_getRangeStart(range));

@@ -1,6 +1,7 @@
 #include "language/language_service.h"
 
 #include "language/completion.h"
+#include "language/facts.h"
 #include "language/findings.h"
 #include "language/symbols.h"
 #include "language/type_layouts.h"
@@ -73,6 +74,11 @@ Result<Analysis> LanguageService::answer(const AnalysisRequest& request)
         }
     }
     return analysis;
+}
+
+Result<CompilerFacts> LanguageService::answer(const FactsRequest& request)
+{
+    return factsOf(CLYDE_TRY(m_units->parse(request.program)), request.places);
 }
 
 Result<std::vector<FoundLayout>> LanguageService::answer(const LayoutRequest& request)

@@ -13,11 +13,14 @@ public:
     ~LanguageService();
 
     Result<Analysis> answer(const AnalysisRequest& request);
+    Result<CompilerFacts> answer(const FactsRequest& request);
     Result<std::vector<FoundLayout>> answer(const LayoutRequest& request);
     Result<std::vector<Symbol>> answer(const CompletionRequest& request);
     Result<SignatureHelp> answer(const SignatureRequest& request);
     Result<Description> answer(const DescriptionRequest& request);
     Result<std::vector<Symbol>> answer(const OutlineRequest& request);
+    static Result<std::vector<std::string>> answer(const IncludesRequest& request);
+    static Result<std::vector<std::optional<Number>>> answer(const ConstantsRequest& request);
 
 private:
     class Units;

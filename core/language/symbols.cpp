@@ -1,7 +1,7 @@
 #include "language/symbols.h"
 
 #include "base/units.h"
-#include "language/builtins.h"
+#include "diagnostics/builtins.h"
 #include "source/c_tokens.h"
 
 #include <algorithm>
@@ -30,17 +30,6 @@ std::string declare(CXType type, const std::string& name)
     const std::string_view element = trimmed(std::string_view(spelling).substr(0, extents));
     const char* gap = element.ends_with('*') || name.empty() ? "" : " ";
     return fmt::format("{}{}{}{}", element, gap, name, spelling.substr(extents));
-}
-
-bool isKernel(CXCursor function)
-{
-    // libclang has no name for the kernel attribute or its calling convention; printing shows the former.
-    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(function);
-    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
-    const std::string text = toString(clang_getCursorPrettyPrinted(function, policy));
-    clang_PrintingPolicy_dispose(policy);
-    return std::ranges::any_of(tokenize(text),
-                               [](const Token& t) { return t.text == "kernel" || t.text == "__kernel"; });
 }
 
 std::string functionDeclaration(CXCursor function)
@@ -134,6 +123,17 @@ std::string sizeNote(CXCursor cursor)
 
 } // namespace
 
+bool isKernel(CXCursor function)
+{
+    // libclang has no name for the kernel attribute or its calling convention; printing shows the former.
+    CXPrintingPolicy policy = clang_getCursorPrintingPolicy(function);
+    clang_PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
+    const std::string text = toString(clang_getCursorPrettyPrinted(function, policy));
+    clang_PrintingPolicy_dispose(policy);
+    return std::ranges::any_of(tokenize(text),
+                               [](const Token& t) { return t.text == "kernel" || t.text == "__kernel"; });
+}
+
 std::optional<SymbolKind> kindOf(CXCursorKind kind)
 {
     switch (kind) {
@@ -212,7 +212,8 @@ Description describeAt(const Unit& unit, const SourceFile& file, std::size_t off
         description.declaration = declare(clang_getCursorType(named), "." + description.name);
         return description;
     }
-    if (const auto builtin = builtins().find(word->text); builtin != builtins().end()) {
+    if (const auto builtin = builtins().find(word->text);
+        builtin != builtins().end() && !builtin->second.about.empty()) {
         description.about = builtin->second.about;
         // The overload that was chosen has no names for its parameters, so the general form follows it.
         const std::string form = builtin->second.forms.empty() ? "" : builtin->second.forms[0];

@@ -5,6 +5,8 @@
 
 namespace clyde {
 
+bool isKernel(CXCursor function);
+
 std::optional<SymbolKind> kindOf(CXCursorKind kind);
 
 /// What a parsed unit declares at file scope in the user's files, in order of place.

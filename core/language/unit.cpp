@@ -1,5 +1,7 @@
 #include "language/unit.h"
 
+#include "diagnostics/builtins.h"
+#include "protocol/clang_program.h"
 #include "source/c_tokens.h"
 
 #include <algorithm>
@@ -79,6 +81,15 @@ void Unit::setProgram(ProgramSource program, const std::vector<std::string>& arg
     m_joined += appendix;
 }
 
+Unit Unit::withProgram(ProgramSource program, const std::vector<std::string>& arguments) const
+{
+    std::vector<std::string> all = m_arguments;
+    all.insert(all.end(), arguments.begin(), arguments.end());
+    Unit other(m_index);
+    other.setProgram(std::move(program), all);
+    return other;
+}
+
 std::vector<CXUnsavedFile> Unit::unsavedFiles() const
 {
     std::vector<CXUnsavedFile> files{{joinedPath, m_joined.data(), m_joined.size()}};
@@ -103,7 +114,7 @@ Result<> Unit::parse()
             words.push_back(argument.c_str());
         m_unit.reset(clang_parseTranslationUnit(m_index, joinedPath, words.data(), static_cast<int>(words.size()),
                                                 files.data(), files.size(),
-                                                CXTranslationUnit_DetailedPreprocessingRecord));
+                                                CXTranslationUnit_DetailedPreprocessingRecord | m_flags));
     }
     m_isParsed = m_unit != nullptr;
     if (!m_isParsed)

@@ -25,10 +25,13 @@ using CompletionResults = std::unique_ptr<CXCodeCompleteResults, decltype(&clang
 /// One translation unit: a program's sources joined. It speaks of places in the user's files.
 class Unit {
 public:
-    explicit Unit(CXIndex index) : m_index(index) {}
+    /// `flags` are further CXTranslationUnit_Flags.
+    explicit Unit(CXIndex index, unsigned flags = 0) : m_index(index), m_flags(flags) {}
 
     /// Takes new text, which parse() or complete() will read. `appendix` follows the last source.
     void setProgram(ProgramSource program, const std::vector<std::string>& arguments, std::string_view appendix = {});
+    /// A unit that reads other text, with further arguments.
+    Unit withProgram(ProgramSource program, const std::vector<std::string>& arguments) const;
     /// Costs nothing if the text is as it was.
     Result<> parse();
     /// Completes at `offset` in the file `path`, as if `insertion` had been typed there.
@@ -62,6 +65,7 @@ private:
     const LineIndex& linesOf(const SourceFile& file) const;
 
     CXIndex m_index;
+    unsigned m_flags;
     std::unique_ptr<CXTranslationUnitImpl, decltype(&clang_disposeTranslationUnit)> m_unit{
         nullptr, clang_disposeTranslationUnit};
     ProgramSource m_program;

@@ -66,8 +66,9 @@ public:
             m_kernel.inputs.push_back(index);
             usesDouble |= holdsDouble(buffer.contents.type);
         }
-        for (const auto& [name, value] : m_plan.params)
-            if (mentions(name))
+        for (const auto& [name, value] : m_plan.scope)
+            if (mentions(name) && std::ranges::count(m_plan.buffers, name, &BufferPlan::name) == 0 &&
+                std::ranges::count(m_plan.program.source.defines, name, &Define::name) == 0)
                 parameters += fmt::format(", {} {}", addParam(value, usesDouble), name);
 
         const std::string text = fmt::format("{}{}kernel void {}({})\n{{\n    const long i = get_global_id(0);\n"

@@ -1,6 +1,7 @@
 #include "plan/input_files.h"
 
 #include "experiment/paths.h"
+#include "source/embedded_source.h"
 #include "source/headers.h"
 #include "source/option_kinds.h"
 
@@ -52,7 +53,8 @@ private:
     {
         m_paths.push_back(path);
         if (m_program.findFile(path) == nullptr)
-            m_program.sources.push_back({path, readText(path, m_unsaved).value_or("")});
+            m_program.sources.push_back(
+                sourceFrom(path, readText(path, m_unsaved).value_or("")).value_or(SourceFile{path}));
         extend(m_program.includeFolders, {folderOf(path)});
     }
 

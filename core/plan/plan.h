@@ -125,8 +125,8 @@ struct CheckPlan {
 /// An experiment made concrete for one device and one build, and validated. It never changes.
 struct Plan {
     ProgramPlan program;
-    Scope scope;  ///< params, numeric defines and device limits
-    Scope params; ///< params alone, which formulas see besides the program's defines
+    Scope scope;  ///< params, numeric defines, device limits and the source's names
+    Scope params; ///< params alone
     bool outOfOrder = false;
     std::vector<BufferPlan> buffers; ///< in the experiment's order
     std::vector<KernelStep> steps;   ///< in the experiment's order, groups flattened

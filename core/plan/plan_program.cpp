@@ -5,7 +5,9 @@
 #include "plan/build_options.h"
 #include "plan/planner.h"
 #include "plan/scope.h"
+#include "plan/source_names.h"
 #include "source/c_tokens.h"
+#include "source/embedded_source.h"
 #include "source/headers.h"
 
 #include <algorithm>
@@ -80,7 +82,7 @@ Result<> checkLanguageVersion(std::string_view option, const DeviceInfo& device)
 
 Result<> addDefinesAndOptions(ProgramSource& source, const Experiment& experiment, const DeviceInfo& device)
 {
-    const Scope scope = CLYDE_TRY(evaluateScope(experiment, device));
+    const Scope scope = CLYDE_TRY(evaluateScopeBeforeBuild(experiment, device));
     for (const DefineSpec& define : experiment.defines) {
         const auto* typed = std::get_if<std::string>(&define.value);
         const std::string value = typed != nullptr ? *typed : literalOf(scope.at(define.name.text));
@@ -112,8 +114,16 @@ Result<> checkForZeros(const std::string& path, std::string_view text)
                                 "Remove that byte. If the file is in UTF-16, save it as UTF-8."});
 }
 
+void addLaunchedKernels(const std::vector<StepSpec>& steps, std::vector<std::string>& kernels)
+{
+    for (const StepSpec& step : steps) {
+        kernels.push_back(step.kernel.text);
+        addLaunchedKernels(step.steps, kernels);
+    }
+}
+
 Result<> addSources(ProgramPlan& program, const Experiment& experiment, const DeviceInfo& device,
-                    const TextOverlay& overlay)
+                    const TextOverlay& overlay, const SourceHints& hints)
 {
     if (!device.hasCompiler)
         return failAt(experiment.sources[0].location, "{} has no compiler: give it a program with 'binary'",
@@ -121,6 +131,8 @@ Result<> addSources(ProgramPlan& program, const Experiment& experiment, const De
     if (experiment.link && !device.hasLinker)
         return failAt(*experiment.link, "{} has no linker: leave out 'link' to join the sources instead", device.name);
     program.kind = experiment.link ? ProgramPlan::Kind::Linked : ProgramPlan::Kind::Joined;
+    std::vector<std::string> kernels{hints.kernel};
+    addLaunchedKernels(experiment.steps, kernels);
     std::uint64_t size = 0;
     for (const Word& path : experiment.sources) {
         std::string text = CLYDE_TRY(locatedAt(path.location, readText(path.text, overlay)));
@@ -129,7 +141,7 @@ Result<> addSources(ProgramPlan& program, const Experiment& experiment, const De
         if (size > maxProgramTextSize)
             return failAt(path.location, "with '{}', the sources exceed the limit of {} in all", fileNameOf(path.text),
                           formatBytes(maxProgramTextSize));
-        program.source.sources.push_back({path.text, std::move(text)});
+        program.source.sources.push_back(CLYDE_TRY(sourceFrom(path.text, std::move(text), kernels)));
         addIncludeFolder(program.source, folderOf(path.text));
     }
     for (const Word& folder : experiment.include) {
@@ -168,7 +180,8 @@ Result<> addBuiltinKernels(ProgramPlan& program, const std::vector<Word>& names,
 
 } // namespace
 
-Result<ProgramPlan> planProgram(const Experiment& experiment, const DeviceInfo& device, const TextOverlay& overlay)
+Result<ProgramPlan> planProgram(const Experiment& experiment, const DeviceInfo& device, const TextOverlay& overlay,
+                                const SourceHints& hints)
 {
     if (isSimulator(device) && (experiment.binary || experiment.spirv || !experiment.builtin.empty()))
         return fail("the simulator needs a program's source text: it cannot run binaries, SPIR-V or built-in kernels");
@@ -182,13 +195,14 @@ Result<ProgramPlan> planProgram(const Experiment& experiment, const DeviceInfo& 
     else if (!experiment.builtin.empty())
         CLYDE_TRY(addBuiltinKernels(program, experiment.builtin, device));
     else if (!experiment.sources.empty())
-        CLYDE_TRY(addSources(program, experiment, device, overlay));
+        CLYDE_TRY(addSources(program, experiment, device, overlay, hints));
     else
         return fail("there is no source file to build");
     CLYDE_TRY(addDefinesAndOptions(program.source, experiment, device));
     if (!program.source.sources.empty())
         for (const Word& options : experiment.options)
             CLYDE_TRY(addForcedIncludes(program.source, options, overlay));
+    program.source.computedIncludes = hints.computedIncludes;
     CLYDE_TRY(collectHeaders(program.source, overlay));
     if (isSimulator(device))
         program.simulatorOptions = simulatorOptionsFor(program.source, device);

@@ -42,7 +42,7 @@ void addTypesOfSteps(const std::vector<StepSpec>& steps, const std::vector<Kerne
 Result<> planScope(const Experiment& experiment, PlanningContext& context)
 {
     Plan& plan = context.plan;
-    plan.scope = CLYDE_TRY(evaluateScope(experiment, context.program.device));
+    plan.scope = CLYDE_TRY(evaluateScope(experiment, context.program.device, context.program.constants));
     for (const ParamSpec& param : experiment.params)
         plan.params[param.name.text] = plan.scope.at(param.name.text);
     // In a formula, a name that is both means the buffer.

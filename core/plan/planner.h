@@ -1,6 +1,7 @@
 #pragma once
 
 #include "device/device_info.h"
+#include "device/kernel_body.h"
 #include "device/kernel_info.h"
 #include "diagnostics/diagnostic.h"
 #include "experiment/experiment.h"
@@ -24,9 +25,16 @@ struct Overrides {
 /// The experiment with its variant and the other overrides folded in.
 Result<Experiment> applyOverrides(Experiment experiment, const Overrides& overrides);
 
+/// What reading a program goes by, besides its experiment.
+struct SourceHints {
+    std::string kernel;                        ///< one that is wanted, though no step launches it yet
+    std::vector<std::string> computedIncludes; ///< as in ProgramSource
+};
+
 /// Reads the sources and headers, evaluates the defines, and checks that the device can take this kind of program.
 /// -D and -I among the options become defines and include folders.
-Result<ProgramPlan> planProgram(const Experiment& experiment, const DeviceInfo& device, const TextOverlay& overlay);
+Result<ProgramPlan> planProgram(const Experiment& experiment, const DeviceInfo& device, const TextOverlay& overlay,
+                                const SourceHints& hints = {});
 
 /// Names of the program's own types whose layouts makePlan() needs. Empty where only built-in types are used.
 std::vector<std::string> typesNeeded(const Experiment& experiment, const std::vector<KernelInfo>& kernels);
@@ -38,6 +46,8 @@ struct BuiltProgram {
     std::vector<KernelInfo> kernels;
     TypeTable types;
     bool hasVariables = false; ///< as in Plan
+    KernelBodies bodies;       ///< where drafts may be needed, and the simulator can build the program
+    Scope constants;           ///< the numbers of the source that the experiment uses
 };
 
 struct Planning {

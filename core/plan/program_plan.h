@@ -16,6 +16,7 @@ struct ProgramPlan {
     SourceFile module;                         ///< the bytes of a Binary or Spirv file
     std::vector<std::string> builtinKernels;   ///< for Builtin
     std::vector<std::string> simulatorOptions; ///< what makes the simulator build as the chosen device does
+    bool isMeantToFail = false;                ///< its log is all that is wanted, and so is worth keeping
 
     bool operator==(const ProgramPlan&) const = default;
 };

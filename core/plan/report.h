@@ -2,6 +2,7 @@
 
 #include "data/statistics.h"
 #include "diagnostics/diagnostic.h"
+#include "diagnostics/missing_defines.h"
 #include "plan/planner.h"
 
 #include <cstdint>
@@ -91,9 +92,12 @@ struct Report {
     std::optional<DeviceInfo> device;
     std::optional<ProgramPlan> source; ///< the text that diagnostics refer to
     std::optional<BuildSummary> build;
+    std::vector<MissingDefine> missingDefines;   ///< why the build failed, where that is why
     std::shared_ptr<const BuiltProgram> program; ///< if the build succeeded
     std::string experimentPath;
     std::string experimentText; ///< as used: drafted, or fitted to new signatures, where the request allowed that
+    bool isDrafted = false;     ///< the launch is a guess from the kernel alone
+    Diagnostics draftDoubts;    ///< for lines where a fault may be the draft's own, which value to look at
     std::shared_ptr<const Experiment> experiment; ///< what that text says, with the overrides; set with the plan
     std::shared_ptr<const Plan> plan;
     std::optional<RunResult> run;

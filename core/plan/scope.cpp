@@ -31,7 +31,11 @@ class ScopeBuilder {
 public:
     explicit ScopeBuilder(Scope known) : m_scope(std::move(known)) {}
 
-    void declare(const Word& name, const Quantity& value) { m_declared[name.text] = &value; }
+    void declare(const Word& name, const Quantity& value)
+    {
+        m_scope.erase(name.text);
+        m_declared[name.text] = &value;
+    }
 
     void declareTyped(const Word& name, std::string_view text)
     {
@@ -95,9 +99,10 @@ private:
 
 } // namespace
 
-Result<Scope> evaluateScope(const Experiment& experiment, const DeviceInfo& device)
+Result<Scope> evaluateScope(const Experiment& experiment, const DeviceInfo& device, Scope constants)
 {
-    ScopeBuilder builder(deviceLimits(device));
+    constants.merge(deviceLimits(device));
+    ScopeBuilder builder(std::move(constants));
     std::set<std::string_view> params;
     for (const ParamSpec& param : experiment.params) {
         params.insert(param.name.text);

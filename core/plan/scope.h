@@ -9,8 +9,8 @@
 
 namespace clyde {
 
-/// The values of the params, the numeric defines and the device's limits.
-Result<Scope> evaluateScope(const Experiment& experiment, const DeviceInfo& device);
+/// The values of the params, the numeric defines, the device's limits and the source's `constants`.
+Result<Scope> evaluateScope(const Experiment& experiment, const DeviceInfo& device, Scope constants = {});
 
 /// An error has the quantity's location.
 Result<Number> evaluate(const Quantity& quantity, const Scope& scope);

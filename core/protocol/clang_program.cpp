@@ -3,8 +3,6 @@
 #include "device/language_options.h"
 #include "source/headers.h"
 
-#include <filesystem>
-
 namespace clyde {
 
 std::vector<ProgramSource> ClangProgram::units() const
@@ -17,18 +15,16 @@ std::vector<ProgramSource> ClangProgram::units() const
             texts[file.path] = file.text;
     std::vector<ProgramSource> result;
     for (const SourceFile& file : source.sources) {
-        result.push_back({{file}, {}, source.includeFolders, source.defines, source.options, source.forcedIncludes});
+        result.push_back({{file},
+                          {},
+                          source.includeFolders,
+                          source.defines,
+                          source.options,
+                          source.forcedIncludes,
+                          source.computedIncludes});
         collectHeaders(result.back(), texts);
     }
     return result;
-}
-
-const std::vector<std::string>& clangIncludeFolders()
-{
-    // The tarball brings clang's headers along.
-    static const std::vector<std::string> folders{
-        std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../include", CLYDE_CLANG_INCLUDE_FOLDER};
-    return folders;
 }
 
 Result<ClangProgram> toClangProgram(const ProgramPlan& program, const DeviceInfo& device)

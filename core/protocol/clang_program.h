@@ -18,9 +18,6 @@ struct ClangProgram {
     std::vector<ProgramSource> units() const;
 };
 
-/// Where the headers that declare OpenCL C may be.
-const std::vector<std::string>& clangIncludeFolders();
-
 /// Fails for a program that has no source text.
 Result<ClangProgram> toClangProgram(const ProgramPlan& program, const DeviceInfo& device);
 

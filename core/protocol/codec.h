@@ -112,9 +112,15 @@ void from_json(const Json& wire, Field& whole);
 
 CLYDE_FIELDS(SourceLocation, file, line, column, length)
 CLYDE_FIELDS(Error, message, location, help)
-CLYDE_FIELDS(SourceFile, path, text)
+CLYDE_FIELDS(LiteralForm, quote, hasEscapes, spansLines, doublesBraces)
+CLYDE_FIELDS(Stretch, offset, size, hostOffset, hostSize, form)
+CLYDE_FIELDS(MappedText, text, stretches)
+CLYDE_FIELDS(Omission, location, reason)
+CLYDE_FIELDS(Embedding, hostText, stretches, code, omissions)
+CLYDE_FIELDS(SourceFile, path, text, embedding)
 CLYDE_FIELDS(Define, name, value)
-CLYDE_FIELDS(ProgramSource, sources, headers, includeFolders, defines, options, forcedIncludes)
+CLYDE_FIELDS(ProgramSource, sources, headers, includeFolders, defines, options, forcedIncludes, computedIncludes,
+             hasComputedIncludes)
 CLYDE_FIELDS(ElementType, name, scalar, width, size, alignment, fields)
 CLYDE_FIELDS(Field, name, offset, extents, type)
 CLYDE_FIELDS(DeviceProperty, group, label, query, value)

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "data/element_type.h"
-#include "diagnostics/diagnostic.h"
+#include "diagnostics/compiler.h"
 #include "protocol/clang_program.h"
 
 #include <string>
@@ -11,12 +11,6 @@
 namespace clyde {
 
 // Answers.
-
-struct LineRange {
-    std::string file;
-    int first = 0;
-    int last = 0;
-};
 
 struct Analysis {
     Diagnostics diagnostics;
@@ -57,13 +51,20 @@ struct Description {
 };
 
 using LanguageAnswer =
-    std::variant<Error, Analysis, std::vector<FoundLayout>, std::vector<Symbol>, SignatureHelp, Description>;
+    std::variant<Error, Analysis, CompilerFacts, std::vector<FoundLayout>, std::vector<Symbol>, SignatureHelp,
+                 Description, std::vector<std::string>, std::vector<std::optional<Number>>>;
 
 // Requests. Each gets its Answer, or an Error.
 
 struct AnalysisRequest {
     using Answer = Analysis;
     ClangProgram program;
+};
+
+struct FactsRequest {
+    using Answer = CompilerFacts;
+    ClangProgram program;
+    std::vector<SourceLocation> places;
 };
 
 struct LayoutRequest {
@@ -96,8 +97,21 @@ struct OutlineRequest {
     SourceLocation place; ///< only its file counts
 };
 
-using LanguageRequest = std::variant<AnalysisRequest, LayoutRequest, CompletionRequest, SignatureRequest,
-                                     DescriptionRequest, OutlineRequest>;
+/// The name that each #include gives, whether there is such a file or not.
+struct IncludesRequest {
+    using Answer = std::vector<std::string>;
+    ClangProgram program;
+};
+
+/// The value of each name that is a constant number at the end of the program.
+struct ConstantsRequest {
+    using Answer = std::vector<std::optional<Number>>;
+    ClangProgram program;
+    std::vector<std::string> names;
+};
+
+using LanguageRequest = std::variant<AnalysisRequest, FactsRequest, LayoutRequest, CompletionRequest, SignatureRequest,
+                                     DescriptionRequest, OutlineRequest, IncludesRequest, ConstantsRequest>;
 
 std::string encode(const LanguageRequest& request);
 std::string encode(const LanguageAnswer& answer);

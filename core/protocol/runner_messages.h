@@ -25,6 +25,12 @@ struct BuildRequest {
     bool isInteractive = false; ///< from now on, spend no time on making later processes start faster
 };
 
+/// For the simulator only.
+struct BodiesRequest {
+    ProgramPlan program;
+    std::vector<std::string> kernels;
+};
+
 struct BinaryRequest {
     int device = 0;
     ProgramPlan program;
@@ -49,7 +55,7 @@ struct ExecuteRequest {
     bool onlyPrepares = false;
 };
 
-using RunnerRequest = std::variant<ListDevices, WarmUp, BuildRequest, BinaryRequest, ExecuteRequest>;
+using RunnerRequest = std::variant<ListDevices, WarmUp, BuildRequest, BinaryRequest, BodiesRequest, ExecuteRequest>;
 
 // Answers.
 
@@ -72,6 +78,10 @@ struct BuildAnswer {
     bool hasVariables = false; ///< the driver reports program-scope variables
 
     bool failed() const { return std::ranges::any_of(logs, &BuildLog::failed); }
+};
+
+struct BodiesAnswer {
+    KernelBodies bodies;
 };
 
 struct BinaryAnswer {
@@ -130,8 +140,8 @@ struct BadAccess {
     std::int64_t element = 0;
 };
 
-using RunnerMessage = std::variant<DeviceAnswer, BuildAnswer, BinaryAnswer, ExecuteAnswer, Refusal, Progress, Printed,
-                                   BadAccess, FoundFaults, GroupTrace, FoundWriter, FoundSpenders>;
+using RunnerMessage = std::variant<DeviceAnswer, BuildAnswer, BinaryAnswer, BodiesAnswer, ExecuteAnswer, Refusal,
+                                   Progress, Printed, BadAccess, FoundFaults, GroupTrace, FoundWriter, FoundSpenders>;
 
 std::string encode(const RunnerRequest& request);
 std::string encode(const RunnerMessage& message);

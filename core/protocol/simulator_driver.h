@@ -38,6 +38,9 @@ public:
     virtual void finish() = 0;
 };
 
+/// The driver exports one of these as `clydeReadBodies`. `program` is a cl_program of its own that has built.
+using ReadBodies = KernelBodies (*)(void* program, const std::vector<std::string>& kernels);
+
 /// The driver exports one of these as `clydeObserveRun`.
 using ObserveRun = std::unique_ptr<RunObserver> (*)(const ObservedRun& run);
 

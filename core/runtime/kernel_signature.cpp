@@ -20,6 +20,17 @@ AddressSpace spaceOf(cl_kernel_arg_address_qualifier qualifier)
     }
 }
 
+/// Of "float*", and of a pointer to an array: "const __global float (*)[3]".
+std::string elementTypeIn(std::string type)
+{
+    if (type.find('[') == std::string::npos)
+        return std::string(trimmed(type.substr(0, type.rfind('*'))));
+    type = ' ' + type.substr(0, type.find_first_of("(["));
+    for (const char* word : {" const ", " volatile ", " __global ", " __constant ", " __local ", " __generic "})
+        type = replaceAll(type, word, " ");
+    return std::string(trimmed(type));
+}
+
 ParameterInfo describeParameter(const cl::Kernel& kernel, cl_uint index)
 {
     std::size_t nameSize = 0;
@@ -30,7 +41,7 @@ ParameterInfo describeParameter(const cl::Kernel& kernel, cl_uint index)
     const bool isConst = (kernel.getArgInfo<CL_KERNEL_ARG_TYPE_QUALIFIER>(index) & CL_KERNEL_ARG_TYPE_CONST) != 0;
 
     ParameterInfo parameter{.name = quirks::nameAsWritten(kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index)),
-                            .type = std::string(trimmed(std::string_view(type).substr(0, type.rfind('*')))),
+                            .type = elementTypeIn(type),
                             .space = spaceOf(kernel.getArgInfo<CL_KERNEL_ARG_ADDRESS_QUALIFIER>(index))};
     parameter.isReadOnly = parameter.isPointer() ? isConst || parameter.space == AddressSpace::Constant
                                                  : access == CL_KERNEL_ARG_ACCESS_READ_ONLY;

@@ -64,6 +64,8 @@ std::optional<CompiledProgram> ProgramStore::restore(const std::string& entry) c
     const std::optional<std::string> options = frames.next();
     if (!answer || !binary || !options || !std::holds_alternative<BuildAnswer>(*answer))
         return std::nullopt;
+    if (const auto& stored = std::get<BuildAnswer>(*answer); stored.failed())
+        return CompiledProgram{.answer = stored};
     CompiledProgram program = compileProgram(
         m_device, {.kind = ProgramPlan::Kind::Binary, .source = {.options = {*options}}, .module = {{}, *binary}});
     if (program.answer.failed())
@@ -82,6 +84,8 @@ CompiledProgram ProgramStore::loadOrCompile(const ProgramPlan& plan, const std::
         return std::move(*restored);
 
     CompiledProgram program = compileProgram(m_device, plan);
+    if (plan.isMeantToFail && program.answer.failed())
+        m_disk.store(key, toFrame(encode(program.answer)) + toFrame("") + toFrame(""));
     if (program.answer.failed() || program.kernels.empty() || keeping == Keeping::InMemory)
         return program;
     // Most texts are built once and then edited. Where a binary is costly, an empty entry notes the first build,

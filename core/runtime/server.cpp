@@ -6,6 +6,7 @@
 #include "runtime/code_ahead.h"
 #include "runtime/execution.h"
 #include "runtime/printf_capture.h"
+#include "runtime/simulation.h"
 #include "system/memory_limit.h"
 
 namespace clyde {
@@ -68,6 +69,7 @@ private:
             Overloaded{
                 [&](const ListDevices&) { return anything(); }, [&](const WarmUp&) { return anything(); },
                 [this](const ExecuteRequest& run) { return runAllowance(run, stateOf(run.device).device.info); },
+                [this](const BodiesRequest& read) { return buildAllowance(read.program, stateOf(0).device.info); },
                 [this](const auto& build) { return buildAllowance(build.program, stateOf(build.device).device.info); }},
             request);
     }
@@ -110,6 +112,12 @@ private:
     {
         DeviceState& state = stateOf(request.device);
         return {binaryOf(state.programs.get(request.program)->program, state.device.info)};
+    }
+
+    BodiesAnswer handle(const BodiesRequest& request)
+    {
+        const auto program = stateOf(0).programs.get(request.program, ProgramStore::Keeping::InMemory);
+        return {program->answer.failed() ? KernelBodies() : readBodies(program->program, request.kernels)};
     }
 
     RunnerMessage handle(const ExecuteRequest& request)

@@ -18,4 +18,10 @@ std::unique_ptr<RunObserver> startObserver(const RunContext& run)
     return (*observe)({run.request, run.notify, headerPath});
 }
 
+KernelBodies readBodies(const cl::Program& program, const std::vector<std::string>& kernels)
+{
+    return (*static_cast<const ReadBodies*>(findLoadedSymbol(simulatorLibraryName, "clydeReadBodies")))(program(),
+                                                                                                        kernels);
+}
+
 } // namespace clyde

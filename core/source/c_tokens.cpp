@@ -25,20 +25,6 @@ bool endsLine(char c)
     return c == '\n' || c == '\r';
 }
 
-/// The size of the blank, comment or continuation that `rest` starts with, short of any line end.
-std::size_t ignoredSize(std::string_view rest)
-{
-    if (rest.starts_with("/*"))
-        return std::min(rest.find("*/", 2), rest.size() - 2) + 2;
-    if (rest.starts_with("//")) {
-        std::size_t size = 2;
-        while (size < rest.size() && !endsLine(rest[size]))
-            size += std::max<std::size_t>(1, continuationSize(rest.substr(size)));
-        return size;
-    }
-    return rest[0] == ' ' || rest[0] == '\t' || rest[0] == '\f' || rest[0] == '\v' ? 1 : continuationSize(rest);
-}
-
 std::pair<Token::Kind, std::size_t> firstToken(std::string_view rest)
 {
     std::size_t size = 1;
@@ -65,6 +51,19 @@ std::pair<Token::Kind, std::size_t> firstToken(std::string_view rest)
 }
 
 } // namespace
+
+std::size_t ignoredSize(std::string_view rest)
+{
+    if (rest.starts_with("/*"))
+        return std::min(rest.find("*/", 2), rest.size() - 2) + 2;
+    if (rest.starts_with("//")) {
+        std::size_t size = 2;
+        while (size < rest.size() && !endsLine(rest[size]))
+            size += std::max<std::size_t>(1, continuationSize(rest.substr(size)));
+        return size;
+    }
+    return rest[0] == ' ' || rest[0] == '\t' || rest[0] == '\f' || rest[0] == '\v' ? 1 : continuationSize(rest);
+}
 
 std::vector<Token> tokenize(std::string_view text)
 {

@@ -20,6 +20,9 @@ struct Token {
 /// Splits OpenCL C into tokens without preprocessing it. Comments and line continuations are dropped.
 std::vector<Token> tokenize(std::string_view text);
 
+/// The size of the blank, comment or continuation that `rest` starts with, short of any line end.
+std::size_t ignoredSize(std::string_view rest);
+
 bool isIdentifier(std::string_view text);
 
 } // namespace clyde

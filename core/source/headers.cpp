@@ -47,8 +47,11 @@ void scanDirective(std::span<const Token> line, IncludeScan& scan)
             {std::string(unquoted(line[2].text == "<" ? textFrom(2) : line[2].text)), line[2].offset});
     } else if (includes) {
         scan.computedAt = scan.computedAt.value_or(line[2].offset);
-        if (line.size() > 5)
-            scan.macroValues.emplace_back(unquoted(unquoted(textFrom(3).substr(1, textFrom(3).size() - 2))));
+        if (line.size() > 5) {
+            const std::string_view argument = unquoted(unquoted(textFrom(3).substr(1, textFrom(3).size() - 2)));
+            scan.macroValues.emplace_back(argument);
+            scan.macroValues.emplace_back(argument.substr(argument.rfind('/') + 1)); // as in NAME(FOLDER/file.h)
+        }
     }
 }
 
@@ -76,6 +79,8 @@ public:
         m_program.headers.clear();
         for (const Define& define : m_program.defines)
             addMacroValue(std::string(unquoted(define.value)));
+        for (const std::string& name : m_program.computedIncludes)
+            addMacroValue(name);
         for (const std::string& path : m_program.forcedIncludes)
             CLYDE_TRY(take(path, false));
         for (std::size_t scanned = 0; scanned < fileCount();) {
@@ -87,6 +92,8 @@ public:
         }
         return {};
     }
+
+    bool metComputedInclude() const { return !m_computed.empty(); }
 
 private:
     struct Place {
@@ -193,7 +200,10 @@ Result<std::string> findForcedInclude(const std::string& name, const std::string
 
 Result<> collectHeaders(ProgramSource& program, const TextOverlay& overlay)
 {
-    return HeaderCollector(program, overlay).collect();
+    HeaderCollector collector(program, overlay);
+    Result<> collected = collector.collect();
+    program.hasComputedIncludes = collector.metComputedInclude();
+    return collected;
 }
 
 } // namespace clyde

@@ -12,8 +12,9 @@ Result<std::string> findForcedInclude(const std::string& name, const std::string
                                       const TextOverlay& overlay);
 
 /// Fills `program.headers` with its forced includes, and by following #include. Conditions are not evaluated, and a
-/// computed include follows every name that a macro could give it. A missing header is left for the compiler to report.
-/// Fails, keeping the headers found until then, at a limit or at a pipe or device, on which a compiler would wait.
+/// computed include follows `program.computedIncludes` and every name that a macro could give it. A missing header is
+/// left for the compiler to report. Fails, keeping the headers found until then, at a limit or at a pipe or device, on
+/// which a compiler would wait.
 Result<> collectHeaders(ProgramSource& program, const TextOverlay& overlay);
 
 } // namespace clyde

@@ -39,6 +39,15 @@ SourceLocation ProgramSource::locateJoinedLine(int line) const
     return {};
 }
 
+std::vector<SourceFile> ProgramSource::writtenFiles() const
+{
+    std::vector<SourceFile> written;
+    for (const auto* files : {&sources, &headers})
+        for (const SourceFile& file : *files)
+            written.push_back({file.path, file.written()});
+    return written;
+}
+
 const SourceFile* ProgramSource::findFile(std::string_view path) const
 {
     for (const auto* files : {&sources, &headers})

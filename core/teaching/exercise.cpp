@@ -5,8 +5,10 @@
 #include "experiment/suggestion.h"
 #include "plan/buffer_use.h"
 #include "plan/check_sources.h"
+#include "source/embedded_source.h"
 #include "source/headers.h"
 #include "teaching/budgets.h"
+#include "workflows/computed_includes.h"
 #include "workflows/findings.h"
 #include "workflows/run_plan.h"
 
@@ -114,14 +116,18 @@ void findJudgedSteps(Exercise& exercise, const Plan& plan)
 }
 
 /// The headers are those that the starter reaches, not the solution.
-Result<> takeOtherFiles(Exercise& exercise, ProgramSource program)
+Result<> takeOtherFiles(Session& session, Exercise& exercise, BuiltProgram model)
 {
+    ProgramSource& program = model.plan.source;
     const std::string solution = exercise.experiment.goals.solution.value_or(Word()).text;
     const std::string starter = CLYDE_TRY(readText(exercise.source, exercise.request.unsaved));
     for (SourceFile& file : program.sources)
         if (file.path == solution || file.path == exercise.source)
             file = {exercise.source, starter};
+    program.computedIncludes.clear();
     CLYDE_TRY(collectHeaders(program, exercise.request.unsaved));
+    CLYDE_TRY(resolveComputedIncludes(session, model.plan, model.device, exercise.request.unsaved));
+    exercise.computedIncludes = program.computedIncludes;
     std::ranges::copy_if(program.sources, std::back_inserter(exercise.otherFiles),
                          [&](const SourceFile& file) { return file.path != exercise.source; });
     for (const SourceFile& header : program.headers) {
@@ -182,7 +188,7 @@ tl::expected<ModelRun, Report> runModel(Session& session, Exercise& exercise, co
         return refusal(preparation, {"what 'equals' compares with depends on the starter"});
     if (exercise.cases.front().empty()) {
         findJudgedSteps(exercise, plan);
-        if (const Result<> taken = takeOtherFiles(exercise, plan.program.source); !taken)
+        if (const Result<> taken = takeOtherFiles(session, exercise, *report.program); !taken)
             return refusal(preparation, taken.error());
     }
     Result<std::vector<std::uint64_t>> limits = evaluateBudgets(goals.budgets, plan);
@@ -248,6 +254,11 @@ tl::expected<Exercise, Diagnostics> readExercise(const Request& request)
     Experiment written = CLYDE_TRY(parseExperiment(path, text));
     Exercise exercise{request};
     exercise.experiment = CLYDE_TRY(applyOverrides(std::move(written), request.overrides).map_error(asList));
+    for (const Word& source : exercise.experiment.sources)
+        if (hasKernelStrings(source.text, readText(source.text, request.unsaved).value_or("")))
+            return tl::unexpected(
+                asList({"an exercise's sources must be plain OpenCL C, and this has its kernels in strings",
+                        source.location, "Move them to a .cl file."}));
     exercise.source = CLYDE_TRY(exerciseSourceOf(exercise.experiment).map_error(asList));
     return exercise;
 }

@@ -20,9 +20,10 @@ struct ModelRun {
 struct Exercise {
     Request request;
     Experiment experiment;
-    std::string source;                   ///< the file that submissions stand in for
-    std::vector<SourceFile> otherFiles;   ///< the other sources, and the headers
-    std::vector<std::string> headerNames; ///< as an #include may name them
+    std::string source;                        ///< the file that submissions stand in for
+    std::vector<SourceFile> otherFiles;        ///< the other sources, and the headers
+    std::vector<std::string> headerNames;      ///< as an #include may name them
+    std::vector<std::string> computedIncludes; ///< those of the starter
     /// Indices into a model's Plan::steps, without the steps that only work out what a check expects.
     std::vector<std::size_t> judgedSteps;
     std::set<std::string> referenceKernels; ///< those that no judged step launches

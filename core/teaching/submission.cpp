@@ -97,6 +97,7 @@ TrialOutcome Submission::run(Session& session, const ModelRun& model) const
 {
     const Request request = model.trial.appliedTo(m_request);
     Preparation preparation(session, request, m_exercise.target());
+    preparation.fixComputedIncludes(m_exercise.computedIncludes);
     preparation.adjustExperiment([this](Experiment& experiment) {
         std::size_t next = 0;
         keepSteps(experiment.steps, m_exercise.judgedSteps, next);

@@ -31,24 +31,19 @@ std::vector<LocalArgument> localArgumentsOf(const StepSpec& step, const KernelIn
     return arguments;
 }
 
-bool usesAnyOf(const Expression& expression, const std::set<std::string>& names)
-{
-    return std::ranges::any_of(expression.names(), [&names](const std::string& name) { return names.contains(name); });
-}
-
 } // namespace
 
 Result<Screen> Screen::create(const Experiment& experiment, const Space& space, const DeviceInfo& device,
-                              const std::vector<KernelInfo>& kernels)
+                              const std::vector<KernelInfo>& kernels, const Scope& constants)
 {
     Screen screen(experiment, space, device);
-    CLYDE_TRY(screen.findVarying());
+    CLYDE_TRY(screen.findVarying(constants));
     for (const Quantity& constraint : experiment.tune.constraints)
         for (const std::string& name : constraint.expression.names())
             CLYDE_TRY(evaluate(Quantity{*Expression::parse(name), constraint.location}, screen.m_scope));
     for (PlacedStep& step : placeSteps(experiment, space.variant))
         screen.addStep(std::move(step), kernels);
-    std::set<std::string> varying;
+    NameSet varying;
     for (const Varying& named : screen.m_varying)
         varying.insert(named.name);
     for (const BufferSpec& buffer : experiment.buffers)
@@ -60,10 +55,10 @@ Result<Screen> Screen::create(const Experiment& experiment, const Space& space, 
 }
 
 /// Evaluates once all that no axis affects, and puts the rest in order.
-Result<> Screen::findVarying()
+Result<> Screen::findVarying(const Scope& constants)
 {
     std::vector<Varying> waiting;
-    std::set<std::string> names;
+    NameSet names;
     for (std::size_t number = 0; number < m_space->axes.size(); ++number) {
         const Axis& axis = m_space->axes[number];
         if (axis.kind == Axis::Kind::LocalSize)
@@ -78,6 +73,13 @@ Result<> Screen::findVarying()
     }
 
     Experiment fixed{.params = m_experiment->params, .defines = m_experiment->defines};
+    NameSet fromSource = undeclaredNames(*m_experiment);
+    std::erase_if(fromSource, [&names](const std::string& name) { return names.contains(name); });
+    m_fromSource = withDependents(fromSource, *m_experiment);
+    // Where the experiment as written does not build, the source's names have no values yet.
+    std::erase_if(fromSource, [&constants](const std::string& name) { return constants.contains(name); });
+    const NameSet unknown = withDependents(std::move(fromSource), *m_experiment);
+    std::erase_if(fixed.params, [&unknown](const ParamSpec& spec) { return unknown.contains(spec.name.text); });
     const auto varies = [&](const Word& name, const Quantity* value) {
         if (value && usesAnyOf(value->expression, names) && names.insert(name.text).second)
             waiting.push_back({name.text, {value->expression}});
@@ -89,7 +91,7 @@ Result<> Screen::findVarying()
             return varies(spec.name, std::get_if<Quantity>(&spec.value));
         });
     }
-    m_scope = CLYDE_TRY(evaluateScope(fixed, m_device));
+    m_scope = CLYDE_TRY(evaluateScope(fixed, m_device, constants));
 
     while (!waiting.empty()) {
         const auto next = std::ranges::find_if(waiting, [&names](const Varying& named) {
@@ -105,6 +107,15 @@ Result<> Screen::findVarying()
     return {};
 }
 
+bool Screen::isOneProgram() const
+{
+    const auto varies = [this](const DefineSpec& define) {
+        return std::ranges::count(m_varying, define.name.text, &Varying::name) > 0;
+    };
+    return std::ranges::none_of(m_experiment->defines, varies) &&
+           std::ranges::count(m_space->axes, Axis::Kind::Define, &Axis::kind) == 0;
+}
+
 void Screen::addStep(PlacedStep placed, const std::vector<KernelInfo>& kernels)
 {
     Step& step = m_steps.emplace_back(Step{std::move(placed)});
@@ -115,10 +126,7 @@ void Screen::addStep(PlacedStep placed, const std::vector<KernelInfo>& kernels)
     if (kernel == kernels.end())
         return;
     step.localMemory = localArgumentsOf(*step.placed.spec, *kernel);
-    const bool isOneProgram = std::ranges::all_of(m_experiment->defines, [this](const DefineSpec& define) {
-        return std::ranges::count(m_varying, define.name.text, &Varying::name) == 0;
-    });
-    if (isOneProgram && std::ranges::count(m_space->axes, Axis::Kind::Define, &Axis::kind) == 0)
+    if (isOneProgram())
         step.kernel = {.maxWorkGroupSize = kernel->maxWorkGroupSize, .localMemSize = kernel->localMemSize};
 }
 
@@ -151,6 +159,10 @@ void Screen::addRule(Rule::Kind kind, std::size_t tuned, const std::vector<Expre
                      std::vector<std::size_t> axes)
 {
     constexpr std::uint64_t mostFindings = 1 << 16;
+    // Only its own build shows what the source's names are in a configuration.
+    if ((kind == Rule::Kind::Step || kind == Rule::Kind::Buffer) && !isOneProgram() &&
+        std::ranges::any_of(used, [this](const Expression& value) { return usesAnyOf(value, m_fromSource); }))
+        return;
     // The first rules are those of the varying names, in order.
     for (std::size_t number = 0; number < std::min(m_varying.size(), m_rules.size()); ++number)
         if (std::ranges::any_of(used, [&](const Expression& value) { return value.uses(m_varying[number].name); }))

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plan/source_names.h"
 #include "tune/space.h"
 
 namespace clyde {
@@ -7,9 +8,9 @@ namespace clyde {
 /// Holds configurations to `where` and to the device's limits, without building. For one thread at a time.
 class Screen {
 public:
-    /// `experiment` and `space` outlive it. `kernels` are those of any configuration, or none.
+    /// `experiment` and `space` outlive it. `kernels` and `constants` are those of any configuration, or none.
     static Result<Screen> create(const Experiment& experiment, const Space& space, const DeviceInfo& device,
-                                 const std::vector<KernelInfo>& kernels);
+                                 const std::vector<KernelInfo>& kernels, const Scope& constants = {});
 
     /// After a mistake, it allows nothing.
     bool allows(ConfigIndex index);
@@ -49,7 +50,8 @@ private:
     {
     }
 
-    Result<> findVarying();
+    Result<> findVarying(const Scope& constants);
+    bool isOneProgram() const;
     void addStep(PlacedStep placed, const std::vector<KernelInfo>& kernels);
     void addRules();
     void addRule(Rule::Kind kind, std::size_t tuned, const std::vector<Expression>& used,
@@ -64,6 +66,7 @@ private:
     const Space* m_space;
     DeviceInfo m_device;
     Scope m_scope;
+    NameSet m_fromSource;           ///< the source's names, and the params that use them
     std::vector<Varying> m_varying; ///< each after those that it uses
     std::vector<Step> m_steps;
     std::vector<std::pair<const BufferSpec*, std::uint64_t>> m_buffers; ///< those that vary, with an element's size

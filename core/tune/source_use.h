@@ -1,6 +1,6 @@
 #pragma once
 
-#include "plan/program_plan.h"
+#include "diagnostics/compiler.h"
 
 #include <optional>
 #include <set>
@@ -9,7 +9,8 @@
 namespace clyde {
 
 /// The name in the first #define or #undef of the program's text that takes the place of the define `name`.
-std::optional<SourceLocation> findOverridingDirective(const ProgramPlan& program, const std::string& name);
+std::optional<SourceLocation> findOverridingDirective(ProgramSource program, const std::string& name,
+                                                      const Compiler& compiler);
 
 /// Whether the sources, the headers or a define's value have this identifier.
 bool mentions(const ProgramSource& program, std::string_view name);

@@ -5,6 +5,7 @@
 #include "system/parallel.h"
 #include "tune/local_sizes.h"
 #include "tune/source_use.h"
+#include "workflows/compilers.h"
 
 namespace clyde {
 namespace {
@@ -32,10 +33,15 @@ bool isUndeclared(const Experiment& experiment, const Axis& axis)
 }
 
 /// Refuses an axis whose values would never reach the kernel.
-Result<> requireEffect(const TunedExperiment& tuned, const Axis& axis, const ProgramPlan& program)
+Result<> requireEffect(Session& session, const TunedExperiment& tuned, const Axis& axis, const ProgramPlan& program)
 {
     const std::string& name = axis.name.text;
-    if (const std::optional<SourceLocation> directive = findOverridingDirective(program, name))
+    const DeviceInfo& device = *tuned.basis.device;
+    auto directive = findOverridingDirective(program.source, name, compilerFor(session, program, device));
+    if (directive)
+        directive = findOverridingDirective(program.source, name,
+                                            exactCompilerFor(session, program, device, tuned.request.timeout));
+    if (directive)
         return tl::unexpected(
             Error{fmt::format("this line overrides '{}', so tuning it would build the same kernel every time", name),
                   *directive,
@@ -48,18 +54,20 @@ Result<> requireEffect(const TunedExperiment& tuned, const Axis& axis, const Pro
     return {};
 }
 
-Result<> requireEffects(const TunedExperiment& tuned, ConfigIndex example)
+Result<> requireEffects(Session& session, const TunedExperiment& tuned, ConfigIndex example)
 {
     const Report& basis = tuned.basis;
     const std::string text = CLYDE_TRY(tuned.space.apply(example, basis.experimentText));
     const Experiment experiment = CLYDE_TRY(readWithOverrides(basis.experimentPath, text, tuned.request.overrides));
-    const ProgramPlan program = CLYDE_TRY(planProgram(experiment, *basis.device, tuned.request.unsaved));
+    const ProgramPlan program =
+        CLYDE_TRY(planProgram(experiment, *basis.device, tuned.request.unsaved,
+                              {.computedIncludes = basis.source.value_or(ProgramPlan()).source.computedIncludes}));
     for (const Axis& axis : tuned.space.axes) {
         if (axis.kind == Axis::Kind::Define && program.source.sources.empty())
             return failAt(axis.name.location, "the define '{}' cannot affect a program that is already compiled",
                           axis.name.text);
         if (axis.kind != Axis::Kind::LocalSize)
-            CLYDE_TRY(requireEffect(tuned, axis, program));
+            CLYDE_TRY(requireEffect(session, tuned, axis, program));
     }
     return {};
 }
@@ -101,6 +109,21 @@ void replaceBasis(Session& session, TunedExperiment& tuned, const std::vector<Co
     }
 }
 
+/// The constraints were applied before this configuration was built.
+Result<> requireSteadyConstants(const TunedExperiment& tuned, const Scope& constants)
+{
+    for (const auto& [name, value] : tuned.screenedConstants) {
+        if (!constants.contains(name) || constants.at(name) == value)
+            continue;
+        const NameSet changed = withDependents({name}, tuned.experiment);
+        for (const Quantity& constraint : tuned.experiment.tune.constraints)
+            if (usesAnyOf(constraint.expression, changed))
+                return failAt(constraint.location,
+                              "the source's '{}' changes with the tuned values, so 'where' cannot use it", name);
+    }
+    return {};
+}
+
 void fixInputs(TunedExperiment& tuned)
 {
     const Report& basis = tuned.basis;
@@ -112,7 +135,7 @@ void fixInputs(TunedExperiment& tuned)
         return;
     for (const auto* files : {&basis.source->source.sources, &basis.source->source.headers})
         for (const SourceFile& file : *files)
-            request.unsaved[file.path] = file.text;
+            request.unsaved[file.path] = file.written();
 }
 
 Result<> completeSubject(Session& session, TunedExperiment& tuned, bool tunesLocalSizes)
@@ -122,10 +145,13 @@ Result<> completeSubject(Session& session, TunedExperiment& tuned, bool tunesLoc
     fixInputs(tuned);
     tuned.space = CLYDE_TRY(tunesLocalSizes ? spaceOfLocalSizes(tuned.experiment, overrides, basis)
                                             : spaceOfValues(tuned.experiment, overrides));
+    if (basis.program)
+        tuned.screenedConstants = basis.program->constants;
     tuned.screen = CLYDE_TRY(Screen::create(tuned.experiment, tuned.space, *basis.device,
-                                            basis.program ? basis.program->kernels : std::vector<KernelInfo>()));
+                                            basis.program ? basis.program->kernels : std::vector<KernelInfo>(),
+                                            tuned.screenedConstants));
     const std::vector<ConfigIndex> examples = CLYDE_TRY(findExamples(tuned));
-    CLYDE_TRY(requireEffects(tuned, examples.front()));
+    CLYDE_TRY(requireEffects(session, tuned, examples.front()));
     if (basis.status != Status::Ok)
         replaceBasis(session, tuned, examples);
     if (basis.plan && std::ranges::none_of(basis.plan->steps, &KernelStep::timed))
@@ -142,7 +168,11 @@ Report TunedExperiment::prepare(Session& session, ConfigIndex index) const
         return {.status = Status::Invalid, .diagnostics = {toDiagnostic(std::move(text.error()))}};
     Request configured = request;
     configured.unsaved[basis.experimentPath] = std::move(*text);
-    return prepareExperiment(session, configured);
+    Report report = prepareExperiment(session, configured);
+    if (const Result<> steady = report.plan ? requireSteadyConstants(*this, report.program->constants) : Result<>();
+        !steady)
+        return {.status = Status::Invalid, .diagnostics = {toDiagnostic(steady.error())}};
+    return report;
 }
 
 std::string TunedExperiment::key() const

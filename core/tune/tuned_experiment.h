@@ -13,6 +13,7 @@ struct TunedExperiment {
     Experiment experiment;
     Space space;
     std::optional<Screen> screen;
+    Scope screenedConstants; ///< the source's names, as `screen` knows them
     /// A configuration that has a plan: the experiment as written, or else one of the first in the space.
     Report basis;
     bool basisIsAsWritten = true;

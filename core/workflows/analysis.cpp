@@ -1,40 +1,52 @@
 #include "workflows/analysis.h"
 
 #include "diagnostics/explain.h"
+#include "diagnostics/host_places.h"
 #include "diagnostics/preflight.h"
+#include "workflows/compilers.h"
 #include "workflows/language_client.h"
+#include "workflows/missing_defines.h"
 #include "workflows/preparation.h"
 
 namespace clyde {
 namespace {
 
-Result<ClangProgram> programOfRequest(Session& session, const Request& request, const DeviceInfo& device)
+Result<ProgramPlan> planOfRequest(Session& session, const Request& request, const DeviceInfo& device)
 {
     Preparation preparation(session, request);
-    const Preparation::Step<ProgramPlan> program = preparation.readProgram(device);
+    Preparation::Step<ProgramPlan> program = preparation.readProgram(device);
     if (!program)
         return fail("{}", preparation.report().diagnostics.front().message);
-    return toClangProgram(*program, device);
+    return std::move(*program);
 }
 
-Result<Analysis> explainedAnalysis(Session& session, const ClangProgram& program)
+Result<ClangProgram> programOfRequest(Session& session, const Request& request, const DeviceInfo& device)
 {
-    Analysis analysis = CLYDE_TRY(askClang(session, AnalysisRequest{program}));
-    analysis.diagnostics = explainDiagnostics(std::move(analysis.diagnostics), program.source);
-    return analysis;
+    return toClangProgram(CLYDE_TRY(planOfRequest(session, request, device)), device);
 }
 
 } // namespace
 
+Result<Analysis> explainedAnalysis(Session& session, const ProgramPlan& program, const DeviceInfo& device)
+{
+    ClangProgram text = CLYDE_TRY(toClangProgram(program, device));
+    Analysis analysis = CLYDE_TRY(askClang(session, AnalysisRequest{std::move(text)}));
+    analysis.diagnostics =
+        explainDiagnostics(std::move(analysis.diagnostics), program.source, compilerFor(session, program, device));
+    return analysis;
+}
+
 Result<Analysis> analyseProgram(Session& session, const Request& request, const DeviceInfo& device)
 {
-    const ClangProgram program = CLYDE_TRY(programOfRequest(session, request, device));
-    Diagnostics found = preflight(program.source, program.linked);
+    const ProgramPlan program = CLYDE_TRY(planOfRequest(session, request, device));
+    Diagnostics found = preflight(program.source, compilerFor(session, program, device));
     if (std::ranges::any_of(found, isRunawayMacro))
-        return Analysis{.diagnostics = std::move(found)};
-    Analysis analysis = CLYDE_TRY(explainedAnalysis(session, program));
+        return Analysis{.diagnostics = placeInHostFiles(std::move(found), program.source)};
+    Analysis analysis = CLYDE_TRY(explainedAnalysis(session, program, device));
     if (!hasErrors(analysis.diagnostics))
         std::ranges::move(found, std::back_inserter(analysis.diagnostics));
+    gatherMissingDefines(session, analysis.diagnostics, program, device);
+    analysis.diagnostics = placeInHostFiles(std::move(analysis.diagnostics), program.source);
     return analysis;
 }
 
@@ -56,9 +68,7 @@ Diagnostics addClangFindings(Session& session, Diagnostics diagnostics, const Pr
     };
     if (std::ranges::none_of(diagnostics, isAboutText))
         return diagnostics;
-    Result<Analysis> analysis = toClangProgram(program, device).and_then([&session](const ClangProgram& text) {
-        return explainedAnalysis(session, text);
-    });
+    Result<Analysis> analysis = explainedAnalysis(session, program, device);
     return analysis ? mergeDiagnostics(std::move(diagnostics), std::move(analysis->diagnostics)) : diagnostics;
 }
 

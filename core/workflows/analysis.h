@@ -18,4 +18,7 @@ Result<ClangProgram> programAround(Session& session, const std::string& file, co
 Diagnostics addClangFindings(Session& session, Diagnostics diagnostics, const ProgramPlan& program,
                              const DeviceInfo& device);
 
+/// clang's reading of a program, with the catalogue's help.
+Result<Analysis> explainedAnalysis(Session& session, const ProgramPlan& program, const DeviceInfo& device);
+
 } // namespace clyde

@@ -4,6 +4,7 @@
 #include "base/units.h"
 #include "engine/failure_report.h"
 #include "plan/launches.h"
+#include "workflows/drafting.h"
 #include "workflows/local_sizes.h"
 #include "workflows/run_plan.h"
 
@@ -143,6 +144,7 @@ CheckReport checkExperiment(Session& session, const Request& request, std::optio
                                      : CheckSummary{.groups = groups};
     if (preparation.report().status == Status::BuildFailed)
         blameSimulator(session, request, preparation.report());
+    addDraftDoubts(preparation.report());
     return {std::move(preparation.report()), summary};
 }
 

@@ -1,6 +1,10 @@
 #include "workflows/explain_log.h"
 
 #include "diagnostics/diagnose_build.h"
+#include "diagnostics/host_places.h"
+#include "diagnostics/pasted_log.h"
+#include "source/embedded_source.h"
+#include "workflows/compilers.h"
 
 namespace clyde {
 namespace {
@@ -30,7 +34,15 @@ Report explainLog(std::string_view log, const Request& request)
     Result<ProgramPlan> program = programOf(request);
     if (!program)
         return {.status = Status::Invalid, .diagnostics = {toDiagnostic(program.error())}};
-    Diagnostics diagnostics = diagnoseForeignLog(log, program->source);
+    for (SourceFile& file : program->source.sources)
+        file = asPassedByHost(std::move(file));
+    ProgramSource source = program->source;
+    for (const Define& define : source.sources.empty() ? std::vector<Define>() : definesInLog(log))
+        if (std::ranges::count(source.defines, define.name, &Define::name) == 0)
+            source.defines.push_back(define);
+    Session session;
+    Diagnostics diagnostics =
+        placeInHostFiles(diagnoseForeignLog(log, source, foreignCompilerFor(session, *program)), source);
     return {.status = hasErrors(diagnostics) ? Status::BuildFailed : Status::Ok,
             .diagnostics = std::move(diagnostics),
             .source = std::move(*program)};

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/units.h"
+#include "diagnostics/build_log.h"
 #include "workflows/language_client.h"
 
 #include <QCache>
@@ -51,6 +52,31 @@ public:
 
     const ProgramPlan& program() const { return m_program; }
 
+    /// With a false claim at the end of each unit. The compiler then checks the others but never optimises, which is
+    /// nearly all of a large program's build.
+    ProgramPlan cutShort() const
+    {
+        ProgramPlan program = m_program;
+        program.isMeantToFail = true;
+        for (SourceFile& file : std::span(program.source.sources).last(unitCount()))
+            file.text += fmt::format("\n\ntypedef char {}[-1];\n", lastClaim);
+        return program;
+    }
+
+    /// Whether the log of cutShort() shows that the compiler read all, and found fault with nothing else.
+    bool isConfirmedBy(std::string_view log) const
+    {
+        std::size_t ends = 0;
+        for (const LogEntry& entry : parseBuildLog(log)) {
+            if (entry.kind != LogLine::Kind::Message || entry.severity != Severity::Error)
+                continue;
+            if ((entry.text + entry.quote).find(lastClaim) == std::string::npos)
+                return false;
+            ++ends;
+        }
+        return ends >= unitCount();
+    }
+
     /// The first claim that a failed build's log names.
     std::optional<std::string> refutedBy(std::string_view log) const
     {
@@ -61,6 +87,13 @@ public:
     }
 
 private:
+    static constexpr std::string_view lastClaim = "clyde_last_claim";
+
+    std::size_t unitCount() const
+    {
+        return m_program.kind == ProgramPlan::Kind::Linked ? m_program.source.sources.size() : 1;
+    }
+
     void claim(const std::string& condition, std::string words)
     {
         *m_text += fmt::format("typedef char clyde_claim_{}_[{} ? 1 : -1];\n", m_claims.size(), condition);
@@ -93,16 +126,26 @@ private:
     std::vector<std::string> m_claims;
 };
 
+std::string wholeLogOf(const BuildAnswer& answer)
+{
+    std::string log;
+    for (const BuildLog& part : answer.logs)
+        log += part.text;
+    return log;
+}
+
 Result<> confirmLayouts(Session& session, const DeviceInfo& device, const LayoutProbe& probe, Timeout timeout)
 {
-    const Outcome<BuildAnswer> answer = session.build(device, probe.program(), timeout);
+    Outcome<BuildAnswer> answer = session.build(device, probe.cutShort(), timeout);
+    if (answer && probe.isConfirmedBy(wholeLogOf(*answer)))
+        return {};
+    if (answer)
+        answer = session.build(device, probe.program(), timeout);
     if (!answer)
         return tl::unexpected(answer.error().error);
     if (!answer->failed())
         return {};
-    std::string log;
-    for (const BuildLog& part : answer->logs)
-        log += part.text;
+    const std::string log = wholeLogOf(*answer);
     const std::optional<std::string> claim = probe.refutedBy(log);
     if (!claim)
         return tl::unexpected(

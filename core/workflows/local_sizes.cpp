@@ -3,7 +3,7 @@
 #include "base/checked.h"
 #include "base/wildcard.h"
 #include "device/simulator_device.h"
-#include "diagnostics/functions.h"
+#include "diagnostics/name_graph.h"
 #include "plan/launch_rules.h"
 #include "plan/launches.h"
 #include "workflows/run_plan.h"
@@ -33,31 +33,13 @@ bool isFunctionOfGroups(std::string_view name)
 /// Follows names through the bodies of functions and macros. Where a macro makes the kernel, all the text counts.
 bool dependsOnGroups(const ProgramSource& program, const std::string& kernel)
 {
-    std::string text;
-    for (const Define& define : program.defines)
-        text += fmt::format("#define {} {}\n", define.name, define.value);
-    for (const auto* files : {&program.sources, &program.headers})
-        for (const SourceFile& file : *files)
-            text += file.text + '\n';
-    const std::vector<Token> tokens = tokenize(text);
-    std::multimap<std::string_view, Tokens> bodies;
-    for (const Function& function : findFunctions(tokens))
-        bodies.emplace(function.name->text, function.body);
-    for (const Tokens line : directivesIn(tokens))
-        if (line.size() > 2 && line[1].text == "define")
-            bodies.emplace(line[2].text, line.subspan(3));
-    if (!bodies.contains(kernel))
-        bodies.emplace(kernel, tokens);
-
-    for (std::vector<std::string_view> pending{kernel}; !pending.empty();) {
-        const std::string_view name = pending.back();
-        pending.pop_back();
-        if (isFunctionOfGroups(name))
-            return true;
-        while (const auto body = bodies.extract(name))
-            std::ranges::transform(body.mapped(), std::back_inserter(pending), &Token::text);
-    }
-    return false;
+    ProgramIndex index(program);
+    const NameGraph names(index);
+    if (names.isFunction(kernel))
+        return std::ranges::any_of(names.reachedFrom({kernel}), isFunctionOfGroups);
+    return std::ranges::any_of(index.files(), [](const IndexedFile* file) {
+        return std::ranges::any_of(file->tokens(), isFunctionOfGroups, &Token::text);
+    });
 }
 
 std::vector<DriverChoice> openSizesOf(const Plan& plan, std::size_t step)

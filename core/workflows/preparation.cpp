@@ -5,13 +5,19 @@
 #include "device/quirks.h"
 #include "device/vendor_options.h"
 #include "diagnostics/diagnose_build.h"
+#include "diagnostics/host_places.h"
 #include "diagnostics/preflight.h"
 #include "diagnostics/program_variables.h"
 #include "draft/draft.h"
 #include "workflows/analysis.h"
+#include "workflows/compilers.h"
+#include "workflows/computed_includes.h"
 #include "workflows/device_macros.h"
+#include "workflows/drafting.h"
 #include "workflows/layouts.h"
+#include "workflows/missing_defines.h"
 #include "workflows/opening.h"
+#include "workflows/source_constants.h"
 
 namespace clyde {
 namespace {
@@ -21,14 +27,14 @@ void append(Diagnostics& to, Diagnostics more)
     to.insert(to.end(), std::make_move_iterator(more.begin()), std::make_move_iterator(more.end()));
 }
 
-Diagnostics diagnoseLog(const BuildLog& log, const ProgramPlan& program)
+Diagnostics diagnoseLog(const BuildLog& log, const ProgramPlan& program, const Compiler& compiler)
 {
     if (log.source) {
         ProgramSource unit = program.source;
         unit.sources = {program.source.sources[*log.source]};
-        return diagnoseBuild(log.text, unit, log.failed);
+        return diagnoseBuild(log.text, unit, log.failed, compiler);
     }
-    Diagnostics diagnostics = diagnoseBuild(log.text, program.source, log.failed);
+    Diagnostics diagnostics = diagnoseBuild(log.text, program.source, log.failed, compiler);
     for (Diagnostic& diagnostic : diagnostics)
         if (diagnostic.location.file.empty())
             diagnostic.location.file = program.module.path;
@@ -51,13 +57,26 @@ Preparation::Step<T> Preparation::orInvalid(Result<T> result)
 {
     if (!result)
         return refuse(Status::Invalid, result.error(), Origin::Experiment);
-    return std::move(*result);
+    if constexpr (std::is_void_v<T>)
+        return {};
+    else
+        return std::move(*result);
 }
 
 Preparation::Step<ProgramPlan> Preparation::readProgram(const DeviceInfo& device)
 {
     CLYDE_TRY(readExperiment());
-    return orInvalid(planProgram(m_experiment, device, m_request.unsaved));
+    return readSources(device);
+}
+
+Preparation::Step<ProgramPlan> Preparation::readSources(const DeviceInfo& device)
+{
+    const SourceHints hints{m_request.kernel, m_computedIncludes.value_or(std::vector<std::string>())};
+    ProgramPlan program = CLYDE_TRY(orInvalid(planProgram(m_experiment, device, m_request.unsaved, hints)));
+    if (!m_computedIncludes)
+        CLYDE_TRY(orInvalid(resolveComputedIncludes(m_session, program, device, m_request.unsaved)));
+    m_computedIncludes = program.source.computedIncludes;
+    return program;
 }
 
 Preparation::Step<> Preparation::build()
@@ -75,8 +94,19 @@ Preparation::Step<> Preparation::draft()
 {
     CLYDE_TRY(build());
     addParameterTypes();
-    m_report.experimentText =
-        CLYDE_TRY(orInvalid(draftExperiment(m_report.experimentPath, *m_program, m_request.kernel)));
+    const DraftingSimulator simulator(m_session, m_request);
+    simulator.addBodies(*m_program);
+    // In an editor, the kernel that was chosen may have been renamed since.
+    const bool isGone = m_request.editing && !findKernel(m_program->kernels, m_request.kernel);
+    Draft draft =
+        CLYDE_TRY(orInvalid(draftExperiment(m_report.experimentPath, *m_program, isGone ? "" : m_request.kernel,
+                                            simulator.trialFor(m_report.experimentPath, *m_program))));
+    if (m_session.control().stopRequested)
+        return refuse(Status::Stopped, {"the drafting of a launch was stopped"}, Origin::Run);
+    m_report.experimentText = std::move(draft.text);
+    m_report.isDrafted = true;
+    m_report.draftDoubts = std::move(draft.doubts);
+    append(m_report.diagnostics, std::move(draft.assumptions));
     return {};
 }
 
@@ -90,6 +120,8 @@ Preparation::Step<> Preparation::plan()
     } else if (adopts || !m_request.wantedData) {
         // A caller that shows everything also offers the kernels that no step launches yet.
         addParameterTypes();
+        if (m_request.editing)
+            DraftingSimulator(m_session, m_request).addBodies(*m_program);
     }
     if (hasExperiment() && adopts) {
         std::string text = adoptSignatures(m_report.experimentPath, m_report.experimentText, *m_program,
@@ -100,6 +132,7 @@ Preparation::Step<> Preparation::plan()
         }
     }
     CLYDE_TRY(addTypes(typesNeeded(m_experiment, m_program->kernels)));
+    CLYDE_TRY(addConstants());
 
     Planning planning = makePlan(m_experiment, *m_program);
     if (hasErrors(planning.diagnostics))
@@ -180,7 +213,7 @@ Preparation::Step<> Preparation::useExperimentText(std::string text)
 Preparation::Step<> Preparation::buildExperiment()
 {
     const DeviceInfo& device = *m_report.device;
-    ProgramPlan program = CLYDE_TRY(orInvalid(planProgram(m_experiment, device, m_request.unsaved)));
+    ProgramPlan program = CLYDE_TRY(readSources(device));
     if (Result<> safe =
             !m_request.editing || m_request.editing->isTrusted ? Result<>() : checkSafeToOpen(program, device);
         !safe) {
@@ -198,9 +231,24 @@ Preparation::Step<> Preparation::buildExperiment()
     }
     if (m_program && m_program->plan == program)
         return {};
+
+    const Step<> built = compile(std::move(program));
+    if (!built && built.error() == Status::BuildFailed)
+        m_report.missingDefines = gatherMissingDefines(m_session, m_report.diagnostics, *m_report.source, device);
+    m_report.diagnostics = placeInHostFiles(std::move(m_report.diagnostics), m_report.source->source);
+    return built;
+}
+
+Preparation::Step<> Preparation::compile(ProgramPlan program)
+{
+    const DeviceInfo& device = *m_report.device;
     m_report.source = program;
     m_report.program = m_program = nullptr;
-    m_report.diagnostics = preflight(program.source, program.kind == ProgramPlan::Kind::Linked);
+    const Compiler compiler = compilerFor(m_session, program, device);
+    m_report.diagnostics = preflight(program.source, compiler);
+    if (hasErrors(m_report.diagnostics) && !isRunawayMacro(m_report.diagnostics.front()))
+        m_report.diagnostics =
+            preflight(program.source, exactCompilerFor(m_session, program, requestedDevice(), m_request.timeout));
     if (hasErrors(m_report.diagnostics))
         return tl::unexpected(m_report.status = Status::BuildFailed);
 
@@ -223,8 +271,7 @@ Preparation::Step<> Preparation::buildExperiment()
     }
     if (answer->failed() || hasErrors(m_report.diagnostics))
         return tl::unexpected(m_report.status = Status::BuildFailed);
-    const bool hasVariables =
-        answer->hasVariables || mayDeclareVariables(program.source, program.kind == ProgramPlan::Kind::Linked);
+    const bool hasVariables = answer->hasVariables || mayDeclareVariables(program.source, compiler);
     m_report.program = m_program =
         std::make_shared<BuiltProgram>(BuiltProgram{std::move(program), device, answer->kernels, {}, hasVariables});
     for (KernelInfo& kernel : m_program->kernels)
@@ -234,16 +281,16 @@ Preparation::Step<> Preparation::buildExperiment()
 
 Diagnostics Preparation::diagnoseAnswer(const BuildAnswer& answer, const ProgramPlan& program)
 {
+    const Compiler compiler = compilerFor(m_session, program, *m_report.device);
     Diagnostics diagnostics;
     for (const BuildLog& log : answer.logs)
-        append(diagnostics, diagnoseLog(log, program));
+        append(diagnostics, diagnoseLog(log, program, compiler));
     for (const KernelInfo& kernel : answer.kernels)
-        if (auto excess =
-                checkLocalMemory(program.source, kernel.name, kernel.localMemSize, m_report.device->localMemSize))
+        if (auto excess = checkLocalMemory(program.source, kernel.name, kernel.localMemSize,
+                                           m_report.device->localMemSize, compiler))
             diagnostics.push_back(std::move(*excess));
     if (!answer.failed() && quirks::keepsVariablesInKernelCode(*m_report.device))
-        append(diagnostics, checkUnsharedVariables(program.source, program.kind == ProgramPlan::Kind::Linked,
-                                                   answer.kernels.size()));
+        append(diagnostics, checkUnsharedVariables(program.source, compiler, answer.kernels.size()));
     for (const std::string& option : program.source.options)
         if (m_target == Target::Device && isForAnotherVendor(option, *m_report.device))
             diagnostics.push_back({Severity::Note, Origin::Experiment, m_experiment.options.front().location,
@@ -258,6 +305,15 @@ Preparation::Step<> Preparation::addTypes(const std::vector<std::string>& names)
     if (!types && m_session.control().stopRequested)
         return refuse(Status::Stopped, {"the search for layouts was stopped"}, Origin::Run);
     m_program->types.merge(CLYDE_TRY(orInvalid(std::move(types))));
+    return {};
+}
+
+Preparation::Step<> Preparation::addConstants()
+{
+    Outcome<Scope> constants = findSourceConstants(m_session, m_experiment, *m_program, m_request.timeout);
+    if (!constants)
+        return refuse(constants.error().status, constants.error().error, Origin::Experiment);
+    m_program->constants = std::move(*constants);
     return {};
 }
 

@@ -20,6 +20,8 @@ public:
 
     /// Has `adjust` change an experiment file's contents once they are read and overridden.
     void adjustExperiment(std::function<void(Experiment&)> adjust) { m_adjust = std::move(adjust); }
+    /// Takes these as ProgramSource::computedIncludes, so that the program's text has no say in them.
+    void fixComputedIncludes(std::vector<std::string> names) { m_computedIncludes = std::move(names); }
 
     /// What would be built for `device`. No driver is involved.
     Step<ProgramPlan> readProgram(const DeviceInfo& device);
@@ -40,9 +42,12 @@ private:
     Step<> chooseSimulator();
     Step<> readExperiment();
     Step<> useExperimentText(std::string text);
+    Step<ProgramPlan> readSources(const DeviceInfo& device);
     Step<> buildExperiment();
+    Step<> compile(ProgramPlan program);
     Diagnostics diagnoseAnswer(const BuildAnswer& answer, const ProgramPlan& program);
     Step<> addTypes(const std::vector<std::string>& names);
+    Step<> addConstants();
     void addParameterTypes();
 
     Session& m_session;
@@ -52,6 +57,7 @@ private:
     Report m_report;
     std::optional<DeviceInfo> m_imitated; ///< the real device that the simulator stands for
     Experiment m_experiment;
+    std::optional<std::vector<std::string>> m_computedIncludes; ///< once they are known
     std::shared_ptr<BuiltProgram> m_program;
 };
 

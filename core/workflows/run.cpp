@@ -3,6 +3,7 @@
 #include "device/device_choice.h"
 #include "plan/check_sources.h"
 #include "plan/launches.h"
+#include "workflows/drafting.h"
 #include "workflows/findings.h"
 #include "workflows/local_sizes.h"
 #include "workflows/run_plan.h"
@@ -71,6 +72,7 @@ Report reportOf(Session& session, const Request& request, Work work)
 {
     Preparation preparation(session, request);
     (void)std::invoke(work, preparation);
+    addDraftDoubts(preparation.report());
     return std::move(preparation.report());
 }
 

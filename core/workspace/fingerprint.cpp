@@ -46,7 +46,7 @@ Fingerprint fingerprintOf(const JobInput& input, Versions dataVersions, const Re
     Versions texts{{input.experiment,
                     versionOfText(report.experimentText.empty() ? input.experimentText : report.experimentText)}};
     for (const SourceFile* file : sourceFilesOf(report))
-        texts[file->path] = versionOfText(file->text);
+        texts[file->path] = versionOfText(file->written());
     return {input.experiment,
             input.request.device,
             input.request.subGroupSize,

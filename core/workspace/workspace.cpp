@@ -2,6 +2,7 @@
 
 #include "draft/draft.h"
 #include "experiment/paths.h"
+#include "source/embedded_source.h"
 
 #include <filesystem>
 
@@ -82,18 +83,24 @@ std::string Workspace::experimentFor(const std::string& file, const std::string&
     if (!preferred.empty() && uses(preferred, file))
         return preferred;
     std::string own = experimentPathFor(file);
-    if (isKernelFile(file) && (documentAt(own) || existsOnDisk(own)))
+    const bool hasKernels = holdsKernels(file);
+    if (hasKernels && (documentAt(own) || existsOnDisk(own)))
         return own;
     for (const auto& [path, document] : m_documents)
         if (isExperimentFile(path) && uses(path, file))
             return path;
-    return isKernelFile(file) ? own : preferred;
+    return hasKernels ? own : preferred;
+}
+
+bool Workspace::holdsKernels(const std::string& file) const
+{
+    return isKernelFile(file) || (documentAt(file) && hasKernelStrings(file, documentAt(file)->text));
 }
 
 bool Workspace::open(const std::string& experiment, const std::string& file)
 {
     const auto [entry, isNew] = m_experiments.try_emplace(experiment);
-    if (isKernelFile(file) && experiment == experimentPathFor(file))
+    if (experiment == experimentPathFor(file) && holdsKernels(file))
         entry->second.kernel = file;
     return isNew;
 }
@@ -132,6 +139,18 @@ const OpenDocument* Workspace::documentAt(const std::string& path) const
 void Workspace::setVariant(const std::string& experiment, const std::string& variant)
 {
     at(experiment).variant = variant;
+    noteSourceChange();
+}
+
+void Workspace::chooseDraftedKernel(const std::string& experiment, const std::string& kernel)
+{
+    at(experiment).draftedKernel = kernel;
+    noteSourceChange();
+}
+
+void Workspace::setDraftDefines(const std::string& experiment, std::vector<Define> defines)
+{
+    at(experiment).draftDefines = std::move(defines);
     noteSourceChange();
 }
 
@@ -176,9 +195,11 @@ JobInput Workspace::inputFor(const ExperimentJob& job) const
     const OpenExperiment& experiment = m_experiments.at(job.experiment);
     const std::string kernel = draftedFrom(job.experiment);
     Request request{.files = {kernel.empty() ? job.experiment : kernel},
-                    .overrides = {.variant = experiment.variant},
+                    .overrides = {.variant = experiment.variant,
+                                  .defines = kernel.empty() ? std::vector<Define>() : experiment.draftDefines},
                     .device = m_device,
                     .subGroupSize = m_subGroupSize,
+                    .kernel = kernel.empty() ? "" : experiment.draftedKernel,
                     .stopAfter = job.stopAfter,
                     .editing = Editing{.isTrusted = job.kind != ExperimentJob::Kind::Prepare || experiment.isTrusted,
                                        .earlierKernels = experiment.fittedKernels}};

@@ -25,9 +25,11 @@ struct ExperimentResults {
 };
 
 struct OpenExperiment {
-    std::string kernel;   ///< the one that it lies beside, if it was reached from there
-    std::string baseText; ///< as on disk, or else as drafted
+    std::string kernel;        ///< the one that it lies beside, if it was reached from there
+    std::string baseText;      ///< as on disk, or else as drafted
+    std::string draftedKernel; ///< the name of the one that a draft launches, if the user has chosen
     std::string variant;
+    std::vector<Define> draftDefines;       ///< what the user has given for drafts to be built with
     bool isTrusted = false;                 ///< the user has built or run it, so its code may run
     bool isBeingTyped = false;              ///< the user's latest work was in its own text, which may be half typed
     std::optional<std::uint64_t> stopAfter; ///< of the newest run, which Live repeats
@@ -63,6 +65,8 @@ public:
     const OpenExperiment* find(const std::string& experiment) const;
     OpenExperiment& at(const std::string& experiment) { return m_experiments.at(experiment); }
     void setVariant(const std::string& experiment, const std::string& variant);
+    void chooseDraftedKernel(const std::string& experiment, const std::string& kernel);
+    void setDraftDefines(const std::string& experiment, std::vector<Define> defines);
     void setDraft(const std::string& experiment, const std::string& text);
 
     const std::string& textOf(const std::string& experiment) const;
@@ -84,6 +88,7 @@ public:
 private:
     void noteSourceChange() { m_revision = {m_revision.all + 1, m_revision.sources + 1}; }
     const OpenDocument* documentAt(const std::string& path) const;
+    bool holdsKernels(const std::string& file) const;
     bool isInUse(const std::string& experiment) const;
 
     std::map<std::string, OpenDocument> m_documents;

@@ -33,6 +33,7 @@ void Workspace::move(const std::string& from, const std::string& oldText, const 
     const OpenExperiment& old = at(from);
     OpenExperiment moved{.kernel = kernel,
                          .variant = old.variant,
+                         .draftDefines = old.draftDefines,
                          .isTrusted = old.isTrusted,
                          .stopAfter = old.stopAfter,
                          .fittedKernels = old.fittedKernels,

@@ -6,9 +6,10 @@
 #include "diagnostics/diagnose_build.h"
 #include "diagnostics/preflight.h"
 #include "diagnostics/render.h"
-#include "draft/draft.h"
 #include "source/c_tokens.h"
+#include "source/embedded_source.h"
 #include "source/headers.h"
+#include "support/clang.h"
 #include "support/fuzz.h"
 #include "support/paths.h"
 #include "support/test.h"
@@ -90,19 +91,54 @@ private slots:
              });
     }
 
+    /// Whatever is found in a host, the compiler reads the tokens that the host would pass, and each is in the host.
+    void hostFiles()
+    {
+        const std::vector<std::string> samples{
+            "R\"(#define N \\\n 4\n)\" // a\nR\"x(kernel void k() { f(\")\"); })x\";",
+            "#define A \"#if X\\n\\x41\\101\\u00e9\"\nconst char* s[] = {A, \"kernel void k() {\" \"'\\\"'}\"};\nout "
+            "<< s << f(1'0);",
+            "auto s = STRINGIFY(kernel void k() { /* c */ }) + std::string(\"a\"s);\ns += s + s;",
+            "'doc'\na = r'''#define N \\\n4\n'''\nb = '\\n'.join(['kernel void k() {', '}']) # c\nrun(a + b + f'{{ {x} "
+            "}}', b % n)",
+            "s = (\"kernel void k() { // c\\n\"\n  'ab' \"cd %(n)d ${m} }\").format(1)\nt = dedent(\"\"\"kernel void "
+            "j() {}\"\"\")"};
+        fuzz(samples, 4000, [](const std::string& text) {
+            for (const char* path : {"s.py", "h.cpp"}) {
+                const Result<SourceFile> file = sourceFrom(path, text);
+                QVERIFY(file || test::namesACause(file.error().message));
+                if (!file || !file->embedding)
+                    continue;
+                for (const Stretch& stretch : file->embedding->stretches)
+                    QVERIFY(stretch.offset + stretch.size <= file->text.size() &&
+                            stretch.hostOffset + stretch.hostSize <= text.size());
+                const auto essence = [](const Token& token) { return std::pair(token.text, token.inDirective); };
+                if (file->embedding->code.text.find('\\') == std::string::npos)
+                    QVERIFY(std::ranges::equal(tokenize(file->text), tokenize(file->embedding->code.text), {}, essence,
+                                               essence));
+                for (int line = 1; line < 6; ++line) {
+                    QVERIFY(locateAsWritten(*file, {path, line, 9, 5}).line <= LineIndex(text).lineCount());
+                    (void)editAsWritten(*file, {path, line, 3, 20}, "\"\n");
+                }
+            }
+        });
+    }
+
     void preflights()
     {
-        fuzz(kernelSamples(), 1500, [](const std::string& text) {
+        test::Clang clang;
+        fuzz(kernelSamples(), 1500, [&](const std::string& text) {
             const ProgramSource program = programWith(text);
-            verifyPlaces(preflight(program), program);
-            QVERIFY(checkLocalMemory(program, "k", 2, 1));
+            verifyPlaces(preflight(program, clang.compiler()), program);
+            QVERIFY(checkLocalMemory(program, "k", 2, 1, clang.compiler()));
         });
     }
 
     /// A driver may say any known thing about any place.
     void explanations()
     {
-        fuzz(kernelSamples(), 1000, [](const std::string& text) {
+        test::Clang clang;
+        fuzz(kernelSamples(), 1000, [&](const std::string& text) {
             const std::vector<Token> tokens = tokenize(text);
             const LineIndex lines(text);
             std::string log;
@@ -119,7 +155,7 @@ private slots:
                                    lines.columnAt(token.offset), replaceAll(message, "<name>", token.text));
             }
             const ProgramSource program = programWith(text);
-            const Diagnostics diagnostics = diagnoseBuild(log, program, true);
+            const Diagnostics diagnostics = diagnoseBuild(log, program, true, clang.compiler());
             QVERIFY(hasErrors(diagnostics));
             verifyPlaces(diagnostics, program);
         });
@@ -142,31 +178,6 @@ private slots:
                 diagnoseForeignLog(longer, {}), [](const std::string&) { return std::nullopt; }, false);
             for (const char* mark : {"the first mark", "the second mark", "the third mark"})
                 CLYDE_VERIFY_CONTAINS(shown, mark);
-        });
-    }
-
-    void drafts()
-    {
-        BuiltProgram program = test::madeUpProgram();
-        program.kernels = {{"k",
-                            {{"x", "float", AddressSpace::Global, ParameterKind::Buffer},
-                             {"at", "int", AddressSpace::Global, ParameterKind::Buffer},
-                             {"t", "float", AddressSpace::Local, ParameterKind::Local},
-                             {"width", "int"},
-                             {"n", "uint"}}}};
-        const std::string head = "kernel void k(global float* x, global int* at, local float* t, int width, uint n)";
-        const std::vector<std::string> bodies{
-            "{ int i = get_global_id(0), y = get_global_id(1); if (i < width && y >= 1) x[y * width + i] = x[at[i] / "
-            "2]; }",
-            "{ local float a[16][17]; size_t l = get_local_id(0); a[l][get_local_id(1) + 1] = t[l % 4];\n"
-            "  for (int s = get_local_size(0) >> 1; s > 0; s /= 2) t[l] += t[l + s]; atomic_inc(&at[get_group_id(0)]); "
-            "}",
-            "{\n#define AT(p, i) p ## t[min(i, n - 1) * 3]\n"
-            "  vstore4(vload4(get_global_id(0), x), AT(a, get_global_id(2)), (global float*)x + (n ? 4 : 8)); }"};
-        fuzz(bodies, 1000, [&](const std::string& body) {
-            program.plan.source = programWith(head + body);
-            const std::string draft = test::valueOf(draftExperiment("/p/k.toml", program, ""));
-            QVERIFY2(parseExperiment("/p/k.toml", draft), draft.c_str());
         });
     }
 };

@@ -3,6 +3,7 @@
 #include "gui/editor/code_editor.h"
 #include "gui/editor/document.h"
 #include "gui/shell/workbench_context.h"
+#include "source/embedded_source.h"
 #include "workflows/analysis.h"
 #include "workflows/language_client.h"
 
@@ -27,6 +28,9 @@ public:
         const auto work = [request = std::move(request), device = m_context.device(),
                            place](Session& session) -> Answer {
             ClangProgram program = CLYDE_TRY(programAround(session, place.file, request, device));
+            if (const SourceFile* file = program.source.findFile(place.file);
+                file && !std::is_same_v<Question, OutlineRequest> && isInHostCode(*file, place))
+                return fail("This is the host's own code, not OpenCL C.");
             return askClang(session, Question{std::move(program), place});
         };
         m_jobs[kind].cancelIfWaiting();

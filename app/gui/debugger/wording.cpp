@@ -26,7 +26,7 @@ QString TracedText::lineAt(const SourceLocation& location)
         std::string_view text =
             location.file == m_report.experimentPath ? std::string_view(m_report.experimentText) : "";
         if (const SourceFile* file = m_report.source->source.findFile(location.file))
-            text = file->text;
+            text = file->written();
         lines = m_lines.try_emplace(location.file, text).first;
     }
     const std::string_view line = trimmed(lines->second.line(location.line));

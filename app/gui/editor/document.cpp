@@ -39,7 +39,11 @@ Document::Document(std::string path, const std::optional<std::string>& diskBytes
         m_hasBom = m_editor->length() != diskBytes->size();
         m_diskHash = hashHex(*diskBytes);
     }
-    connect(m_editor, &CodeEditor::textChanged, this, &Document::textChanged);
+    m_hostHighlighter.update(*m_editor, m_path);
+    connect(m_editor, &CodeEditor::textChanged, this, [this] {
+        m_hostHighlighter.update(*m_editor, m_path);
+        emit textChanged();
+    });
     connect(m_editor, &CodeEditor::editedChanged, this, &Document::stateChanged);
 }
 
@@ -119,6 +123,7 @@ Result<> Document::saveAs(const std::string& path)
     settle(bytes);
     if (oldPath != m_path) {
         m_editor->setLanguage(languageOf(m_path));
+        m_hostHighlighter.update(*m_editor, m_path);
         m_editor->setAccessibleName(name());
         emit renamed(oldPath);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/result.h"
+#include "gui/editor/host_highlighting.h"
 
 #include <QWidget>
 
@@ -80,6 +81,7 @@ private:
     std::string m_conflictHash; ///< of the version that the bar offers
     CodeEditor* m_editor;
     NoticeBar* m_notice;
+    HostHighlighter m_hostHighlighter;
     bool m_hasBom = false;
     bool m_hasConflict = false;
     bool m_isOnlyCopy = false; ///< the file was deleted, or is to be overwritten

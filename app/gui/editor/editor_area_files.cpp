@@ -28,7 +28,8 @@ kernel void square(global const float* in, global float* out, int n)
 
 QString fileFilters()
 {
-    return EditorArea::tr("Kernels and experiments (*.cl *.clh *.ocl *.h *.toml);;All files (*)");
+    return EditorArea::tr("Kernels and experiments (*.cl *.clh *.ocl *.opencl *.h *.toml);;Host files with kernels in "
+                          "strings (*.py *.c *.cc *.cpp *.cxx *.hpp);;All files (*)");
 }
 
 QString folderToBrowse(const Document* document)

@@ -32,64 +32,13 @@ enum SyntaxStyle : char {
     DirectiveDocComment = 24,
 };
 
-constexpr const char* openClKeywords =
-    "break case const continue default do else enum extern for goto if inline register restrict return sizeof static "
-    "struct switch typedef union volatile while true false NULL kernel __kernel global __global local __local constant "
-    "__constant private __private generic __generic read_only __read_only write_only __write_only read_write "
-    "__read_write pipe vec_step __attribute__ __restrict __inline";
-
-// Those that diagnostics/builtins.h does not list, mostly from OpenCL 2.0.
-constexpr const char* furtherTypes =
-    "image2d_depth_t image2d_array_depth_t queue_t clk_event_t ndrange_t reserve_id_t cl_mem_fence_flags atomic_int "
-    "atomic_uint atomic_long atomic_ulong atomic_float atomic_double atomic_flag memory_order memory_scope ";
-constexpr const char* furtherBuiltins =
-    "get_global_linear_id get_local_linear_id get_enqueued_local_size get_sub_group_size get_max_sub_group_size "
-    "get_num_sub_groups get_sub_group_id get_sub_group_local_id read_imageh write_imageh to_global to_local to_private "
-    "enqueue_kernel read_pipe write_pipe atomic_init atomic_work_item_fence reqd_work_group_size work_group_size_hint "
-    "vec_type_hint CLK_IMAGE_MEM_FENCE ";
-
-/// Every word made of one part from each list, each followed by a space.
-std::string combinations(std::initializer_list<std::initializer_list<const char*>> lists)
-{
-    std::string words = " ";
-    for (const auto& parts : lists) {
-        std::string longer;
-        for (const char* part : parts)
-            longer += replaceAll(words, " ", part + std::string(" "));
-        words = std::move(longer);
-    }
-    return words;
-}
-
-/// The built-in constants, which are in capitals, or else the other built-in words.
-std::string builtinWords(bool constants)
+std::string builtinsOfKind(Builtin::Kind kind)
 {
     std::string words;
-    for (const std::string& word : builtinWordNames())
-        if ((word != lowerCase(word)) == constants)
-            words += word + ' ';
+    for (const auto& [name, builtin] : builtins())
+        if (builtin.kind == kind)
+            words.append(name).append(" ");
     return words;
-}
-
-std::string builtinNames()
-{
-    std::string names = furtherBuiltins + builtinWords(true);
-    for (const std::string& name : builtinFunctionNames()) {
-        names += name + ' ';
-        if (name.starts_with("convert_") || name.starts_with("vstore_half"))
-            names += combinations({{name.c_str()}, {"", "_sat"}, {"", "_rte", "_rtz", "_rtp", "_rtn"}});
-        else if (name.starts_with("atomic_"))
-            names += replaceAll(name, "atomic_", "atom_") + ' ';
-    }
-    return names +
-           combinations({{"atomic_"},
-                         {"load", "store", "exchange", "compare_exchange_strong", "compare_exchange_weak", "fetch_add",
-                          "fetch_sub", "fetch_or", "fetch_xor", "fetch_and", "fetch_min", "fetch_max"},
-                         {"", "_explicit"}}) +
-           combinations({{"work_group_", "sub_group_"}, {"barrier", "all", "any", "broadcast"}}) +
-           combinations({{"work_group_", "sub_group_"},
-                         {"reduce_", "scan_inclusive_", "scan_exclusive_"},
-                         {"add", "min", "max"}});
 }
 
 /// What a TOML line leaves open for the next.
@@ -161,11 +110,12 @@ void installLexer(CodeEditor& editor)
                     editor.language() == CodeEditor::Language::Toml ? Sci::SCLEX_CONTAINER : Sci::SCLEX_NULL);
         return;
     }
-    static const std::string builtins = builtinNames();
-    static const std::string types = furtherTypes + builtinWords(false);
+    static const std::string keywords = builtinsOfKind(Builtin::Kind::Keyword);
+    static const std::string values = builtinsOfKind(Builtin::Kind::Function) + builtinsOfKind(Builtin::Kind::Constant);
+    static const std::string types = builtinsOfKind(Builtin::Kind::Type);
     editor.send(Sci::SCI_SETLEXER, Sci::SCLEX_CPP);
-    editor.SendScintilla(Sci::SCI_SETKEYWORDS, 0UL, openClKeywords);
-    editor.SendScintilla(Sci::SCI_SETKEYWORDS, 1UL, builtins.c_str());
+    editor.SendScintilla(Sci::SCI_SETKEYWORDS, 0UL, keywords.c_str());
+    editor.SendScintilla(Sci::SCI_SETKEYWORDS, 1UL, values.c_str());
     editor.SendScintilla(Sci::SCI_SETKEYWORDS, 3UL, types.c_str());
     for (const char* on : {"fold", "fold.comment", "fold.preprocessor", "styling.within.preprocessor"})
         editor.SendScintilla(Sci::SCI_SETPROPERTY, on, "1");

@@ -85,7 +85,7 @@ void ExperimentForm::readScope()
     if (m_experiment && program()) {
         Result<Scope> scope =
             applyOverrides(*m_experiment, {m_context.variant()}).and_then([this](const Experiment& used) {
-                return evaluateScope(used, program()->device);
+                return evaluateScope(used, program()->device, program()->constants);
             });
         if (scope)
             m_scope = std::move(*scope);

@@ -25,13 +25,10 @@ Caption* makeSizeCaption(const QString& text)
 Result<> chooseKernel(const ExperimentForm& form, ExperimentDocument& document, const std::string& name)
 {
     const BuiltProgram& program = *form.program();
-    const std::string path = form.context().experimentPath();
     if (form.step().empty())
         return addStep(document, {}, name, program).map([](const TomlPath&) {});
-    if (draftExperiment(path, program, document.plainText(form.step() / "kernel")) == document.text()) {
-        document = CLYDE_TRY(ExperimentDocument::open(path, CLYDE_TRY(draftExperiment(path, program, name))));
+    if (form.context().redraft(name))
         return {};
-    }
     return assignKernel(document, form.step(), *std::ranges::find(program.kernels, name, &KernelInfo::name), program);
 }
 

@@ -1,9 +1,12 @@
+#include "diagnostics/builtins.h"
 #include "gui/theme/theme.h"
 #include "gui/window/main_window.h"
 #include "system/signals.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
+
+#include <thread>
 
 int main(int argc, char** argv)
 {
@@ -20,6 +23,7 @@ int main(int argc, char** argv)
     parser.addPositionalArgument("FILE", "Kernels, headers or experiments to open.", "[FILE...]");
     parser.process(application);
 
+    const std::jthread reader([] { clyde::builtins(); }); // the first editor would wait for it
     clyde::Theme::instance().install();
     clyde::MainWindow window(parser.positionalArguments());
     window.show();

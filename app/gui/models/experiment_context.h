@@ -26,6 +26,9 @@ public:
     virtual void undo() = 0;
     virtual void redo() = 0;
 
+    /// Has a draft that nobody has touched be made anew for another kernel. False for any other experiment.
+    virtual bool redraft(const std::string& /*kernel*/) { return false; }
+
     /// What no export may replace.
     virtual InputFiles inputFiles() const { return {{experimentPath()}}; }
 

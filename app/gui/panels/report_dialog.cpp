@@ -100,7 +100,7 @@ void ReportDialog::markInEditor()
     TextOverlay texts;
     for (const auto* files : {&program.sources, &program.headers})
         for (const SourceFile& file : *files)
-            texts[file.path] = file.text;
+            texts[file.path] = file.written();
     // These are not the chosen device's verdict, and must not look like it.
     Diagnostics foreign = m_report->diagnostics;
     for (Diagnostic& diagnostic : foreign)

@@ -127,8 +127,8 @@ void ExperimentTabs::moveWithKernel(const Document* kernel, const std::string& o
     const std::string from = experimentPathFor(oldPath);
     const std::string to = experimentPathFor(kernel->path());
     const Document* rival = m_editors.find(to);
-    if (!isKernelFile(oldPath) || !m_workspace.find(from) || QFile::exists(to.c_str()) ||
-        (rival && rival->isModified()))
+    if (!m_workspace.find(from) || !(isKernelFile(oldPath) || m_workspace.find(from)->kernel == oldPath) ||
+        QFile::exists(to.c_str()) || (rival && rival->isModified()))
         return;
     const std::string oldText = m_workspace.textOf(from);
     if (m_workspace.draftedFrom(from).empty()) {

@@ -6,6 +6,7 @@
 #include "gui/panels/output_panel.h"
 #include "gui/panels/problems_panel.h"
 #include "gui/panels/timing_panel.h"
+#include "gui/shell/defines_notice.h"
 #include "gui/shell/dock_layout.h"
 #include "gui/shell/panels.h"
 #include "gui/shell/status_line.h"
@@ -61,7 +62,7 @@ void OutcomePresenter::showActive()
     if (!answer || !m_context.isCurrent(*answer))
         return m_editors.setDiagnostics({});
     showDiagnostics(*answer);
-    if (answer->job.kind != ExperimentJob::Kind::Prepare)
+    if (deservesBanner(*answer))
         showBanner(answer);
 }
 
@@ -81,7 +82,7 @@ void OutcomePresenter::showAnswer(const JobAnswerPointer& answer)
         return m_docks.reveal(answer->report->output.empty() ? static_cast<QWidget*>(m_panels.timing)
                                                              : m_panels.output);
     }
-    if (answer->job.kind != ExperimentJob::Kind::Prepare)
+    if (deservesBanner(*answer))
         showBanner(answer);
     if (answer->job.isCommand)
         bringForward(*answer);
@@ -109,8 +110,15 @@ void OutcomePresenter::showDiagnostics(const JobAnswer& answer)
     }
     TextOverlay texts{{answer.job.experiment, answer.report->experimentText}};
     for (const SourceFile* file : sourceFilesOf(*answer.report))
-        texts[file->path] = file->text;
+        texts[file->path] = file->written();
     m_editors.setDiagnostics(std::move(diagnostics), answer.input.editorRevision, texts);
+}
+
+/// A file that lacks defines when it is opened has nothing else to show. Later on, a name may be half typed.
+bool OutcomePresenter::deservesBanner(const JobAnswer& answer) const
+{
+    return answer.job.kind != ExperimentJob::Kind::Prepare ||
+           (!answer.report->missingDefines.empty() && !m_context.prepared());
 }
 
 void OutcomePresenter::showBanner(const JobAnswerPointer& answer)
@@ -125,6 +133,8 @@ void OutcomePresenter::tellOutcome(const JobAnswer& answer)
     const Report& report = *answer.report;
     const bool hasAdopted = std::exchange(m_hasAdopted, false);
     if (answer.check.hasBegun && m_checkNotices.tellOutcome(answer))
+        return;
+    if (offerDefinesForm(answer, m_context, m_banner))
         return;
     const bool isMarkedInText =
         report.status == Status::BuildFailed || (report.status == Status::Invalid && !answer.job.isCommand);

@@ -35,6 +35,7 @@ private:
     void showActive();
     void showAnswer(const JobAnswerPointer& answer);
     void showDiagnostics(const JobAnswer& answer);
+    bool deservesBanner(const JobAnswer& answer) const;
     void showBanner(const JobAnswerPointer& answer);
     void tellOutcome(const JobAnswer& answer);
     void offerOrigin(const Report& report, std::vector<NoticeBar::Choice>& choices);

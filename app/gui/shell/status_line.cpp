@@ -100,7 +100,9 @@ void StatusLine::showOutcome()
     }
     m_outcome->setText(parts.join("   ·   "));
     setTextColour(m_outcome, failed && answer->report->status != Status::Stopped ? Colour::Error : Colour::Text);
-    m_experiment->setText(QString::fromStdString(fileNameOf(m_context.experimentPath())));
+    const bool isDrafted = answer && answer->report->isDrafted;
+    m_experiment->setText(QString::fromStdString(fileNameOf(m_context.experimentPath())) +
+                          (isDrafted ? tr(" (drafted launch)") : ""));
 }
 
 void StatusLine::showWork()

@@ -1,5 +1,6 @@
 #include "gui/shell/workbench_context.h"
 
+#include "experiment/document.h"
 #include "gui/editor/editor_area.h"
 #include "gui/shell/device_selection.h"
 
@@ -88,6 +89,36 @@ void WorkbenchContext::setVariant(const std::string& variant)
     m_workspace.setVariant(experimentPath(), variant);
     noteChange(noPause, true);
     emit textChanged();
+}
+
+bool WorkbenchContext::redraft(const std::string& kernel)
+{
+    if (m_workspace.draftedFrom(experimentPath()).empty())
+        return false;
+    m_workspace.chooseDraftedKernel(experimentPath(), kernel);
+    submitJob({});
+    return true;
+}
+
+std::vector<Define> WorkbenchContext::draftDefines() const
+{
+    return m_workspace.draftedFrom(experimentPath()).empty() ? std::vector<Define>() : active().draftDefines;
+}
+
+Result<> WorkbenchContext::buildWithDefines(const std::vector<Define>& defines)
+{
+    if (!m_workspace.draftedFrom(experimentPath()).empty()) {
+        m_workspace.setDraftDefines(experimentPath(), defines);
+        emit requestChanged();
+    } else {
+        ExperimentDocument document =
+            CLYDE_TRY(ExperimentDocument::open(experimentPath(), experimentText(), variant()));
+        for (const Define& define : defines)
+            CLYDE_TRY(document.set(document.inEffect({"defines", define.name}), tomlExpression(define.value)));
+        editExperiment(document.text());
+    }
+    build();
+    return {};
 }
 
 void WorkbenchContext::setLive(bool live)

@@ -31,6 +31,7 @@ public:
     void editExperiment(const std::string& text, const QString& gesture = {}) override;
     void undo() override;
     void redo() override;
+    bool redraft(const std::string& kernel) override;
     InputFiles inputFiles() const override;
     std::string variant() const override { return active().variant; }
     void setVariant(const std::string& variant) override;
@@ -44,6 +45,11 @@ public:
     void build() { submitJob({ExperimentJob::Kind::Build, true}); }
     void check(const CheckSize& size = {}) { submitJob({ExperimentJob::Kind::Check, true, {}, {}, size}); }
     bool isChecking() const { return m_scheduler.isRunning(ExperimentJob::Kind::Check); }
+    /// Those that the user has given for a draft; an experiment of the user's own has them in its text.
+    std::vector<Define> draftDefines() const;
+    /// Puts them in the experiment, or in place of draftDefines(), and builds.
+    Result<> buildWithDefines(const std::vector<Define>& defines);
+
     /// While live, each change is followed by a run.
     void setLive(bool live);
     /// Names the buffer on show, which a run then reads back first.

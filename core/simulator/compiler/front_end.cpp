@@ -2,6 +2,7 @@
 
 #include "device/language_options.h"
 #include "device/simulator_device.h"
+#include "diagnostics/builtins.h"
 #include "protocol/clang_program.h"
 #include "simulator/machine/site.h"
 

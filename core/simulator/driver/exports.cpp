@@ -2,7 +2,9 @@
 
 #include "base/overloaded.h"
 #include "simulator/checks/checker.h"
+#include "simulator/compiler/body_reader.h"
 #include "simulator/driver/objects.h"
+#include "simulator/driver/programs.h"
 #include "simulator/recording/observers.h"
 
 namespace clyde::sim {
@@ -46,4 +48,7 @@ void* clGetExtensionFunctionAddress(const char* name) // NOLINT(readability-inco
 }
 
 extern const clyde::ObserveRun clydeObserveRun = clyde::sim::observeRun;
+extern const clyde::ReadBodies clydeReadBodies = [](void* program, const std::vector<std::string>& kernels) {
+    return clyde::sim::readBodies(*static_cast<cl_program>(program)->code, kernels);
+};
 }

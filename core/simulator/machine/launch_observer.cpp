@@ -1,6 +1,7 @@
 #include "simulator/machine/launch_observer.h"
 
 #include "base/text.h"
+#include "source/embedded_source.h"
 
 namespace clyde::sim {
 namespace {
@@ -47,7 +48,8 @@ SourceLocation LaunchObserver::locate(const CodePlace& place) const
     if (const SourceFile* file = place.column > 0 ? program.source.findFile(location.file) : nullptr)
         location.column =
             int(characterCount(LineIndex(file->text).line(location.line).substr(0, place.column - 1))) + 1;
-    return location;
+    const SourceFile* source = program.source.findFile(location.file);
+    return source ? locateAsWritten(*source, location) : location;
 }
 
 void LaunchObserver::reportProgress(double partOfLaunch) const

@@ -2,6 +2,7 @@
 #include "diagnostics/explain.h"
 #include "diagnostics/opencl_errors.h"
 #include "diagnostics/render.h"
+#include "support/clang.h"
 #include "support/fixes.h"
 #include "support/paths.h"
 #include "support/test.h"
@@ -9,11 +10,6 @@
 using namespace clyde;
 
 namespace {
-
-Diagnostics diagnose(const std::string& log, const std::string& source, std::vector<SourceFile> headers = {})
-{
-    return diagnoseBuild(log, {{{"/k/a.cl", source}}, std::move(headers)}, true);
-}
 
 std::string recorded(const std::string& name)
 {
@@ -41,6 +37,9 @@ class ExplainTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void initTestCase() { m_clang.emplace(); }
+    void cleanupTestCase() { m_clang.reset(); }
+
     void countsColumnsInCharactersAndPrefersTheUsersNames()
     {
         const std::string source =
@@ -99,8 +98,9 @@ private slots:
         const std::vector<SourceFile> headers{{"/k/inc/outer.h", "\n#include \"inner.h\"\n"},
                                               {"/k/inc/inner.h", "\n\nint f(void) { return nope; }\n"}};
         for (const std::string driver : {"pocl3", "oclgrind", "intel_cpu"}) {
-            const Diagnostics found = diagnoseForeignLog(recorded(driver + "_header_error"),
-                                                         {{{"/k/a.cl", "#include \"inc/outer.h\"\n"}}, headers});
+            const Diagnostics found =
+                diagnoseForeignLog(recorded(driver + "_header_error"),
+                                   {{{"/k/a.cl", "#include \"inc/outer.h\"\n"}}, headers, {"/k"}}, m_clang->compiler());
             QCOMPARE(found.at(0).location, (SourceLocation{"/k/inc/inner.h", 3, 22, 4}));
             QCOMPARE(stepsOf(found[0]), "outer.h:2 included from here\na.cl:1 included from here\n");
         }
@@ -128,7 +128,7 @@ private slots:
                                           "nearest is dot(float, float)");
             QCOMPARE(stepsOf(found[0]), "");
         }
-        const auto passed = [](const std::string& arguments) {
+        const auto passed = [this](const std::string& arguments) {
             return diagnose("input.cl:2:1: error: no matching function for call to 'dot'",
                             "void f(global const float4* p, unsigned n) { float a = 1, b; float2 t[4];\ndot(" +
                                 arguments + ");}")
@@ -137,7 +137,20 @@ private slots:
         };
         CLYDE_VERIFY_CONTAINS(passed("p[n].xyz, *p * 2"), "(float3, float4); the nearest is dot(float3, float3)");
         CLYDE_VERIFY_CONTAINS(passed("b, t[0], n + 1, (int2)(0, 1), get_local_id(0), p->q, a < b"),
-                              "(float, float2, uint, int2, size_t, ?, ?)");
+                              "(float, float2, uint, int2, size_t, ?, int)");
+    }
+
+    void findsTheNearestOverloadWithoutTheSource()
+    {
+        const Diagnostics found = diagnoseForeignLog(recorded("oclgrind_overload"), {}, m_clang->compiler());
+        CLYDE_VERIFY_CONTAINS(found.at(0).message, "(global int*, ?); the nearest is dot(float, float)");
+    }
+
+    void helpsWithoutClang()
+    {
+        const Diagnostics found = diagnoseBuild("1:2:1: error: use of undeclared identifier 'widht'",
+                                                {{{"/k/a.cl", "void f(int width) {\nwidht = 1; }"}}}, true);
+        QCOMPARE(found.at(0).fixes.at(0).title, "Use 'width'");
     }
 
     void marksLinkErrorsAtTheCall()
@@ -160,7 +173,9 @@ private slots:
         const std::string log = "error: " + explainOpenClError("clLinkProgram", -17).message;
         QCOMPARE(diagnose(log, "int g(int);\nint f() { return g(1); }").at(0).location,
                  (SourceLocation{"/k/a.cl", 2, 18, 1}));
-        QCOMPARE(diagnose(log, "int f() { return 1; }\nint f() { return 2; }").at(0).location.line, 2);
+        const ProgramSource twice{{{"/k/a.cl", "int f() { return 1; }"}, {"/k/b.cl", "\nint f() { return 2; }"}}};
+        QCOMPARE(diagnoseBuild(log, twice, true, m_clang->compiler(ProgramPlan::Kind::Linked)).at(0).location,
+                 (SourceLocation{"/k/b.cl", 2, 5, 1}));
     }
 
     void suggestsNoKeywordForAnOrdinaryWord()
@@ -247,6 +262,14 @@ private slots:
         CLYDE_VERIFY_CONTAINS(explainOpenClError("clEnqueueNDRangeKernel", -5).message, "local memory");
         CLYDE_VERIFY_CONTAINS(explainOpenClError("clFinish", -5).help, "outside a buffer");
     }
+
+private:
+    Diagnostics diagnose(const std::string& log, const std::string& source)
+    {
+        return diagnoseBuild(log, {{{"/k/a.cl", source}}}, true, m_clang->compiler());
+    }
+
+    std::optional<test::Clang> m_clang;
 };
 
 CLYDE_TEST(ExplainTest)

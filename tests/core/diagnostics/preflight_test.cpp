@@ -1,25 +1,16 @@
 #include "diagnostics/preflight.h"
+#include "support/clang.h"
 #include "support/test.h"
 
 using namespace clyde;
-
-namespace {
-
-Diagnostics preflightOf(const std::string& functions)
-{
-    return preflight(
-        {{{"/k/a.cl", functions + "\nkernel void k(global int* o) { o[0] = f(1); }\n"}},
-         {{"/k/t.h", "#ifndef _T_H_\n#define _T_H_\nint f(int);\nint g(int n) { return f(n); }\n#endif\n"}},
-         {},
-         {{"DEPTH", "3"}, {"FAST", "1"}}});
-}
-
-} // namespace
 
 class PreflightTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void initTestCase() { m_clang.emplace(); }
+    void cleanupTestCase() { m_clang.reset(); }
+
     void judgesRecursion_data()
     {
         QTest::addColumn<QString>("source");
@@ -36,6 +27,11 @@ private slots:
             "#define J(a, b) a##b\nint g1(int n) { return J(g, 1)(n); }\nint f(int n) { return g1(n); }");
         row("active branch", 4, "#if DEPTH > 4\n#elif !defined(FAST) || OTHER\n#else\n" + recursive + "#endif");
         row("after a driver's branch", 4, "#ifdef cl_khr_fp64\ntypedef double real;\n#endif\n" + recursive);
+        row("function that a macro makes", 2, "#define MAKE(name) int name(int n) { return name(n); }\nMAKE(f)");
+        row("under two names", 2, "#define NAME f\nint NAME(int n) { return f(n); }");
+        row("overload", 2, "#define O __attribute__((overloadable))\nO int f(int n) { return f(n); }");
+        row("initialiser", 1, "int f(int n) { int m = f(n); return m; }");
+        row("typeof", 0, "int f(int n) { __typeof__(f(n)) m = n; return m; }");
         row("cast", 1, "int f(int n) { return (int)f((int)n); }");
 
         row("inactive branch", 0, "#if DEPTH * 2 < 6\n" + recursive + "#endif");
@@ -85,6 +81,16 @@ private slots:
         QCOMPARE(hasErrors(found) ? found[0].location.line : 0, line);
     }
 
+    void asksClangNothingAboutOrdinaryPrograms()
+    {
+        const int before = m_clang->questions();
+        const std::string source = "#define JOIN(a, b) a##b\n#ifdef cl_khr_fp64\n#define REAL double\n#endif\n"
+                                   "int g(int);\ninline int f(int f) { return JOIN(convert_, int)(g(f)); }\n"
+                                   "int g(int n) { return n; }\nkernel void k() { f(1); }";
+        QCOMPARE(preflight({{{"/k/a.cl", source}}}, m_clang->compiler()).size(), 1U);
+        QCOMPARE(m_clang->questions(), before);
+    }
+
     void followsAVeryLongChainOfCalls()
     {
         std::string source = "int f(int); int g0(int n) { return f(n); }\n";
@@ -100,8 +106,8 @@ private slots:
         const ProgramSource program{
             {{"/k/a.cl", "#define g f\n"},
              {"/k/b.cl", "int g(int);\nint f(int n) { return g(n); }\nkernel void k() { f(1); }"}}};
-        QVERIFY(hasErrors(preflight(program, false)));
-        QVERIFY(preflight(program, true).empty());
+        QVERIFY(hasErrors(preflight(program, m_clang->compiler())));
+        QVERIFY(preflight(program, m_clang->compiler(ProgramPlan::Kind::Linked)).empty());
     }
 
     void findsRunawayMacros_data()
@@ -145,9 +151,23 @@ private slots:
     void acceptsLocalMemoryThatJustFits()
     {
         const ProgramSource program{{{"/k/a.cl", "kernel void k() {\nlocal char tile[1024];\n}"}}};
-        QVERIFY(!checkLocalMemory(program, "k", 1024, 1024));
-        QCOMPARE(checkLocalMemory(program, "k", 1024, 1023).value().location, (SourceLocation{"/k/a.cl", 2, 12, 4}));
+        QVERIFY(!checkLocalMemory(program, "k", 1024, 1024, m_clang->compiler()));
+        QCOMPARE(checkLocalMemory(program, "k", 1024, 1023, m_clang->compiler()).value().location,
+                 (SourceLocation{"/k/a.cl", 2, 12, 4}));
     }
+
+private:
+    Diagnostics preflightOf(const std::string& functions)
+    {
+        return preflight(
+            {{{"/k/a.cl", functions + "\nkernel void k(global int* o) { o[0] = f(1); }\n"}},
+             {{"/k/t.h", "#ifndef _T_H_\n#define _T_H_\nint f(int);\nint g(int n) { return f(n); }\n#endif\n"}},
+             {"/k"},
+             {{"DEPTH", "3"}, {"FAST", "1"}}},
+            m_clang->compiler());
+    }
+
+    std::optional<test::Clang> m_clang;
 };
 
 CLYDE_TEST(PreflightTest)

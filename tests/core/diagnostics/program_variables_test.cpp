@@ -1,4 +1,5 @@
 #include "diagnostics/program_variables.h"
+#include "support/clang.h"
 #include "support/test.h"
 
 using namespace clyde;
@@ -17,6 +18,9 @@ class ProgramVariablesTest : public QObject {
     Q_OBJECT
 
 private slots:
+    void initTestCase() { m_clang.emplace(); }
+    void cleanupTestCase() { m_clang.reset(); }
+
     void findsVariablesThatCanBeWritten_data()
     {
         QTest::addColumn<bool>("isFound");
@@ -36,18 +40,21 @@ private slots:
 
     void findsVariablesThatCanBeWritten()
     {
-        QTEST(mayDeclareVariables(asOpenClC2(QTest::currentDataTag()), false), "isFound");
+        QTEST(mayDeclareVariables(asOpenClC2(QTest::currentDataTag()), m_clang->compiler()), "isFound");
     }
 
     void warnsOfAnUnsharedVariableOnlyBesideASecondKernel()
     {
         const ProgramSource program = asOpenClC2("\nglobal int total;");
-        QVERIFY(checkUnsharedVariables(program, false, 1).empty());
-        const Diagnostic warning = checkUnsharedVariables(program, false, 2).at(0);
+        QVERIFY(checkUnsharedVariables(program, m_clang->compiler(), 1).empty());
+        const Diagnostic warning = checkUnsharedVariables(program, m_clang->compiler(), 2).at(0);
         QCOMPARE(warning.severity, Severity::Warning);
         QCOMPARE(warning.location.line, 2);
         CLYDE_VERIFY_CONTAINS(warning.message, "'total' is not shared");
     }
+
+private:
+    std::optional<test::Clang> m_clang;
 };
 
 CLYDE_TEST(ProgramVariablesTest)

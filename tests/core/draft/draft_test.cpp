@@ -94,18 +94,19 @@ private slots:
         const auto row = [](const char* kernel, const char* launch, const char* memory) {
             QTest::newRow(kernel) << launch << memory;
         };
-        row("saxpy", "[count]", "x[count] random; y[count] random");
+        row("saxpy", "[round_up(count, 64)]", "x[count] random; y[count] random");
         row("unguarded", "[n]", "in[n] random; out[n]");
         row("gather", "[n]", "index[n] random; table[n] random; out[n]");
-        row("histogram", "[len]", "pixels[len] random; bins[256]");
+        row("histogram", "[round_up(len, 64)]", "pixels[len] random; bins[256]");
         row("matmul", "[N, M]", "A[M, K] random; B[K, N] random; C[M, N]");
         row("tiled", "[n, n][8, 8]", "a[n, n] random; b[n, n] random; c[n, n]");
         row("matvec", "[rows]", "matrix[rows, cols] random; x[cols] random; y[rows]");
-        row("transpose", "[width, height]", "src[height, width] random; dst[width, height]");
-        row("stencil", "[w, h]", "in[h, w] random; out[h, w]");
+        row("transpose", "[round_up(width, 16), round_up(height, 16)]",
+            "src[height, width] random; dst[width, height]");
+        row("stencil", "[round_up(w, 16), round_up(h, 16)]", "in[h, w] random; out[h, w]");
         row("convolve", "[width, height]",
             "image[height, width] random; weights[4 * radius * radius + 4 * radius + 1] random; out[height, width]");
-        row("pitched", "[cols, rows]", "rgba[rows, cols, 4] random");
+        row("pitched", "[round_up(cols, 16), round_up(rows, 16)]", "rgba[rows, cols, 4] random");
         row("volume", "[nx, ny, nz]", "field[nz, ny, nx]");
         row("layers", "[nx, ny]", "field[nz, ny, nx]");
         row("flat", "[height * width]", "out[height, width]");
@@ -114,12 +115,12 @@ private slots:
         row("required", "[width, height][24, 2]", "out[height, width]");
         row("pairs", "[n]", "in[n + 1] random; out[2 * n]");
         row("packed", "[n]", "points[3 * n] random; doubled[4 * n]");
-        row("sparse", "[num_rows]",
+        row("sparse", "[round_up(num_rows, 64)]",
             "starts[num_rows + 1] random; columns[num_rows] random; values[num_rows] random; x[num_rows] random; "
             "y[num_rows]");
         row("total", "[1]", "values[n] random; sum[1]");
         row("bodies", "[n]", "bodies[n] random");
-        row("settings", "[grid_width, grid_height]", "out[grid_height, grid_width]");
+        row("settings", "[round_up(grid_width, 16), round_up(grid_height, 16)]", "out[grid_height, grid_width]");
         row("filter", "[width, height]", "source[height, width] random; target[height, width]");
         row("clashes", "[n_2]", "n[n_2]");
         row("untyped", "[n]", "bytes[4 * n]");
@@ -131,7 +132,8 @@ private slots:
         QFETCH(QString, memory);
         const Report report = runExperiment(
             m_session, {.files = {test::sourcePath("tests/data/draft/bare.cl")}, .kernel = QTest::currentDataTag()});
-        QVERIFY2(report.status == Status::Ok && report.diagnostics.empty(), describe(report).c_str());
+        QVERIFY2(report.status == Status::Ok && report.isDrafted, describe(report).c_str());
+        QCOMPARE(std::ssize(report.diagnostics), memory.count("+ 1]") - memory.count("radius + 1]"));
         QCOMPARE(launchOf(report.experimentText), launch);
         QCOMPARE(memoryOf(report.experimentText), memory);
         QVERIFY(std::ranges::any_of(report.run->buffers, &BufferResult::changed));
@@ -149,70 +151,45 @@ private slots:
     void namesTheOtherKernels()
     {
         const BuiltProgram program = build("kernel void zeta() {}\nkernel void alpha() {}\nkernel void beta() {}");
-        const std::string text = valueOf(draftExperiment(m_folder.path("k.clyde.toml"), program, ""));
+        const std::string text = valueOf(draftExperiment(m_folder.path("k.clyde.toml"), program, "")).text;
         CLYDE_VERIFY_CONTAINS(text, "alpha, beta\n[[steps]]\nkernel = \"zeta\"");
         CLYDE_VERIFY_CONTAINS(draftExperiment("k.toml", program, "gamma").error().message, "no kernel 'gamma'");
     }
 
     void survivesAnyBody()
     {
-        BuiltProgram program = buildSignature("k(global int* p, local int* s, int n)");
-        const std::string head = "kernel void k(global int* p, local int* s, int n) { int i = get_global_id(0); ";
-        const std::vector<std::string> pieces{"p",
-                                              "s",
-                                              "n",
-                                              "i",
-                                              "k",
-                                              "[",
-                                              "]",
-                                              "(",
-                                              ")",
-                                              "{",
-                                              "}",
-                                              ";",
-                                              ",",
-                                              "=",
-                                              "+",
-                                              "-",
-                                              "*",
-                                              "/",
-                                              "%",
-                                              "<",
-                                              "&",
-                                              "?",
-                                              ":",
-                                              ".",
-                                              "0",
-                                              "7",
-                                              "if",
-                                              "else",
-                                              "for",
-                                              "do",
-                                              "while",
-                                              "return",
-                                              "int",
-                                              "local",
-                                              "++",
-                                              "<<",
-                                              "vload4",
-                                              "get_local_id(1)",
-                                              "get_group_id(2)",
-                                              "\n#define i n",
-                                              "\n#if",
-                                              "\n",
-                                              "p[i]",
-                                              "(global float4*)"};
+        using Op = KernelBody::Node::Op;
+        BuiltProgram program = buildSignature("k(global int* p, local int* s, int n, int pitch, int k)");
         QVERIFY(rc::check([&] {
-            std::string body;
-            for (const std::string& piece : *rc::gen::container<std::vector<std::string>>(rc::gen::elementOf(pieces)))
-                body += piece + " ";
-            program.plan.source.sources[0].text = head + body + "}";
-            RC_ASSERT(parseExperiment("/k.toml", valueOf(draftExperiment("/k.toml", program, ""))).has_value());
+            KernelBody body{.kernel = "k", .isRead = true};
+            std::vector<KernelBody::NodeId> guards{0};
+            const auto earlier = [&body] { return *rc::gen::inRange<KernelBody::NodeId>(0, body.nodes.size()); };
+            body.nodes.push_back({Op::Constant});
+            for (int count = *rc::gen::inRange(0, 60); count > 0; --count) {
+                const Op op = Op(*rc::gen::resize(100, rc::gen::inRange(1, int(Op::Guard) + 1)));
+                const auto id = KernelBody::NodeId(body.nodes.size());
+                const KernelBody::NodeId guard = *rc::gen::elementOf(guards);
+                KernelBody::Node node{op, *rc::gen::resize(100, rc::gen::inRange(0, 3)), {earlier(), earlier()}};
+                if (op == Op::Constant)
+                    node.value = *rc::gen::element<std::int64_t>(-1, 0, 1, 2, 7, 64, INT64_MAX);
+                else if (op == Op::Argument)
+                    node = {op, node.value + 2, {1}};
+                else if (op == Op::Guard || op == Op::Either)
+                    node.operands[1] = guard;
+                else if (op >= Op::GlobalId && op <= Op::SubGroupLane)
+                    body.idsAsked.push_back(id);
+                body.nodes.push_back(node);
+                if (op == Op::Guard)
+                    guards.push_back(id);
+                body.accesses.push_back({std::size_t(count % 2), KernelBody::Access::Kind(count % 3), id, 4, guard});
+                body.comparisons.emplace_back(earlier(), earlier());
+                body.localSubscripts.push_back({earlier(), 16, guard});
+            }
+            program.bodies = {body};
+            const std::string text = valueOf(draftExperiment("/k.toml", program, "")).text;
+            RC_LOG() << text;
+            RC_ASSERT(parseExperiment("/k.toml", text).has_value());
         }));
-        for (const char* opening : {"(", "{", "if (n) ", "p[", "-", "k(p, s, n); ", "for (;;) "}) {
-            program.plan.source.sources[0].text = head + QByteArray(opening).repeated(50'000).toStdString() + "}";
-            QVERIFY(draftExperiment("/k.toml", program, "").has_value());
-        }
     }
 
     void settingsSurviveASignatureEdit_data()

@@ -1,5 +1,5 @@
 #include "base/text.h"
-#include "language/builtins.h"
+#include "diagnostics/builtins.h"
 #include "language/language_service.h"
 #include "support/paths.h"
 #include "support/test.h"
@@ -412,10 +412,18 @@ private slots:
 
     void describesOnlyFunctionsThatExist()
     {
+        const DeviceInfo device =
+            deviceWith({"cl_khr_fp64", "cl_khr_fp16", "cl_khr_subgroups", "cl_khr_int64_base_atomics",
+                        "cl_khr_int64_extended_atomics", "cl_khr_global_int32_base_atomics",
+                        "cl_khr_global_int32_extended_atomics"});
         std::string calls;
         for (const auto& [name, builtin] : builtins()) {
-            QVERIFY2(!builtin.about.empty(), name.c_str());
-            if (builtin.kind == SymbolKind::Builtin)
+            const bool isWord = builtin.kind == Builtin::Kind::Keyword || builtin.kind == Builtin::Kind::Type;
+            QVERIFY2(isWord || !builtin.about.empty(), name.c_str());
+            const bool isLacked = std::ranges::any_of(builtin.needs.features, [&device](const std::string& feature) {
+                return feature.starts_with("cl_") && !device.hasExtension(feature);
+            });
+            if (builtin.kind == Builtin::Kind::Function && !isLacked)
                 calls += fmt::format("#ifndef {0}\n{0}();\n#endif\n", name);
         }
         // Each batch stays below the limit on diagnostics.
@@ -425,8 +433,6 @@ private slots:
             const std::size_t end = first + 300 < lines.lineCount() ? lines.offsetOf(first + 300, 1) : calls.size();
             ProgramSource source{{{mainPath, "void f() {\n" + calls.substr(start, end - start) + "}"}}};
             source.options = {"-cl-std=CL2.0"};
-            const DeviceInfo device = deviceWith({"cl_khr_fp64", "cl_khr_fp16", "cl_khr_subgroups",
-                                                  "cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"});
             for (const Diagnostic& found : analyse(programOf(source, false, device)).diagnostics)
                 QVERIFY2(found.message.find("undeclared") == std::string::npos, found.message.c_str());
         }

@@ -1,3 +1,4 @@
+#include "support/clang.h"
 #include "support/test.h"
 #include "tune/source_use.h"
 
@@ -23,8 +24,9 @@ private slots:
     {
         QFETCH(QString, source);
         QFETCH(int, line);
-        const ProgramPlan program{.source = {.sources = {{"/k.cl", source.toStdString()}}, .defines = {{"T", "8"}}}};
-        QCOMPARE(findOverridingDirective(program, "T").value_or(SourceLocation()).line, line);
+        const ProgramSource program{.sources = {{"/k.cl", source.toStdString()}}, .defines = {{"T", "8"}}};
+        test::Clang clang;
+        QCOMPARE(findOverridingDirective(program, "T", clang.compiler()).value_or(SourceLocation()).line, line);
     }
 
     void tellsWhetherADefineMayAffectAKernel_data()
