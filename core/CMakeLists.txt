@@ -60,8 +60,9 @@ clyde_add_library(clyde_simulator_compiler simulator/compiler PCH clyde_pch_llvm
     PUBLIC clyde_simulator_machine Found::Llvm PRIVATE Found::ClangCpp)
 target_compile_options(clyde_simulator_compiler PRIVATE $<$<CONFIG:Release>:-O1>)
 clyde_add_library(clyde_simulator_recording simulator/recording PCH clyde_pch_llvm PUBLIC clyde_simulator_compiler)
+clyde_add_library(clyde_simulator_counting simulator/counting PCH clyde_pch_llvm PUBLIC clyde_simulator_checks clyde_simulator_compiler)
 add_library(clyde-simulator SHARED)
-clyde_fill_target(clyde-simulator simulator/driver PCH clyde_pch_llvm PRIVATE clyde_simulator_checks clyde_simulator_recording)
+clyde_fill_target(clyde-simulator simulator/driver PCH clyde_pch_llvm PRIVATE clyde_simulator_counting clyde_simulator_recording)
 target_link_options(clyde-simulator PRIVATE
     LINKER:--no-undefined,--version-script=${CMAKE_CURRENT_SOURCE_DIR}/simulator/driver/exports.map)
 set_target_properties(clyde-simulator PROPERTIES DEFINE_SYMBOL "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
@@ -84,7 +85,9 @@ clyde_add_library(clyde_workflows workflows PCH clyde_pch_qt PUBLIC clyde_draft 
 
 clyde_add_library(clyde_workspace workspace MOC PCH clyde_pch_qt_light PUBLIC clyde_workflows)
 
-clyde_add_library(clyde_bench bench PCH clyde_pch_qt_light PUBLIC clyde_workflows)
+clyde_add_library(clyde_profile profile PCH clyde_pch_qt_light PUBLIC clyde_workflows)
+
+clyde_add_library(clyde_bench bench PCH clyde_pch_qt_light PUBLIC clyde_profile)
 
 clyde_add_library(clyde_capturing capture PCH clyde_pch_qt PUBLIC clyde_capture_record clyde_workflows)
 add_dependencies(clyde_capturing clyde-capture)

@@ -191,7 +191,8 @@ Action benchCommand(Syntax& syntax, Options& options)
     addExperimentOptions(syntax, options);
     addComparisonOptions(syntax, *own);
     addEffortOptions(syntax, own->bench.effort);
-    syntax.flag("--roofline", "Measure the device's ceilings even without [metrics]", own->forcesRoofline);
+    syntax.flag("--roofline", "Measure the device's ceilings, and count what [metrics] leaves out",
+                own->forcesRoofline);
     syntax.flag("--no-roofline", "Do not measure them", own->skipsRoofline);
     syntax.exclude("--roofline", "--no-roofline");
     addResultFileOption(syntax, options, "--csv", "Write a row for each entry", own->csvPath);

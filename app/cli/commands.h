@@ -14,6 +14,7 @@ Action explainCommand(Syntax& syntax, Options& options);
 Action runCommand(Syntax& syntax, Options& options);
 Action checkCommand(Syntax& syntax, Options& options);
 Action traceCommand(Syntax& syntax, Options& options);
+Action profileCommand(Syntax& syntax, Options& options);
 Action benchCommand(Syntax& syntax, Options& options);
 Action tuneCommand(Syntax& syntax, Options& options);
 Action courseCommand(Syntax& syntax, Options& options);

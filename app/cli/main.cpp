@@ -15,6 +15,7 @@ const std::vector<Command> allCommands{
     {"run", "Run an experiment once and apply its checks", runCommand},
     {"check", "Find races, bad accesses, divergent barriers and uninitialised reads", checkCommand},
     {"trace", "Show one work-item's history, or where one element's value came from", traceCommand},
+    {"profile", "Say why a kernel would be slow on a GPU, line by line; needs no GPU", profileCommand},
     {"bench", "Time an experiment, its variants or several devices, repeatedly", benchCommand},
     {"tune", "Search for the fastest local size, defines and params", tuneCommand},
     {"course", "List the lessons, or take one", courseCommand},

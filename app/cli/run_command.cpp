@@ -2,6 +2,7 @@
 #include "cli/run_output.h"
 #include "html_report/html_report.h"
 #include "html_report/report_goals.h"
+#include "workflows/quick_check.h"
 
 namespace clyde {
 namespace {
@@ -24,6 +25,7 @@ int runOnce(const Options& options, const std::string& reportPath)
     session.deferData(reportPath.empty()); // printing and saving fetch only the outputs
     const Request request = requestToRun(options);
     Report report = reportPath.empty() ? runExperiment(session, request) : runKeepingEveryBuffer(session, request);
+    explainBadRun(session, report);
     const CommandOutput output = describeRun(report, options);
     if (!reportPath.empty())
         if (const Result<> written = writeHtmlReport(reportPath, report, judgeGoalsOfRun(session, report, request));

@@ -34,6 +34,8 @@ clyde_add_library(clyde_gui_debugger debugger ${widgets} PUBLIC clyde_gui_shell)
 
 clyde_add_library(clyde_gui_bench bench ${widgets} PUBLIC clyde_gui_shell clyde_bench)
 
+clyde_add_library(clyde_gui_profile profile ${widgets} PUBLIC clyde_gui_bench)
+
 clyde_add_library(clyde_gui_tune tune ${widgets} PUBLIC clyde_gui_shell clyde_tune)
 
 clyde_add_library(clyde_gui_host_code host_code ${widgets} PUBLIC clyde_gui_shell clyde_capturing clyde_export)
@@ -48,7 +50,7 @@ qt_add_resources(clyde_gui_welcome starts PREFIX / BASE ${PROJECT_SOURCE_DIR}/re
 clyde_add_library(clyde_gui_grading grading ${widgets} PUBLIC clyde_gui_shell clyde_teaching)
 
 clyde_add_library(clyde_gui_window window ${widgets}
-    PUBLIC clyde_gui_assist clyde_gui_bench clyde_gui_debugger clyde_gui_grading clyde_gui_host_code clyde_gui_tune
+    PUBLIC clyde_gui_assist clyde_gui_debugger clyde_gui_grading clyde_gui_host_code clyde_gui_profile clyde_gui_tune
         clyde_gui_welcome)
 
 clyde_add_program(clyde-gui main PCH clyde_pch_widgets PRIVATE clyde_gui_window)

@@ -32,7 +32,9 @@ public:
     Bench(Session& session, const BenchRequest& request)
         : m_session(session), m_request(request),
           m_progressed(std::exchange(session.control().progressed, [](const std::string&, double) {})),
-          m_variants(request.variants.empty() ? allVariantsOf(request.request) : request.variants),
+          m_variants(request.before             ? std::vector(2, request.request.overrides.variant)
+                     : request.variants.empty() ? allVariantsOf(request.request)
+                                                : request.variants),
           m_devices(request.devices.empty() ? std::vector{request.request.device} : request.devices)
     {
         m_result.sweepName = request.sweep ? request.sweep->name : "";
@@ -75,9 +77,11 @@ private:
         return m_request.sweep ? std::optional(m_request.sweep->values[m_group]) : std::nullopt;
     }
 
-    std::string labelOf(const BenchEntry& entry, std::size_t device) const
+    std::string labelOf(const BenchEntry& entry, std::size_t device, bool isBefore) const
     {
-        const std::string variant = entry.variant.empty() ? std::string(defaultVariantName) : entry.variant;
+        const std::string variant = m_request.before        ? (isBefore ? "before" : "after")
+                                    : entry.variant.empty() ? std::string(defaultVariantName)
+                                                            : entry.variant;
         if (m_devices.size() == 1)
             return variant;
         // Two devices may have one name.
@@ -97,12 +101,18 @@ private:
             Request request = m_request.request;
             request.device = m_devices[device];
             request.overrides.variant = m_variants[index % m_variants.size()];
+            const bool isBefore = m_request.before && index % m_variants.size() == 0;
+            if (isBefore)
+                request.unsaved = *m_request.before;
             if (m_request.sweep)
                 request.overrides.settings.push_back({m_request.sweep->name, sweepValue()->toString()});
             announce("Checking the results", 0);
             Contender& contender = contenders.emplace_back(m_session, std::move(request), compares);
             contender.entry().sweepValue = sweepValue();
-            contender.entry().label = labelOf(contender.entry(), device);
+            contender.entry().label = labelOf(contender.entry(), device, isBefore);
+            if (m_request.roofline == BenchRequest::Roofline::Always ||
+                m_request.knownCeilings.contains(contender.entry().device.id))
+                contender.countWork();
             if (baseline && contender.canBeTimed()) {
                 contender.entry().baseline = m_result.entries.size() + *baseline;
                 compareOutputs(m_session, contender, contenders[*baseline], m_request.request.timeout);

@@ -22,6 +22,8 @@ struct BenchRequest {
     Request request;
     std::vector<std::string> variants; ///< "" for the experiment itself; if there are none, that and all its variants
     std::vector<std::string> devices;  ///< each as Request::device; if there are none, that one
+    /// The texts as they were before an edit. They and the present ones are then the entries, in the request's variant.
+    std::optional<TextOverlay> before;
     std::optional<Sweep> sweep;
     BenchEffort effort;
     Roofline roofline = Roofline::IfMetrics;
@@ -50,7 +52,8 @@ struct BenchEntry {
 
     std::optional<double> flops;
     double bytes = 0;
-    bool bytesAreEstimated = false; ///< [metrics] has none, so each buffer of a timed step counts once
+    bool bytesAreEstimated =
+        false; ///< [metrics] has none and they were not counted, so each buffer of a timed step counts once
 
     std::optional<std::size_t> baseline; ///< the entry that it is compared with
     Outputs outputs = Outputs::NotCompared;

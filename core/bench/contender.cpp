@@ -1,6 +1,7 @@
 #include "bench/contender.h"
 
 #include "base/units.h"
+#include "profile/counting.h"
 #include "workflows/run_plan.h"
 #include "workflows/shortest_time.h"
 
@@ -107,6 +108,21 @@ void Contender::describeWork()
     m_entry.flops = plan.flops;
     m_entry.bytes = plan.bytes.value_or(bytesOfTimedSteps(plan));
     m_entry.bytesAreEstimated = !plan.bytes;
+}
+
+void Contender::countWork()
+{
+    if (!canBeTimed() || (m_entry.flops && !m_entry.bytesAreEstimated))
+        return;
+    const Outcome<RunCounts> counts = countRun(m_session, m_report, m_timeout);
+    if (!counts || counts->isPartial)
+        return add(Severity::Note, {"its operations could not be counted: " +
+                                        (counts ? "there are too many" : counts.error().error.message),
+                                    {m_report.experimentPath},
+                                    "Give them in [metrics]."});
+    m_entry.flops = m_entry.flops.value_or(counts->flops());
+    if (std::exchange(m_entry.bytesAreEstimated, false))
+        m_entry.bytes = counts->bytes();
 }
 
 void Contender::prepareTiming(const ReportPointer& setUp)

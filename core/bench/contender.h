@@ -16,6 +16,8 @@ public:
     const Report& report() const { return m_report; }
 
     bool canBeTimed() const { return m_timing.has_value(); }
+    /// Has the simulator count what [metrics] leaves out.
+    void countWork();
     /// Adds the samples of one short turn on the device.
     void timeRound(const BenchEffort& effort);
     bool isStable(double precision) const;

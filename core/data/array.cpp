@@ -107,6 +107,15 @@ void Array::writeTo(std::span<std::byte> zeroed) const
     });
 }
 
+std::vector<std::byte> bytesWithin(const Array& array, std::uint64_t offset, std::uint64_t size)
+{
+    const std::uint64_t skipped = offset % array.type.size;
+    std::vector<std::byte> scratch;
+    const std::span<const std::byte> bytes =
+        array.read(offset / array.type.size, divideUp(skipped + size, array.type.size), scratch).subspan(skipped, size);
+    return {bytes.begin(), bytes.end()};
+}
+
 Shape coordinatesOf(const Shape& shape, std::uint64_t index)
 {
     Shape coordinates(shape.size());

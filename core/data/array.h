@@ -57,6 +57,9 @@ struct Array {
     void writeTo(std::span<std::byte> zeroed) const;
 };
 
+/// The bytes [offset, offset + size) of an array.
+std::vector<std::byte> bytesWithin(const Array& array, std::uint64_t offset, std::uint64_t size);
+
 /// The position of a flat index along each axis.
 Shape coordinatesOf(const Shape& shape, std::uint64_t index);
 

@@ -35,4 +35,20 @@ Statistics computeStatistics(const Array& array, std::optional<ColumnRange> colu
     return statistics;
 }
 
+std::optional<std::uint64_t> findNotFinite(const Array& array, const Statistics& statistics)
+{
+    const auto wanted = statistics.nanCount > 0 ? &Statistics::nanCount : &Statistics::infinityCount;
+    if (statistics.*wanted == 0)
+        return std::nullopt;
+    std::uint64_t first = 0;
+    for (std::uint64_t count = array.count(); count > 1;) {
+        const std::uint64_t half = count / 2;
+        const Array part{array.type, {half}, array.stored.slice(first * array.type.size, half * array.type.size)};
+        const bool isThere = computeStatistics(part).*wanted > 0;
+        first += isThere ? 0 : half;
+        count = isThere ? half : count - half;
+    }
+    return first;
+}
+
 } // namespace clyde

@@ -21,4 +21,7 @@ struct Statistics {
 /// Over `columns`, or all of them. Uses all cores; the result does not depend on their number.
 Statistics computeStatistics(const Array& array, std::optional<ColumnRange> columns = {});
 
+/// The first element with a NaN, or else with an infinity. All of `array` is stored, and has these `statistics`.
+std::optional<std::uint64_t> findNotFinite(const Array& array, const Statistics& statistics);
+
 } // namespace clyde

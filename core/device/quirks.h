@@ -3,6 +3,7 @@
 // Every way in which Clyde treats one driver differently from another, besides its own build options.
 
 #include "device/simulator_device.h"
+#include <array>
 
 namespace clyde::quirks {
 
@@ -171,6 +172,15 @@ inline bool sharesHostCores(const DeviceInfo& device)
 inline bool worksInPlace(const DeviceInfo& device)
 {
     return device.type == DeviceType::Cpu || isSimulator(device);
+}
+
+/// No query tells. These GPUs compute in double at half their rate in float, and others at a sixteenth or less.
+inline bool hasFastDoubles(const DeviceInfo& device)
+{
+    constexpr std::array names{"P100", "V100",   "A100",   "A30",    "H100",  "H200",
+                               "B200", "gfx906", "gfx908", "gfx90a", "gfx94", "GPU Max"};
+    return std::ranges::any_of(names,
+                               [&device](const char* name) { return device.name.find(name) != std::string::npos; });
 }
 
 /// Transfers are several times faster from pinned memory than from ordinary memory.

@@ -24,6 +24,14 @@ bool isInCapitals(std::string_view name)
     return std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
 }
 
+/// False for `#ifdef A` and `#if defined(A) || B`, which only a define can make true.
+bool mayHoldWithoutDefines(Tokens condition)
+{
+    return std::ranges::any_of(condition, [](const Token& token) {
+        return isAmong(token.text, {"ifndef", "!", "<", "="});
+    });
+}
+
 /// What a program's tokens show of some names. No condition is evaluated.
 class NameSurvey {
 public:
@@ -67,6 +75,7 @@ private:
         const std::vector<Token> tokens = tokenize(file.text);
         const LineIndex lines(file.text);
         std::vector<Tokens> conditions;
+        std::set<const Token*> pastFirstBranch;
         const auto tested = [&] {
             return conditions.empty() ? std::vector<MissingDefine>() : namesIn(conditions.back(), file.path, lines);
         };
@@ -80,9 +89,13 @@ private:
                                                          std::mem_fn(&Token::startsLine)));
                 else if (directive == "endif" && !conditions.empty())
                     conditions.pop_back();
+                else if (directive.starts_with("el") && !conditions.empty())
+                    pastFirstBranch.insert(conditions.back().data());
                 else if (directive == "define")
                     m_macros.emplace(textAt(i + 2));
-                else if (directive == "error")
+                else if (directive == "error" && !conditions.empty() &&
+                         (pastFirstBranch.contains(conditions.back().data()) ||
+                          mayHoldWithoutDefines(conditions.back())))
                     m_demands[{file.path, lines.lineAt(tokens[i].offset)}] = tested();
             }
             const auto use = tokens[i].kind == Token::Kind::Identifier ? m_uses.find(tokens[i].text) : m_uses.end();

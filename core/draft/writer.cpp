@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <algorithm>
+#include <cmath>
 
 namespace clyde::drafting {
 namespace {
@@ -72,8 +73,13 @@ TomlEntries DraftWriter::launch()
         std::string size = expression(m_draft.extent[axis]);
         if (!m_draft.local.empty())
             local.push_back(tomlExpression(expression(m_draft.local[axis])));
-        if (const std::optional<Polynomial>& multiple = m_draft.rounding[axis]; multiple && *multiple != 1)
-            size = fmt::format("round_up({}, {})", size, expression(*multiple));
+        if (const std::optional<Polynomial>& multiple = m_draft.rounding[axis]; multiple && *multiple != 1) {
+            // A fixed size that fills its last group would leave the guard untested.
+            const Polynomial& extent = m_draft.extent[axis];
+            const bool isEven =
+                extent.isConstant() && std::fmod(extent.constantTerm(), multiple->valueAt(m_draft.values())) == 0;
+            size = fmt::format("round_up({}{}, {})", size, isEven ? " + 1" : "", expression(*multiple));
+        }
         global.push_back(tomlExpression(size));
     }
     TomlEntries entries{{"global", tomlList(global)}};

@@ -27,10 +27,7 @@ QProcessEnvironment environmentFor(const std::string& driverLibrary, const std::
 
 bool isNotice(const RunnerMessage& message)
 {
-    return std::holds_alternative<Progress>(message) || std::holds_alternative<Printed>(message) ||
-           std::holds_alternative<BadAccess>(message) || std::holds_alternative<FoundFaults>(message) ||
-           std::holds_alternative<GroupTrace>(message) || std::holds_alternative<FoundWriter>(message) ||
-           std::holds_alternative<FoundSpenders>(message);
+    return message.index() >= RunnerMessage(Progress()).index(); // they follow the answers
 }
 
 /// A runner's folder. What the runner left elsewhere goes with it.

@@ -43,7 +43,8 @@ struct StepTiming {
 /// What one of Plan::buffers holds after the run.
 struct BufferResult {
     Statistics statistics;
-    bool changed = false; ///< differs from its declared contents
+    bool changed = false;                        ///< differs from its declared contents
+    std::optional<std::uint64_t> firstNotFinite; ///< if changed: its first element with a NaN, or else an infinity
     /// The next two are present for buffers whose data was asked for.
     std::optional<Array> before; ///< the declared contents, formulas included
     std::optional<Array> after;

@@ -7,6 +7,7 @@ template <typename Record>
 requires(std::is_same_v<Record, clyde::Stop> || std::is_same_v<Record, clyde::Frame> ||
          std::is_same_v<Record, clyde::Declaration> || std::is_same_v<Record, clyde::PrivateWrite> ||
          std::is_same_v<Record, clyde::MemoryAccess> || std::is_same_v<Record, clyde::Decision> ||
+         std::is_same_v<Record, clyde::FlowJoin> ||
          std::is_same_v<Record, std::byte>) struct nlohmann::adl_serializer<std::vector<Record>> {
     static void to_json(json& to, const std::vector<Record>& records)
     {
@@ -69,14 +70,16 @@ CLYDE_FIELDS(Plan, program, scope, params, outOfOrder, buffers, steps, sequence,
 
 CLYDE_FIELDS(CommandTiming, kind, name, bytes, queued, submitted, start, end)
 CLYDE_FIELDS(StepTiming, launches, totalNs, minNs, maxNs, firstLaunchCostNs)
-CLYDE_FIELDS(BufferResult, statistics, changed, before, after)
+CLYDE_FIELDS(BufferResult, statistics, changed, firstNotFinite, before, after)
 CLYDE_FIELDS(SpoiledInput, buffer, step, reader)
 CLYDE_FIELDS(CheckResult, passed, comparison, expected, tolerance, wasUntouched, columnOfNan, spoiled)
 CLYDE_FIELDS(RunResult, launchesDone, steps, commands, commandsLeftOut, buffers, checks)
 CLYDE_FIELDS(RepeatRule, warmUpNs, leastRepeats, mostRepeats, budgetNs, precision, giveUpAboveNs)
 CLYDE_FIELDS(Samples, totalNs, stepNs, warmUps, end)
 
-CLYDE_FIELDS(CheckObservation, groups, isThorough)
+CLYDE_FIELDS(Suspect, buffer, index)
+CLYDE_FIELDS(CheckObservation, groups, isThorough, budgetNs, suspects, watchesNumbers)
+CLYDE_FIELDS(Coverage, endLaunch, partOfNext)
 CLYDE_FIELDS(Fault, kind, step, iteration, object, place, message, help, otherPlace, otherMessage, count, extent)
 CLYDE_FIELDS(FoundFaults, faults, hasMore)
 
@@ -87,8 +90,9 @@ CLYDE_FIELDS(Variable, name, type, extents, line, scope, region)
 CLYDE_FIELDS(Region, name, space, type, shape, address, buffer, isImage)
 CLYDE_FIELDS(Condition, location, arms)
 CLYDE_FIELDS(ItemTrace, stops, frames, declarations, privateWrites, isCut)
+CLYDE_FIELDS(UnsetRead, name, location)
 CLYDE_FIELDS(GroupTrace, launch, group, groupsRunBefore, scopes, places, variables, regions, conditions, items,
-             accesses, decisions, intervalStarts, data)
+             accesses, decisions, intervalStarts, data, joins, unsetReads)
 CLYDE_FIELDS(TraceObservation, launch, item)
 CLYDE_FIELDS(WriterObservation, launch, buffer, offset, expected, onlyLikelyGroups, endGroup)
 CLYDE_FIELDS(FoundWriter, item, location, groupsRun, writes, isExhaustive, mayRead, mayWrite)
@@ -96,6 +100,12 @@ CLYDE_FIELDS(CountedBudget, measure, isPerGroup, coversStep)
 CLYDE_FIELDS(SpendingObservation, budgets)
 CLYDE_FIELDS(Spender, count, launch, item, line, countOnLine)
 CLYDE_FIELDS(FoundSpenders, spenders)
+CLYDE_FIELDS(ProfileObservation, mostEvents)
+CLYDE_FIELDS(WarpRuns, count, packed, branch, lanes)
+CLYDE_FIELDS(CountedWork, line, work, isDouble, runs, operations, flops)
+CLYDE_FIELDS(CountedAccess, line, object, objectSize, space, kind, isImage, retries, bytes, requests, units, leastUnits,
+             paddedUnits, cacheLines, newSectors, newBytes, misses, scatteredSectors, queue, size, offsets)
+CLYDE_FIELDS(LaunchCounts, launch, itemsCounted, isCut, hasDoubles, localBytes, work, accesses)
 
 CLYDE_FIELDS(WarmUp, device)
 CLYDE_FIELDS(BuildRequest, device, program, isInteractive)
@@ -120,6 +130,20 @@ CLYDE_FIELDS(EarlyResult, buffer, result)
 CLYDE_FIELDS(Progress, phase, formula, steps, launchesDone, partOfLaunch, repeatsDone, early)
 CLYDE_FIELDS(Printed, text, bytesCut)
 CLYDE_FIELDS(BadAccess, buffer, element)
+
+bool ExecuteRequest::isSampled() const
+{
+    const auto* check = observation ? std::get_if<CheckObservation>(&*observation) : nullptr;
+    return check != nullptr ? check->budgetNs.has_value()
+                            : observation && std::holds_alternative<ProfileObservation>(*observation);
+}
+
+bool ExecuteRequest::fillsOnDemand(std::size_t buffer) const
+{
+    constexpr std::uint64_t leastSize = 8 << 20;
+    return isSampled() && !plan.buffers[buffer].image && plan.buffers[buffer].contents.byteSize() >= leastSize &&
+           std::ranges::all_of(plan.buffers, [](const BufferPlan& any) { return any.formulas.empty(); });
+}
 
 std::string encode(const RunnerRequest& request)
 {

@@ -53,6 +53,11 @@ struct ExecuteRequest {
     std::optional<std::size_t> lookedAt; ///< the buffer to read back first; see Progress::early
     /// Launches nothing. The driver generates the code of the launches meanwhile, and the answer is empty.
     bool onlyPrepares = false;
+
+    /// Its observation may leave work-groups out, so the answer has no buffers and no checks.
+    bool isSampled() const;
+    /// Such a run leaves a large buffer for the simulator to fill where it is touched.
+    bool fillsOnDemand(std::size_t buffer) const;
 };
 
 using RunnerRequest = std::variant<ListDevices, WarmUp, BuildRequest, BinaryRequest, BodiesRequest, ExecuteRequest>;
@@ -140,8 +145,9 @@ struct BadAccess {
     std::int64_t element = 0;
 };
 
-using RunnerMessage = std::variant<DeviceAnswer, BuildAnswer, BinaryAnswer, BodiesAnswer, ExecuteAnswer, Refusal,
-                                   Progress, Printed, BadAccess, FoundFaults, GroupTrace, FoundWriter, FoundSpenders>;
+using RunnerMessage =
+    std::variant<DeviceAnswer, BuildAnswer, BinaryAnswer, BodiesAnswer, ExecuteAnswer, Refusal, Progress, Printed,
+                 BadAccess, FoundFaults, GroupTrace, FoundWriter, FoundSpenders, Coverage, LaunchCounts>;
 
 std::string encode(const RunnerRequest& request);
 std::string encode(const RunnerMessage& message);

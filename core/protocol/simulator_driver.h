@@ -34,6 +34,8 @@ public:
 
     /// The next kernel that the simulator runs is this one.
     virtual void expect(ObservedLaunch launch) = 0;
+    /// Whether it wants no further launch.
+    virtual bool isDone() const { return false; }
     /// After the last launch.
     virtual void finish() = 0;
 };

@@ -55,7 +55,7 @@ Result<> BufferSet::fill()
     std::vector<std::size_t> path;
     for (std::size_t index = 0; index < m_buffers.size(); ++index)
         CLYDE_TRY(planRecipe(index, path));
-    for (std::size_t index = 0; index < m_buffers.size(); ++index)
+    for (std::size_t index = 0; index < m_buffers.size() && !m_run.request.isSampled(); ++index)
         if (const auto kept = m_resident.find(m_recipes[index].key); kept != m_resident.end())
             m_buffers[index] = std::move(kept->second);
     m_resident.clear();
@@ -81,7 +81,8 @@ Result<> BufferSet::planRecipe(std::size_t index, std::vector<std::size_t>& path
     recipe.layout = {.excess = DeviceMemory::excessFor(buffer.contents, use.mostWorkItems),
                      .sharing = sharingFor(wanted && use.mayBeWritten, buffer.contents.byteSize()),
                      .access = use.isSwapped ? Access::ReadWrite : buffer.access,
-                     .isGuarded = !isSimulator(m_run.device.info)};
+                     .isGuarded = !isSimulator(m_run.device.info),
+                     .isSparse = m_run.request.fillsOnDemand(index)};
     std::string essence = fmt::format("{} {} {} {} {}", checksum(buffer.contents.stored.span()), recipe.layout.excess,
                                       wanted, use.isSwapped, fingerprint(buffer));
     path.push_back(index);
@@ -115,6 +116,8 @@ Result<> BufferSet::fillOne(std::size_t index)
         filled.memory = CLYDE_TRY(DeviceMemory::create(m_run.device, buffer, recipe.layout));
     filled.isOnDevice = filled.isSpoilt = false;
     filled.declared = buffer.contents;
+    if (recipe.layout.isSparse)
+        return {};
     const Bytes& host = filled.memory->contents();
     buffer.contents.writeTo(host.span());
     if (!buffer.formulas.empty()) {
@@ -271,6 +274,8 @@ Result<BufferResult> BufferSet::readBack(std::size_t name, std::size_t index)
     if (!result.changed && !filled.declaredStatistics)
         filled.declaredStatistics = computeStatistics(contents);
     result.statistics = result.changed ? computeStatistics(contents) : *filled.declaredStatistics;
+    if (result.changed)
+        result.firstNotFinite = findNotFinite(contents, result.statistics);
     if (!m_run.request.wantedData[name])
         return result;
     result.before = filled.declared;

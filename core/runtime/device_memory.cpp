@@ -70,7 +70,8 @@ Result<std::unique_ptr<DeviceMemory>> DeviceMemory::create(const OpenDevice& dev
         host = Bytes::allocate(total, layout.sharing);
     memory->m_host = CLYDE_TRY(locatedAt(buffer.location, std::move(host)));
     memory->m_contents = memory->m_host.slice(before, size);
-    memory->m_host.populate(); // or the page faults would count as kernel or transfer time
+    if (!layout.isSparse)
+        memory->m_host.populate(); // or the page faults would count as kernel or transfer time
 
     if (buffer.image)
         CLYDE_TRY(memory->createImage(buffer, flagsOf(layout.access)));

@@ -20,6 +20,7 @@ public:
         Bytes::Sharing sharing = Bytes::Sharing::Private;
         Access access = Access::ReadWrite;
         bool isGuarded = true; ///< guard zones would hide overruns from the simulator
+        bool isSparse = false; ///< most of it may never be touched
     };
 
     /// Room for a launch that takes one element for each of its work-items, within a limit.

@@ -33,6 +33,8 @@ Result<ExecuteAnswer> execute(const RunContext& run, ResidentMemory& resident)
             CLYDE_TRY(launcher.launch(run.request.firstLaunch, run.request.endLaunch));
     }
 
+    if (run.request.isSampled())
+        return answer;
     run.notify(Progress{.phase = Progress::Phase::Collecting, .launchesDone = answer.run.launchesDone});
     const std::vector<Array> contents = CLYDE_TRY(buffers.collect(answer));
     for (std::size_t index = 0; index < fromFormulas.size(); ++index) {

@@ -67,7 +67,7 @@ Result<> Launcher::launch(std::uint64_t first, std::uint64_t end)
 {
     m_result.launchesDone = first;
     const std::unique_ptr<RunObserver> observer = startObserver(m_run);
-    for (std::uint64_t number = first; number < end; ++number) {
+    for (std::uint64_t number = first; number < end && !(observer && observer->isDone()); ++number) {
         CLYDE_TRY(watchInputs(number));
         const LaunchPosition position = positionOf(m_run.plan, number);
         const Launch& launch = *CLYDE_TRY(launchAt(position));

@@ -45,6 +45,9 @@ HostRange hostRangeOf(const SourceFile& file, const SourceLocation& place)
 
 std::optional<HostSyntax> hostSyntaxOf(const std::string& path, std::string_view text)
 {
+    constexpr std::size_t largestHostFile = 8 << 20; // its tokens take many times its size
+    if (text.size() > largestHostFile)
+        return std::nullopt;
     const std::string extension = extensionOf(path);
     if (isAmong(extension, {".py", ".pyw"}))
         return HostSyntax::Python;

@@ -128,6 +128,22 @@ struct ItemTrace {
     bool isCut = false; ///< halted at a limit
 };
 
+/// The reads that fed a value: none, one, or those of two other flows.
+using Flow = std::uint32_t;
+constexpr Flow noFlow = 0;
+constexpr Flow firstReadFlow = 1U << 31; ///< plus an index into GroupTrace::accesses; below it, 1 + one into `joins`
+
+struct FlowJoin {
+    Flow one = noFlow;
+    Flow other = noFlow;
+};
+
+/// A read of private or local memory that nothing had written.
+struct UnsetRead {
+    std::string name;
+    SourceLocation location;
+};
+
 /// A read or write of global, constant or local memory.
 struct MemoryAccess {
     enum class Kind : std::uint8_t { Read, Write, Atomic };
@@ -139,6 +155,8 @@ struct MemoryAccess {
     std::uint32_t data = 0; ///< offset into GroupTrace::data; an atomic has its old value, then its new one
     std::uint32_t item = 0;
     std::uint32_t stop = 0;
+    Flow flow = noFlow;                ///< into what it writes; if no read fed that, into the branches before it
+    std::uint32_t unsetRead = noIndex; ///< one that fed it, also by way of other work-items
     Kind kind = Kind::Read;
     bool isValid = true; ///< one that is out of bounds has no data
     bool isCopy = false; ///< part of an asynchronous copy, put down to the first work-item's wait for it
@@ -182,6 +200,8 @@ struct GroupTrace {
     std::vector<Decision> decisions;
     std::vector<std::uint32_t> intervalStarts; ///< the time at the start, and after each barrier
     std::vector<std::byte> data;
+    std::vector<FlowJoin> joins;
+    std::vector<UnsetRead> unsetReads;
 
     Id3 size() const { return launch.sizeOfGroup(group); }
     Id3 globalIdOf(std::uint32_t item) const { return launch.globalIdOf(group, item); }

@@ -1,8 +1,11 @@
 #include "trace/provenance.h"
 
+#include "plan/buffer_use.h"
+#include "plan/launches.h"
 #include "trace/values.h"
 
 #include <algorithm>
+#include <set>
 
 namespace clyde {
 namespace {
@@ -13,6 +16,38 @@ bool isRepeated(const Sequence& sequence, std::size_t step, bool repeats)
     return sequence.step == step ? repeats : std::ranges::any_of(sequence.group, [&](const Sequence& part) {
         return isRepeated(part, step, repeats);
     });
+}
+
+/// Newest first.
+std::vector<std::uint32_t> readsIn(const GroupTrace& trace, Flow flow)
+{
+    std::set<std::uint32_t, std::greater<>> reads;
+    std::vector<bool> isSeen(trace.joins.size());
+    for (std::vector<Flow> waiting{flow}; !waiting.empty();) {
+        const Flow next = waiting.back();
+        waiting.pop_back();
+        if (next >= firstReadFlow) {
+            reads.insert(next - firstReadFlow);
+        } else if (next != noFlow && !isSeen[next - 1]) {
+            isSeen[next - 1] = true;
+            waiting.insert(waiting.end(), {trace.joins[next - 1].one, trace.joins[next - 1].other});
+        }
+    }
+    return {reads.begin(), reads.end()};
+}
+
+/// Whether a buffer that the experiment leaves uninitialized is still so as a traced launch begins.
+bool isStillUnset(const Plan& plan, std::size_t buffer, const TracedLaunch& launch)
+{
+    const auto mayWrite = [buffer](const Argument& argument) {
+        const auto* bound = std::get_if<BufferArgument>(&argument);
+        return bound != nullptr && bound->buffer == buffer && bound->mayWrite;
+    };
+    return plan.buffers[buffer].uninitialized && namesAfter(plan, launch.number)[buffer] == buffer &&
+           std::ranges::none_of(findLaunchExtents(plan), [&](const auto& step) {
+               return step.second.first < launch.number &&
+                      std::ranges::any_of(plan.steps[step.first].arguments, mayWrite);
+           });
 }
 
 std::string describeSource(const Provenance& provenance, const Plan& plan)
@@ -49,6 +84,30 @@ std::string describeProvenance(const Provenance& provenance, const Plan& plan)
                                          : fmt::format("; after a swap, that buffer is '{}'", provenance.laterName));
 }
 
+std::optional<Error> findUnsetSource(const Provenance& provenance, const Plan& plan)
+{
+    if (!provenance.trace)
+        return std::nullopt;
+    const GroupTrace& trace = *provenance.trace;
+    const auto describe = [&](const std::string& name, const SourceLocation& place) {
+        return Error{fmt::format("{} depends on {}, which is uninitialised where line {} reads it", provenance.target,
+                                 name, place.line),
+                     place, "On a device it holds anything, so the value that you see is luck."};
+    };
+    if (const std::uint32_t unset = trace.accesses[provenance.write].unsetRead; unset != noIndex)
+        return describe(trace.unsetReads[unset].name, trace.unsetReads[unset].location);
+    // The first read of each buffer is the likeliest to come before its writes.
+    std::set<std::uint32_t> seen;
+    for (auto index = provenance.reads.rbegin(); index != provenance.reads.rend(); ++index) {
+        const MemoryAccess& read = trace.accesses[*index];
+        if (read.isValid && seen.insert(read.region).second && trace.regions[read.region].buffer &&
+            trace.groupsRunBefore == 0 && isStillUnset(plan, *trace.regions[read.region].buffer, trace.launch) &&
+            !findLastWrite(trace, read.region, read.offset, read.size, *index))
+            return describe(describeTarget(trace, read), trace.locationOf(read));
+    }
+    return std::nullopt;
+}
+
 std::optional<std::uint32_t> findLastWrite(const GroupTrace& trace, std::uint32_t region, std::int64_t offset,
                                            std::uint64_t size, std::uint32_t time)
 {
@@ -75,10 +134,7 @@ Provenance provenanceOfWrite(const TracePointer& trace, std::uint32_t write, std
         provenance.reads = {write - 1};
         return provenance;
     }
-    for (std::uint32_t index = write + 1; index-- > 0;)
-        if (const MemoryAccess& earlier = trace->accesses[index];
-            earlier.item == access.item && earlier.reads() && !earlier.isCopy)
-            provenance.reads.push_back(index);
+    provenance.reads = readsIn(*trace, access.flow);
     return provenance;
 }
 

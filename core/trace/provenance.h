@@ -25,7 +25,7 @@ struct Provenance {
     // The rest is for a Write.
     TracePointer trace;
     std::uint32_t write = 0; ///< index into GroupTrace::accesses
-    /// What that work-item read before, newest first, likewise. Each can be followed further back.
+    /// That work-item's reads which fed the value, newest first, likewise. Each can be followed further back.
     std::vector<std::uint32_t> reads;
 
     /// The writer, before the line that wrote.
@@ -37,6 +37,9 @@ std::string describeProvenance(const Provenance& provenance, const Plan& plan);
 
 /// "kernel 'blur' (step 2, iteration 3)"
 std::string describeLaunch(const TracedLaunch& launch, const Plan& plan);
+
+/// "y[5] depends on sum, which is uninitialised where line 7 reads it", for a written value that does.
+std::optional<Error> findUnsetSource(const Provenance& provenance, const Plan& plan);
 
 /// The group's last write, before `time`, to any of these bytes of a region.
 std::optional<std::uint32_t> findLastWrite(const GroupTrace& trace, std::uint32_t region, std::int64_t offset,

@@ -1,6 +1,6 @@
 #include "trace/traffic.h"
 
-#include "base/checked.h"
+#include "trace/addresses.h"
 
 #include <algorithm>
 #include <map>
@@ -11,50 +11,18 @@ namespace {
 
 using Accesses = std::span<const MemoryAccess* const>;
 
-/// The different units of memory that some accesses touch. Regions lie far apart, each at a multiple of any unit.
-std::vector<std::uint64_t> unitsTouched(Accesses accesses, std::uint64_t unit)
+/// `accesses` are sorted by region and offset. Regions lie far apart.
+void addRequest(Traffic& traffic, Accesses accesses, bool isLocal)
 {
-    std::vector<std::uint64_t> units;
+    std::vector<LaneAccess> request;
     for (const MemoryAccess* access : accesses) {
-        const std::uint64_t first = (std::uint64_t(access->region) << 48) + access->offset;
-        for (std::uint64_t index = first / unit; index * unit < first + access->size; ++index)
-            units.push_back(index);
+        const std::uint64_t first = addressOf(access->region) + access->offset;
+        request.push_back({first, first + access->size});
     }
-    std::ranges::sort(units);
-    units.erase(std::unique(units.begin(), units.end()), units.end());
-    return units;
-}
-
-/// The different bytes among accesses that are sorted by region and offset.
-std::uint64_t bytesTouched(Accesses accesses)
-{
-    std::uint64_t count = 0;
-    std::uint64_t reached = 0;
-    for (const MemoryAccess* access : accesses) {
-        const std::uint64_t first = (std::uint64_t(access->region) << 48) + access->offset;
-        const std::uint64_t end = std::max(first + access->size, reached);
-        count += end - std::max(first, reached);
-        reached = end;
-    }
-    return count;
-}
-
-void addGlobalRequest(Traffic& traffic, Accesses accesses)
-{
+    const RequestCost cost = isLocal ? costInLocalMemory(request) : costInGlobalMemory(request);
     ++traffic.requests;
-    traffic.transactions += unitsTouched(accesses, sectorSize).size();
-    traffic.leastTransactions += divideUp(bytesTouched(accesses), sectorSize);
-}
-
-void addLocalRequest(Traffic& traffic, Accesses accesses)
-{
-    const std::vector<std::uint64_t> words = unitsTouched(accesses, bankWidth);
-    std::array<std::uint64_t, bankCount> wordsInBank{};
-    for (const std::uint64_t word : words)
-        ++wordsInBank[word % bankCount];
-    ++traffic.requests;
-    traffic.transactions += std::ranges::max(wordsInBank);
-    traffic.leastTransactions += divideUp(words.size(), bankCount);
+    traffic.transactions += cost.transactions;
+    traffic.leastTransactions += cost.leastTransactions;
 }
 
 auto requestOf(const MemoryAccess* access)
@@ -104,7 +72,7 @@ std::vector<LineProfile> profileLines(const GroupTrace& trace)
     for (auto first = modelled.begin(); first != modelled.end();) {
         const auto end = std::find_if(
             first, modelled.end(), [&first](const MemoryAccess* next) { return requestOf(next) != requestOf(*first); });
-        (isLocal(**first) ? addLocalRequest : addGlobalRequest)(trafficOf(**first), Accesses(first, end));
+        addRequest(trafficOf(**first), Accesses(first, end), isLocal(**first));
         first = end;
     }
 

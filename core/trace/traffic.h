@@ -3,13 +3,9 @@
 // What a group's lines did to memory, and what that would cost under a simple model of a GPU.
 
 #include "trace/group_trace.h"
+#include "trace/warp_request.h"
 
 namespace clyde {
-
-constexpr std::uint32_t warpSize = 32;
-constexpr std::uint32_t sectorSize = 32;
-constexpr std::uint32_t bankCount = 32;
-constexpr std::uint32_t bankWidth = 4;
 
 /// The model in two sentences, to show beside its figures.
 std::string describeMemoryModel();

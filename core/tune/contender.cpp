@@ -2,6 +2,7 @@
 
 #include "plan/launches.h"
 #include "workflows/findings.h"
+#include "workflows/quick_check.h"
 
 namespace clyde {
 
@@ -39,6 +40,18 @@ void TuneContender::time(Session& session, const RepeatRule& rule)
     m_trial.setSamples(std::move(answer->samples.totalNs));
     if (m_trial.samplesNs.empty())
         reject(Status::Invalid, Error{"it launches no timed step"});
+}
+
+std::optional<Error> TuneContender::check(Session& session)
+{
+    constexpr std::chrono::milliseconds budget{100};
+    if (!isAlive())
+        return std::nullopt;
+    const QuickCheck checked = checkQuickly(session, *m_device, m_plan, budget);
+    if (hasErrors(checked.findings))
+        reject(Status::FaultsFound, checked.findings);
+    m_wasStopped = session.control().stopRequested;
+    return isAlive() && checked.failure && checked.coverage == 0 ? std::optional(checked.failure->error) : std::nullopt;
 }
 
 bool TuneContender::clearTimeout()

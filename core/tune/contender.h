@@ -19,6 +19,8 @@ public:
     void verify(Session& session);
     /// Runs it repeatedly, each time from fresh buffers, and judges the outcome. It replaces the trial's samples.
     void time(Session& session, const RepeatRule& rule);
+    /// Looks for faults on the simulator, for a moment. Gives the reason if it could see nothing.
+    std::optional<Error> check(Session& session);
     /// Takes back a time-out that may have come of sharing the cores. Says whether there was one.
     bool clearTimeout();
 

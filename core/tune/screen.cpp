@@ -2,9 +2,13 @@
 
 #include "base/checked.h"
 #include "base/units.h"
+#include "draft/local_arrays.h"
 #include "plan/bind_arguments.h"
 #include "plan/launch_rules.h"
+#include "plan/launches.h"
 #include "plan/scope.h"
+#include "tune/source_use.h"
+#include "workflows/imitation.h"
 
 #include <set>
 
@@ -105,6 +109,21 @@ Result<> Screen::findVarying(const Scope& constants)
         waiting.erase(next);
     }
     return {};
+}
+
+void Screen::keepWithinArrays(Session& session, const Report& basis, Timeout timeout)
+{
+    const ProgramSource& source = basis.plan->program.source;
+    if (!isOneProgram() || (!mentions(source, "local") && !mentions(source, "__local")))
+        return;
+    Outcome<Imitation> imitation = Imitation::of(session, basis, timeout);
+    const KernelBodies bodies = imitation ? imitation->readBodies(timeout) : KernelBodies();
+    for (std::size_t index = 0; index < m_steps.size(); ++index) {
+        if (const auto body = std::ranges::find(bodies, basis.plan->steps[index].kernel, &KernelBody::kernel);
+            body != bodies.end())
+            m_steps[index].body = *body;
+        m_steps[index].localAsWritten = evaluateLaunch(*basis.plan, index, 0).value_or(Launch()).local;
+    }
 }
 
 bool Screen::isOneProgram() const
@@ -266,6 +285,8 @@ Result<> Screen::judgeStep(ConfigIndex index, Step& step, bool explains) const
     if (std::optional<BrokenRule> broken = findBrokenRule(sizes, step.kernel, m_device))
         return tl::unexpected(Error{std::move(broken->message)});
 
+    if (!step.body.localSubscripts.empty() && overrunsLocalArrays(step.body, sizes.local, step.localAsWritten))
+        return fail("a local size of {} overruns the kernel's local arrays", formatSizes(sizes.local));
     Int128 bytes = step.kernel.localMemSize;
     for (const auto& [count, elementSize] : step.localMemory)
         bytes += Int128(CLYDE_TRY(evaluateCount(count, m_scope, "a size of local memory", 1, 0))) * elementSize;

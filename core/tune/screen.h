@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/session.h"
 #include "plan/source_names.h"
 #include "tune/space.h"
 
@@ -11,6 +12,9 @@ public:
     /// `experiment` and `space` outlive it. `kernels` and `constants` are those of any configuration, or none.
     static Result<Screen> create(const Experiment& experiment, const Space& space, const DeviceInfo& device,
                                  const std::vector<KernelInfo>& kernels, const Scope& constants = {});
+
+    /// Where all configurations have one program, also holds them to its local arrays. Call before allows().
+    void keepWithinArrays(Session& session, const Report& basis, Timeout timeout);
 
     /// After a mistake, it allows nothing.
     bool allows(ConfigIndex index);
@@ -31,6 +35,8 @@ private:
         std::vector<std::size_t> localAxes;
         std::vector<LocalArgument> localMemory;
         KernelInfo kernel; ///< the limits that hold for every configuration
+        KernelBody body;
+        Sizes localAsWritten;
     };
 
     enum class Finding : std::uint8_t { Unknown, Holds, Fails, HasNoValue };

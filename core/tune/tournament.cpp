@@ -172,13 +172,41 @@ void Tournament::finishHeat(Search& search, Session& session, Entry& entry)
 
 void Tournament::runFinals()
 {
-    for (int final = 0; final < mostFinals && !isStopped() && m_record.best(); ++final) {
-        if (m_record.ranked().front()->wasRetimed)
-            return;
+    checkLeaders();
+    for (int final = 0; final < mostFinals && !isStopped() && m_record.best() && !m_record.ranked().front()->wasRetimed;
+         ++final) {
         runFinal(chooseFinalists());
-        if (const TuneTrial* original = findOriginal())
-            m_record.baseline = *original;
+        checkLeaders();
     }
+}
+
+TuneContender Tournament::enterAgain(Session& session, const TuneTrial& trial)
+{
+    const bool isBaseline = m_record.baseline && &trial == &*m_record.baseline;
+    TuneContender contender(trial.index, isBaseline ? m_tuned.basis : m_tuned.prepare(session, trial.index),
+                            m_tuned.runTimeout);
+    contender.adopt(**m_reference);
+    return contender;
+}
+
+/// A fault can leave the right values here and wrong ones elsewhere. Checks go on until the best has none.
+void Tournament::checkLeaders()
+{
+    while (!isStopped() && m_record.best() && m_checked.insert(m_record.best()->index).second) {
+        TuneTrial& best = m_record.trials[m_record.best() - m_record.trials.data()];
+        m_pool.runOn(m_homes[best.index], [&](Session& session, std::size_t) {
+            TuneContender contender = enterAgain(session, best);
+            m_whyUnchecked = contender.check(session);
+            noteLink(session);
+            if (contender.trial().isOk() || isStopped())
+                return;
+            const std::uint64_t buildNs = best.buildNs;
+            best = contender.trial();
+            best.buildNs = buildNs;
+        });
+    }
+    if (const TuneTrial* original = findOriginal())
+        m_record.baseline = *original;
 }
 
 std::vector<TuneTrial*> Tournament::chooseFinalists()
@@ -207,9 +235,7 @@ void Tournament::runFinal(const std::vector<TuneTrial*>& finalists)
     for (const TuneTrial* trial : finalists) {
         const bool isBaseline = m_record.baseline && trial == &*m_record.baseline;
         m_pool.runOn(isBaseline ? 0 : m_homes[trial->index], [&](Session& session, std::size_t home) {
-            const Report prepared = isBaseline ? m_tuned.basis : m_tuned.prepare(session, trial->index);
-            TuneContender contender(trial->index, prepared, m_tuned.runTimeout);
-            contender.adopt(**m_reference);
+            TuneContender contender = enterAgain(session, *trial);
             contender.verify(session);
             noteLink(session);
             entries.push_back({std::move(contender), home});

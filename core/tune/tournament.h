@@ -21,7 +21,8 @@ public:
     /// Adds a trial to the record for each configuration that `search` gives, until that ends or a stop is requested.
     /// It fails only if the work that all configurations share does.
     Outcome<void> runHeats(Search& search);
-    /// Times the leaders and the baseline again, in turns, until the fastest trial is one that was so timed.
+    /// Times the leaders and the baseline again, in turns, until the fastest trial is one that was so timed, and in
+    /// which the simulator finds no fault.
     void runFinals();
 
     /// See TuneReference::unverified(). Call after runHeats().
@@ -29,6 +30,9 @@ public:
     {
         return *m_reference ? (*m_reference)->unverified() : std::vector<std::string>();
     }
+    /// Why the simulator could not check a leader, if so.
+    const std::optional<Error>& whyUnchecked() const { return m_whyUnchecked; }
+
     /// A lost link ends the search, and is held against no configuration.
     bool hasLostLink() const { return m_hasLostLink; }
 
@@ -44,6 +48,8 @@ private:
     void runOnHostCores(Search& search);
     void finishHeat(Search& search, Session& session, Entry& entry);
     TuneTrial* findOriginal();
+    TuneContender enterAgain(Session& session, const TuneTrial& trial);
+    void checkLeaders();
     std::vector<TuneTrial*> chooseFinalists();
     void runFinal(const std::vector<TuneTrial*>& finalists);
     bool isStopped() const { return m_control.stopRequested || m_hasLostLink; }
@@ -63,6 +69,8 @@ private:
     std::size_t m_pending = 0;
     std::optional<double> m_bestNs;
     std::map<ConfigIndex, std::size_t> m_homes;
+    std::set<ConfigIndex> m_checked;
+    std::optional<Error> m_whyUnchecked;
 };
 
 /// How many processes to build in: one for each core, as far as the device's memory holds their buffers.

@@ -112,6 +112,12 @@ Outcome<void> runSearch(Session& session, TunedExperiment& tuned, const TuneOpti
         record.total = record.trials.size();
         progressed("Timing the leaders again", 1);
         tournament.runFinals();
+        if (const std::optional<Error>& reason = tournament.whyUnchecked(); reason && record.best())
+            tuned.basis.diagnostics.push_back(
+                {Severity::Note,
+                 Origin::Run,
+                 {},
+                 "the best configuration was not checked for faults: " + reason->message});
         record.isComplete = !control.stopRequested && !tournament.hasLostLink();
     }
     CLYDE_TRY(journal.close().map_error(asInvalid));

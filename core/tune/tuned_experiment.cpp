@@ -4,6 +4,7 @@
 #include "experiment/suggestion.h"
 #include "system/parallel.h"
 #include "tune/local_sizes.h"
+#include "tune/proposals.h"
 #include "tune/source_use.h"
 #include "workflows/compilers.h"
 
@@ -150,6 +151,11 @@ Result<> completeSubject(Session& session, TunedExperiment& tuned, bool tunesLoc
     tuned.screen = CLYDE_TRY(Screen::create(tuned.experiment, tuned.space, *basis.device,
                                             basis.program ? basis.program->kernels : std::vector<KernelInfo>(),
                                             tuned.screenedConstants));
+    if (basis.plan)
+        tuned.screen->keepWithinArrays(session, basis, tuned.request.timeout);
+    if (basis.plan && tuned.experiment.tune.values.empty())
+        std::ranges::move(proposeTileDefines(basis.plan->program.source, tuned.space),
+                          std::back_inserter(tuned.basis.diagnostics));
     const std::vector<ConfigIndex> examples = CLYDE_TRY(findExamples(tuned));
     CLYDE_TRY(requireEffects(session, tuned, examples.front()));
     if (basis.status != Status::Ok)

@@ -5,7 +5,9 @@
 #include "engine/failure_report.h"
 #include "plan/launches.h"
 #include "workflows/drafting.h"
+#include "workflows/findings.h"
 #include "workflows/local_sizes.h"
+#include "workflows/quick_check.h"
 #include "workflows/run_plan.h"
 
 #include <bit>
@@ -13,50 +15,17 @@
 namespace clyde {
 namespace {
 
-/// A read that races with a write often comes first on the simulator, and so finds nothing written yet.
-bool followsFromRace(const Fault& fault, const std::vector<Fault>& all)
+/// Watching numbers would slow every check, so it is a second run, for results that have a NaN or an infinity.
+std::size_t explainNumbers(Session& session, Report& report)
 {
-    const auto isHere = [&fault](const SourceLocation& place) {
-        return place.file == fault.place.file && place.line == fault.place.line;
-    };
-    return fault.kind == Fault::Kind::Uninitialised && std::ranges::any_of(all, [&](const Fault& race) {
-               return race.kind == Fault::Kind::Race && race.object == fault.object && isHere(race.place) &&
-                      race.otherPlace != race.place;
-           });
-}
-
-Diagnostic describeFault(const Fault& fault, const Plan& plan, bool isComplete)
-{
-    Diagnostic diagnostic = toDiagnostic({fault.message, fault.place, fault.help}, Origin::Run);
-    if (fault.isHazard())
-        diagnostic.severity = Severity::Warning;
-    if (fault.place.line == 0)
-        diagnostic.location = plan.steps[fault.step].location;
-    if (fault.otherPlace.file == fault.place.file && fault.otherPlace.line != fault.place.line &&
-        fault.kind == Fault::Kind::Race)
-        diagnostic.message += fmt::format("; see line {}", fault.otherPlace.line);
-    if (fault.count > 1)
-        diagnostic.message += fmt::format(" ({}{} times{}{})", isComplete ? "" : "at least ", formatCount(fault.count),
-                                          fault.extent.empty() ? "" : ", from ", fault.extent);
-    if (launchCount(plan.sequence) > 1)
-        diagnostic.help += fmt::format(" Seen in {}{}.", describeStep(plan, fault.step),
-                                       fault.iteration > 0 ? fmt::format(", iteration {}", fault.iteration) : "");
-    if (fault.otherPlace.line != 0 && fault.otherPlace != fault.place)
-        diagnostic.children.push_back(toDiagnostic({fault.otherMessage, fault.otherPlace}, Origin::Run));
-    return diagnostic;
-}
-
-Diagnostics describeFound(FoundFaults found, const Plan& plan, bool isComplete)
-{
-    // Within a step, the kinds stand in the order in which one tends to cause another.
-    std::ranges::stable_sort(found.faults, {}, [](const Fault& fault) {
-        return std::tie(fault.step, fault.kind, fault.place.file, fault.place.line);
-    });
-    Diagnostics diagnostics;
-    for (const Fault& fault : found.faults)
-        if (!followsFromRace(fault, found.faults))
-            diagnostics.push_back(describeFault(fault, plan, isComplete));
-    return diagnostics;
+    if (std::ranges::none_of(report.run->buffers,
+                             [](const BufferResult& buffer) { return buffer.firstNotFinite.has_value(); }))
+        return 0;
+    QuickCheck check = checkRun(session, report, budgetAfterRun);
+    std::erase_if(check.found.faults, [](const Fault& fault) { return fault.kind != Fault::Kind::NotFinite; });
+    const Diagnostics findings = describeFound(check.found, *report.plan, check.isComplete());
+    report.diagnostics.insert(report.diagnostics.end(), findings.begin(), findings.end());
+    return findings.size();
 }
 
 void addWarning(Report& report, std::string message, std::string help, SourceLocation location = {})
@@ -103,7 +72,7 @@ CheckSummary checkPlan(Session& session, const Request& request, Preparation& pr
 
     const Diagnostics faults = describeFound(found, plan, summary.isComplete);
     summary.faults = std::ranges::count(faults, Severity::Error, &Diagnostic::severity);
-    summary.hazards = faults.size() - summary.faults;
+    summary.hazards = std::ranges::count(faults, Severity::Warning, &Diagnostic::severity);
     report.diagnostics.insert(report.diagnostics.begin() + beforeRun, faults.begin(), faults.end());
     if (finished && summary.faults > 0)
         report.status = Status::FaultsFound;
@@ -139,11 +108,13 @@ std::string CheckSummary::verdict() const
 CheckReport checkExperiment(Session& session, const Request& request, std::optional<std::uint64_t> groups)
 {
     Preparation preparation(session, request, Preparation::Target::Simulator);
-    const CheckSummary summary = preparation.plan() && settleLocalSizes(session, request, preparation)
-                                     ? checkPlan(session, request, preparation, groups)
-                                     : CheckSummary{.groups = groups};
+    CheckSummary summary = preparation.plan() && settleLocalSizes(session, request, preparation)
+                               ? checkPlan(session, request, preparation, groups)
+                               : CheckSummary{.groups = groups};
     if (preparation.report().status == Status::BuildFailed)
         blameSimulator(session, request, preparation.report());
+    if (summary.isComplete)
+        summary.hazards += explainNumbers(session, preparation.report());
     addDraftDoubts(preparation.report());
     return {std::move(preparation.report()), summary};
 }

@@ -60,7 +60,7 @@ DraftTrial DraftingSimulator::trialFor(const std::string& path, const BuiltProgr
                 return;
             outcome.faults.clear();
             for (const Fault& fault : found->faults)
-                if (!fault.isHazard())
+                if (fault.severity() == Severity::Error)
                     outcome.faults.push_back(toDraftFault(fault));
         };
         ExecuteRequest request{.plan = *plan, .wantedData = std::vector(plan->buffers.size(), false), .endLaunch = 1};
@@ -73,7 +73,12 @@ DraftTrial DraftingSimulator::trialFor(const std::string& path, const BuiltProgr
 
 void addDraftDoubts(Report& report)
 {
-    for (Diagnostic& fault : report.diagnostics) {
+    addDraftDoubts(report.diagnostics, report);
+}
+
+void addDraftDoubts(Diagnostics& faults, const Report& report)
+{
+    for (Diagnostic& fault : faults) {
         if (!report.isDrafted || fault.origin != Origin::Run || fault.severity != Severity::Error)
             continue;
         const Diagnostics& doubts = report.draftDoubts;

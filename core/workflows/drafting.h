@@ -24,5 +24,6 @@ private:
 
 /// Has each fault in the report of a drafted launch say which of the draft's values to look at.
 void addDraftDoubts(Report& report);
+void addDraftDoubts(Diagnostics& faults, const Report& report);
 
 } // namespace clyde

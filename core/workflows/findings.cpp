@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "base/units.h"
 #include "engine/failure_report.h"
+#include "plan/launches.h"
 
 namespace clyde {
 namespace {
@@ -118,7 +119,52 @@ Error explainFailedCheck(const Plan& plan, const CheckPlan& check, const CheckRe
             check.location};
 }
 
+/// A read that races with a write often comes first on the simulator, and so finds nothing written yet.
+bool followsFromRace(const Fault& fault, const std::vector<Fault>& all)
+{
+    const auto isHere = [&fault](const SourceLocation& place) {
+        return place.file == fault.place.file && place.line == fault.place.line;
+    };
+    return fault.kind == Fault::Kind::Uninitialised && std::ranges::any_of(all, [&](const Fault& race) {
+               return race.kind == Fault::Kind::Race && race.object == fault.object && isHere(race.place) &&
+                      race.otherPlace != race.place;
+           });
+}
+
+Diagnostic describeFault(const Fault& fault, const Plan& plan, bool isComplete)
+{
+    Diagnostic diagnostic = toDiagnostic({fault.message, fault.place, fault.help}, Origin::Run);
+    diagnostic.severity = fault.severity();
+    if (fault.place.line == 0)
+        diagnostic.location = plan.steps[fault.step].location;
+    if (fault.otherPlace.file == fault.place.file && fault.otherPlace.line != fault.place.line &&
+        fault.kind == Fault::Kind::Race)
+        diagnostic.message += fmt::format("; see line {}", fault.otherPlace.line);
+    if (fault.count > 1)
+        diagnostic.message += fmt::format(" ({}{} times{}{})", isComplete ? "" : "at least ", formatCount(fault.count),
+                                          fault.extent.empty() ? "" : ", from ", fault.extent);
+    if (launchCount(plan.sequence) > 1)
+        diagnostic.help += fmt::format(" Seen in {}{}.", describeStep(plan, fault.step),
+                                       fault.iteration > 0 ? fmt::format(", iteration {}", fault.iteration) : "");
+    if (fault.otherPlace.line != 0 && fault.otherPlace != fault.place)
+        diagnostic.children.push_back(toDiagnostic({fault.otherMessage, fault.otherPlace}, Origin::Run));
+    return diagnostic;
+}
+
 } // namespace
+
+Diagnostics describeFound(FoundFaults found, const Plan& plan, bool isComplete)
+{
+    // Within a step, the kinds stand in the order in which one tends to cause another.
+    std::ranges::stable_sort(found.faults, {}, [](const Fault& fault) {
+        return std::tie(fault.step, fault.kind, fault.place.file, fault.place.line);
+    });
+    Diagnostics diagnostics;
+    for (const Fault& fault : found.faults)
+        if (!followsFromRace(fault, found.faults))
+            diagnostics.push_back(describeFault(fault, plan, isComplete));
+    return diagnostics;
+}
 
 Diagnostics describeFaults(const Plan& plan, const ExecuteAnswer& answer)
 {

@@ -30,18 +30,6 @@ bool isFunctionOfGroups(std::string_view name)
                                          name);
 }
 
-/// Follows names through the bodies of functions and macros. Where a macro makes the kernel, all the text counts.
-bool dependsOnGroups(const ProgramSource& program, const std::string& kernel)
-{
-    ProgramIndex index(program);
-    const NameGraph names(index);
-    if (names.isFunction(kernel))
-        return std::ranges::any_of(names.reachedFrom({kernel}), isFunctionOfGroups);
-    return std::ranges::any_of(index.files(), [](const IndexedFile* file) {
-        return std::ranges::any_of(file->tokens(), isFunctionOfGroups, &Token::text);
-    });
-}
-
 std::vector<DriverChoice> openSizesOf(const Plan& plan, std::size_t step)
 {
     std::vector<DriverChoice> open;
@@ -84,6 +72,18 @@ Report askDriver(Session& session, const DeviceInfo& device, Timeout timeout, st
 }
 
 } // namespace
+
+/// Follows names through the bodies of functions and macros. Where a macro makes the kernel, all the text counts.
+bool dependsOnGroups(const ProgramSource& program, const std::string& kernel)
+{
+    ProgramIndex index(program);
+    const NameGraph names(index);
+    if (names.isFunction(kernel))
+        return std::ranges::any_of(names.reachedFrom({kernel}), isFunctionOfGroups);
+    return std::ranges::any_of(index.files(), [](const IndexedFile* file) {
+        return std::ranges::any_of(file->tokens(), isFunctionOfGroups, &Token::text);
+    });
+}
 
 Preparation::Step<> settleLocalSizes(Session& session, const Request& request, Preparation& preparation)
 {

@@ -1,6 +1,5 @@
 #include "workflows/replay.h"
 
-#include "base/checked.h"
 #include "plan/launches.h"
 
 namespace clyde {
@@ -22,15 +21,6 @@ ExecuteRequest requestFromState(const Plan& plan, const MemoryState& state, std:
         buffer.uninitialized = false;
     }
     return request;
-}
-
-std::vector<std::byte> bytesWithin(const Array& array, std::uint64_t offset, std::uint64_t size)
-{
-    const std::uint64_t skipped = offset % array.type.size;
-    std::vector<std::byte> scratch;
-    const std::span<const std::byte> bytes =
-        array.read(offset / array.type.size, divideUp(skipped + size, array.type.size), scratch).subspan(skipped, size);
-    return {bytes.begin(), bytes.end()};
 }
 
 Outcome<MemoryState> Replay::stateAfter(std::uint64_t launches, Timeout timeout)

@@ -12,9 +12,6 @@ using MemoryState = std::vector<Array>;
 /// A request for the launches [first, end) of `plan`, starting from `state` and applying no checks.
 ExecuteRequest requestFromState(const Plan& plan, const MemoryState& state, std::uint64_t first, std::uint64_t end);
 
-/// The bytes [offset, offset + size) of an array.
-std::vector<std::byte> bytesWithin(const Array& array, std::uint64_t offset, std::uint64_t size);
-
 /// Runs a plan on a device again, to any of its launches. It keeps a few states, to make walking backwards quick.
 class Replay {
 public:

@@ -291,6 +291,16 @@ private:
     std::set<std::pair<std::size_t, std::size_t>> m_neverWritten; ///< steps, with names that their code only reads
 };
 
+TraceReport withUnsetSource(TraceReport traced)
+{
+    if (traced.provenance && traced.report.plan)
+        if (std::optional<Error> unset = findUnsetSource(*traced.provenance, *traced.report.plan))
+            traced.report.diagnostics.insert(
+                traced.report.diagnostics.begin(),
+                {Severity::Warning, Origin::Run, unset->location, unset->message, unset->help});
+    return traced;
+}
+
 template <typename Work>
 TraceReport traceWith(Session& session, const Request& request, Work work)
 {
@@ -308,7 +318,7 @@ TraceReport traceWith(Session& session, const Request& request, Work work)
         result.report.status = done.error().status;
         result.report.diagnostics.push_back(toDiagnostic(done.error().error, Origin::Run));
     }
-    return result;
+    return withUnsetSource(std::move(result));
 }
 
 } // namespace
@@ -328,7 +338,8 @@ TraceReport traceRead(Session& session, const Request& request, const TracePoint
     std::optional<Provenance> within = provenanceWithinGroup(trace, read);
     if (!within)
         return traceWith(session, request, [&](Tracer& tracer) { return tracer.traceRead(trace, read); });
-    return {prepareExperiment(session, request), within->trace, within->trace ? within->cursor() : Cursor(), within};
+    return withUnsetSource(
+        {prepareExperiment(session, request), within->trace, within->trace ? within->cursor() : Cursor(), within});
 }
 
 } // namespace clyde

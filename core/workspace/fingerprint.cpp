@@ -33,6 +33,14 @@ std::vector<const SourceFile*> sourceFilesOf(const Report& report)
     return files;
 }
 
+TextOverlay textsOf(const Report& report)
+{
+    TextOverlay texts{{report.experimentPath, report.experimentText}};
+    for (const SourceFile* file : sourceFilesOf(report))
+        texts[file->path] = file->written();
+    return texts;
+}
+
 Versions dataVersionsOf(const JobInput& input)
 {
     Versions versions;

@@ -50,6 +50,9 @@ struct Fingerprint {
 /// The sources and headers that a report was made from.
 std::vector<const SourceFile*> sourceFilesOf(const Report& report);
 
+/// Those, as they are written, and the experiment.
+TextOverlay textsOf(const Report& report);
+
 // The rest reads the disk, so it is for a worker thread.
 
 /// Taken before the work that reads them, so that a write meanwhile makes its report stale.

@@ -98,7 +98,7 @@ private slots:
             "R\"(#define N \\\n 4\n)\" // a\nR\"x(kernel void k() { f(\")\"); })x\";",
             "#define A \"#if X\\n\\x41\\101\\u00e9\"\nconst char* s[] = {A, \"kernel void k() {\" \"'\\\"'}\"};\nout "
             "<< s << f(1'0);",
-            "auto s = STRINGIFY(kernel void k() { /* c */ }) + std::string(\"a\"s);\ns += s + s;",
+            "auto s = STRINGIFY(kernel void k() { /* c */ }) + string(\"a\"s);\ns += s + s;",
             "'doc'\na = r'''#define N \\\n4\n'''\nb = '\\n'.join(['kernel void k() {', '}']) # c\nrun(a + b + f'{{ {x} "
             "}}', b % n)",
             "s = (\"kernel void k() { // c\\n\"\n  'ab' \"cd %(n)d ${m} }\").format(1)\nt = dedent(\"\"\"kernel void "

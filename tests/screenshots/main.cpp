@@ -48,7 +48,7 @@ public:
             [&] {
                 QTest::qWait(300);
                 const QImage before = std::exchange(picture, grab().toImage());
-                return picture == before && !engines().device.isBusy() && !data->isBusy();
+                return picture == before && !engines().device.isBusy() && !backgroundCheck().isBusy() && !data->isBusy();
             },
             name);
         if (!picture.save(QCoreApplication::arguments().at(1) + '/' + name + ".png"))
@@ -75,6 +75,31 @@ void showCheck()
     scene.work("F7");
     scene.press(Qt::Key_F8);
     scene.save("check");
+}
+
+void showProfile()
+{
+    const ScratchFolder folder;
+    Scene scene(Theme::Mode::Light, "mandelbrot");
+    scene.editors().discard(scene.editors().current());
+    scene.editors().openForUser(folder.write("flip.cl", R"(#define T 16
+
+kernel void flip(global const float* in, global float* out,
+                 int width, int height)
+{
+    local float tile[T][T];
+    int x = get_global_id(0), y = get_global_id(1);
+    int u = get_local_id(0), v = get_local_id(1);
+    tile[u][v] = in[y * width + x];
+    barrier(CLK_LOCAL_MEM_FENCE);
+    out[x * height + y] = tile[u][v];
+}
+)"));
+    QCoreApplication::processEvents();
+    scene.settle();
+    scene.run();
+    scene.work("Shift+F7");
+    scene.save("profile");
 }
 
 void showDebugger()
@@ -148,6 +173,6 @@ int main(int argc, char** argv)
     QApplication::setCursorFlashTime(0);
     Workbench::resetUser();
     Theme::instance().install();
-    for (const auto show : {showFirstRun, showCheck, showDebugger, showTiming, showTuning, showLesson})
+    for (const auto show : {showFirstRun, showCheck, showProfile, showDebugger, showTiming, showTuning, showLesson})
         show();
 }

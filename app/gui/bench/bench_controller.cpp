@@ -34,11 +34,13 @@ void BenchController::start(BenchRequest asked)
     asked.devices.insert(asked.devices.begin(), request->device);
     asked.knownCeilings = m_ceilings;
     const auto work = [asked](Session& session, const Request&) { return benchExperiment(session, asked); };
-    m_job =
-        m_context.submit(tr("Timing"), work, this, [this, request](std::optional<Fingerprinted<BenchReport>> bench) {
+    m_job = m_context.submit(
+        tr("Timing"), work, this,
+        [this, request, isTrial = asked.before.has_value()](std::optional<Fingerprinted<BenchReport>> bench) {
             if (!bench)
                 return emit changed();
-            emit finished(*bench, *request);
+            if (!isTrial)
+                emit finished(*bench, *request);
             finish(std::make_shared<const Fingerprinted<BenchReport>>(std::move(*bench)));
         });
     emit changed();

@@ -270,7 +270,8 @@ void BenchPanel::showView()
     if (view == View::Steps)
         return showSteps(entry);
     if (view == View::Roofline && !bench.ceilings.contains(entry.device.id)) {
-        showAbsence(tr("No ceilings yet"), tr("Give the experiment [metrics] with flops and bytes for one run."));
+        showAbsence(tr("No ceilings yet"),
+                    tr("Clyde times the device, and counts the operations and bytes of the kernel."));
         return m_measure->show();
     }
     m_viewPages->setCurrentWidget(m_chart);
@@ -279,7 +280,7 @@ void BenchPanel::showView()
         const Ceilings& ceilings = bench.ceilings.at(entry.device.id);
         say(fmt::format("Roof {} GB/s, {} GFLOP/s. {}", formatRate(ceilings.gbps), formatRate(ceilings.peakGflops()),
                         entry.flops ? describePlaceOnRoofline(bench, entry)
-                                    : tr("Add flops to [metrics] to place the kernel.").toStdString()));
+                                    : tr("Bench again to count and place the kernel.").toStdString()));
         return;
     }
     view == View::Scaling ? plotScaling(*m_chart, bench) : plotDistribution(*m_chart, bench, entry);

@@ -6,7 +6,7 @@
 
 namespace clyde {
 
-void addBench(const WindowParts& parts)
+BenchAgainst addBench(const WindowParts& parts)
 {
     WorkbenchContext& context = parts.context;
     DockLayout& docks = parts.docks;
@@ -43,6 +43,10 @@ void addBench(const WindowParts& parts)
         docks.reveal(historyPage);
         historyPage->panel().setFocus();
     });
+    return [benchPage, controller, &docks](const TextOverlay& before) {
+        docks.reveal(benchPage);
+        controller->start({.before = before});
+    };
 }
 
 } // namespace clyde

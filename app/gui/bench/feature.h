@@ -4,7 +4,10 @@
 
 namespace clyde {
 
+/// Times the experiment against how it was with these texts.
+using BenchAgainst = std::function<void(const TextOverlay& before)>;
+
 /// Gives the window Bench and the history of runs.
-void addBench(const WindowParts& parts);
+BenchAgainst addBench(const WindowParts& parts);
 
 } // namespace clyde

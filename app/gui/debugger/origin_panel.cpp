@@ -29,8 +29,8 @@ OriginPanel::OriginPanel(Debugger& debugger)
     : m_debugger(debugger), m_chain(makeTabBar("originChain", tr("Values followed so far"))),
       m_answer(makeWrappedLabel("originAnswer")), m_code(makeWrappedLabel("originCode")),
       m_end(makeWrappedLabel("originEnd")), m_show(new QPushButton),
-      m_reads(new RowsTable(tr("What it read before, newest first"),
-                            {{tr("It had read")}, {tr("Value")}, {tr("Line")}, {}}, ValueColumn))
+      m_reads(new RowsTable(tr("The reads that fed it, newest first"),
+                            {{tr("Made from")}, {tr("Value")}, {tr("Line")}, {}}, ValueColumn))
 {
     m_chain->setElideMode(Qt::ElideNone);
     m_reads->setObjectName("originReads");
@@ -87,13 +87,15 @@ void OriginPanel::refresh()
     m_chain->setCurrentIndex(static_cast<int>(m_debugger.chosenLink()));
 
     const Provenance& provenance = chain[m_debugger.chosenLink()].provenance;
-    m_answer->setText(toQt(describeProvenance(provenance, *m_debugger.report()->plan) + '.'));
+    const Plan& plan = *m_debugger.report()->plan;
+    const std::optional<Error> unset = findUnsetSource(provenance, plan);
+    m_answer->setText(toQt(describeProvenance(provenance, plan) + '.' + (unset ? '\n' + unset->message + '.' : "")));
+    setTextColour(m_answer, unset ? Colour::Warning : Colour::Text);
     m_code->setText(TracedText(*m_debugger.report()).lineAt(provenance.location));
     m_show->setText(tr("Go to %1").arg(describePlace(provenance.location).replace('&', "&&")));
     m_show->setVisible(provenance.location.line > 0);
     m_end->setText(provenance.source == Provenance::Source::Write
-                       ? tr("The trail ends here: that work-item had read no memory before. Variables shows what "
-                            "it knew.")
+                       ? tr("The trail ends here: no read of memory fed it. Variables shows what that work-item knew.")
                        : tr("The trail ends here."));
     // The way back is among the tabs.
     if (provenance.reads.empty() && m_reads->hasFocus())

@@ -41,14 +41,6 @@ QColor withAlpha(QColor tint, double alpha)
     return tint;
 }
 
-/// A little smaller than the code, at any zoom.
-QFont noteFont(const CodeEditor& editor, double scale)
-{
-    QFont font = editor.font();
-    font.setPixelSize(std::max(6, qRound(editor.lineHeight() * scale)));
-    return font;
-}
-
 /// Draws at the left of `room`, and takes that part off it.
 void drawChip(QPainter& painter, QRect& room, const QString& text, Colour ink, const QColor& ground)
 {
@@ -117,7 +109,7 @@ void TraceLayer::refresh()
 
 int TraceLayer::heatCellWidth() const
 {
-    return QFontMetrics(noteFont(m_editor, 0.54)).horizontalAdvance("G 0000") + 4;
+    return QFontMetrics(m_editor.noteFont(0.54)).horizontalAdvance("G 0000") + 4;
 }
 
 QRect TraceLayer::heatCell(int column, const QRect& row) const
@@ -125,12 +117,6 @@ QRect TraceLayer::heatCell(int column, const QRect& row) const
     const int end =
         m_editor.gutterWidth() - static_cast<int>(m_editor.send(CodeEditor::SCI_GETMARGINWIDTHN, FoldMargin));
     return {end - (m_heatColumns - column) * heatCellWidth() + 1, row.y(), heatCellWidth() - 1, row.height() - 1};
-}
-
-int TraceLayer::lineAt(int y) const
-{
-    const long row = m_editor.send(CodeEditor::SCI_GETFIRSTVISIBLELINE) + y / m_editor.lineHeight();
-    return static_cast<int>(m_editor.send(CodeEditor::SCI_DOCLINEFROMVISIBLE, row)) + 1;
 }
 
 QString TraceLayer::valuesAfter(int line) const
@@ -164,7 +150,7 @@ bool TraceLayer::eventFilter(QObject*, QEvent* event)
 {
     if (event->type() == QEvent::MouseButtonPress || event->type() == QEvent::MouseButtonDblClick) {
         const auto* press = static_cast<QMouseEvent*>(event);
-        const int line = lineAt(press->pos().y());
+        const int line = m_editor.lineAtHeight(press->pos().y());
         if (press->button() != Qt::LeftButton || line > m_editor.lineCount() ||
             press->pos().x() >= m_editor.send(CodeEditor::SCI_GETMARGINWIDTHN, IconMargin))
             return false;
@@ -176,19 +162,14 @@ bool TraceLayer::eventFilter(QObject*, QEvent* event)
     const auto* help = static_cast<QHelpEvent*>(event);
     if (help->x() < heatCell(0, {}).x() || help->x() >= m_editor.gutterWidth())
         return false;
-    QToolTip::showText(help->globalPos(), describeHeat(lineAt(help->y())), m_editor.viewport());
+    QToolTip::showText(help->globalPos(), describeHeat(m_editor.lineAtHeight(help->y())), m_editor.viewport());
     return true;
 }
 
 void TraceLayer::paint(QPainter& painter) const
 {
     painter.setRenderHint(QPainter::Antialiasing);
-    for (int y = 0, previous = 0; y < m_editor.viewport()->height(); y += m_editor.lineHeight()) {
-        const int line = lineAt(y);
-        if (std::exchange(previous, line) == line || line > m_editor.lineCount())
-            continue;
-        const QRect row(0, m_editor.rectAt(m_editor.lineRange(line).start).y(), m_editor.viewport()->width(),
-                        m_editor.lineHeight());
+    for (const auto& [line, row] : m_editor.visibleRows()) {
         paintMarks(painter, line, row);
         if (const LineProfile* profile = m_heatColumns > 0 ? profileOf(line) : nullptr)
             paintHeat(painter, *profile, row);
@@ -221,7 +202,7 @@ void TraceLayer::paintMarks(QPainter& painter, int line, const QRect& row) const
 
 void TraceLayer::paintHeat(QPainter& painter, const LineProfile& profile, const QRect& row) const
 {
-    painter.setFont(noteFont(m_editor, 0.54));
+    painter.setFont(m_editor.noteFont(0.54));
     const auto paintCell = [&](int column, const QString& letter, std::uint64_t count, std::uint64_t most, int series) {
         if (count == 0)
             return;
@@ -249,7 +230,7 @@ void TraceLayer::paintNotes(QPainter& painter, int line, const QRect& row) const
     if (values.isEmpty() && costs.isEmpty())
         return;
 
-    painter.setFont(noteFont(m_editor, 0.62));
+    painter.setFont(m_editor.noteFont(0.62));
     const int gap = row.height() / 2;
     QRect room = row.adjusted(std::max(m_editor.rectAt(text.end).x(), m_editor.gutterWidth()) + gap, 0, -2, 0);
     // A comment gives way to notes that would not fit after it.

@@ -39,7 +39,6 @@ private:
     const LineProfile* profileOf(int line) const;
 
     void refresh();
-    int lineAt(int y) const;
     int heatCellWidth() const;
     QRect heatCell(int column, const QRect& row) const;
     void paint(QPainter& painter) const;

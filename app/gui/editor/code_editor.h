@@ -91,6 +91,12 @@ public:
     /// The viewport's x where the gutter ends.
     int gutterWidth() const;
     int lineHeight() const;
+    /// The line at a y of the viewport.
+    int lineAtHeight(int y) const;
+    /// The lines in view, each with its row in the viewport.
+    std::vector<std::pair<int, QRect>> visibleRows() const;
+    /// For notes beside the code. `scale` is its size as a share of a line's height.
+    QFont noteFont(double scale) const;
     void setZoom(int points);
     MarkerLayer* markers() const { return m_markers; }
 

@@ -70,6 +70,7 @@ void CodeEditor::setUpView()
 
     send(SCI_SETMARGINTYPEN, IconMargin, SC_MARGIN_BACK);
     send(SCI_SETMARGINTYPEN, NumberMargin, SC_MARGIN_NUMBER);
+    send(SCI_SETMARGINTYPEN, CostMargin, SC_MARGIN_BACK);
     send(SCI_SETMARGINTYPEN, HeatMargin, SC_MARGIN_BACK);
     send(SCI_SETMARGINMASKN, FoldMargin, static_cast<long>(SC_MASK_FOLDERS));
     send(SCI_SETMARGINSENSITIVEN, FoldMargin, 1);
@@ -141,12 +142,34 @@ void CodeEditor::fitMargins()
 int CodeEditor::gutterWidth() const
 {
     return static_cast<int>(send(SCI_GETMARGINWIDTHN, IconMargin) + send(SCI_GETMARGINWIDTHN, NumberMargin) +
-                            send(SCI_GETMARGINWIDTHN, HeatMargin) + send(SCI_GETMARGINWIDTHN, FoldMargin));
+                            send(SCI_GETMARGINWIDTHN, CostMargin) + send(SCI_GETMARGINWIDTHN, HeatMargin) +
+                            send(SCI_GETMARGINWIDTHN, FoldMargin));
 }
 
 int CodeEditor::lineHeight() const
 {
     return static_cast<int>(send(SCI_TEXTHEIGHT));
+}
+
+int CodeEditor::lineAtHeight(int y) const
+{
+    return static_cast<int>(send(SCI_DOCLINEFROMVISIBLE, send(SCI_GETFIRSTVISIBLELINE) + y / lineHeight())) + 1;
+}
+
+std::vector<std::pair<int, QRect>> CodeEditor::visibleRows() const
+{
+    std::vector<std::pair<int, QRect>> rows;
+    for (int y = 0; y < viewport()->height(); y += lineHeight())
+        if (const int line = lineAtHeight(y); line <= lineCount() && (rows.empty() || rows.back().first != line))
+            rows.emplace_back(line, QRect(0, rectAt(lineRange(line).start).y(), viewport()->width(), lineHeight()));
+    return rows;
+}
+
+QFont CodeEditor::noteFont(double scale) const
+{
+    QFont smaller = font();
+    smaller.setPixelSize(std::max(6, qRound(lineHeight() * scale)));
+    return smaller;
 }
 
 void CodeEditor::setZoom(int points)

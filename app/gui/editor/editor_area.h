@@ -109,6 +109,7 @@ signals:
     /// In the current document, from 1.
     void caretMoved(int line, int column);
     void diagnosticsChanged();
+    void fixApplied(const clyde::Fix& fix);
 
 protected:
     void dragEnterEvent(QDragEnterEvent* event) override;

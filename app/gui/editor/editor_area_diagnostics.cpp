@@ -86,6 +86,7 @@ bool EditorArea::applyFix(const Fix& fix)
         document->editor()->splice(std::move(edits));
     setCurrent(shown);
     shown->editor()->select({first.range.start + first.text.size(), first.range.start + first.text.size()});
+    emit fixApplied(chosen);
     return true;
 }
 

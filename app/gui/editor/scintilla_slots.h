@@ -2,7 +2,7 @@
 
 namespace clyde {
 
-enum EditorMargin { IconMargin, NumberMargin, HeatMargin, FoldMargin };
+enum EditorMargin { IconMargin, NumberMargin, CostMargin, HeatMargin, FoldMargin };
 
 enum EditorMarker { BreakpointMarker };
 

@@ -30,12 +30,13 @@ const Diagnostic* mainFindingOf(const Report& report)
 } // namespace
 
 OutcomePresenter::OutcomePresenter(WorkbenchContext& context, EditorArea& editors, NoticeBar& banner,
-                                   const Panels& panels, DockLayout& docks)
-    : m_context(context), m_editors(editors), m_banner(banner), m_panels(panels), m_docks(docks),
+                                   const Panels& panels, DockLayout& docks, const BackgroundCheck& check)
+    : m_context(context), m_editors(editors), m_banner(banner), m_panels(panels), m_docks(docks), m_check(check),
       m_checkNotices(context, banner)
 {
     connect(&context, &WorkbenchContext::activeChanged, this, &OutcomePresenter::showActive);
     connect(&context, &WorkbenchContext::answered, this, &OutcomePresenter::showAnswer);
+    connect(&check, &BackgroundCheck::changed, this, &OutcomePresenter::showChecked);
     connect(&context, &WorkbenchContext::runChanged, this, &OutcomePresenter::showRun);
     connect(&context, &WorkbenchContext::requestChanged, this, &OutcomePresenter::showStale);
     connect(&context, &WorkbenchContext::staleChanged, this, &OutcomePresenter::showStale);
@@ -108,9 +109,12 @@ void OutcomePresenter::showDiagnostics(const JobAnswer& answer)
              .message = "the kernel's parameters no longer match the experiment",
              .help = "Run (F5) or Build fits the experiment to them, and keeps every other setting."});
     }
-    TextOverlay texts{{answer.job.experiment, answer.report->experimentText}};
-    for (const SourceFile* file : sourceFilesOf(*answer.report))
-        texts[file->path] = file->written();
+    if (const QuickCheck* check = m_check.resultFor(answer))
+        addFindingsOfCheck(diagnostics, check->findings);
+    if (!m_advice.empty() && m_context.isCurrent(m_advised) && m_context.isCurrent(answer))
+        diagnostics.insert(diagnostics.end(), m_advice.begin(), m_advice.end());
+    TextOverlay texts = textsOf(*answer.report);
+    texts.emplace(answer.job.experiment, answer.report->experimentText);
     m_editors.setDiagnostics(std::move(diagnostics), answer.input.editorRevision, texts);
 }
 
@@ -199,6 +203,36 @@ void OutcomePresenter::bringForward(const JobAnswer& answer)
         m_docks.reveal(m_panels.output);
     else if (report.run && wasOnEmptyProblems)
         m_docks.reveal(m_panels.timing);
+}
+
+void OutcomePresenter::showAdvice(const Fingerprint& fingerprint, Diagnostics advice)
+{
+    m_advised = fingerprint;
+    m_advice = std::move(advice);
+    if (const JobAnswerPointer answer = m_context.newestAnswer(); answer && m_context.isCurrent(*answer))
+        showDiagnostics(*answer);
+}
+
+void OutcomePresenter::showChecked()
+{
+    const JobAnswerPointer answer = m_context.newestAnswer();
+    const QuickCheck* check = answer && m_context.isCurrent(*answer) ? m_check.resultFor(*answer) : nullptr;
+    if (check == nullptr || check->findings.empty())
+        return;
+    showDiagnostics(*answer);
+    const Diagnostic* fault = firstError(check->findings);
+    if (fault == nullptr || m_isQuietAboutChecks)
+        return;
+    const QString status = answer->report->status == Status::Ok ? describeStatus(Status::FaultsFound)
+                                                                : describeStatus(answer->report->status);
+    std::vector<NoticeBar::Choice> choices{
+        {tr("Show"), [this, place = fault->location] { m_editors.showDiagnosed(place); }}};
+    offerOrigin(*answer->report, choices);
+    m_banner.tell(Severity::Error,
+                  tr("%1: line %2: %3").arg(status, QString::number(fault->location.line), fault->message.c_str()),
+                  choices);
+    m_inBanner = answer;
+    m_verdict = m_banner.text();
 }
 
 void OutcomePresenter::showRun()

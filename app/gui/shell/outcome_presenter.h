@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gui/editor/notice_bar.h"
+#include "gui/shell/background_check.h"
 #include "gui/shell/check_notices.h"
 #include "workspace/experiment_job.h"
 
@@ -20,10 +21,13 @@ class OutcomePresenter : public QObject {
 
 public:
     OutcomePresenter(WorkbenchContext& context, EditorArea& editors, NoticeBar& banner, const Panels& panels,
-                     DockLayout& docks);
+                     DockLayout& docks, const BackgroundCheck& check);
 
     /// Clang's findings in the present text, which stand until the driver has built that text.
     void showLiveDiagnostics(const Diagnostics& diagnostics);
+    /// Markers of a feature's own, which stand beside an answer's for as long as `fingerprint` is current.
+    void showAdvice(const Fingerprint& fingerprint, Diagnostics advice);
+    NoticeBar& banner() const { return m_banner; }
     /// For a lesson, whose goals tell of the checks that Run finds failed.
     void setQuietAboutChecks(bool quiet) { m_isQuietAboutChecks = quiet; }
 
@@ -40,6 +44,7 @@ private:
     void tellOutcome(const JobAnswer& answer);
     void offerOrigin(const Report& report, std::vector<NoticeBar::Choice>& choices);
     void bringForward(const JobAnswer& answer);
+    void showChecked();
     void showRun();
     void showStale();
 
@@ -48,6 +53,9 @@ private:
     NoticeBar& m_banner;
     const Panels& m_panels;
     DockLayout& m_docks;
+    const BackgroundCheck& m_check;
+    Fingerprint m_advised;
+    Diagnostics m_advice;
     CheckNotices m_checkNotices;
     std::weak_ptr<const JobAnswer> m_inBanner;
     QString m_verdict; ///< what the banner says of that answer, until it goes stale

@@ -79,9 +79,9 @@ RunToolBar::RunToolBar(WorkbenchContext& context, DeviceSelection& devices, QWid
             [this, &context] { m_stop->setEnabled(context.canStop()); });
 }
 
-ActionGroup RunToolBar::fillRunMenu(QMenu* menu) const
+ActionGroup RunToolBar::fillRunMenu(QMenu* menu, QAction* checkAfterRun) const
 {
-    menu->addActions({m_run, m_build, m_check, m_stop, m_live});
+    menu->addActions({m_run, m_build, m_check, m_stop, m_live, checkAfterRun});
     menu->addSeparator();
     menu->addActions({m_chooseDevice, m_showDevices, m_addHost});
     return {menu, m_stop};

@@ -19,7 +19,7 @@ public:
     RunToolBar(WorkbenchContext& context, DeviceSelection& devices, QWidget* parent = nullptr);
 
     /// Gives the place in the menu for further workflows.
-    ActionGroup fillRunMenu(QMenu* menu) const;
+    ActionGroup fillRunMenu(QMenu* menu, QAction* checkAfterRun) const;
     ActionGroup workflowButtons() { return {this, m_live}; }
 
 private:

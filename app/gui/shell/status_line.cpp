@@ -2,6 +2,7 @@
 
 #include "base/units.h"
 #include "gui/editor/editor_area.h"
+#include "gui/shell/background_check.h"
 #include "gui/shell/workbench_context.h"
 #include "gui/theme/theme.h"
 #include "gui/widgets/controls.h"
@@ -44,10 +45,10 @@ QString describeStatus(Status status)
     return StatusLine::tr(titles.at(static_cast<std::size_t>(status)));
 }
 
-StatusLine::StatusLine(WorkbenchContext& context, EditorArea& editors)
-    : m_context(context), m_outcome(makeStatusLabel("outcome")), m_activity(makeStatusLabel("activity")),
-      m_progress(new ProgressBar(tr("Progress"))), m_experiment(makeStatusLabel("experiment")),
-      m_caret(makeStatusLabel("caret"))
+StatusLine::StatusLine(WorkbenchContext& context, EditorArea& editors, const BackgroundCheck& check)
+    : m_context(context), m_check(check), m_outcome(makeStatusLabel("outcome")),
+      m_activity(makeStatusLabel("activity")), m_progress(new ProgressBar(tr("Progress"))),
+      m_experiment(makeStatusLabel("experiment")), m_caret(makeStatusLabel("caret"))
 {
     setSizeGripEnabled(false);
     m_progress->setFixedSize(140, 8);
@@ -69,6 +70,7 @@ StatusLine::StatusLine(WorkbenchContext& context, EditorArea& editors)
     connect(&context, &WorkbenchContext::workingChanged, this, &StatusLine::showWork);
     connect(&context, &WorkbenchContext::answered, this, &StatusLine::showOutcome);
     connect(&context, &WorkbenchContext::staleChanged, this, &StatusLine::showOutcome);
+    connect(&check, &BackgroundCheck::changed, this, &StatusLine::showOutcome);
     connect(&editors, &EditorArea::caretMoved, this,
             [this](int line, int column) { m_caret->setText(tr("Ln %1, Col %2").arg(line).arg(column)); });
     connect(&editors, &EditorArea::currentChanged, m_caret,
@@ -98,8 +100,19 @@ void StatusLine::showOutcome()
     } else if (answer && !failed) {
         parts << tr("Press F5 to run");
     }
+    const QuickCheck* check = answer && m_context.isCurrent(*answer) ? m_check.resultFor(*answer) : nullptr;
+    if (check != nullptr && m_check.isBusy())
+        parts << tr("Checking…");
+    else if (check != nullptr && (check->coverage > 0 || check->failure || !check->findings.empty()))
+        parts << QString::fromStdString(check->verdict());
+    m_outcome->setToolTip(check != nullptr && check->failure
+                              ? "<p>" + QString::fromStdString(check->failure->error.message).toHtmlEscaped()
+                              : QString());
     m_outcome->setText(parts.join("   ·   "));
-    setTextColour(m_outcome, failed && answer->report->status != Status::Stopped ? Colour::Error : Colour::Text);
+    setTextColour(m_outcome, (failed && answer->report->status != Status::Stopped) ||
+                                     (check != nullptr && hasErrors(check->findings))
+                                 ? Colour::Error
+                                 : Colour::Text);
     const bool isDrafted = answer && answer->report->isDrafted;
     m_experiment->setText(QString::fromStdString(fileNameOf(m_context.experimentPath())) +
                           (isDrafted ? tr(" (drafted launch)") : ""));

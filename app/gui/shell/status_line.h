@@ -9,6 +9,7 @@ class QLabel;
 
 namespace clyde {
 
+class BackgroundCheck;
 class EditorArea;
 class ProgressBar;
 class WorkbenchContext;
@@ -21,7 +22,7 @@ class StatusLine : public QStatusBar {
     Q_OBJECT
 
 public:
-    StatusLine(WorkbenchContext& context, EditorArea& editors);
+    StatusLine(WorkbenchContext& context, EditorArea& editors, const BackgroundCheck& check);
 
 private:
     void showOutcome();
@@ -29,6 +30,7 @@ private:
     void showProgress(const QString& activity, double fraction);
 
     WorkbenchContext& m_context;
+    const BackgroundCheck& m_check;
     QTimer m_delay;
     QString m_shownWork; ///< the activity of the job whose progress is shown
     QLabel* m_outcome;

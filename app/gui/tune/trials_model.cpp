@@ -68,9 +68,9 @@ QString tipOf(const TuneTrial& trial)
 
 QString describeVerdict(TuneVerdict verdict)
 {
-    constexpr std::array<const char*, verdictCount> titles{"Verified",  "Build failed", "Wrong result",
-                                                           "No output", "Bad write",    "Cannot run",
-                                                           "Crashed",   "Timed out",    "Driver error"};
+    constexpr std::array<const char*, verdictCount> titles{"Right result", "Build failed", "Wrong result",
+                                                           "No output",    "Bad write",    "Cannot run",
+                                                           "Crashed",      "Timed out",    "Driver error"};
     return TrialsModel::tr(titles.at(static_cast<std::size_t>(verdict)));
 }
 
@@ -164,7 +164,7 @@ QString TrialsModel::textOf(const TuneTrial& trial, int column) const
         break;
     }
     return &trial == m_best   ? tr("Best")
-           : trial.wasDropped ? tr("Verified, dropped early")
+           : trial.wasDropped ? tr("Right result, dropped early")
                               : describeVerdict(TuneVerdict::Ok);
 }
 

@@ -56,6 +56,10 @@ void TuneController::finish(const std::optional<Fingerprinted<TuneReport>>& answ
     if (const auto error = std::ranges::find(diagnostics, Severity::Error, &Diagnostic::severity);
         error != diagnostics.end())
         search.refusal = *error;
+    std::ranges::copy_if(diagnostics, std::back_inserter(search.remarks), [](const Diagnostic& one) {
+        return (one.origin == Origin::Run && one.severity == Severity::Note) ||
+               (one.origin == Origin::Check && one.severity == Severity::Warning);
+    });
     search.fingerprint = answer->fingerprint;
     takeRecord(answer->record);
 }

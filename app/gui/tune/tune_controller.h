@@ -38,6 +38,9 @@ public:
     /// Why the search could not begin or go on.
     const std::optional<Diagnostic>& refusal() const { return active().refusal; }
 
+    /// Notes on what else is worth tuning, and on what could not be verified.
+    const Diagnostics& remarks() const { return active().remarks; }
+
 signals:
     void started();
     void exportAsked();
@@ -53,6 +56,7 @@ private:
         std::optional<Fingerprint> fingerprint; ///< once it has ended
         TuneRecordPointer record;
         std::optional<Diagnostic> refusal;
+        Diagnostics remarks;
         std::map<std::string, ConfigIndex> appliedTexts;
     };
 

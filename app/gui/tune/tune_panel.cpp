@@ -50,7 +50,11 @@ void TunePanel::showEvent(QShowEvent*)
     QWidget* options = makeTuneOptionsForm(m_controller.settings(), [this] { emit m_controller.changed(); });
     m_summary = makeLabel("tuneSummary", {8, 0, 8, 2});
     m_detail = makeLabel("tuneDetail", {8, 0, 8, 2});
-    stackParts(this, {{makeButtons(options)}, {options}, {m_summary}, {m_detail}, {m_pages = new QStackedLayout, 1}});
+    m_remarks = makeLabel("tuneRemarks", {8, 0, 8, 2});
+    setTextColour(m_remarks, Colour::Note);
+    stackParts(
+        this,
+        {{makeButtons(options)}, {options}, {m_summary}, {m_detail}, {m_remarks}, {m_pages = new QStackedLayout, 1}});
     options->hide();
     m_pages->addWidget(m_empty = new EmptyState({}, {}, {}));
     m_pages->addWidget(m_results = new TuneResults);
@@ -134,6 +138,11 @@ void TunePanel::showSummary()
     const TuneRecordPointer& record = m_controller.record();
     m_summary->setVisible(record != nullptr);
     m_detail->setVisible(record != nullptr);
+    QStringList remarks;
+    for (const Diagnostic& remark : m_controller.remarks())
+        remarks << QString::fromStdString(remark.message + ". " + remark.help);
+    m_remarks->setText(remarks.mid(0, 2).join('\n'));
+    m_remarks->setVisible(record && !remarks.isEmpty());
     if (!record)
         return;
     const bool isBusy = m_controller.isBusy(), isStale = m_controller.isStale();

@@ -55,6 +55,7 @@ private:
     ProgressBar* m_progress = nullptr;
     QLabel* m_summary = nullptr;
     QLabel* m_detail = nullptr;
+    QLabel* m_remarks = nullptr;
     QStackedLayout* m_pages = nullptr;
     EmptyState* m_empty = nullptr;
     TuneResults* m_results = nullptr;

@@ -9,6 +9,7 @@
 #include "gui/grading/feature.h"
 #include "gui/host_code/feature.h"
 #include "gui/panels/problems_panel.h"
+#include "gui/profile/feature.h"
 #include "gui/shell/build_log_commands.h"
 #include "gui/shell/open_files.h"
 #include "gui/shell/run_tool_bar.h"
@@ -31,14 +32,15 @@ namespace clyde {
 
 MainWindow::MainWindow(const QStringList& files)
     : m_editors(new EditorArea), m_deviceNotice(new NoticeBar), m_banner(new NoticeBar), m_devices(m_engines),
-      m_context(*m_editors, m_engines, m_devices), m_docks(*this), m_panels(m_docks, *m_editors, m_context),
-      m_presenter(m_context, *m_editors, *m_banner, m_panels, m_docks), m_toolBar(new RunToolBar(m_context, m_devices)),
-      m_menus(*this, *m_editors)
+      m_context(*m_editors, m_engines, m_devices), m_check(m_context), m_docks(*this),
+      m_panels(m_docks, *m_editors, m_context),
+      m_presenter(m_context, *m_editors, *m_banner, m_panels, m_docks, m_check),
+      m_toolBar(new RunToolBar(m_context, m_devices)), m_menus(*this, *m_editors)
 {
     setWindowIcon(icon("logo"));
     addEditors();
     addCommands();
-    setStatusBar(new StatusLine(m_context, *m_editors));
+    setStatusBar(new StatusLine(m_context, *m_editors, m_check));
     m_docks.restore();
     followDevices();
     followDocuments();
@@ -70,7 +72,7 @@ void MainWindow::addEditors()
 void MainWindow::addCommands()
 {
     addToolBar(m_toolBar);
-    const ActionGroup workflowMenu = m_toolBar->fillRunMenu(m_menus.run);
+    const ActionGroup workflowMenu = m_toolBar->fillRunMenu(m_menus.run, m_check.action());
     addBuildLogCommands(*m_menus.run, m_context, *m_editors, [this] { m_docks.reveal(m_panels.problems); });
     m_menus.run->addSeparator();
     m_menus.run->addActions({m_panels.problems->nextAction(), m_panels.problems->previousAction()});
@@ -80,7 +82,7 @@ void MainWindow::addCommands()
                             m_panels, m_presenter, m_menus,   workflowMenu, m_toolBar->workflowButtons()};
     addAssistance(parts);
     Debugger& debugger = addDebugger(parts);
-    addBench(parts);
+    addProfile(parts, addBench(parts));
     addTune(parts);
     addHostCode(parts);
     addGrading(parts);

@@ -25,6 +25,7 @@ public:
     EditorArea& editors() const { return *m_editors; }
     WorkbenchContext& context() { return m_context; }
     DeviceSelection& devices() { return m_devices; }
+    BackgroundCheck& backgroundCheck() { return m_check; }
     Engines& engines() { return m_engines; }
 
 protected:
@@ -44,6 +45,7 @@ private:
     NoticeBar* m_banner;
     DeviceSelection m_devices;
     WorkbenchContext m_context;
+    BackgroundCheck m_check;
     DockLayout m_docks;
     Panels m_panels;
     OutcomePresenter m_presenter;

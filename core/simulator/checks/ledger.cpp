@@ -53,7 +53,7 @@ void Ledger::add(const Occurrence& occurrence, Describe describe)
     Entry& entry = found->second;
     entry.lowest = isNew ? occurrence.offset : std::min(entry.lowest, occurrence.offset);
     entry.highest = isNew ? occurrence.offset : std::max(entry.highest, occurrence.offset);
-    entry.fault.count += isNew ? 0 : 1;
+    entry.fault.count += isNew || occurrence.kind > Fault::Kind::NotFinite ? 0 : 1; // those are about the line
     if (isNew || rank < entry.rank) {
         entry.rank = rank;
         entry.object = nameObject(occurrence.allocation, *m_launch, m_observer);

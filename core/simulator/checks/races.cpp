@@ -36,6 +36,17 @@ RaceCheck::RaceCheck(Worker& worker, std::vector<AccessHistory> shared, std::ato
         }
 }
 
+void RaceCheck::beginGroup()
+{
+    // In local memory, only the marks of groups with lower numbers count as none.
+    if (std::exchange(m_lastGroup, m_worker.group()) > m_worker.group())
+        for (const AccessHistory& history : m_histories)
+            for (std::size_t row = 0; history.isLocal && row < history.storage.size(); ++row)
+                std::ranges::fill(history.storage[row].span(), std::byte());
+    m_order.beginGroup(m_worker.group());
+    unsettleWords();
+}
+
 template <bool isLocal>
 bool RaceCheck::replace(Mark& slot, Mark& seen, Mark mark) const
 {

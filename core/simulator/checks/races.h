@@ -33,7 +33,9 @@ public:
             std::fill_n(&settled[word], divideUp(event.offset % 4 + event.size, 4), false);
     }
 
-    /// Call when a group begins, and when it passes a barrier.
+    void beginGroup();
+
+    /// Call when a group passes a barrier.
     void unsettleWords()
     {
         for (std::valarray<bool>& settled : m_settledWords)
@@ -77,6 +79,7 @@ private:
     std::vector<AccessHistory> m_histories;
     std::vector<std::valarray<bool>> m_settledWords; ///< by allocation; see Memory::settledWords
     std::atomic<bool>* m_groupsOverlap;
+    std::uint64_t m_lastGroup = 0;
 };
 
 } // namespace clyde::sim

@@ -35,8 +35,7 @@ std::vector<RequestCall> requestsIn(llvm::Function& function)
 }
 
 Emitter::Emitter(llvm::Module& module, CompiledKernel& kernel, const KernelVariant& variant)
-    : IRBuilder(module.getContext()), sites(1), m_module(module), m_kernel(kernel),
-      m_mayReadUnwrittenBuffers(variant.mayReadUnwrittenBuffers)
+    : IRBuilder(module.getContext()), sites(1), m_module(module), m_kernel(kernel), m_variant(variant)
 {
 }
 
@@ -50,6 +49,7 @@ llvm::Value* Emitter::refuse(std::string message, llvm::Type* type)
 Site& Emitter::addSite(llvm::Type* type)
 {
     Site& site = sites.emplace_back(Site{.number = std::uint32_t(sites.size()), .place = place});
+    m_kernel.instructionOfSite.push_back(instruction);
     if (type == nullptr)
         return site;
     site.size = std::uint32_t(layout().getTypeStoreSize(type));
@@ -118,7 +118,7 @@ llvm::Value* Emitter::load(const Site& site, llvm::Type* type, llvm::Value* poin
     return request({.function = addressOfFunction(isWord ? request::loadWord : request::load),
                     .site = site.number,
                     .effects = {{0, useBy(site, true, false)}},
-                    .mayGiveUndefined = m_mayReadUnwrittenBuffers ||
+                    .mayGiveUndefined = m_variant.mayReadUnwrittenBuffers ||
                                         (space != AddressSpace::Global && space != AddressSpace::Constant)},
                    pointer, nullptr, type);
 }

@@ -65,10 +65,12 @@ public:
     llvm::Module& module() const { return m_module; }
     const llvm::DataLayout& layout() const { return m_module.getDataLayout(); }
     CompiledKernel& kernel() const { return m_kernel; }
+    bool watchesNumbers() const { return m_variant.watchesNumbers; }
     bool followsValues() const { return m_kernel.instrumentation == Instrumentation::Values; }
 
     /// New sites, and errors, are at this place.
     CodePlace place;
+    const llvm::Instruction* instruction = nullptr;
     /// The WorkItem and its GroupShape, in the function that is being written.
     llvm::Value* item = nullptr;
     llvm::Value* group = nullptr;
@@ -128,7 +130,7 @@ public:
 private:
     llvm::Module& m_module;
     CompiledKernel& m_kernel;
-    bool m_mayReadUnwrittenBuffers;
+    KernelVariant m_variant;
     llvm::DenseMap<std::pair<unsigned, llvm::Type*>, llvm::Function*> m_markers;
 };
 

@@ -4,6 +4,8 @@
 #include "simulator/compiler/builtin_call.h"
 #include "simulator/compiler/function_variables.h"
 #include "simulator/compiler/memory_instructions.h"
+#include "simulator/compiler/number_marks.h"
+#include "simulator/compiler/source_work.h"
 #include "simulator/compiler/synchronisation.h"
 #include "simulator/machine/requests.h"
 
@@ -54,6 +56,7 @@ private:
     {
         m_emit.SetInsertPoint(&target.front());
         m_emit.place = placeOf(m_source.front().front());
+        m_emit.instruction = nullptr;
         m_emit.item = target.getArg(0);
         m_emit.group = target.getArg(1);
         for (const llvm::Argument& parameter : m_source.args()) {
@@ -89,10 +92,28 @@ private:
                 line = llvm::isa<llvm::CallInst>(instruction) ? nullptr : location;
             }
             m_emit.place = placeOf(instruction);
-            if (!llvm::isa<llvm::PHINode>(instruction))
+            m_emit.instruction = &instruction;
+            if (instruction.isTerminator()) {
+                markWork(instruction,
+                         instruction.getNumSuccessors() > 1 ? m_values[instruction.getOperand(0)] : nullptr);
+                translateJump(instruction);
+            } else if (!llvm::isa<llvm::PHINode>(instruction)) {
+                llvm::Value* value = translate(instruction);
+                markWork(instruction, value);
                 m_values.set(instruction,
-                             instruction.isTerminator() ? translateJump(instruction) : translate(instruction));
+                             m_emit.watchesNumbers() ? markNotFinite(m_emit, m_values, instruction, value) : value);
+            }
         }
+    }
+
+    /// Leaves what findCosts() looks for.
+    void markWork(const llvm::Instruction& instruction, llvm::Value* value)
+    {
+        if (m_emit.kernel().instrumentation == Instrumentation::Costs &&
+            (instruction.isTerminator() || workOf(instruction)))
+            m_emit.request({.site = m_emit.addSite().number}, value != nullptr && !value->getType()->isVoidTy()
+                                                                  ? llvm::ArrayRef(value)
+                                                                  : llvm::ArrayRef<llvm::Value*>());
     }
 
     llvm::Value* translate(const llvm::Instruction& instruction)

@@ -41,6 +41,20 @@ inline Scalar scalarOf(const llvm::Type* type, bool isSigned)
     return bits <= 8 ? Scalar::UChar : bits == 16 ? Scalar::UShort : bits == 32 ? Scalar::UInt : Scalar::ULong;
 }
 
+/// An addition or a subtraction, perhaps converted.
+inline bool isSum(const llvm::Value& value)
+{
+    using llvm::Instruction;
+    if (const auto* conversion = llvm::dyn_cast<llvm::CastInst>(&value))
+        return isSum(*conversion->getOperand(0));
+    if (const auto* call = llvm::dyn_cast<llvm::IntrinsicInst>(&value))
+        return call->getIntrinsicID() == llvm::Intrinsic::fmuladd || call->getIntrinsicID() == llvm::Intrinsic::fma;
+    const auto* operation = llvm::dyn_cast<llvm::BinaryOperator>(&value);
+    return operation != nullptr &&
+           llvm::is_contained({Instruction::Add, Instruction::Sub, Instruction::FAdd, Instruction::FSub},
+                              operation->getOpcode());
+}
+
 /// By SPIR's numbers. Nothing for the generic one.
 inline std::optional<AddressSpace> spaceNumbered(std::uint64_t number)
 {

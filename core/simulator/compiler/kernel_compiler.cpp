@@ -1,6 +1,7 @@
 #include "simulator/compiler/kernel_compiler.h"
 
 #include "base/checked.h"
+#include "simulator/compiler/costs.h"
 #include "simulator/compiler/debug_types.h"
 #include "simulator/compiler/function_translator.h"
 #include "simulator/compiler/index_overflow.h"
@@ -88,6 +89,8 @@ void inlineEverything(llvm::Function& entry)
 void instrument(Emitter& emit, llvm::Function& entry, const ArgumentAllocations& arguments)
 {
     inlineEverything(entry);
+    if (emit.kernel().instrumentation == Instrumentation::Costs)
+        findCosts(emit, entry);
     const llvm::LoopInfo loops{llvm::DominatorTree(entry)};
     findKernelFacts(emit, entry, loops, arguments);
     if (emit.followsValues())

@@ -28,7 +28,10 @@ public:
             if (const llvm::Loop* loop = loopThatPolls(request)) {
                 m_kernel.waits = true;
                 site.spinsForLock |= takesLock(request, *loop);
+                site.addsFloats |= swapsInSum(site, *loop);
             }
+            site.addsFloats |= site.isAtomic && isFloating(site.scalar) &&
+                               (site.operation == Operation::Add || site.operation == Operation::Subtract);
         }
     }
 
@@ -137,6 +140,18 @@ private:
     {
         bool isMoved = false;
         return loop.makeLoopInvariant(value, isMoved);
+    }
+
+    /// The sum often goes through a union, so its way to the atomic cannot be followed.
+    static bool swapsInSum(const Site& site, const llvm::Loop& loop)
+    {
+        const auto addsFloats = [](const llvm::Instruction& one) {
+            return one.getType()->isFloatingPointTy() && isSum(one);
+        };
+        return (site.operation == Operation::CompareExchange || site.operation == Operation::Exchange) &&
+               !site.spinsForLock && llvm::any_of(loop.blocks(), [&](const llvm::BasicBlock* block) {
+                   return llvm::any_of(*block, addsFloats);
+               });
     }
 
     /// A loop that also releases the lock cannot hang in lock step.

@@ -19,6 +19,8 @@ Site& addTransfer(Emitter& emit, ValueMap& values, const LoadOrStore& transfer, 
     site.alignment = std::uint32_t(transfer.getAlign().value());
     site.isVolatile = transfer.isVolatile();
     site.namesVariable = path.namesVariable;
+    if constexpr (std::is_same_v<LoadOrStore, llvm::StoreInst>)
+        site.storesSum = isSum(*transfer.getValueOperand());
     if (!emit.followsValues() || path.subscripts.empty() || path.subscripts.size() > mostSubscripts ||
         path.indexesWholeVariable)
         return site;

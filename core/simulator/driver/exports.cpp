@@ -3,6 +3,7 @@
 #include "base/overloaded.h"
 #include "simulator/checks/checker.h"
 #include "simulator/compiler/body_reader.h"
+#include "simulator/counting/profiler.h"
 #include "simulator/driver/objects.h"
 #include "simulator/driver/programs.h"
 #include "simulator/recording/observers.h"
@@ -17,6 +18,7 @@ std::unique_ptr<RunObserver> observeRun(const ObservedRun& run)
         [&run](const TraceObservation& wanted) { return makeTracer(run, wanted); },
         [&run](const WriterObservation& wanted) { return makeWriterSearch(run, wanted); },
         [&run](const SpendingObservation& wanted) { return makeSpendingCounter(run, wanted); },
+        [&run](const ProfileObservation& wanted) { return makeProfiler(run, wanted); },
     };
     return run.request.observation ? std::visit(make, *run.request.observation)
                                    : makeChecker(run, {.isThorough = false});

@@ -92,6 +92,7 @@ std::optional<cl_ulong> launchKernel(Program& program, const llvm::Function& sou
         std::tie(range.number, range.step, range.iteration) =
             std::tie(expected.number, expected.position.step, expected.position.iteration);
         variant.instrumentation = observer->instrumentation();
+        variant.watchesNumbers = observer->watchesNumbers();
         variant.mayReadUnwrittenBuffers = variant.instrumentation == Instrumentation::Values &&
                                           std::ranges::any_of(observer->plan().buffers, &BufferPlan::uninitialized);
     }

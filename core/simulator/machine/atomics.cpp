@@ -39,6 +39,7 @@ Reply atomic(WorkItem& item, std::uint32_t site, Payload& operand, Address addre
     if (atomic.operation != Operation::Store)
         worker.poll();
     MemoryEvent event = worker.locate(&item, atomic, address, atomic.size);
+    worker.observer().prepare(event);
     std::uint64_t value = 0;
     if (atomic.operation != Operation::Load) {
         std::memcpy(&value, operand.bytes.data(), atomic.size);

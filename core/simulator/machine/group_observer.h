@@ -74,11 +74,17 @@ public:
 
     virtual void beginGroup() {}
     virtual void endGroup() {}
+    /// For an atomic, which reads before it can say what it does.
+    virtual void prepare(const MemoryEvent& /*event*/) {}
     /// For accesses that are out of bounds or misaligned, and all others to watched memory.
     virtual void observe(const MemoryEvent& /*event*/) {}
     virtual void passBarrier(std::uint32_t /*fences*/) {}
     virtual void passSubGroupBarrier(std::uint32_t /*subGroup*/, std::uint32_t /*fences*/) {}
     virtual void passFence(const WorkItem& /*item*/, const Site& /*site*/) {}
+    /// `values` has the result, and then the operands.
+    virtual void makeNotFinite(const WorkItem& /*item*/, const Site& /*site*/, const std::array<double, 4>& /*values*/)
+    {
+    }
     virtual void probe(WorkItem& /*item*/, std::size_t /*number*/, Address /*variable*/) {}
     virtual void report(const Occurrence& /*occurrence*/, Describe /*describe*/) {}
 };

@@ -44,6 +44,7 @@ enum class Instrumentation {
     Addresses, ///< every access, which is what keeps a kernel inside its own memory
     Values,    ///< also which values are undefined, and the other rules of the language
     Steps,     ///< every access, line, call and variable
+    Costs,     ///< every access and block
 };
 
 /// A kernel compiled for the machine.

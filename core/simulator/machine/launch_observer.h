@@ -17,6 +17,7 @@ public:
     static LaunchObserver* current();
 
     virtual Instrumentation instrumentation() const = 0;
+    virtual bool watchesNumbers() const { return false; }
     virtual void carryOut(KernelLaunch& launch) = 0;
 
     void expect(ObservedLaunch launch) override { m_expected = std::move(launch); }

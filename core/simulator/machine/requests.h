@@ -75,7 +75,9 @@ void strayFromVector(WorkItem& item, std::uint32_t site, Payload& payload, std::
 void useUndefined(WorkItem& item, std::uint32_t site, Payload& payload, std::uint64_t origin, std::uint64_t use);
 /// For a site that must never be reached.
 void endItem(WorkItem& item, std::uint32_t site, Payload& payload);
-/// With Instrumentation::Steps.
+/// An operation has made a NaN or an infinity. The payload holds its result and its operands, as doubles.
+void makeNotFinite(WorkItem& item, std::uint32_t site, Payload& values);
+/// With Instrumentation::Steps, and for each block with Instrumentation::Costs.
 void probe(WorkItem& item, std::uint32_t site, Payload& payload, std::uint64_t number, Address variable);
 
 } // namespace clyde::sim::request

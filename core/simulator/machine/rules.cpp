@@ -59,6 +59,11 @@ void endItem(WorkItem& item, std::uint32_t site, Payload& payload)
     item.worker->halt(item);
 }
 
+void makeNotFinite(WorkItem& item, std::uint32_t site, Payload& values)
+{
+    item.worker->observer().makeNotFinite(item, item.worker->site(site), valueIn<std::array<double, 4>>(values));
+}
+
 void probe(WorkItem& item, std::uint32_t /*site*/, Payload& /*payload*/, std::uint64_t number, Address variable)
 {
     item.worker->observer().probe(item, number, variable);

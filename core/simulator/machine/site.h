@@ -19,6 +19,9 @@ struct CodePlace {
 /// The name under which clang reads a program's own text.
 constexpr std::string_view mainFileName = "input.cl";
 
+/// The bits of a float's NaN that hold the number of the site which made it, where numbers are watched.
+constexpr std::uint32_t siteBitsOfNan = (1U << 22) - 1;
+
 /// What an atomic or a collective function makes of its operands.
 enum class Operation : std::uint8_t {
     None,
@@ -83,9 +86,12 @@ struct Site {
     bool releases = false;
     MemoryScope scope = MemoryScope::Device;
     bool spinsForLock = false; ///< an atomic that a loop repeats until it has stored one fixed value
+    bool addsFloats = false;   ///< an atomic that does, by itself or in a loop
+    bool storesSum = false;
     Meeting meeting = Meeting::None;
     Pattern pattern = Pattern::Reduce;
     bool hasFloatCoordinates = false;
+    std::uint8_t operandCount = 0; ///< of an operation that may make a NaN
 
     CodePlace place;
     std::string function;                  ///< the built-in one that it calls

@@ -25,6 +25,8 @@ void GroupRecorder::beginGroup()
     m_workOfItem.assign(worker().itemCount(), 0);
     m_workOfGroup = 0;
     m_mustEnd = false;
+    if (m_followsValues)
+        m_flow.emplace(observer(), worker(), m_trace);
     for (std::uint32_t index = 0; index < worker().itemCount(); ++index)
         m_recorders.emplace_back(m_trace, m_code, index);
 }
@@ -51,6 +53,8 @@ void GroupRecorder::probe(WorkItem& item, std::size_t number, Address variable)
         return StepObserver::probe(item, number, variable);
     ItemRecorder& recorder = m_recorders[item.index];
     recorder.pass(probeNumbered(number), variable);
+    if (m_flow)
+        m_flow->pass(item.index, probeNumbered(number));
     const std::uint64_t work = recorder.takeWork();
     m_workOfGroup += work;
     m_workOfItem[item.index] += work;
@@ -67,6 +71,7 @@ void GroupRecorder::observe(const MemoryEvent& event)
     if (!isRecording())
         return;
     const std::span memories = worker().memories();
+    const std::size_t before = m_trace.accesses.size();
     if (event.item == nullptr) {
         m_workOfGroup += m_recorders.front().takeWork();
         if (isGroupOverLimit())
@@ -78,6 +83,10 @@ void GroupRecorder::observe(const MemoryEvent& event)
     } else if (event.writes() && event.data != nullptr) {
         m_recorders[event.item->index].addPrivateWrite(event);
     }
+    if (m_flow && event.item == nullptr)
+        m_flow->addCopy(event);
+    else if (m_flow)
+        m_flow->addAccess(event, m_trace.accesses.size() > before ? &m_trace.accesses.back() : nullptr);
 }
 
 } // namespace clyde::sim

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "simulator/recording/item_recorder.h"
+#include "simulator/recording/value_flow.h"
 
 namespace clyde::sim {
 
@@ -11,6 +12,9 @@ public:
     /// hold. `recorded` gets each group's trace, which the next one then reuses.
     GroupRecorder(const LaunchObserver& observer, Worker& worker, std::uint64_t firstGroup, std::uint32_t favouredItem,
                   std::function<void(GroupTrace& trace)> recorded);
+
+    /// Call before the first group, for traces that say which reads fed each write.
+    void followValues() { m_followsValues = true; }
 
     void beginGroup() override;
     void endGroup() override;
@@ -31,6 +35,8 @@ private:
     std::vector<std::uint64_t> m_workOfItem;
     std::uint64_t m_workOfGroup = 0;
     bool m_mustEnd = false;
+    bool m_followsValues = false;
+    std::optional<ValueFlow> m_flow;
 };
 
 } // namespace clyde::sim

@@ -26,8 +26,10 @@ public:
                            .isInOrder = true,
                            .makeObserver =
                                [&](Worker& worker) {
-                                   return std::make_unique<GroupRecorder>(*this, worker, group,
-                                                                          *wanted.itemOf(m_wanted.item), send);
+                                   auto recorder = std::make_unique<GroupRecorder>(*this, worker, group,
+                                                                                   *wanted.itemOf(m_wanted.item), send);
+                                   recorder->followValues();
+                                   return recorder;
                                },
                            .progressed = [this](double part) { reportProgress(part); }});
     }

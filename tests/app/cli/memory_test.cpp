@@ -19,7 +19,7 @@ std::string hungryKernel(const std::string& name)
 /// Only the driver knows that this branch counts, so the macros reach it.
 std::string macrosThatOnlyTheDriverSees()
 {
-    return "#ifdef __OPENCL_VERSION__\n" + hungryKernel("macro") + "#endif\n";
+    return "#ifdef POCL_DEVICE_ADDRESS_BITS\n" + hungryKernel("macro") + "#endif\n";
 }
 
 /// With a cache and a TMPDIR of its own in `folder`. The system's limit guards the machine should Clyde's fail.

@@ -67,7 +67,7 @@ private slots:
             typedef struct { float gain; int side; } Grid;
             int at(Grid g, int2 p) { return p.y * g.side + p.x; }
             kernel void k(global float* o, Grid g) { o[at(g, (int2)(get_global_id(0), get_global_id(1)))] = g.gain; })"
-                                                                          << "g_side";
+                                                                          << "side = \"width\"";
         QTest::newRow("a scatter")
             << "kernel void k(global const int* to, global int* o) { o[to[get_global_id(0)]] = get_global_id(0); }"
             << "i % n";
@@ -104,6 +104,8 @@ private slots:
                                             << "error on line 3: work-item 0 reads a[-1]";
         QTest::newRow("a loose guard") << "if (i <= n) b[i] = a[i];"
                                        << "error on line 3: work-item 1000 writes b[1000]";
+        QTest::newRow("a loose guard on a fixed size") << "if (i <= 1024) b[i] = a[i];"
+                                                       << "on line 3";
         QTest::newRow("a loose early return") << "if (i > n) return; b[i] = a[i];"
                                               << "Look at that guard";
         QTest::newRow("a loop too long") << "float s = 0; for (int j = 0; j <= n; ++j) s += a[j]; b[i] = s;"

@@ -65,6 +65,69 @@ private slots:
         QVERIFY(!traced.trace);
     }
 
+    void listsOnlyTheReadsThatFedTheValue_data()
+    {
+        QTest::addColumn<QString>("body");
+        QTest::addColumn<QString>("reads");
+        QTest::addColumn<QString>("unset");
+        QTest::newRow("not another's") << "y[1] = x[1]; int a = x[2], b = x[3]; y[2] = b; y[0] = a + x[4];"
+                                       << "x[4] x[2] "
+                                       << "";
+        QTest::newRow("one pass of a loop") << "for (int k = 3; k >= 0; --k) y[k] = x[k + 1];"
+                                            << "x[1] "
+                                            << "";
+        QTest::newRow("overwritten") << "int a = x[1]; a = x[2]; y[0] = a;"
+                                     << "x[2] "
+                                     << "";
+        QTest::newRow("a call and an array") << "int t[2]; t[0] = x[1]; t[1] = x[2]; y[0] = second(t[0], t[1]);"
+                                             << "x[2] "
+                                             << "";
+        QTest::newRow("a choice") << "y[0] = x[1] > 0 ? x[2] : x[3];"
+                                  << "x[2] "
+                                  << "";
+        QTest::newRow("an index") << "y[0] = x[x[5]];"
+                                  << "x[1] x[5] "
+                                  << "";
+        QTest::newRow("only a branch") << "if (x[6] > 0) y[0] = 4;"
+                                       << "x[6] "
+                                       << "";
+        QTest::newRow("an unset variable") << "int sum; for (int k = 0; k < 2; ++k) sum += x[k]; y[0] = sum;"
+                                           << "x[1] x[0] "
+                                           << "sum";
+        QTest::newRow("one that is not used") << "int unused, v = unused; v = x[1]; y[0] = v;"
+                                              << "x[1] "
+                                              << "";
+        QTest::newRow("unset local memory") << "local int t[2]; t[0] = t[1]; y[0] = t[0];"
+                                            << "t[0] "
+                                            << "t";
+        QTest::newRow("an unset buffer") << "y[0] += 3;"
+                                         << "y[0] "
+                                         << "y[0]";
+    }
+
+    void listsOnlyTheReadsThatFedTheValue()
+    {
+        QFETCH(QString, body);
+        QFETCH(QString, reads);
+        QFETCH(QString, unset);
+        m_tracing.useText(
+            "int second(int a, int b) { return b; }\nkernel void k(global const int* x, global int* y) {" +
+                body.toStdString() + "}",
+            "buffers.x = { type = 'int', shape = 8, fill = 1 }\nbuffers.y = { type = 'int', shape = 4, uninitialized = "
+            "true }\n"
+            "steps = [{ kernel = 'k', global = 1 }]");
+        m_tracing.request.device = "simulator";
+        const TraceReport traced = m_tracing.element("y", 0);
+        std::string listed;
+        for (const std::uint32_t read : traced.provenance->reads)
+            listed += describeTarget(*traced.trace, traced.trace->accesses[read]) + ' ';
+        QCOMPARE(listed, reads.toStdString());
+        QCOMPARE(TracingFixture::messagesOf(traced, Severity::Warning),
+                 unset.isEmpty()
+                     ? ""
+                     : "y[0] depends on " + unset.toStdString() + ", which is uninitialised where line 2 reads it\n");
+    }
+
     void findsTheWriter_data()
     {
         QTest::addColumn<QString>("body");

@@ -4,7 +4,8 @@
 
 namespace clyde::test {
 
-DirectContext::DirectContext(Session& session, std::string_view source, std::string experiment) : m_session(session)
+DirectContext::DirectContext(Session& session, std::string_view source, std::string experiment)
+    : m_session(session), m_isDrafted(experiment.empty())
 {
     const std::string path = folder.write("k.cl", source);
     m_history = {experiment.empty() ? prepareExperiment(session, {.files = {path}}).experimentText
@@ -32,6 +33,15 @@ void DirectContext::redo()
 {
     m_present = std::min(m_present + 1, m_history.size() - 1);
     emit textChanged();
+}
+
+bool DirectContext::redraft(const std::string& kernel)
+{
+    if (!m_isDrafted || m_present > 0)
+        return false;
+    m_history = {prepareExperiment(m_session, {.files = {folder.path("k.cl")}, .kernel = kernel}).experimentText};
+    emit textChanged();
+    return true;
 }
 
 void DirectContext::setVariant(const std::string& variant)

@@ -20,6 +20,7 @@ public:
     void editExperiment(const std::string& text, const QString& gesture = {}) override;
     void undo() override;
     void redo() override;
+    bool redraft(const std::string& kernel) override;
     std::string variant() const override { return m_variant; }
     void setVariant(const std::string& variant) override;
     ReportPointer prepared() const override { return m_prepared; }
@@ -50,6 +51,7 @@ private:
     ReportPointer m_prepared;
     ReportPointer m_lastRun;
     bool m_isRunning = false;
+    bool m_isDrafted;
 };
 
 } // namespace clyde::test

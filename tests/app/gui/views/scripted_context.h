@@ -48,7 +48,7 @@ public:
                 run.checks.push_back({comparison.first.empty(), comparison, buffer.expected});
             }
             plan.buffers.push_back({.name = buffer.name, .contents = buffer.input});
-            run.buffers.push_back({computeStatistics(after), buffer.output.has_value(), buffer.input, after});
+            run.buffers.push_back({computeStatistics(after), buffer.output.has_value(), {}, buffer.input, after});
         }
         return std::make_shared<const Report>(
             Report{.plan = std::make_shared<const Plan>(plan), .run = ran ? std::optional(run) : std::nullopt});
