@@ -19,6 +19,7 @@ struct RepeatRule {
     double precision = 0; ///< enough once the median's interval is within this share of it, either way
     /// Stops, whatever leastRepeats says, when no pass so far has been this fast.
     std::optional<std::uint64_t> giveUpAboveNs;
+    bool countsFirstPass = false; ///< it is a sample too, which suits code that has run before
 };
 
 /// The device's start-to-end times of each repeat.

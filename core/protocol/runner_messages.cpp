@@ -74,7 +74,7 @@ CLYDE_FIELDS(BufferResult, statistics, changed, firstNotFinite, before, after)
 CLYDE_FIELDS(SpoiledInput, buffer, step, reader)
 CLYDE_FIELDS(CheckResult, passed, comparison, expected, tolerance, wasUntouched, columnOfNan, spoiled)
 CLYDE_FIELDS(RunResult, launchesDone, steps, commands, commandsLeftOut, buffers, checks)
-CLYDE_FIELDS(RepeatRule, warmUpNs, leastRepeats, mostRepeats, budgetNs, precision, giveUpAboveNs)
+CLYDE_FIELDS(RepeatRule, warmUpNs, leastRepeats, mostRepeats, budgetNs, precision, giveUpAboveNs, countsFirstPass)
 CLYDE_FIELDS(Samples, totalNs, stepNs, warmUps, end)
 
 CLYDE_FIELDS(Suspect, buffer, index)

@@ -59,10 +59,25 @@ Result<> BufferSet::fill()
         if (const auto kept = m_resident.find(m_recipes[index].key); kept != m_resident.end())
             m_buffers[index] = std::move(kept->second);
     m_resident.clear();
+    for (FilledMemory& filled : m_buffers)
+        if (filled.hasDeclaredSaved)
+            reuseSaved(filled);
     for (const std::size_t index : m_fillOrder)
         if (!m_buffers[index].memory || m_buffers[index].isSpoilt)
             CLYDE_TRY(fillOne(index));
     return {};
+}
+
+void BufferSet::reuseSaved(FilledMemory& filled) const
+{
+    if (std::exchange(filled.isSpoilt, false)) {
+        filled.memory->restore();
+        filled.memory->download(); // formulas read the host copy
+    }
+    if (!m_run.request.repeats) {
+        filled.memory->forgetSaved();
+        filled.hasDeclaredSaved = false;
+    }
 }
 
 Result<> BufferSet::planRecipe(std::size_t index, std::vector<std::size_t>& path)
@@ -185,7 +200,7 @@ bool BufferSet::hasOverrun() const
     return std::ranges::any_of(m_overrunBy, [](const auto& step) { return step.has_value(); });
 }
 
-void BufferSet::save(const std::vector<bool>& chosen)
+void BufferSet::save(const std::vector<bool>& chosen, bool isBeforeLaunches)
 {
     std::uint64_t needed = 0;
     for (std::size_t index = 0; index < chosen.size(); ++index) {
@@ -194,8 +209,16 @@ void BufferSet::save(const std::vector<bool>& chosen)
             m_saved.push_back(index);
     }
     // The driver and other programs need some of the device's memory too.
-    for (const std::size_t index : m_saved)
-        memory(index).save(needed <= m_run.device.info.globalMemSize / 2);
+    const bool hasRoom = needed <= m_run.device.info.globalMemSize / 2;
+    const bool isDeclared = isBeforeLaunches && m_run.request.resumedContents.empty();
+    for (const std::size_t index : m_saved) {
+        FilledMemory& filled = m_buffers[index];
+        if (filled.hasDeclaredSaved && isDeclared)
+            continue;
+        filled.memory->forgetSaved();
+        filled.memory->save(hasRoom);
+        filled.hasDeclaredSaved = isDeclared && hasRoom && filled.isOnDevice;
+    }
 }
 
 void BufferSet::restore()
@@ -207,7 +230,8 @@ void BufferSet::restore()
 void BufferSet::forgetSaved()
 {
     for (const std::size_t index : std::exchange(m_saved, {}))
-        memory(index).forgetSaved();
+        if (!m_buffers[index].hasDeclaredSaved)
+            memory(index).forgetSaved();
 }
 
 Result<std::vector<Array>> BufferSet::collect(ExecuteAnswer& answer)

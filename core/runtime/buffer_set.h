@@ -17,7 +17,8 @@ struct FilledMemory {
     std::uint64_t declaredChecksum = 0;
     std::optional<Statistics> declaredStatistics;
     bool isOnDevice = false;
-    bool isSpoilt = false; ///< a run has written it since, so only the allocation is of use
+    bool isSpoilt = false;         ///< a run has written it since
+    bool hasDeclaredSaved = false; ///< `memory` can restore the declared contents
 };
 
 /// The last run's memory, by key. The next run neither fills nor uploads what is still as declared.
@@ -40,8 +41,9 @@ public:
     void watchGuards(std::size_t index, std::size_t step);
     bool hasOverrun() const;
 
-    /// Remembers what the device now holds in the chosen memories, for restore() to bring back.
-    void save(const std::vector<bool>& chosen);
+    /// Remembers what the device now holds in the chosen memories, for restore() to bring back. Declared contents
+    /// outlast forgetSaved(), since the next run with repeats starts from them too.
+    void save(const std::vector<bool>& chosen, bool isBeforeLaunches);
     void restore();
     void forgetSaved();
 
@@ -58,6 +60,7 @@ private:
 
     Result<> planRecipe(std::size_t index, std::vector<std::size_t>& path);
     Result<> fillOne(std::size_t index);
+    void reuseSaved(FilledMemory& filled) const;
     std::vector<Bytes> hostCopies() const;
     Result<BufferResult> readBack(std::size_t name, std::size_t index);
     Array contentsOf(std::size_t name, std::size_t index);

@@ -3,6 +3,7 @@
 #include "base/checked.h"
 #include "base/hash.h"
 #include "device/quirks.h"
+#include "system/parallel.h"
 
 #include <algorithm>
 #include <chrono>
@@ -144,15 +145,15 @@ Result<Bytes> DeviceMemory::peek()
 
 void DeviceMemory::save(bool hasRoom)
 {
-    if (!hasRoom && !m_inPlace) {
-        download();
-        return;
-    }
     // A driver's own memory has small pages, whose faults cost many times the copy.
     if (m_inPlace)
         m_savedHost = Bytes::allocate(m_contents.size(), Bytes::Sharing::Private).value_or(Bytes());
-    m_saved = cl::Buffer(m_device.context, CL_MEM_READ_WRITE | (m_savedHost.empty() ? 0 : CL_MEM_USE_HOST_PTR),
-                         m_contents.size(), m_savedHost.data());
+    if (!m_savedHost.empty() || (!hasRoom && !m_inPlace)) {
+        download();
+        copyOnAllCores(m_savedHost.span(), m_contents.span().first(m_savedHost.size()));
+        return;
+    }
+    m_saved = cl::Buffer(m_device.context, CL_MEM_READ_WRITE, m_contents.size());
     if (m_imageRegion)
         m_device.queue.enqueueCopyImageToBuffer(asImage(), m_saved, {}, *m_imageRegion, 0);
     else
@@ -168,6 +169,8 @@ void DeviceMemory::forgetSaved()
 
 void DeviceMemory::restore()
 {
+    if (!m_savedHost.empty()) // a CPU's driver would copy on one core
+        copyOnAllCores(m_contents.span(), m_savedHost.span());
     if (m_saved() == nullptr)
         upload();
     else if (m_imageRegion)

@@ -68,7 +68,7 @@ private:
     GuardZone m_after;
     cl::Buffer m_whole;
     cl::Memory m_handle;
-    Bytes m_savedHost; ///< what m_saved lies in, where kernels work in place
+    Bytes m_savedHost; ///< in place of m_saved, where kernels work in place
     cl::Buffer m_saved;
     std::optional<std::array<std::size_t, 3>> m_imageRegion;
 };

@@ -31,7 +31,7 @@ public:
     Result<Samples> launchAll()
     {
         CLYDE_TRY(m_launcher.launch(m_run.request.firstLaunch, m_span.first));
-        m_buffers.save(m_span.mayWrite);
+        m_buffers.save(m_span.mayWrite, m_span.first == 0);
         CLYDE_TRY(m_launcher.launch(m_span.first, m_span.end));
         if (m_span.first < m_span.end && !m_buffers.hasOverrun()) {
             const std::vector<StepTiming> firstPass = m_result.steps;
@@ -52,7 +52,8 @@ private:
         const Stopwatch sampling;
         std::optional<Samples::End> end;
         while (!end) {
-            CLYDE_TRY(repeat());
+            if (!m_rule.countsFirstPass || !m_samples.totalNs.empty())
+                CLYDE_TRY(repeat());
             m_samples.totalNs.push_back(timedTotal());
             for (std::size_t step = 0; step < m_result.steps.size(); ++step)
                 if (m_run.plan.steps[step].timed)

@@ -33,7 +33,16 @@ void TuneContender::verify(Session& session)
 
 void TuneContender::time(Session& session, const RepeatRule& rule)
 {
-    std::optional<ExecuteAnswer> answer = run(session, rule);
+    takeSamples(run(session, rule));
+}
+
+void TuneContender::timeOnly(Session& session, const RepeatRule& rule)
+{
+    takeSamples(run(session, rule, true));
+}
+
+void TuneContender::takeSamples(std::optional<ExecuteAnswer> answer)
+{
     if (!answer)
         return;
     m_trial.wasDropped = answer->samples.end == Samples::End::GaveUp;
@@ -63,7 +72,7 @@ bool TuneContender::clearTimeout()
     return true;
 }
 
-std::optional<ExecuteAnswer> TuneContender::run(Session& session, const std::optional<RepeatRule>& rule)
+std::optional<ExecuteAnswer> TuneContender::run(Session& session, const std::optional<RepeatRule>& rule, bool timesOnly)
 {
     if (!isAlive())
         return std::nullopt;
@@ -71,10 +80,13 @@ std::optional<ExecuteAnswer> TuneContender::run(Session& session, const std::opt
                            .wantedData = std::vector<bool>(m_plan.buffers.size()),
                            .endLaunch = launchCount(m_plan.sequence)};
     request.repeats = rule;
+    request.timesOnly = timesOnly;
     Outcome<ExecuteAnswer> answer = session.execute(*m_device, std::move(request), m_timeout).answer;
     m_runTimedOut = !answer && answer.error().status == Status::TimedOut;
     if (!answer) {
         reject(answer.error().status, answer.error().error);
+    } else if (timesOnly) {
+        return std::move(*answer);
     } else if (const Diagnostics faults = describeFaults(m_plan, *answer); !faults.empty()) {
         reject(Status::FaultsFound, faults);
     } else if (!timedStepsWrote(m_plan, answer->run)) {

@@ -19,6 +19,8 @@ public:
     void verify(Session& session);
     /// Runs it repeatedly, each time from fresh buffers, and judges the outcome. It replaces the trial's samples.
     void time(Session& session, const RepeatRule& rule);
+    /// The same without judging, for one that has been judged.
+    void timeOnly(Session& session, const RepeatRule& rule);
     /// Looks for faults on the simulator, for a moment. Gives the reason if it could see nothing.
     std::optional<Error> check(Session& session);
     /// Takes back a time-out that may have come of sharing the cores. Says whether there was one.
@@ -30,7 +32,8 @@ public:
     bool wasStopped() const { return m_wasStopped; }
 
 private:
-    std::optional<ExecuteAnswer> run(Session& session, const std::optional<RepeatRule>& rule);
+    std::optional<ExecuteAnswer> run(Session& session, const std::optional<RepeatRule>& rule, bool timesOnly = false);
+    void takeSamples(std::optional<ExecuteAnswer> answer);
     Diagnostics judgeChecks(Session& session, const RunResult& run);
     void reject(Status status, Error problem);
     void reject(Status status, const Diagnostics& diagnostics);

@@ -28,12 +28,31 @@ constexpr std::size_t usualWaitingInSession = 8;
 /// A guided search must hear results several times.
 constexpr std::size_t leastGuidedBatches = 8;
 
+constexpr std::uint64_t largeHeatRepeats = 2;
+constexpr RepeatRule largeFinalTurn{.leastRepeats = 2, .mostRepeats = 2, .countsFirstPass = true};
+/// A process pays for filling large buffers of its own only if it takes so many builds off the others.
+constexpr std::uint64_t trialsForLargeJob = 8;
+
+std::uint64_t bytesOfBuffers(const Plan& plan)
+{
+    std::uint64_t bytes = 0;
+    for (const BufferPlan& buffer : plan.buffers)
+        bytes += buffer.contents.byteSize();
+    return bytes;
+}
+
+/// Restoring and judging those takes longer than building, so a configuration runs less often and is judged once.
+bool hasLargeBuffers(const Plan& plan)
+{
+    return bytesOfBuffers(plan) >= 200 << 20;
+}
+
 } // namespace
 
 Tournament::Tournament(Session& session, const TunedExperiment& tuned, std::size_t jobs, TuneRecord& record,
                        Listener listener)
     : m_tuned(tuned), m_control(session.control()), m_record(record), m_listener(std::move(listener)),
-      m_pool(session, jobs)
+      m_pool(session, jobs), m_isLarge(hasLargeBuffers(*tuned.basis.plan))
 {
     if (const TuneTrial* best = record.best())
         m_bestNs = best->timeNs;
@@ -56,6 +75,12 @@ Outcome<void> Tournament::runHeats(Search& search)
         runOnOwnCores(search);
     CLYDE_TRY(m_reference->map([](const TuneReference&) {}));
     return {};
+}
+
+std::size_t Tournament::homeOf(const TuneTrial& trial) const
+{
+    const auto found = m_homes.find(trial.index);
+    return found == m_homes.end() ? 0 : found->second;
 }
 
 void Tournament::noteLink(const Session& session)
@@ -121,7 +146,8 @@ void Tournament::runOnHostCores(Search& search)
                     begun++ < batchSize || mustBegin ? enterNext(search, session, home) : std::nullopt;
                 if (!entry)
                     return;
-                entry->contender.verify(session);
+                if (!m_isLarge)
+                    entry->contender.verify(session);
                 noteLink(session);
                 const std::scoped_lock lock(m_recordMutex);
                 m_listener(m_pending += entry->isBaseline ? 0 : 1);
@@ -143,7 +169,8 @@ void Tournament::finishHeat(Search& search, Session& session, Entry& entry)
     if (m_hasLostLink)
         return;
     TuneContender& contender = entry.contender;
-    RepeatRule rule{.leastRepeats = heatRepeats, .mostRepeats = heatRepeats};
+    const std::uint64_t repeats = m_isLarge ? largeHeatRepeats : heatRepeats;
+    RepeatRule rule{.leastRepeats = repeats, .mostRepeats = repeats};
     if (m_bestNs && !entry.isBaseline)
         rule.giveUpAboveNs = std::uint64_t(*m_bestNs * losingFactor + losingMarginNs);
     contender.time(session, rule);
@@ -194,7 +221,7 @@ void Tournament::checkLeaders()
 {
     while (!isStopped() && m_record.best() && m_checked.insert(m_record.best()->index).second) {
         TuneTrial& best = m_record.trials[m_record.best() - m_record.trials.data()];
-        m_pool.runOn(m_homes[best.index], [&](Session& session, std::size_t) {
+        m_pool.runOn(homeOf(best), [&](Session& session, std::size_t) {
             TuneContender contender = enterAgain(session, best);
             m_whyUnchecked = contender.check(session);
             noteLink(session);
@@ -234,9 +261,11 @@ void Tournament::runFinal(const std::vector<TuneTrial*>& finalists)
     std::vector<Entry> entries;
     for (const TuneTrial* trial : finalists) {
         const bool isBaseline = m_record.baseline && trial == &*m_record.baseline;
-        m_pool.runOn(isBaseline ? 0 : m_homes[trial->index], [&](Session& session, std::size_t home) {
+        const bool ranHere = isBaseline || m_homes.contains(trial->index);
+        m_pool.runOn(isBaseline ? 0 : homeOf(*trial), [&](Session& session, std::size_t home) {
             TuneContender contender = enterAgain(session, *trial);
-            contender.verify(session);
+            if (!m_isLarge || !ranHere)
+                contender.verify(session);
             noteLink(session);
             entries.push_back({std::move(contender), home});
         });
@@ -250,7 +279,10 @@ void Tournament::runFinal(const std::vector<TuneTrial*>& finalists)
             const std::size_t which = (turn + round) % entries.size();
             TuneContender& contender = entries[which].contender;
             m_pool.runOn(entries[which].home, [&](Session& session, std::size_t) {
-                contender.time(session, finalTurn);
+                if (m_isLarge)
+                    contender.timeOnly(session, largeFinalTurn);
+                else
+                    contender.time(session, finalTurn);
                 noteLink(session);
             });
             std::ranges::copy(contender.trial().samplesNs, std::back_inserter(samples[which]));
@@ -267,15 +299,14 @@ void Tournament::runFinal(const std::vector<TuneTrial*>& finalists)
     }
 }
 
-std::size_t usualJobCount(const DeviceInfo& device, const Plan& plan, unsigned processors)
+std::size_t usualJobCount(const DeviceInfo& device, const Plan& plan, unsigned processors, std::uint64_t trials)
 {
     constexpr std::uint64_t mostJobs = 16;
     constexpr std::uint64_t bytesOfContext = 384 << 20;
-    std::uint64_t bytes = bytesOfContext;
-    for (const BufferPlan& buffer : plan.buffers)
-        bytes += 2 * buffer.contents.byteSize(); // with the copy that restores it
+    const std::uint64_t bytes = bytesOfContext + 2 * bytesOfBuffers(plan); // with the copy that restores them
     const std::uint64_t fitting = device.globalMemSize / 4 * 3 / bytes;
-    return std::clamp<std::uint64_t>(std::min<std::uint64_t>(processors, fitting), 1, mostJobs);
+    const std::uint64_t useful = hasLargeBuffers(plan) ? trials / trialsForLargeJob : mostJobs;
+    return std::clamp<std::uint64_t>(std::min({std::uint64_t(processors), fitting, useful}), 1, mostJobs);
 }
 
 } // namespace clyde

@@ -48,6 +48,7 @@ private:
     void runOnHostCores(Search& search);
     void finishHeat(Search& search, Session& session, Entry& entry);
     TuneTrial* findOriginal();
+    std::size_t homeOf(const TuneTrial& trial) const;
     TuneContender enterAgain(Session& session, const TuneTrial& trial);
     void checkLeaders();
     std::vector<TuneTrial*> chooseFinalists();
@@ -60,6 +61,7 @@ private:
     TuneRecord& m_record;
     Listener m_listener;
     SessionPool m_pool;
+    const bool m_isLarge; ///< see hasLargeBuffers()
 
     std::optional<Outcome<TuneReference>> m_reference;
     std::atomic<bool> m_hasLostLink = false;
@@ -74,6 +76,6 @@ private:
 };
 
 /// How many processes to build in: one for each core, as far as the device's memory holds their buffers.
-std::size_t usualJobCount(const DeviceInfo& device, const Plan& plan, unsigned processors);
+std::size_t usualJobCount(const DeviceInfo& device, const Plan& plan, unsigned processors, std::uint64_t trials);
 
 } // namespace clyde

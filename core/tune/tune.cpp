@@ -96,7 +96,7 @@ Outcome<void> runSearch(Session& session, TunedExperiment& tuned, const TuneOpti
 
     const std::uint64_t left = std::max<std::uint64_t>(search.total(), record.trials.size()) - record.trials.size();
     const std::size_t jobs = options.jobs.value_or(
-        usualJobCount(*tuned.basis.device, *tuned.basis.plan, session.processorsOf(*tuned.basis.device)));
+        usualJobCount(*tuned.basis.device, *tuned.basis.plan, session.processorsOf(*tuned.basis.device), left));
     Tournament tournament(session, tuned, std::min<std::uint64_t>(jobs, left + 1), record,
                           [&journal](std::size_t pending) { journal.noteProgress(pending); });
     Outcome<void> heats = tournament.runHeats(search);

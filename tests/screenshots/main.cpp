@@ -48,7 +48,8 @@ public:
             [&] {
                 QTest::qWait(300);
                 const QImage before = std::exchange(picture, grab().toImage());
-                return picture == before && !engines().device.isBusy() && !backgroundCheck().isBusy() && !data->isBusy();
+                return picture == before && !engines().device.isBusy() && !backgroundCheck().isBusy() &&
+                       !data->isBusy();
             },
             name);
         if (!picture.save(QCoreApplication::arguments().at(1) + '/' + name + ".png"))
