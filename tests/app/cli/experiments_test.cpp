@@ -71,7 +71,7 @@ private slots:
         QTest::newRow("experiments/tolerances --set total=4") << "check-failed" << 11 << "whole";
         QTest::newRow("experiments/nan_sum") << "check-failed" << 4 << "nan";
         QTest::newRow("experiments/nan_sum --variant typo") << "invalid" << 6 << "'total'";
-        QTest::newRow("experiments/writes_read_only") << "faults-found" << 2 << "read-only";
+        QTest::newRow("experiments/writes_read_only") << "faults-found" << 31 << "counter is read-only";
         QTest::newRow("experiments/missing_format") << "invalid" << 3 << "does not support images of the format ra";
         QTest::newRow("experiments/bad_formula") << "invalid" << 3 << "missing";
         QTest::newRow("pitfalls/vec3_stride --variant buggy")

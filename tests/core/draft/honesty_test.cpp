@@ -104,8 +104,6 @@ private slots:
                                             << "error on line 3: work-item 0 reads a[-1]";
         QTest::newRow("a loose guard") << "if (i <= n) b[i] = a[i];"
                                        << "error on line 3: work-item 1000 writes b[1000]";
-        QTest::newRow("a loose guard on a fixed size") << "if (i <= 1024) b[i] = a[i];"
-                                                       << "on line 3";
         QTest::newRow("a loose early return") << "if (i > n) return; b[i] = a[i];"
                                               << "Look at that guard";
         QTest::newRow("a loop too long") << "float s = 0; for (int j = 0; j <= n; ++j) s += a[j]; b[i] = s;"
@@ -124,6 +122,13 @@ private slots:
             check("kernel void k(global const float* a, global float* b, int n) {\nint i = get_global_id(0);\n" + body +
                   "\n}");
         CLYDE_VERIFY_CONTAINS(accountOf(report), mark.toStdString());
+    }
+
+    void aLooseGuardOnAFixedSizeIsMarked()
+    {
+        const Report report =
+            check("kernel void k(global float* b) {\nint i = get_global_id(0);\nif (i <= 1024) b[i] = 1;\n}");
+        CLYDE_VERIFY_CONTAINS(accountOf(report), "error on line 3: work-item 1024 writes b[1024]");
     }
 
     void swappedSizesShow()

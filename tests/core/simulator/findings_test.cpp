@@ -91,7 +91,7 @@ const std::vector<Sample> samples{
 
 constexpr const char* twoGroups = R"(
 buffers.in = { type = 'int', shape = [64], formula = 'i' }
-buffers.out = { type = 'int', shape = [64] }
+buffers.out = { type = 'int', shape = [64], fill = 0 }
 steps = [{ kernel = 'k', global = [64], local = [32] }])";
 
 } // namespace

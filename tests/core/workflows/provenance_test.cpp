@@ -193,7 +193,8 @@ private slots:
                 steps = [{ kernel = "k", global = [8], local = [4], args = { near = { local = 4 } } }])");
         const TraceReport pixel = m_tracing.element("picture", 6);
         QCOMPARE(originOf(pixel),
-                 "picture[0, 6] = (6, 0, 0, 1) was written by work-item 6 of kernel 'k' (step 1) at k.cl:6");
+                 "picture[0, 6] = (6, 0, 0, 1) was written by work-item 6 of kernel 'k' (step 1) at k.cl:6"
+                 "picture[0, 6] depends on unset, which is uninitialised where line 5 reads it\n");
         QCOMPARE(originOf(m_tracing.follow(pixel, 1)), "unset[1] is uninitialised: nothing had written it");
         const TraceReport copy = m_tracing.follow(pixel);
         QCOMPARE(originOf(copy),
