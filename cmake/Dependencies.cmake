@@ -13,6 +13,7 @@ find_package(Boost REQUIRED CONFIG COMPONENTS context)
 find_package(PNG REQUIRED)
 find_package(JPEG REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+pkg_check_modules(zip REQUIRED IMPORTED_TARGET libzip)
 
 # Defines the target Found::NAME for a library that ships no CMake package.
 function(clyde_find_library name)

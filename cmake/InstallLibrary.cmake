@@ -1,7 +1,7 @@
 # The core, for find_package(Clyde): workflows/run.h, with the headers and libraries that it leads to.
 
 set(core_targets base system source data formats diagnostics device toml experiment plan draft trace protocol remote
-    engine workflows)
+    engine script workflows)
 list(TRANSFORM core_targets PREPEND clyde_)
 
 set(waiting workflows/run.h)

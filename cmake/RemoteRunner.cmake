@@ -11,10 +11,8 @@ target_compile_options(clyde_built_in PRIVATE -O0 -ffunction-sections $<$<CXX_CO
 clyde_add_program(clyde-remote ${runner_folder} PRIVATE clyde_runtime clyde_remote clyde_built_in)
 # This linker forgets what only unused code needs, which would ask for a newer C library.
 target_link_options(clyde-remote PRIVATE -fuse-ld=bfd -static-libstdc++ -static-libgcc -s LINKER:--gc-sections)
-foreach(library xxhash csv png jpeg z)
-    find_library(${library}_ARCHIVE NAMES lib${library}.a ${library} REQUIRED)
-    target_link_options(clyde-remote PRIVATE LINKER:--whole-archive,${${library}_ARCHIVE},--no-whole-archive)
-endforeach()
+find_library(xxhash_ARCHIVE NAMES libxxhash.a xxhash REQUIRED)
+target_link_options(clyde-remote PRIVATE LINKER:--whole-archive,${xxhash_ARCHIVE},--no-whole-archive)
 foreach(runner clyde-runner clyde-remote) # see temporary_files.cpp
     target_link_options(${runner} PRIVATE LINKER:--export-dynamic-symbol=mkostemp,--export-dynamic-symbol=mkostemps)
 endforeach()

@@ -20,7 +20,7 @@ target_include_directories(clyde_data SYSTEM PRIVATE ${OpenCL_INCLUDE_DIRS})
 set_property(SOURCE data/compare.cpp data/histogram.cpp data/random.cpp data/tally.cpp
     PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-O3> -fno-trapping-math)
 
-clyde_add_library(clyde_formats data/formats PUBLIC clyde_data PRIVATE Found::Csv PNG::PNG JPEG::JPEG)
+clyde_add_library(clyde_formats data/formats PUBLIC clyde_data PRIVATE Found::Csv PNG::PNG JPEG::JPEG PkgConfig::zip)
 
 clyde_add_library(clyde_diagnostics diagnostics PUBLIC clyde_source PRIVATE tomlplusplus::tomlplusplus)
 clyde_embed_texts(clyde_diagnostics mistakes.inc ${PROJECT_SOURCE_DIR}/resources/mistakes/*.toml)
@@ -34,6 +34,14 @@ clyde_add_library(clyde_toml toml PUBLIC clyde_base PRIVATE tomlplusplus::tomlpl
 clyde_add_library(clyde_experiment experiment PUBLIC clyde_device clyde_diagnostics clyde_toml)
 
 clyde_add_library(clyde_plan plan PUBLIC clyde_experiment PRIVATE clyde_formats)
+# Runners follow plans but make none. Compiled apart from the planner, they need no library of file formats.
+set_property(TARGET clyde_plan PROPERTY UNITY_BUILD_MODE GROUP)
+file(GLOB planning plan/*.cpp)
+set_property(SOURCE ${planning} PROPERTY UNITY_GROUP planning)
+foreach(name apply_check buffer_sizes buffer_use check_sources formula_source image_formats launch_rules launches loops
+        report samples scope source_names)
+    set_property(SOURCE plan/${name}.cpp PROPERTY UNITY_GROUP following)
+endforeach()
 
 clyde_add_library(clyde_draft draft PCH clyde_pch_light PUBLIC clyde_plan)
 
@@ -81,7 +89,10 @@ clyde_add_library(clyde_remote remote PUBLIC clyde_protocol)
 
 clyde_add_library(clyde_engine engine MOC PCH clyde_pch_qt PUBLIC clyde_remote Qt6::Core)
 
-clyde_add_library(clyde_workflows workflows PCH clyde_pch_qt PUBLIC clyde_draft clyde_engine clyde_formats)
+clyde_add_library(clyde_script script PCH clyde_pch_qt_light PUBLIC clyde_engine clyde_formats PRIVATE nlohmann_json::nlohmann_json)
+clyde_embed_texts(clyde_script script_host.inc ${PROJECT_SOURCE_DIR}/resources/script/*.py)
+
+clyde_add_library(clyde_workflows workflows PCH clyde_pch_qt PUBLIC clyde_draft clyde_script)
 
 clyde_add_library(clyde_workspace workspace MOC PCH clyde_pch_qt_light PUBLIC clyde_workflows)
 

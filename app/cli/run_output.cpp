@@ -5,6 +5,7 @@
 #include "data/formats/data_file.h"
 #include "device/device_choice.h"
 #include "plan/image_formats.h"
+#include "plan/launch_facts.h"
 
 namespace clyde {
 namespace {
@@ -56,10 +57,14 @@ void addSteps(CommandOutput& output, const Report& report)
     }
 }
 
-void addCommands(CommandOutput& output, const RunResult& run, bool verbose)
+void addCommands(CommandOutput& output, const Report& report, const Options& options)
 {
+    if (!options.json && !options.verbose)
+        return;
     output.json["commands"] = JsonValue::array();
-    for (const CommandTiming& command : run.commands) {
+    for (const CommandTiming& command : report.run->commands) {
+        const LaunchFacts facts =
+            command.kind == CommandTiming::Kind::Kernel ? factsOfLaunch(report, command.launch) : LaunchFacts();
         const char* kind = std::array{"upload", "kernel", "download"}.at(static_cast<std::size_t>(command.kind));
         output.json["commands"].push_back({{"kind", kind},
                                            {"name", command.name},
@@ -68,10 +73,19 @@ void addCommands(CommandOutput& output, const RunResult& run, bool verbose)
                                            {"submitted_ns", command.submitted},
                                            {"start_ns", command.start},
                                            {"end_ns", command.end}});
-        if (verbose)
-            output.text += fmt::format("  {:<8} {:<12} queued {:>8}  submitted {:>8}  start {:>8}  end {:>8}\n", kind,
+        JsonValue& json = output.json["commands"].back();
+        if (facts.counters) {
+            json["counters"]["iteration"] = facts.counters->iteration;
+            for (const Counters::Named& counter : facts.counters->named)
+                json["counters"][counter.name] = counter.pass;
+        }
+        for (const auto& [name, value] : facts.arguments)
+            json["args"][name] = value;
+        if (options.verbose)
+            output.text += fmt::format("  {:<8} {:<12} queued {:>8}  submitted {:>8}  start {:>8}  end {:>8}{}\n", kind,
                                        command.name, durationText(command.queued), durationText(command.submitted),
-                                       durationText(command.start), durationText(command.end));
+                                       durationText(command.start), durationText(command.end),
+                                       facts.describe().empty() ? "" : "  " + facts.describe());
     }
 }
 
@@ -163,7 +177,7 @@ CommandOutput describeRun(Report& report, const Options& options)
         output.text += "This launch was drafted from the kernel. 'clyde new' writes it to a file that you can edit.\n";
     if (report.run) {
         addSteps(output, report);
-        addCommands(output, *report.run, options.verbose);
+        addCommands(output, report, options);
         addBuffers(output, output.json["buffers"] = JsonValue::object(), report, options, true);
         addChecks(output, report);
         saveBuffers(report, options);

@@ -116,7 +116,7 @@ Result<TraceReport> traceWantedItem(Session& session, const Request& request, co
 
 Result<TraceReport> traceWantedElement(Session& session, const Request& request, const TraceOptions& wanted)
 {
-    Report prepared = prepareExperiment(session, request);
+    Report prepared = prepareForTrace(session, request);
     if (!prepared.plan)
         return TraceReport{std::move(prepared)};
     const Plan& plan = *prepared.plan;

@@ -1,6 +1,7 @@
 #include "bench/contender.h"
 
 #include "base/units.h"
+#include "plan/loops.h"
 #include "profile/counting.h"
 #include "workflows/run_plan.h"
 #include "workflows/shortest_time.h"
@@ -72,7 +73,7 @@ void Contender::run(Request request, bool keepsOutputs)
                                        "At least one step must launch a kernel, and not have 'timed = false'."},
                                       Origin::Experiment);
         // The untimed launches at the start run once, and every round goes on from the buffers that they leave.
-        const bool setsUpOnce = m_span.first > 0 && !report.plan->hasVariables;
+        const bool setsUpOnce = m_span.first > 0 && !report.plan->hasVariables && !hasOpenLoops(report.plan->sequence);
         if (keepsOutputs || setsUpOnce)
             request.wantedData.reset();
         if (setsUpOnce) {
@@ -91,7 +92,8 @@ void Contender::run(Request request, bool keepsOutputs)
         return;
     }
     if (setUp && m_report.output != setUp->output)
-        m_report.output.insert(0, setUp->output);
+        m_report.output.replace(0, m_report.scriptOutput.size(), setUp->output);
+    m_span = findTimedSpan(*m_report.plan);
     describeWork();
     m_entry.changedNothing = !changedAny(m_span.mayWrite, *m_report.run, setUp);
     if (m_report.status == Status::Ok || m_report.status == Status::CheckFailed)

@@ -116,6 +116,25 @@ std::vector<std::byte> bytesWithin(const Array& array, std::uint64_t offset, std
     return {bytes.begin(), bytes.end()};
 }
 
+Result<Array> reinterpreted(const Array& array, const ElementType& type)
+{
+    const std::uint64_t count = array.byteSize() / type.size;
+    if (count == 0)
+        return fail("its {} bytes are fewer than one {}", array.byteSize(), type.name);
+    Array result{type, array.shape, array.stored};
+    if (const std::uint64_t row = array.shape.back() * array.type.size; row % type.size == 0)
+        result.shape.back() = row / type.size;
+    else
+        result.shape = {count};
+    if (array.stored.empty() || !array.fills.empty() || !array.edits.empty()) {
+        result.stored = CLYDE_TRY(Bytes::allocate(array.byteSize(), Bytes::Sharing::Private));
+        array.writeTo(result.stored.span());
+    }
+    if (result.byteSize() < array.byteSize())
+        result.stored = result.stored.slice(0, result.byteSize());
+    return result;
+}
+
 Shape coordinatesOf(const Shape& shape, std::uint64_t index)
 {
     Shape coordinates(shape.size());

@@ -60,6 +60,10 @@ struct Array {
 /// The bytes [offset, offset + size) of an array.
 std::vector<std::byte> bytesWithin(const Array& array, std::uint64_t offset, std::uint64_t size);
 
+/// The same bytes as elements of `type`. The last axis takes up the change of size; if it cannot, the result is flat,
+/// and leaves out the bytes of a last partial element.
+Result<Array> reinterpreted(const Array& array, const ElementType& type);
+
 /// The position of a flat index along each axis.
 Shape coordinatesOf(const Shape& shape, std::uint64_t index);
 

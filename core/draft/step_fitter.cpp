@@ -237,7 +237,8 @@ void StepFitter::teachSizes(DraftWriter& writer) const
     const auto match = [&](const std::vector<Polynomial>& sizes, const TomlPath& path) {
         const Value* list = m_experiment.find(path);
         for (std::size_t i = 0; list && list->elements().size() == sizes.size() && i < sizes.size(); ++i)
-            if (const std::string size = list->elements()[i].plainText(); size.find("iteration") == std::string::npos)
+            if (const std::string size = list->elements()[i].plainText();
+                !countersAt(m_experiment, path).areUsedBy(Expression::parse(size).value_or(Expression())))
                 writer.adopt(sizes[i].asSymbol(), withoutRounding(size));
     };
     for (const auto& [index, memory] : draft.memory)

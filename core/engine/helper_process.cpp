@@ -66,6 +66,18 @@ HelperProcess::HelperProcess(const QString& program, const JobControl& control, 
     m_process.waitForStarted(-1);
 }
 
+HelperProcess::HelperProcess(const QString& program, const QStringList& arguments, const JobControl& control)
+    : m_control(control)
+{
+    m_process.setWorkingDirectory("/");
+    m_process.setChildProcessModifier([] {
+        leadOwnGroup();
+        endWithParent(Ending::Kill);
+    });
+    m_process.start(program, arguments);
+    m_process.waitForStarted(-1);
+}
+
 HelperProcess::~HelperProcess()
 {
     kill();

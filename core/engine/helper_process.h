@@ -39,7 +39,11 @@ public:
     /// Starts helperPath(program).
     HelperProcess(const QString& program, const JobControl& control,
                   const QProcessEnvironment& environment = QProcessEnvironment::systemEnvironment());
+    /// Starts another's program, which ends with the calling thread. `PATH` may find it.
+    HelperProcess(const QString& program, const QStringList& arguments, const JobControl& control);
     ~HelperProcess();
+
+    int id() const { return static_cast<int>(m_process.processId()); }
 
     /// Finds out without waiting, so a helper that was killed while idle is noticed before it is used.
     bool isAlive();

@@ -1,4 +1,5 @@
 #include "engine/session.h"
+#include <QFileInfo>
 
 #include "base/overloaded.h"
 #include "base/units.h"
@@ -237,6 +238,19 @@ HelperProcess& Session::language()
     if (!m_language || !m_language->isAlive())
         m_language = std::make_unique<HelperProcess>("clyde-language", m_control);
     return *m_language;
+}
+
+HelperProcess& Session::python(std::string_view code)
+{
+    if (m_python && m_python->isAlive())
+        return *m_python;
+    const QString chosen = qEnvironmentVariable("CLYDE_PYTHON");
+    const QString program = chosen.isEmpty()       ? "python3"
+                            : chosen.contains('/') ? QFileInfo(chosen).absoluteFilePath()
+                                                   : chosen;
+    m_python = std::make_unique<HelperProcess>(
+        program, QStringList{"-c", QString::fromUtf8(code.data(), std::ssize(code))}, m_control);
+    return *m_python;
 }
 
 void Session::prepareSpare()

@@ -64,6 +64,8 @@ public:
 
     /// The process that hosts libclang.
     HelperProcess& language();
+    /// The interpreter of scripts, which is started with `code`.
+    HelperProcess& python(std::string_view code);
 
     /// Gets a second runner ready for the device last used, so that a fault costs no start-up. Does not wait.
     void prepareSpare();
@@ -106,6 +108,7 @@ private:
     std::unique_ptr<Runner> m_spare; ///< for m_lastDevice's driver
     std::vector<std::unique_ptr<Runner>> m_dying;
     std::unique_ptr<HelperProcess> m_language;
+    std::unique_ptr<HelperProcess> m_python;
 };
 
 } // namespace clyde

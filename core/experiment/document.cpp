@@ -91,6 +91,14 @@ std::string ExperimentDocument::typedText(const TomlPath& path) const
     return text;
 }
 
+Result<> ExperimentDocument::prune(TomlPath path, std::size_t kept)
+{
+    CLYDE_TRY(remove(path));
+    for (path.pop_back(); path.size() > kept && (!find(path) || find(path)->children.empty()); path.pop_back())
+        CLYDE_TRY(remove(path));
+    return {};
+}
+
 Result<> ExperimentDocument::setOrRemove(const TomlPath& path, const std::string& value)
 {
     return value.empty() ? remove(path) : set(path, value);

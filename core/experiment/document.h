@@ -37,6 +37,9 @@ public:
     std::string typedText(const TomlPath& path) const;
     /// Sets the item, or removes it if `value` is empty.
     Result<> setOrRemove(const TomlPath& path, const std::string& value);
+    /// Removes an item, and each table or list around it that is then empty, but none whose path has `kept` keys or
+    /// fewer.
+    Result<> prune(TomlPath path, std::size_t kept = 0);
 
 private:
     explicit ExperimentDocument(TomlEditor editor) : TomlEditor(std::move(editor)) {}

@@ -144,6 +144,23 @@ TuneSpec readTune(const TableReader& reader)
     return tune;
 }
 
+void readScript(const TableReader& top, Experiment& experiment)
+{
+    if (const auto script = top.word("script"))
+        experiment.script = besideFile(*script);
+    const auto requireScript = [&](const Value& use) {
+        if (!top.table().find("script"))
+            top.report({"this needs a script, and the experiment names none", use.location,
+                        R"(Add script = "data.py" above the first [table].)"});
+    };
+    for (const BufferSpec& buffer : experiment.buffers)
+        if (buffer.contents.kind == ContentsSpec::Kind::Script)
+            requireScript(buffer.contents.value);
+    for (const CheckSpec& check : experiment.checks)
+        if (check.kind == CheckSpec::Kind::Script)
+            requireScript(check.expected);
+}
+
 Experiment readTop(const TableReader& top)
 {
     Experiment experiment{top.table().location.file};
@@ -154,6 +171,7 @@ Experiment readTop(const TableReader& top)
     experiment.buffers = readBuffers(top);
     experiment.steps = readSteps(top);
     experiment.checks = readChecks(top);
+    readScript(top, experiment);
     for (const Value& entry : top.entries("variants"))
         experiment.variants.push_back(readVariant(top, entry));
     if (const Value* metrics = top.table().find("metrics"))

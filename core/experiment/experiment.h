@@ -42,7 +42,7 @@ struct SliderSpec {
 };
 
 struct ContentsSpec {
-    enum class Kind { Zeros, Fill, Values, Random, Formula, File, Uninitialized };
+    enum class Kind { Zeros, Fill, Values, Random, Formula, File, Script, Uninitialized };
 
     Kind kind = Kind::Zeros;
     /// What stands after the key of that name. Random has two items; Formula and File are Text.
@@ -73,7 +73,7 @@ struct BufferSpec {
     Word type;                   ///< of a buffer
     Word order;                  ///< of an image
     Word channel;                ///< of an image
-    std::vector<Quantity> shape; ///< empty if left to `values` or `file`
+    std::vector<Quantity> shape; ///< empty if left to `values`, `file` or `script`
     Access access = Access::ReadWrite;
     ContentsSpec contents;
     std::vector<FieldSpec> fields;
@@ -94,10 +94,12 @@ struct StepSpec {
     std::optional<Quantity> repeat;
     std::vector<Word> swap; ///< none or two
     bool timed = true;
+    std::optional<Word> counter;
+    std::optional<Word> until; ///< a formula
 };
 
 struct CheckSpec {
-    enum class Kind { Values, File, Formula, Equals, Sum };
+    enum class Kind { Values, File, Formula, Equals, Sum, Script, Holds };
 
     SourceLocation location;
     Word buffer;
@@ -178,6 +180,8 @@ struct Experiment {
     std::optional<Quantity> bytes;
     TuneSpec tune;
     GoalsSpec goals;
+    std::optional<Word> script; ///< absolute
+    std::uint64_t seed = 0;     ///< what the overrides added to all seeds
 };
 
 /// These two report every mistake that they can find.

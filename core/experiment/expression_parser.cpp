@@ -1,7 +1,9 @@
 #include "experiment/expression_parser.h"
 
 #include "base/text.h"
+#include "experiment/expression.h"
 #include "experiment/suggestion.h"
+#include "source/c_tokens.h"
 
 #include <algorithm>
 #include <cctype>
@@ -160,7 +162,7 @@ private:
         else if (word == "inf" || word == "nan")
             appendConstant(*Number::parse(word));
         else if (accept("("))
-            return call(word, depth + 1);
+            return word == "len" || word == "shape" ? bufferSize(word == "shape") : call(word, depth + 1);
         else
             appendName(word);
         return {};
@@ -186,6 +188,23 @@ private:
         if (index == m_code.names.size())
             m_code.names.emplace_back(name);
         append({Kind::Name, index});
+    }
+
+    Result<> bufferSize(bool hasAxis)
+    {
+        BufferSize size{std::string(takeWord())};
+        if (!isIdentifier(size.buffer))
+            return fail("expected a buffer's name, as in {}", hasAxis ? "shape(x, 0)" : "len(x)");
+        if (hasAxis) {
+            CLYDE_TRY(require(","));
+            const int sign = accept("-") ? -1 : 1;
+            const std::optional<Int128> axis = Number::parse(takeWord()).value_or(Number(0.5)).toWhole();
+            if (!axis || *axis > INT32_MAX)
+                return fail("the axis must be a plain whole number, as in shape({}, 0)", size.buffer);
+            size.axis = sign * std::int64_t(*axis);
+        }
+        appendName(size.text());
+        return require(")");
     }
 
     Result<> call(std::string_view name, int depth)

@@ -31,7 +31,7 @@ enum class Table {
 
 struct Key {
     /// What its strings lead to.
-    enum class Names { Nothing, Source, Answer, Solution, Data, IncludeFolder, Options, MacroValues };
+    enum class Names { Nothing, Source, Answer, Solution, Script, Data, IncludeFolder, Options, MacroValues };
 
     std::string name;
     std::vector<Table> tables;

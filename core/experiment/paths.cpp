@@ -95,6 +95,11 @@ std::string experimentPathFor(const std::string& sourcePath)
     return std::filesystem::path(sourcePath).replace_extension(".clyde.toml").string();
 }
 
+std::string scriptPathFor(const std::string& experimentPath)
+{
+    return std::filesystem::path(experimentPath).replace_extension().replace_extension().string() + "_data.py";
+}
+
 NamedFiles filesNamedBy(const std::string& path, std::string_view text)
 {
     using Names = Key::Names;
@@ -106,6 +111,7 @@ NamedFiles filesNamedBy(const std::string& path, std::string_view text)
         else if (names != Names::Answer)
             (names == Names::Source     ? files.sources
              : names == Names::Solution ? files.solutions
+             : names == Names::Script   ? files.scripts
              : names == Names::Data     ? files.data
                                         : files.includeFolders)
                 .push_back(resolvePath(folderOf(path), item->text));

@@ -11,10 +11,14 @@ bool isKernelFile(std::string_view path);
 /// NAME.clyde.toml for NAME.cl.
 std::string experimentPathFor(const std::string& sourcePath);
 
+/// NAME_data.py for NAME.clyde.toml.
+std::string scriptPathFor(const std::string& experimentPath);
+
 /// Of the experiment and all its variants, as absolute paths.
 struct NamedFiles {
     std::vector<std::string> sources;
     std::vector<std::string> solutions;
+    std::vector<std::string> scripts;
     std::vector<std::string> data; ///< with program binaries
     std::vector<std::string> includeFolders;
     std::vector<std::string> options;     ///< as written

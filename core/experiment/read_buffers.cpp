@@ -15,7 +15,7 @@ ContentsSpec readContents(const TableReader& reader)
     using Kind = ContentsSpec::Kind;
     static const std::vector<std::string> kinds = alternativesOf(Table::Buffer);
     ContentsSpec contents;
-    if (const auto chosen = reader.alternative(reader.flag("uninitialized", false) ? "" : "uninitialized")) {
+    if (const auto chosen = reader.alternative()) {
         contents.value = *chosen->second;
         contents.kind = static_cast<Kind>(std::ranges::find(kinds, contents.value.key) - kinds.begin() + 1);
         if (contents.kind == Kind::Values)
@@ -79,7 +79,7 @@ BufferSpec readBuffer(const TableReader& top, const Value& entry, bool isImage)
     buffer.isCompared = reader.flag("compare", true);
     buffer.contents = readContents(reader);
     buffer.shape = reader.quantities("shape");
-    if (buffer.contents.kind != Kind::Values && buffer.contents.kind != Kind::File)
+    if (const Kind kind = buffer.contents.kind; kind != Kind::Values && kind != Kind::File && kind != Kind::Script)
         reader.requireKey("shape");
     if (const Value* shape = entry.find("shape"); shape && (buffer.shape.empty() || buffer.shape.size() > maxRank))
         reader.report(shape->location, "'shape' takes 1 to {} sizes, not {}", maxRank, buffer.shape.size());

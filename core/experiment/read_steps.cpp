@@ -38,6 +38,19 @@ void readGroup(const TableReader& reader, StepSpec& step)
         reader.report(step.location, "this group has no steps");
 }
 
+void readLoop(const TableReader& reader, StepSpec& step)
+{
+    step.repeat = reader.quantity("repeat");
+    step.counter = reader.word("counter");
+    step.until = reader.word("until");
+    if (step.counter)
+        reader.requireIdentifier(*step.counter);
+    if (step.until && !step.repeat)
+        reader.report(step.until->location, "'until' needs 'repeat', the most passes to run, as in repeat = 1000");
+    else if (step.counter && !step.repeat)
+        reader.report(step.counter->location, "'counter' needs 'repeat', the passes to count");
+}
+
 StepSpec readStep(const TableReader& reader)
 {
     StepSpec step{reader.table().location};
@@ -45,7 +58,7 @@ StepSpec readStep(const TableReader& reader)
         readGroup(reader, step);
     else
         readLaunch(reader, step);
-    step.repeat = reader.quantity("repeat");
+    readLoop(reader, step);
     step.timed = reader.flag("timed", true);
     step.swap = reader.words("swap");
     if (const Value* swap = reader.table().find("swap");
@@ -66,15 +79,18 @@ CheckSpec readCheck(const TableReader& reader)
         check.expected = *chosen->second;
         if (check.kind == Kind::Sum)
             reader.quantity("sum");
-        else
+        else if (check.kind != Kind::Script)
             reader.find(check.expected.key, check.kind == Kind::Values ? Value::Kind::List : Value::Kind::Text);
     } else {
-        reader.requireKey("values", ", or 'file', 'formula', 'equals' or 'sum' instead");
+        reader.requireKey("values", ", or 'file', 'formula', 'equals', 'sum', 'script' or 'holds' instead");
     }
     check.absolute = reader.quantity("abs");
     check.relative = reader.quantity("rel");
     check.ulps = reader.quantity("ulp");
     check.mayChange = reader.words("may_change");
+    for (const char* key : {"field", "abs", "rel", "ulp", "may_change"})
+        if (const Value* value = reader.table().find(key); value && check.kind == Kind::Holds)
+            reader.report(value->location, "'holds' takes no '{}': say all in its formula", key);
     return check;
 }
 

@@ -49,12 +49,14 @@ void TableReader::requireKey(std::string_view key, std::string_view remark) cons
                remark);
 }
 
-std::optional<std::pair<std::size_t, const Value*>> TableReader::alternative(std::string_view ignored) const
+std::optional<std::pair<std::size_t, const Value*>> TableReader::alternative() const
 {
     const std::vector<std::string> keys = alternativesOf(*m_kind);
     std::optional<std::pair<std::size_t, const Value*>> chosen;
     for (const Value& entry : m_table.entries()) {
-        const auto found = entry.key == ignored ? keys.end() : std::ranges::find(keys, entry.key);
+        const auto found = std::ranges::find(keys, entry.key);
+        if (found != keys.end() && findKey(*m_kind, entry.key)->example == "true" && !flag(entry.key, false))
+            continue;
         if (found != keys.end() && chosen)
             report(entry.name().location, "{} cannot have both '{}' and '{}'", m_what, chosen->second->key, entry.key);
         else if (found != keys.end())

@@ -30,7 +30,8 @@ public:
     /// Reports a missing key, unless an unknown one was probably meant for it. `remark` follows the key's example.
     void requireKey(std::string_view key, std::string_view remark = {}) const;
     /// The position among the table's alternatives of the one that is present, and its value. Reports a second.
-    std::optional<std::pair<std::size_t, const Value*>> alternative(std::string_view ignored = {}) const;
+    /// A switch that is false does not count.
+    std::optional<std::pair<std::size_t, const Value*>> alternative() const;
 
     /// The value of `key` if it is of this kind; else null.
     const Value* find(std::string_view key, Value::Kind kind) const;

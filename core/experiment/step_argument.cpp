@@ -20,6 +20,19 @@ bool bindsByName(const ParameterInfo& parameter, const std::function<bool(const 
     return false;
 }
 
+Counters countersAt(const ExperimentDocument& document, const TomlPath& step)
+{
+    Counters counters;
+    TomlPath around;
+    for (const TomlKey& key : step) {
+        around.push_back(key);
+        if (const Value* counter =
+                std::holds_alternative<std::size_t>(key) ? document.find(around / "counter") : nullptr)
+            counters.named.push_back({counter->text});
+    }
+    return counters;
+}
+
 std::optional<ParameterKind> kindShownBy(const Value& argument)
 {
     for (const auto& [table, kind] : {std::pair(Table::MemoryArgument, ParameterKind::Buffer),
@@ -60,6 +73,8 @@ std::string StepArgument::param(const ExperimentDocument& document, const TomlPa
 
 bool StepArgument::isBound(const ExperimentDocument& document) const
 {
+    if (parameter().kind == ParameterKind::Value && countersAt(document, step).find(parameter().name))
+        return true;
     return document.find(path(document)) || bindsByName(parameter(), [&](const std::string& table) {
                const Value* declared = document.find(document.inEffect({table, parameter().name}));
                return declared && (table != "defines" || declared->kind != Value::Kind::Text);

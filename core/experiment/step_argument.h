@@ -5,6 +5,9 @@
 
 namespace clyde {
 
+/// Those that a step sees, all at 0.
+Counters countersAt(const ExperimentDocument& document, const TomlPath& step);
+
 /// Whether a parameter that `args` leaves out takes what has its name. `declares` says if a top table has that name.
 bool bindsByName(const ParameterInfo& parameter, const std::function<bool(const std::string& table)>& declares);
 

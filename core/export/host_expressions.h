@@ -11,7 +11,7 @@ namespace clyde::host {
 struct Variable {
     std::string name;
     bool isInteger = true;
-    std::optional<Number> value; ///< absent for `iteration`
+    std::optional<Number> value; ///< absent for a counter
 };
 
 /// Says expressions in a host language. Quotients of integers are carried as a numerator and a denominator, so they

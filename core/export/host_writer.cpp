@@ -1,6 +1,8 @@
 #include "export/host_writer.h"
+#include <fmt/ranges.h>
 
 #include "base/text.h"
+#include "plan/buffer_sizes.h"
 
 namespace clyde::host {
 
@@ -19,13 +21,16 @@ std::optional<Variable> Writer::lookUp(const std::string& name)
 {
     if (name == "iteration")
         return iteration.empty() ? std::nullopt : std::optional(Variable{iteration});
-    const auto value = plan.scope.find(name);
-    if (value == plan.scope.end())
+    if (counters.contains(name))
+        return Variable{counters.at(name)};
+    const Result<Number> value = plan.scope.contains(name) ? plan.scope.at(name) : measureBuffer(name, plan);
+    if (!value)
         return std::nullopt;
     if (const auto known = m_variables.find(name); known != m_variables.end())
         return known->second;
-    const Number& number = value->second;
-    const Variable variable{names.variable(replaceAll(name, "device.", "")), number.isInteger(), number};
+    const Number& number = *value;
+    const std::string wish = replaceAll(replaceAll(replaceAll(name, "device.", ""), ")", ""), " ", "");
+    const Variable variable{names.variable(wish), number.isInteger(), number};
     const char* type = !number.isInteger() ? "double" : number.toWhole() > INT64_MAX ? "std::uint64_t" : "std::int64_t";
     constants.say({"const {0} {1} = {2};", "{1} = {2}"}, type, variable.name, definitionOf(name, number));
     return m_variables[name] = variable;
@@ -42,6 +47,12 @@ std::string Writer::definitionOf(const std::string& name, const Number& value)
                            isAxis ? fmt::format("[{}]", name.back() - 'x') : "");
     }
     Expression definition(value);
+    if (const std::optional<BufferSize> size = BufferSize::named(name)) {
+        const std::size_t buffer =
+            std::ranges::find(plan.buffers, size->buffer, &BufferPlan::name) - plan.buffers.begin();
+        const std::vector<Expression> shape = shapeOf(buffer);
+        definition = size->axis ? shape[(*size->axis + std::ssize(shape)) % shape.size()] : countOf(buffer);
+    }
     for (const ParamSpec& param : experiment.params)
         if (param.name.text == name)
             definition = param.value.expression;
@@ -80,6 +91,15 @@ std::vector<Expression> Writer::shapeOf(std::size_t buffer) const
         for (const std::uint64_t size : plan.buffers[buffer].contents.shape)
             sizes.emplace_back(size);
     return sizes;
+}
+
+Expression Writer::countOf(std::size_t buffer) const
+{
+    std::vector<std::string> factors;
+    for (const Expression& size : shapeOf(buffer))
+        factors.push_back('(' + size.text() + ')');
+    return Expression::parse(fmt::format("{}", fmt::join(factors, " * ")))
+        .value_or(Number(plan.buffers[buffer].contents.count()));
 }
 
 std::string Writer::addFile(const std::string& stem, std::string_view extension, Bytes contents)

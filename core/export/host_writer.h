@@ -26,6 +26,7 @@ struct Writer {
     std::string element(const ElementType& type, std::span<const Value* const> components);
     /// The sizes of a buffer's axes.
     std::vector<Expression> shapeOf(std::size_t buffer) const;
+    Expression countOf(std::size_t buffer) const;
     /// Adds a file under a path that no other has, and returns that as a string literal.
     std::string addFile(const std::string& stem, std::string_view extension, Bytes contents);
 
@@ -43,8 +44,9 @@ struct Writer {
     std::vector<std::string> onHost; ///< the variables of each buffer
     std::vector<std::string> onDevice;
     std::vector<HostWatch> watches;
-    std::string iteration; ///< the variable of the innermost loop, if there is one
-    std::string prelude;   ///< code that puts the defines that are no options before a source, ending in " + "
+    std::string iteration;                       ///< the variable of the innermost loop, if there is one
+    std::map<std::string, std::string> counters; ///< the variables of the named loops that are open
+    std::string prelude; ///< code that puts the defines that are no options before a source, ending in " + "
 
 private:
     std::optional<Variable> lookUp(const std::string& name);
@@ -84,5 +86,10 @@ void declareArray(Writer& writer, const std::string& variable, std::size_t like,
                   const Bytes& stored);
 /// Sets `variable`, which is like buffer `like`, by a formula.
 void writeFormula(Writer& writer, const std::string& variable, std::size_t like, const Formula& formula);
+/// Declares bytes for a condition's truths, as many as buffer `like` has elements, or one. Gives their variable.
+std::string declareTruths(Writer& writer, std::string_view wish, std::optional<std::size_t> like);
+/// Sets them from what the device holds now. `counters` are those of a loop, or null.
+void writeCondition(Writer& writer, const std::string& truths, const Formula& formula, std::uint64_t count,
+                    const Counters* counters);
 
 } // namespace clyde::host

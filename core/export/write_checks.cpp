@@ -38,6 +38,13 @@ void writeSum(Writer& writer, const CheckSpec& spec, const CheckPlan& check, con
             isWhole ? writer.translator.whole(sum) : writer.translator.real(sum));
 }
 
+void writeProperty(Writer& writer, std::size_t buffer, const Formula& formula)
+{
+    const std::string truths = declareTruths(writer, "holds", buffer);
+    writeCondition(writer, truths, formula, writer.plan.buffers[buffer].contents.count(), nullptr);
+    writer.body.say({"check.require({});", "check.require({})"}, truths);
+}
+
 void writeComparison(Writer& writer, const CheckPlan& check, const ColumnRange& range, const std::string& expected)
 {
     const ElementType& type = writer.plan.buffers[check.buffer].contents.type;
@@ -58,7 +65,7 @@ void writeComparison(Writer& writer, const CheckPlan& check, const ColumnRange& 
 /// Whether the default tolerance depends on the buffer's having changed.
 bool needsDeclaredBytes(const Plan& plan, const CheckPlan& check)
 {
-    return check.isOutput && !check.tolerance && !std::holds_alternative<ExpectedSum>(check.expected) &&
+    return check.isOutput && !check.tolerance && check.comparesElements() &&
            std::ranges::any_of(columnsOf(plan.buffers[check.buffer].contents.type), isFloating, &Column::scalar);
 }
 
@@ -72,7 +79,7 @@ std::vector<Expectation> writeExpectations(Writer& writer)
         const CheckSpec& spec = writer.experiment.checks[expectations.size()];
         const std::string& name = writer.plan.buffers[check.buffer].name;
         const auto* other = std::get_if<EqualsBuffer>(&check.expected);
-        const bool hasValues = !other && spec.kind != CheckSpec::Kind::Sum;
+        const bool hasValues = !other && check.comparesElements();
         const bool keepsDeclared = needsDeclaredBytes(writer.plan, check);
         Expectation& expectation = expectations.emplace_back(Expectation{other ? writer.onHost[other->buffer] : ""});
         if ((hasValues || keepsDeclared) && std::exchange(isFirst, false))
@@ -118,7 +125,9 @@ void writeChecks(Writer& writer, const std::vector<Expectation>& expected)
             out.say({"check.is_untouched = bytes_of({}) == {};", "check.is_untouched = {}.tobytes() == {}"},
                     writer.onHost[check.buffer], expected[index].declared);
         writeSpoilage(writer, index);
-        if (expected[index].values.empty())
+        if (const auto* property = std::get_if<Property>(&check.expected))
+            writeProperty(writer, check.buffer, property->formula);
+        else if (expected[index].values.empty())
             writeSum(writer, spec, check, range);
         else
             writeComparison(writer, check, range, expected[index].values);

@@ -1,7 +1,6 @@
 #include "export/host_writer.h"
 #include "plan/element_values.h"
 #include "plan/formula_source.h"
-#include "source/c_tokens.h"
 
 #include <fmt/ranges.h>
 
@@ -19,16 +18,22 @@ bool collectScalars(const Value& value, std::vector<const Value*>& scalars)
            std::ranges::all_of(value.items(), [&](const Value& item) { return collectScalars(item, scalars); });
 }
 
-/// Its last parameters are the params, each after its type.
-std::vector<std::string> paramsOf(Writer& writer, const FormulaKernel& kernel)
+void writeFormulaKernel(Writer& writer, const std::string& variable, const FormulaKernel& kernel,
+                        const std::string& meaning)
 {
-    const std::vector<Token> tokens = tokenize(kernel.program.source.sources[0].text);
-    const auto end = std::ranges::find(std::ranges::find(tokens, FormulaKernel::name, &Token::text), tokens.end(), ")",
-                                       &Token::text);
-    std::vector<std::string> values;
-    for (auto name = end + 2 - 3 * std::ssize(kernel.params); name < end; name += 3)
-        values.push_back(writer.number(builtinType(name[-1].text)->scalar, *Expression::parse(name->text), true));
-    return values;
+    const std::string text = fmt::format("// {}\n{}", meaning, kernel.program.source.sources[0].text);
+    std::vector<std::string> arguments{variable};
+    for (const std::size_t input : kernel.inputs)
+        arguments.push_back(writer.onHost[input]);
+    for (const FormulaKernel::Param& param : kernel.params)
+        arguments.push_back(writer.number(param.scalar, *Expression::parse(param.name), true));
+
+    const bool hasDefines = !kernel.program.source.defines.empty();
+    writer.body.say({"// {0}\ncompute_formula(queue, {1}read_file({2}), {3}, {4});",
+                     "# {0}\ncompute_formula(queue, {1}read_file({2}), {3}, {4})"},
+                    meaning, hasDefines ? writer.prelude : "",
+                    writer.addFile("formulas/" + variable, ".cl", Bytes::copyOf(text)), hasDefines ? "defines" : "\"\"",
+                    fmt::format("{}", fmt::join(arguments, ", ")));
 }
 
 class ContentsWriter {
@@ -153,12 +158,8 @@ void declareArray(Writer& writer, const std::string& variable, std::size_t like,
         return writer.body.say({"std::vector<{0}> {1} = {{{2}}};", "{1} = np.array([{2}], {3})"}, typeName, variable,
                                commaList(elements), writer.types.nameOf(type.scalar));
     }
-    std::vector<std::string> factors;
-    for (const Expression& size : writer.shapeOf(like))
-        factors.push_back('(' + size.text() + ')');
-    const auto count = Expression::parse(fmt::format("{}", fmt::join(factors, " * ")));
     writer.body.say({"std::vector<{0}> {1}({2});", "{1} = np.zeros({2}, {0})"}, typeName, variable,
-                    writer.translator.whole(count.value_or(Number(writer.plan.buffers[like].contents.count()))));
+                    writer.translator.whole(writer.countOf(like)));
     if (!stored.empty())
         writer.body.say({"read_data({}, {});", "read_data({}, {})"}, writer.addFile("data/" + variable, ".bin", stored),
                         variable);
@@ -166,21 +167,26 @@ void declareArray(Writer& writer, const std::string& variable, std::size_t like,
 
 void writeFormula(Writer& writer, const std::string& variable, std::size_t like, const Formula& formula)
 {
-    const FormulaKernel kernel = generateFormulaKernel(formula, like, writer.plan, writer.program.device);
-    const std::string meaning = commentable(
-        fmt::format("{}[i]{}{} = {}", variable, formula.field.empty() ? "" : ".", formula.field, formula.text));
-    const std::string text = fmt::format("// {}\n{}", meaning, kernel.program.source.sources[0].text);
-    std::vector<std::string> arguments{variable};
-    for (const std::size_t input : kernel.inputs)
-        arguments.push_back(writer.onHost[input]);
-    std::ranges::move(paramsOf(writer, kernel), std::back_inserter(arguments));
+    writeFormulaKernel(writer, variable, generateFormulaKernel(formula, like, writer.plan, writer.program.device),
+                       commentable(fmt::format("{}[i]{}{} = {}", variable, formula.field.empty() ? "" : ".",
+                                               formula.field, formula.text)));
+}
 
-    const bool hasDefines = !kernel.program.source.defines.empty();
-    writer.body.say({"// {0}\ncompute_formula(queue, {1}read_file({2}), {3}, {4});",
-                     "# {0}\ncompute_formula(queue, {1}read_file({2}), {3}, {4})"},
-                    meaning, hasDefines ? writer.prelude : "",
-                    writer.addFile("formulas/" + variable, ".cl", Bytes::copyOf(text)), hasDefines ? "defines" : "\"\"",
-                    fmt::format("{}", fmt::join(arguments, ", ")));
+std::string declareTruths(Writer& writer, std::string_view wish, std::optional<std::size_t> like)
+{
+    std::string variable = writer.names.variable(wish);
+    writer.body.say({"std::vector<cl_uchar> {}({});", "{} = np.zeros({}, np.uint8)"}, variable,
+                    like ? writer.translator.whole(writer.countOf(*like)) : "1");
+    return variable;
+}
+
+void writeCondition(Writer& writer, const std::string& truths, const Formula& formula, std::uint64_t count,
+                    const Counters* counters)
+{
+    const FormulaKernel kernel = generateConditionKernel(formula, count, writer.plan, writer.program.device, counters);
+    for (const std::size_t input : kernel.inputs)
+        writeDownload(writer, input);
+    writeFormulaKernel(writer, truths, kernel, commentable(fmt::format("{}[i] = {}", truths, formula.text)));
 }
 
 Result<> writeContents(Writer& writer)

@@ -44,11 +44,14 @@ private:
         const std::string outer = m_writer.iteration;
         if (sequence.step)
             writeLooks(m_writer, *sequence.step, Look::Before, false);
+        const std::string isDone = sequence.until ? declareTruths(m_writer, "done", {}) : "";
         if (spec.repeat) {
             std::string passes = m_writer.translator.whole(spec.repeat->expression);
             if (m_out.isCpp() && passes.find_first_of("<>=?&|^") != std::string::npos)
                 passes = '(' + passes + ')';
-            m_writer.iteration = m_writer.names.variable("iteration");
+            m_writer.iteration = m_writer.names.variable(spec.counter ? sequence.counter : "iteration");
+            if (spec.counter)
+                m_writer.counters[sequence.counter] = m_writer.iteration;
             m_out.open({"for (std::int64_t {0} = 0; {0} < {1}; ++{0}) {{", "for {0} in range({1}):"},
                        m_writer.iteration, passes);
         }
@@ -62,15 +65,30 @@ private:
         if (!sequence.swap.empty())
             m_out.say({"std::swap({0}, {1});", "{0}, {1} = {1}, {0}"}, m_writer.onDevice[sequence.swap[0]],
                       m_writer.onDevice[sequence.swap[1]]);
-        if (sequence.repeat > mostQueuedPasses)
+        if (sequence.until)
+            writeUntil(*sequence.until, isDone);
+        else if (sequence.repeat > mostQueuedPasses)
             m_out.say({"if ({} % {} == 0) // or the queue would fill the memory\n    queue.finish();",
                        "if {} % {} == 0:  # or the queue would fill the memory\n    queue.finish()"},
                       m_writer.iteration, mostQueuedPasses);
         if (spec.repeat)
             m_out.close();
+        if (sequence.until)
+            m_out.say({"if (!{}[0])\n    std::puts({});", "if not {}[0]:\n    print({})"}, isDone,
+                      stringLiteral(fmt::format("warning: '{}' never held", sequence.until->text)));
+        m_writer.counters.erase(sequence.counter);
         if (sequence.step)
             writeLooks(m_writer, *sequence.step, Look::After, false);
         m_writer.iteration = outer;
+    }
+
+    void writeUntil(const Formula& until, const std::string& isDone)
+    {
+        Counters counters;
+        for (const auto& [name, variable] : m_writer.counters)
+            counters.named.push_back({name});
+        writeCondition(m_writer, isDone, until, 1, &counters);
+        m_out.say({"if ({}[0])\n    break;", "if {}[0]:\n    break"}, isDone);
     }
 
     void writeLaunch(const StepSpec& spec, const KernelStep& step)

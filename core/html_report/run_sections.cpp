@@ -22,7 +22,8 @@ std::string expectationOf(const Plan& plan, const CheckPlan& check)
     return std::visit(Overloaded{[](const Array&) { return std::string("given values"); },
                                  [](const Formula& formula) { return formula.text; },
                                  [&plan](const EqualsBuffer& other) { return plan.buffers[other.buffer].name; },
-                                 [](const ExpectedSum& sum) { return "a sum of " + sum.sum.toString(); }},
+                                 [](const ExpectedSum& sum) { return "a sum of " + sum.sum.toString(); },
+                                 [](const Property& property) { return "that " + property.formula.text; }},
                       check.expected);
 }
 
@@ -91,7 +92,7 @@ std::string timingsOf(const Report& report)
         return {};
     std::string markup = "<table>\n" + row({"Kernel", "Global", "Local", "Launches", "Time", "Share"}, "th");
     for (const std::size_t step : timed) {
-        const Launch first = evaluateLaunch(*report.plan, step, 0).value_or(Launch{});
+        const Launch first = evaluateFirstLaunch(*report.plan, step).value_or(Launch{});
         const std::uint64_t share = run.steps[step].totalNs * 100 / std::max<std::uint64_t>(total, 1);
         markup += row({escaped(report.plan->steps[step].kernel), formatSizes(first.global),
                        first.local.empty() ? "the driver's choice" : formatSizes(first.local),

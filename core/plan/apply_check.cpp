@@ -70,4 +70,21 @@ CheckResult applyCheck(const CheckPlan& check, const Array& actual, bool changed
     return result;
 }
 
+CheckResult applyProperty(const Array& actual, std::span<const std::byte> truths)
+{
+    constexpr std::size_t mostListed = 10;
+    CheckResult result;
+    Comparison& comparison = result.comparison;
+    comparison.mismatchedElements = std::ranges::count(truths, std::byte());
+    const Column column = columnsOf(actual.type).front();
+    for (auto at = truths.begin(); comparison.first.size() < std::min(comparison.mismatchedElements, mostListed);
+         ++at) {
+        at = std::find(at, truths.end(), std::byte());
+        const std::uint64_t index = at - truths.begin();
+        comparison.first.push_back({.index = index, .actual = actual.valueAt(index, column)});
+    }
+    result.passed = comparison.mismatchedElements == 0;
+    return result;
+}
+
 } // namespace clyde

@@ -8,4 +8,7 @@ namespace clyde {
 /// whether that differs from its declared contents. `expected` has the values of any check but a sum.
 CheckResult applyCheck(const CheckPlan& check, const Array& actual, bool changed, const Array* expected);
 
+/// For a Property. `truths` has a byte for each element of `actual`, which is 0 where it does not hold.
+CheckResult applyProperty(const Array& actual, std::span<const std::byte> truths);
+
 } // namespace clyde

@@ -17,14 +17,13 @@ namespace {
 Result<> checkVarying(const VaryingColumn& varying, const Binding& binding)
 {
     constexpr std::uint64_t mostTried = 4096;
-    for (std::uint64_t pass = 0; pass < std::min(binding.iterations, mostTried + 1); ++pass) {
-        const std::uint64_t iteration = pass == mostTried ? binding.iterations - 1 : pass;
+    std::vector<Sequence> storage;
+    const LoopNest loops = binding.loops.reducedFor({&varying.value, 1}, storage);
+    for (std::uint64_t pass = 0; pass < std::min(loops.passes(), mostTried + 1); ++pass) {
+        const Counters counters = loops.countersAt(pass == mostTried ? loops.passes() - 1 : pass);
         std::array<std::byte, sizeof(double)> trial{};
-        Result<> stored = varying.value.evaluate(binding.context.plan.scope, iteration).and_then([&](const Number& n) {
-            return storeScalar(varying.column.scalar, n, trial.data());
-        });
-        if (!stored)
-            return fail("{} (in iteration {})", stored.error().message, iteration);
+        const auto store = [&](const Number& value) { return storeScalar(varying.column.scalar, value, trial.data()); };
+        CLYDE_TRY(inPass(counters, varying.value.evaluate(binding.context.plan.scope, &counters).and_then(store)));
     }
     return {};
 }
@@ -42,7 +41,7 @@ Result<Argument> encodeValue(const Binding& binding, const ElementType& type, co
     const std::vector<ColumnValue> matches = CLYDE_TRY(values.match(value));
     for (const ColumnValue& given : matches) {
         const Quantity quantity = CLYDE_TRY(toQuantity(*given.value));
-        if (quantity.expression.uses("iteration")) {
+        if (binding.loops.countersAt(0).areUsedBy(quantity.expression)) {
             argument.varying.push_back({values.columns()[given.column], quantity.expression});
             CLYDE_TRY(locatedAt(quantity.location, checkVarying(argument.varying.back(), binding)));
         } else {
@@ -83,7 +82,7 @@ Result<Argument> bindLocal(const Binding& binding)
     CLYDE_TRY(checkKeys(binding.value, Table::LocalArgument));
     const Quantity size = CLYDE_TRY(toQuantity(count != nullptr ? *count : *bytes));
     LocalArgument argument{size.expression};
-    if (!size.expression.uses("iteration"))
+    if (!binding.loops.countersAt(0).areUsedBy(size.expression))
         argument.count =
             Number(CLYDE_TRY(evaluateCount(size, binding.context.plan.scope, "a size of local memory", 1)));
     if (count != nullptr) {
@@ -119,7 +118,8 @@ Result<Argument> bindSampler(const Binding& binding)
 ParameterKind kindOfUntyped(const Binding& binding)
 {
     const std::string& text = binding.value.text;
-    const bool isName = binding.value.kind == Value::Kind::Text && !binding.context.plan.scope.contains(text);
+    const bool isName = binding.value.kind == Value::Kind::Text && !binding.context.plan.scope.contains(text) &&
+                        !binding.loops.countersAt(0).find(text);
     return isName || binding.context.findBuffer({text}) ? ParameterKind::Buffer
                                                         : kindShownBy(binding.value).value_or(ParameterKind::Value);
 }
@@ -158,12 +158,14 @@ std::string howToBind(const ParameterInfo& parameter)
 }
 
 /// What a parameter that `args` leaves out stands for: the buffer or param of its name.
-Result<Value> implicitValue(const ParameterInfo& parameter, const StepSpec& step, const PlanningContext& context)
+Result<Value> implicitValue(const ParameterInfo& parameter, const StepSpec& step, const Counters& counters,
+                            const PlanningContext& context)
 {
     // Binding says more about a buffer that should be an image, or the reverse, than this function could.
     const auto declares = [&](const std::string& table) {
-        return table == "buffers" || table == "images" ? context.findBuffer({parameter.name}).has_value()
-                                                       : context.plan.scope.contains(parameter.name);
+        return table == "buffers" || table == "images"
+                   ? context.findBuffer({parameter.name}).has_value()
+                   : context.plan.scope.contains(parameter.name) || counters.find(parameter.name);
     };
     if (bindsByName(parameter, declares))
         return Value{.kind = Value::Kind::Text, .text = parameter.name, .location = step.arguments.location};
@@ -197,7 +199,7 @@ const Value* givenArgument(const StepSpec& step, std::size_t position, std::stri
     return position < step.arguments.items().size() ? &step.arguments.items()[position] : step.arguments.find(name);
 }
 
-std::optional<BoundArguments> bindArguments(const StepSpec& step, const KernelInfo& kernel, std::uint64_t iterations,
+std::optional<BoundArguments> bindArguments(const StepSpec& step, const KernelInfo& kernel, const LoopNest& loops,
                                             PlanningContext& context)
 {
     if (!context.accept(checkArgumentNames(step.arguments, kernel)))
@@ -206,13 +208,13 @@ std::optional<BoundArguments> bindArguments(const StepSpec& step, const KernelIn
     for (std::size_t i = 0; i < kernel.parameters.size(); ++i) {
         const ParameterInfo& parameter = kernel.parameters[i];
         const Value* given = givenArgument(step, i, parameter.name);
-        const Result<Value> value = given != nullptr ? *given : implicitValue(parameter, step, context);
+        const Result<Value> value =
+            given != nullptr ? *given : implicitValue(parameter, step, loops.countersAt(0), context);
         if (!context.accept(value))
             continue;
         const std::string label =
             parameter.name.empty() ? fmt::format("argument {}", i + 1) : fmt::format("parameter '{}'", parameter.name);
-        Result<Argument> argument =
-            locatedAt(value->location, bindOne({parameter, label, *value, iterations, context}));
+        Result<Argument> argument = locatedAt(value->location, bindOne({parameter, label, *value, loops, context}));
         if (context.accept(argument)) {
             bound.arguments.push_back(std::move(*argument));
             bound.locations.push_back(value->location);

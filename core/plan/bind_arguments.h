@@ -1,6 +1,7 @@
 #pragma once
 
 #include "experiment/keys.h"
+#include "plan/loops.h"
 #include "plan/planning_context.h"
 
 #include <cstdint>
@@ -18,8 +19,8 @@ struct BoundArguments {
 /// What `args` gives for the parameter of this position and name, or null.
 const Value* givenArgument(const StepSpec& step, std::size_t position, std::string_view name);
 
-/// Binds the step's arguments to the kernel's parameters, for `iterations` passes. Notes each mistake in `context`.
-std::optional<BoundArguments> bindArguments(const StepSpec& step, const KernelInfo& kernel, std::uint64_t iterations,
+/// Binds the step's arguments to the kernel's parameters, for all passes of `loops`. Notes each mistake in `context`.
+std::optional<BoundArguments> bindArguments(const StepSpec& step, const KernelInfo& kernel, const LoopNest& loops,
                                             PlanningContext& context);
 
 /// One parameter, and the value that the experiment gives it.
@@ -27,7 +28,7 @@ struct Binding {
     const ParameterInfo& parameter; ///< has no type where the driver keeps no argument info
     std::string label;              ///< "parameter 'x'", "argument 2"
     const Value& value;
-    std::uint64_t iterations = 1;
+    const LoopNest& loops;
     PlanningContext& context;
 
     bool isUntyped() const { return parameter.type.empty(); }

@@ -16,7 +16,7 @@ void markSwaps(const Sequence& sequence, std::vector<BufferUse>& uses)
 
 std::uint64_t workItemsOf(const Plan& plan, std::size_t step)
 {
-    Result<Launch> launch = evaluateLaunch(plan, step, 0);
+    Result<Launch> launch = evaluateFirstLaunch(plan, step);
     if (!launch)
         return 0;
     for (std::size_t axis = 0; axis < launch->offset.size(); ++axis)
@@ -32,20 +32,24 @@ void addSwapPartners(const Sequence& sequence, std::set<std::size_t>& partners)
         addSwapPartners(inner, partners);
 }
 
-/// `start` is where `sequence` first begins, and `lastStart` where it begins for the last time.
-void findExtents(const Sequence& sequence, std::uint64_t start, std::uint64_t lastStart,
-                 std::map<std::size_t, LaunchExtent>& extents)
+void findExtentsWithin(const LoopNest& nest, std::uint64_t start, std::map<std::size_t, LaunchExtent>& extents)
 {
-    const std::uint64_t count = launchCount(sequence);
-    if (count == 0)
-        return;
-    lastStart += count - count / sequence.repeat;
-    if (sequence.step)
-        extents[*sequence.step] = {start, lastStart, sequence.repeat};
-    for (const Sequence& part : sequence.group) {
-        findExtents(part, start, lastStart, extents);
-        start += launchCount(part);
-        lastStart += launchCount(part);
+    const Sequence& sequence = nest.innermost();
+    if (const std::uint64_t passes = nest.passes(); sequence.step && passes > 0)
+        extents[*sequence.step] = {start + nest.launchAt(0), start + nest.launchAt(passes - 1), nest.passesOfStartAt(0),
+                                   nest.passesOfStartAt(passes - 1)};
+    for (const Sequence& inner : sequence.group)
+        findExtentsWithin(nest.within(inner), start, extents);
+}
+
+/// Takes steps that are in no loop one by one, which keeps a long list of them quick.
+void findExtents(const Sequence& sequence, std::uint64_t start, std::map<std::size_t, LaunchExtent>& extents)
+{
+    if (sequence.step || passesBefore(sequence, 1) != 1)
+        return findExtentsWithin(LoopNest(sequence), start, extents);
+    for (const Sequence& inner : sequence.group) {
+        findExtents(inner, start, extents);
+        start += launchCount(inner);
     }
 }
 
@@ -73,7 +77,7 @@ std::set<std::size_t> swapPartnersOf(const Plan& plan, std::size_t buffer)
 std::map<std::size_t, LaunchExtent> findLaunchExtents(const Plan& plan)
 {
     std::map<std::size_t, LaunchExtent> extents;
-    findExtents(plan.sequence, 0, 0, extents);
+    findExtents(plan.sequence, 0, extents);
     return extents;
 }
 

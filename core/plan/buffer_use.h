@@ -27,7 +27,8 @@ std::set<std::size_t> swapPartnersOf(const Plan& plan, std::size_t buffer);
 struct LaunchExtent {
     std::uint64_t first = 0;
     std::uint64_t last = 0;
-    std::uint64_t repeat = 1; ///< the step's own, apart from that of groups around it
+    std::uint64_t firstRepeat = 1; ///< the passes of the step's own loop, when it first starts
+    std::uint64_t lastRepeat = 1;
 };
 
 /// By step, for those that are launched.

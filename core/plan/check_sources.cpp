@@ -111,7 +111,7 @@ private:
         std::uint64_t readAt = launchCount(m_plan.sequence);
         if (reader) {
             const LaunchExtent& extent = m_flow.extentOf(*reader);
-            readAt = input.isSwapped ? extent.last + 1 - extent.repeat : extent.first;
+            readAt = input.isSwapped ? extent.last + 1 - extent.lastRepeat : extent.first;
         }
         input.whenRead = {readAt, namesAfter(m_plan, readAt)[buffer]};
 
@@ -155,7 +155,7 @@ private:
         input.step = step;
         input.buffer = buffer;
         input.before = {input.isSwapped ? extent.last : extent.first, input.whenRead.memory};
-        input.after = {input.isSwapped ? extent.last + 1 : extent.first + extent.repeat, input.whenRead.memory};
+        input.after = {input.isSwapped ? extent.last + 1 : extent.first + extent.firstRepeat, input.whenRead.memory};
         if (!input.isConstant && buffer != m_tested && !m_flow.isSwapped(m_tested) &&
             m_flow.writersOf(m_tested).contains(step) && m_flow.mayHoldDataBefore(m_tested, step))
             input.answer = m_tested;
@@ -176,7 +176,7 @@ void classifyCheck(CheckPlan& check, const Plan& plan)
 {
     const DataFlow flow(plan);
     check.isOutput = !flow.writersOf(check.buffer).empty();
-    check.isComputed = std::holds_alternative<Formula>(check.expected);
+    check.isComputed = check.isComputed || std::holds_alternative<Formula>(check.expected);
     if (const auto* other = std::get_if<EqualsBuffer>(&check.expected)) {
         const BufferPlan& buffer = plan.buffers[other->buffer];
         check.isComputed =

@@ -1,6 +1,7 @@
 #include "plan/formula_source.h"
 
 #include "base/text.h"
+#include "plan/buffer_sizes.h"
 #include "source/c_tokens.h"
 
 #include <algorithm>
@@ -46,10 +47,16 @@ bool holdsDouble(const ElementType& type)
 
 class FormulaWriter {
 public:
-    FormulaWriter(const Formula& formula, std::size_t target, const Plan& plan, const DeviceInfo& device)
-        : m_formula(formula), m_target(plan.buffers[target].contents), m_plan(plan), m_device(device),
-          m_tokens(tokenize(formula.text))
+    FormulaWriter(Formula formula, Array target, const Plan& plan, const DeviceInfo& device, const Counters* counters)
+        : m_formula(std::move(formula)), m_target(std::move(target)), m_plan(plan), m_device(device),
+          m_scope(plan.scope), m_tokens(tokenize(m_formula.text))
     {
+        if (counters != nullptr) {
+            m_scope["iteration"] = counters->iteration;
+            for (const Counters::Named& counter : counters->named)
+                m_scope[counter.name] = counter.pass;
+        }
+        replaceBufferSizes();
     }
 
     FormulaKernel write()
@@ -66,10 +73,10 @@ public:
             m_kernel.inputs.push_back(index);
             usesDouble |= holdsDouble(buffer.contents.type);
         }
-        for (const auto& [name, value] : m_plan.scope)
+        for (const auto& [name, value] : m_scope)
             if (mentions(name) && std::ranges::count(m_plan.buffers, name, &BufferPlan::name) == 0 &&
                 std::ranges::count(m_plan.program.source.defines, name, &Define::name) == 0)
-                parameters += fmt::format(", {} {}", addParam(value, usesDouble), name);
+                parameters += fmt::format(", {} {}", addParam(name, value, usesDouble), name);
 
         const std::string text = fmt::format("{}{}kernel void {}({})\n{{\n    const long i = get_global_id(0);\n"
                                              "    if (i < clyde_count)\n        {};\n}}\n",
@@ -84,6 +91,28 @@ public:
     }
 
 private:
+    /// Each becomes a param. One that cannot is left for the compiler to refuse.
+    void replaceBufferSizes()
+    {
+        for (auto call = m_tokens.begin(); call != m_tokens.end(); ++call) {
+            const auto close = call->text == "len" || call->text == "shape"
+                                   ? std::ranges::find(call, m_tokens.end(), ")", &Token::text)
+                                   : m_tokens.end();
+            if (close == m_tokens.end() || !isName(call - m_tokens.begin()))
+                continue;
+            const auto parsed =
+                Expression::parse(m_formula.text.substr(call->offset, close->offset + 1 - call->offset));
+            const Result<Number> size =
+                parsed && parsed->names().size() == 1 ? measureBuffer(parsed->names()[0], m_plan) : fail("");
+            if (!size)
+                continue;
+            const auto alias = m_sizes.emplace(fmt::format("clyde_size{}", m_sizes.size()), parsed->names()[0]).first;
+            m_scope[alias->first] = *size;
+            call->text = alias->first;
+            call = m_tokens.erase(call + 1, close + 1) - 1;
+        }
+    }
+
     bool isName(std::size_t token) const
     {
         return m_tokens[token].kind == Token::Kind::Identifier && (token == 0 || m_tokens[token - 1].text != ".");
@@ -149,13 +178,13 @@ private:
         return m_structs[type.name] = name;
     }
 
-    std::string_view addParam(const Number& value, bool usesDouble)
+    std::string_view addParam(const std::string& name, const Number& value, bool usesDouble)
     {
         const Scalar real = usesDouble ? Scalar::Double : Scalar::Float;
         for (const Scalar scalar : {value.isInteger() ? Scalar::Long : real, Scalar::ULong, Scalar::Double}) {
             std::vector<std::byte> bytes(sizeOf(scalar));
             if (storeScalar(scalar, value, bytes.data())) {
-                m_kernel.params.push_back(std::move(bytes));
+                m_kernel.params.push_back({m_sizes.contains(name) ? m_sizes[name] : name, scalar, std::move(bytes)});
                 return nameOf(scalar);
             }
         }
@@ -191,7 +220,7 @@ private:
         std::size_t end = 0;
         for (std::size_t at = 0; at < m_tokens.size(); ++at) {
             const Token& token = m_tokens[at];
-            text += token.offset > end ? " " : "";
+            text += token.offset != end ? " " : "";
             if (const auto subscript = checkedSubscript(at)) {
                 text += subscript->first;
                 closers.push_back(subscript->second);
@@ -221,10 +250,12 @@ private:
         return fmt::format("vstorea_half{0}((float{0})({1}), i, clyde_out)", type.width, checkedText());
     }
 
-    const Formula& m_formula;
-    const Array& m_target;
+    const Formula m_formula;
+    const Array m_target;
     const Plan& m_plan;
     const DeviceInfo& m_device;
+    Scope m_scope;
+    std::map<std::string, std::string> m_sizes; ///< calls of len() and shape(), by the names that replace them
     std::vector<Token> m_tokens;
     FormulaKernel m_kernel;
     std::string m_declarations;
@@ -238,7 +269,16 @@ private:
 FormulaKernel generateFormulaKernel(const Formula& formula, std::size_t target, const Plan& plan,
                                     const DeviceInfo& device)
 {
-    return FormulaWriter(formula, target, plan, device).write();
+    const Array& like = plan.buffers[target].contents;
+    return FormulaWriter(formula, {like.type, like.shape}, plan, device, nullptr).write();
+}
+
+FormulaKernel generateConditionKernel(const Formula& formula, std::uint64_t count, const Plan& plan,
+                                      const DeviceInfo& device, const Counters* counters)
+{
+    return FormulaWriter({fmt::format("!!({}\n)", formula.text)}, {*builtinType("uchar"), {count}}, plan, device,
+                         counters)
+        .write();
 }
 
 } // namespace clyde

@@ -14,13 +14,23 @@ namespace clyde {
 struct FormulaKernel {
     static constexpr const char* name = "clyde_formula";
 
+    struct Param {
+        std::string name; ///< as expressions know it
+        Scalar scalar = Scalar::Long;
+        std::vector<std::byte> value;
+    };
+
     ProgramPlan program;
-    std::vector<std::size_t> inputs;            ///< indices into Plan::buffers
-    std::vector<std::vector<std::byte>> params; ///< values, as passed
+    std::vector<std::size_t> inputs; ///< indices into Plan::buffers
+    std::vector<Param> params;
 };
 
 /// For the elements of `plan.buffers[target]`.
 FormulaKernel generateFormulaKernel(const Formula& formula, std::size_t target, const Plan& plan,
                                     const DeviceInfo& device);
+
+/// One that gives a `uchar` for each of `count` elements: 1 where the formula is true, else 0.
+FormulaKernel generateConditionKernel(const Formula& formula, std::uint64_t count, const Plan& plan,
+                                      const DeviceInfo& device, const Counters* counters = nullptr);
 
 } // namespace clyde

@@ -80,6 +80,7 @@ private:
             m_program.defines.push_back({"", value});
         extend(m_program.includeFolders, named.includeFolders);
         extend(m_paths, named.data);
+        extend(m_paths, named.scripts);
     }
 
     const TextOverlay& m_unsaved;

@@ -145,6 +145,7 @@ Result<Experiment> applyOverrides(Experiment experiment, const Overrides& overri
         CLYDE_TRY(applySetting(experiment, setting));
     for (const std::string& folder : overrides.includeFolders)
         experiment.include.push_back({folder});
+    experiment.seed = overrides.seed;
     if (overrides.seed != 0)
         for (BufferSpec& buffer : experiment.buffers)
             shiftSeeds(buffer, overrides.seed);

@@ -50,7 +50,7 @@ struct BufferArgument {
     bool mayWrite = true;
 };
 
-/// A column of a by-value argument that depends on `iteration`.
+/// A column of a by-value argument that depends on a counter.
 struct VaryingColumn {
     Column column;
     Expression value;
@@ -80,7 +80,7 @@ struct DriverChoice {
     Sizes local;
 };
 
-/// A step that launches a kernel. Expressions see Plan::scope and `iteration`.
+/// A step that launches a kernel. Expressions see Plan::scope and the counters.
 struct KernelStep {
     std::string kernel;
     SourceLocation location;
@@ -90,15 +90,24 @@ struct KernelStep {
     std::vector<Argument> arguments; ///< by position
     bool timed = true;
     std::vector<DriverChoice> driverChoices; ///< what stands for an empty `local`, once settleLocalSizes() has asked
+    Counters firstCounters;                  ///< at its first launch
 };
 
 /// The order of launches: a kernel step or a group, repeated.
 struct Sequence {
     std::optional<std::size_t> step; ///< index into Plan::steps; absent for a group
     std::vector<Sequence> group;
-    std::uint64_t repeat = 1;
+    std::uint64_t repeat = 1;      ///< passes each time that it starts; with `passEnds`, the most
     std::vector<std::size_t> swap; ///< none or two indices into Plan::buffers, exchanged after each pass
     bool setsIteration = false;    ///< it has `repeat`, so its passes are the `iteration` of the steps inside
+    std::string counter;
+    std::optional<Expression> varyingRepeat; ///< where the counters around it decide
+    std::optional<Formula> until;
+    /// Where `until` or `varyingRepeat` have a say: the passes of the whole run up to the end of each start.
+    std::vector<std::uint64_t> passEnds;
+    std::vector<std::uint64_t> passesRun; ///< of the starts with `until` that a run has seen end
+    std::uint64_t timesUsedUp = 0;        ///< those of them in which `until` never held
+    bool isOpen = false;                  ///< it has other starts, which count as if `until` never held
 };
 
 struct EqualsBuffer {
@@ -109,17 +118,28 @@ struct ExpectedSum {
     Number sum;
 };
 
+/// What `holds` says of each element.
+struct Property {
+    Formula formula;
+};
+
 struct CheckPlan {
     std::size_t buffer = 0;
     SourceLocation location;
     std::string field; ///< as findColumns() takes it; "" checks whole elements
     /// An Array has the buffer's type and shape.
-    std::variant<Array, Formula, EqualsBuffer, ExpectedSum> expected;
+    std::variant<Array, Formula, EqualsBuffer, ExpectedSum, Property> expected;
     std::optional<Tolerance> tolerance; ///< absent for the default, which follows the expected values
     std::vector<std::size_t> mayChange; ///< buffers that a reference is meant to read as the tested steps leave them
     bool isComputed = false;            ///< nobody wrote the expected values down, so all NaN would prove nothing
     bool isOutput = false;              ///< it is for the steps to bring the buffer to the expected values
     std::string otherRun;               ///< names the run that left the expected values, where they are no check's
+
+    /// Whether it has a value for each element.
+    bool comparesElements() const
+    {
+        return !std::holds_alternative<ExpectedSum>(expected) && !std::holds_alternative<Property>(expected);
+    }
 };
 
 /// An experiment made concrete for one device and one build, and validated. It never changes.

@@ -48,8 +48,8 @@ Result<> checkAllocation(const BufferPlan& buffer, const DeviceInfo& device)
 class ContentsPlanner {
 public:
     ContentsPlanner(BufferPlan& buffer, const BufferSpec& spec, const PlanningContext& context)
-        : m_buffer(buffer), m_spec(spec), m_scope(context.plan.scope), m_device(context.program.device),
-          m_type(buffer.contents.type), m_values(m_type, m_scope)
+        : m_buffer(buffer), m_spec(spec), m_context(context), m_scope(context.plan.scope),
+          m_device(context.program.device), m_type(buffer.contents.type), m_values(m_type, m_scope)
     {
     }
 
@@ -76,9 +76,13 @@ private:
         CLYDE_TRY(checkAllocation(m_buffer, m_device));
         if (m_spec.contents.kind == ContentsKind::Values)
             m_buffer.contents = CLYDE_TRY(m_values.readList(m_spec.contents.value, shape));
+        const DataRequest request{m_type, shape, pixelLayoutOf(m_buffer), m_buffer.name};
         if (m_spec.contents.kind == ContentsKind::File)
-            m_buffer.contents =
-                CLYDE_TRY(readDataFileCached(m_spec.contents.value, {m_type, shape, pixelLayoutOf(m_buffer)}));
+            m_buffer.contents = CLYDE_TRY(readDataFileCached(m_spec.contents.value, request));
+        if (const SourceLocation& use = m_spec.contents.value.location; m_spec.contents.kind == ContentsKind::Script) {
+            const ScriptArrays inputs = CLYDE_TRY(CLYDE_TRY(m_context.findScript(use))->inputs(m_scope));
+            m_buffer.contents = CLYDE_TRY(readScriptArray(inputs, "inputs", request, use));
+        }
         if (m_buffer.contents.count() == 0)
             return failAt(m_spec.contents.value.location, "'{}' holds no data", m_spec.contents.value.text);
         return checkAllocation(m_buffer, m_device);
@@ -153,6 +157,7 @@ private:
 
     BufferPlan& m_buffer;
     const BufferSpec& m_spec;
+    const PlanningContext& m_context;
     const Scope& m_scope;
     const DeviceInfo& m_device;
     const ElementType m_type;

@@ -56,13 +56,24 @@ Result<CheckPlan> planCheck(const CheckSpec& spec, const PlanningContext& contex
         check.tolerance = CLYDE_TRY(planTolerance(spec, scope));
     for (const Word& name : spec.mayChange)
         check.mayChange.push_back(CLYDE_TRY(context.findBuffer(name)));
+    const DataRequest request{contents.type, contents.shape, pixelLayoutOf(context.plan.buffers[buffer]),
+                              spec.buffer.text};
     switch (spec.kind) {
     case CheckSpec::Kind::Values:
         check.expected = CLYDE_TRY(values.readList(spec.expected, contents.shape, spec.field));
         break;
     case CheckSpec::Kind::File:
-        check.expected = CLYDE_TRY(readDataFileCached(
-            spec.expected, {contents.type, contents.shape, pixelLayoutOf(context.plan.buffers[buffer])}));
+        check.expected = CLYDE_TRY(readDataFileCached(spec.expected, request));
+        break;
+    case CheckSpec::Kind::Script: {
+        const ScriptArrays expected = CLYDE_TRY(CLYDE_TRY(context.findScript(check.location))->expected(context.plan));
+        check.expected = CLYDE_TRY(readScriptArray(expected, "expected", request, check.location));
+        check.isComputed = true;
+        break;
+    }
+    case CheckSpec::Kind::Holds:
+        check.expected =
+            Property{CLYDE_TRY(planCondition({spec.expected.text, spec.expected.location}, context.program.device))};
         break;
     case CheckSpec::Kind::Formula:
         check.expected = CLYDE_TRY(planFormula(spec.expected, spec.field, contents.type, context.program.device));

@@ -19,7 +19,7 @@ constexpr std::uint64_t maxCharactersEvaluated = 200 * maxIterationsOfVaryingSiz
 
 /// What a step takes from the groups around it.
 struct Surroundings {
-    std::uint64_t iterations = 1; ///< of the innermost repeat; 0 if the step never runs
+    LoopNest loops;
     bool timed = true;
 };
 
@@ -30,27 +30,35 @@ std::vector<Expression> expressionsOf(const std::vector<Quantity>& quantities)
     return expressions;
 }
 
+/// With those of local memory.
+std::vector<Expression> allSizesOf(const KernelStep& step)
+{
+    std::vector<Expression> all;
+    for (const auto* sizes : {&step.global, &step.local, &step.offset})
+        all.insert(all.end(), sizes->begin(), sizes->end());
+    for (const Argument& argument : step.arguments)
+        if (const auto* local = std::get_if<LocalArgument>(&argument))
+            all.push_back(local->count);
+    return all;
+}
+
 /// A measure of the work of validating one launch.
 std::uint64_t charactersOfSizes(const KernelStep& step)
 {
     std::uint64_t characters = 20;
-    for (const auto* sizes : {&step.global, &step.local, &step.offset})
-        for (const Expression& size : *sizes)
-            characters += size.text().size();
-    for (const Argument& argument : step.arguments)
-        if (const auto* local = std::get_if<LocalArgument>(&argument))
-            characters += local->count.text().size();
+    for (const Expression& size : allSizesOf(step))
+        characters += size.text().size();
     return characters;
 }
 
 Result<> affordValidation(const KernelStep& step, std::uint64_t iterations, PlanningContext& context)
 {
     if (iterations > maxIterationsOfVaryingSizes)
-        return failAt(step.location, "a step whose sizes use 'iteration' may repeat {} times, not {}",
+        return failAt(step.location, "a step whose sizes use a counter may repeat {} times, not {}",
                       formatCount(maxIterationsOfVaryingSizes), formatCount(iterations));
     context.charactersEvaluated += iterations * charactersOfSizes(step);
     if (context.charactersEvaluated > maxCharactersEvaluated)
-        return failAt(step.location, "the sizes that use 'iteration' exceed the limit of {} characters over all passes",
+        return failAt(step.location, "the sizes that use counters exceed the limit of {} characters over all passes",
                       formatCount(maxCharactersEvaluated));
     return {};
 }
@@ -64,43 +72,41 @@ public:
     {
     }
 
-    Result<LaunchSizes> validate(std::uint64_t iteration) const
+    Result<LaunchSizes> validate(const Counters& counters) const
     {
         LaunchSizes sizes;
-        sizes.global = CLYDE_TRY(sizesOf(m_spec.global, "a global size", iteration));
-        sizes.local = CLYDE_TRY(sizesOf(m_spec.local, "a local size", iteration));
-        sizes.offset = CLYDE_TRY(sizesOf(m_spec.offset, "an offset", iteration));
+        sizes.global = CLYDE_TRY(sizesOf(m_spec.global, "a global size", counters));
+        sizes.local = CLYDE_TRY(sizesOf(m_spec.local, "a local size", counters));
+        sizes.offset = CLYDE_TRY(sizesOf(m_spec.offset, "an offset", counters));
         if (const auto broken = findBrokenRule(sizes, m_kernel, m_device))
             return tl::unexpected(Error{broken->message, locate(*broken), broken->help});
-        CLYDE_TRY(checkLocalArguments(iteration));
+        CLYDE_TRY(checkLocalArguments(counters));
         return sizes;
     }
 
-    /// The error is that of the first iteration that has one.
-    Result<> validateAll(std::uint64_t iterations) const
+    /// The error is that of the first pass that has one.
+    Result<> validateAll(const LoopNest& loops) const
     {
-
-        std::atomic<std::uint64_t> firstBad = iterations;
-        forEachChunk(iterations, 1 << 14, [&](std::uint64_t first, std::uint64_t count) {
+        std::atomic<std::uint64_t> firstBad = loops.passes();
+        forEachChunk(loops.passes(), 1 << 14, [&](std::uint64_t first, std::uint64_t count) {
             for (std::uint64_t i = first; i < first + count && i < firstBad; ++i)
-                if (!validate(i))
+                if (!validate(loops.countersAt(i)))
                     for (std::uint64_t known = firstBad; i < known && !firstBad.compare_exchange_weak(known, i);) {
                     }
         });
-        if (firstBad == iterations)
+        if (firstBad == loops.passes())
             return {};
-        Error error = validate(firstBad).error();
-        error.message += fmt::format(" (in iteration {})", firstBad.load());
-        return tl::unexpected(std::move(error));
+        const Counters counters = loops.countersAt(firstBad);
+        return tl::unexpected(inPass(counters, validate(counters)).error());
     }
 
 private:
-    Result<Sizes> sizesOf(const std::vector<Quantity>& given, std::string_view what, std::uint64_t iteration) const
+    Result<Sizes> sizesOf(const std::vector<Quantity>& given, std::string_view what, const Counters& counters) const
     {
         Sizes sizes;
         for (const Quantity& size : given)
             sizes.push_back(
-                CLYDE_TRY(locatedAt(size.location, evaluateCount(size.expression, m_scope, what, 0, iteration))));
+                CLYDE_TRY(locatedAt(size.location, evaluateCount(size.expression, m_scope, what, 0, &counters))));
         return sizes;
     }
 
@@ -112,7 +118,7 @@ private:
         return (isLocal ? m_spec.local : m_spec.global)[broken.axis].location;
     }
 
-    Result<> checkLocalArguments(std::uint64_t iteration) const
+    Result<> checkLocalArguments(const Counters& counters) const
     {
         std::uint64_t used = m_kernel.localMemSize;
         if (used > m_device.localMemSize)
@@ -124,7 +130,7 @@ private:
             if (local == nullptr || local->elementSize == 0)
                 continue;
             const std::uint64_t count = CLYDE_TRY(locatedAt(
-                m_bound.locations[i], evaluateCount(local->count, m_scope, "a size of local memory", 1, iteration)));
+                m_bound.locations[i], evaluateCount(local->count, m_scope, "a size of local memory", 1, &counters)));
             const std::uint64_t most = (m_device.localMemSize - used) / local->elementSize;
             if (count > most)
                 return tl::unexpected(
@@ -169,7 +175,7 @@ Result<> planLaunch(const StepSpec& spec, const Surroundings& around, PlanningCo
     const auto kernel = std::ranges::find(kernels, spec.kernel.text, &KernelInfo::name);
     if (kernel == kernels.end())
         return unknownName("kernel", spec.kernel.text, namesOf(kernels, &KernelInfo::name), spec.kernel.location);
-    const std::optional<BoundArguments> bound = bindArguments(spec, *kernel, around.iterations, context);
+    const std::optional<BoundArguments> bound = bindArguments(spec, *kernel, around.loops, context);
     const BoundArguments arguments = bound.value_or(BoundArguments());
     KernelStep step{kernel->name,
                     spec.kernel.location,
@@ -177,18 +183,22 @@ Result<> planLaunch(const StepSpec& spec, const Surroundings& around, PlanningCo
                     expressionsOf(spec.local),
                     expressionsOf(spec.offset),
                     arguments.arguments,
-                    around.timed};
+                    around.timed,
+                    {},
+                    around.loops.countersAt(0)};
     if (spec.local.empty())
         for (const std::uint64_t size : requiredLocalSize(*kernel, spec.global.size()))
             step.local.emplace_back(size);
 
     const LaunchValidator validator(spec, *kernel, arguments, context);
-    if (sizesVaryWithIteration(step)) {
-        CLYDE_TRY(affordValidation(step, around.iterations, context));
-        CLYDE_TRY(validator.validateAll(around.iterations));
+    if (sizesVaryWithCounters(step)) {
+        std::vector<Sequence> storage;
+        const LoopNest loops = around.loops.reducedFor(allSizesOf(step), storage);
+        CLYDE_TRY(affordValidation(step, loops.passes(), context));
+        CLYDE_TRY(validator.validateAll(loops));
     }
-    if (around.iterations > 0)
-        reportCertainOverruns(step, *kernel, CLYDE_TRY(validator.validate(0)), context);
+    if (around.loops.passes() > 0)
+        reportCertainOverruns(step, *kernel, CLYDE_TRY(validator.validate(step.firstCounters)), context);
     context.plan.steps.push_back(std::move(step));
     return {};
 }
@@ -213,46 +223,69 @@ Result<std::vector<std::size_t>> planSwap(const std::vector<Word>& names, const 
     return indices;
 }
 
-Result<> planRepeat(Sequence& sequence, const StepSpec& spec, const PlanningContext& context)
+Result<> checkCounterName(const Word& name, const Counters& outer, const PlanningContext& context)
 {
-    sequence.swap = CLYDE_TRY(planSwap(spec.swap, context));
-    sequence.setsIteration = spec.repeat.has_value();
-    if (spec.repeat)
-        sequence.repeat = CLYDE_TRY(evaluateCount(*spec.repeat, context.plan.scope, "'repeat'", 0));
+    const char* rival = outer.find(name.text)                    ? "the counter of a loop around this one"
+                        : context.plan.scope.contains(name.text) ? "a param or a define"
+                        : context.findBuffer(name)               ? "a buffer"
+                                                                 : nullptr;
+    if (name.text == "iteration" || name.text == "inf" || name.text == "nan")
+        return failAt(name.location, "'{}' has its own meaning in expressions: choose another name", name.text);
+    if (rival != nullptr)
+        return failAt(name.location, "'{}' is already {}: choose another name", name.text, rival);
     return {};
 }
 
-/// Adds the steps to `owner`'s group, and returns their launches in one pass.
-Int128 planGroup(Sequence& owner, const std::vector<StepSpec>& steps, const Surroundings& outside,
-                 PlanningContext& context)
+Result<> planLoop(Sequence& sequence, const StepSpec& spec, const LoopNest& around, const PlanningContext& context)
 {
-    Int128 total = 0;
+    const Scope& scope = context.plan.scope;
+    const Counters outer = around.countersAt(0);
+    sequence.setsIteration = spec.repeat.has_value();
+    sequence.counter = spec.counter.value_or(Word()).text;
+    sequence.swap = CLYDE_TRY(planSwap(spec.swap, context));
+    if (!spec.repeat)
+        return {};
+    if (spec.counter)
+        CLYDE_TRY(checkCounterName(*spec.counter, outer, context));
+    if (spec.until)
+        sequence.until = CLYDE_TRY(planCondition(*spec.until, context.program.device));
+    if (outer.areUsedBy(spec.repeat->expression))
+        sequence.varyingRepeat = spec.repeat->expression;
+    sequence.repeat = sequence.varyingRepeat ? 0 : CLYDE_TRY(evaluateCount(*spec.repeat, scope, "'repeat'", 0));
+    Result<> counted = countPasses(sequence, around, scope);
+    if (!counted)
+        sequence.passEnds.clear();
+    return locatedAt(spec.repeat->location, std::move(counted));
+}
+
+/// Adds the steps to `owner`'s group, and their launches to `launches`.
+void planGroup(Sequence& owner, const std::vector<StepSpec>& steps, const Surroundings& outside, Int128& launches,
+               PlanningContext& context)
+{
     for (const StepSpec& spec : steps) {
-        if (context.isHopeless())
-            return 0;
+        if (context.isHopeless() || launches > maxLaunches)
+            return;
         Sequence& sequence = owner.group.emplace_back();
-        context.accept(planRepeat(sequence, spec, context));
-        const Surroundings around{spec.repeat && outside.iterations > 0 ? sequence.repeat : outside.iterations,
-                                  outside.timed && spec.timed};
-        if (spec.steps.empty()) {
-            sequence.step = context.plan.steps.size();
-            context.accept(planLaunch(spec, around, context));
+        context.accept(planLoop(sequence, spec, outside.loops, context));
+        const Surroundings around{outside.loops.within(sequence), outside.timed && spec.timed};
+        if (!spec.steps.empty()) {
+            planGroup(sequence, spec.steps, around, launches, context);
+            continue;
         }
-        total += (spec.steps.empty() ? 1 : planGroup(sequence, spec.steps, around, context)) * sequence.repeat;
-        if (total > maxLaunches) {
+        sequence.step = context.plan.steps.size();
+        context.accept(planLaunch(spec, around, context));
+        if ((launches += around.loops.passes()) > maxLaunches)
             context.accept<void>(failAt(spec.repeat ? spec.repeat->location : spec.location,
                                         "this brings the run to more than the limit of 10^18 launches"));
-            return 0;
-        }
     }
-    return total;
 }
 
 } // namespace
 
 void planSteps(const std::vector<StepSpec>& steps, PlanningContext& context)
 {
-    planGroup(context.plan.sequence, steps, {}, context);
+    Int128 launches = 0;
+    planGroup(context.plan.sequence, steps, {LoopNest(context.plan.sequence)}, launches, context);
 }
 
 } // namespace clyde

@@ -39,18 +39,6 @@ void addTypesOfSteps(const std::vector<StepSpec>& steps, const std::vector<Kerne
     }
 }
 
-Result<> planScope(const Experiment& experiment, PlanningContext& context)
-{
-    Plan& plan = context.plan;
-    plan.scope = CLYDE_TRY(evaluateScope(experiment, context.program.device, context.program.constants));
-    for (const ParamSpec& param : experiment.params)
-        plan.params[param.name.text] = plan.scope.at(param.name.text);
-    // In a formula, a name that is both means the buffer.
-    for (const BufferSpec& buffer : experiment.buffers)
-        plan.params.erase(buffer.name.text);
-    return {};
-}
-
 void planBuffers(const Experiment& experiment, PlanningContext& context)
 {
     const std::uint64_t available = context.program.device.globalMemSize;
@@ -135,9 +123,9 @@ std::vector<std::string> typesNeeded(const Experiment& experiment, const std::ve
     return {names.begin(), names.end()};
 }
 
-Planning makePlan(const Experiment& experiment, const BuiltProgram& program)
+Planning makePlan(const Experiment& experiment, const BuiltProgram& program, Script* script)
 {
-    PlanningContext context{program, {.program = program.plan, .hasVariables = program.hasVariables}};
+    PlanningContext context{program, {.program = program.plan, .hasVariables = program.hasVariables}, script};
     planStages(experiment, context);
     return {context.isValid ? std::optional(std::move(context.plan)) : std::nullopt, std::move(context.diagnostics)};
 }

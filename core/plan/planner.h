@@ -5,7 +5,7 @@
 #include "device/kernel_info.h"
 #include "diagnostics/diagnostic.h"
 #include "experiment/experiment.h"
-#include "plan/plan.h"
+#include "plan/script.h"
 
 #include <string>
 #include <vector>
@@ -47,7 +47,7 @@ struct BuiltProgram {
     TypeTable types;
     bool hasVariables = false; ///< as in Plan
     KernelBodies bodies;       ///< where drafts may be needed, and the simulator can build the program
-    Scope constants;           ///< the numbers of the source that the experiment uses
+    Scope constants;           ///< the numbers of the source, and sizes of buffers, that the experiment uses
 };
 
 struct Planning {
@@ -56,6 +56,6 @@ struct Planning {
 };
 
 /// Sizes the buffers, reads their files, binds the arguments, and validates every launch.
-Planning makePlan(const Experiment& experiment, const BuiltProgram& program);
+Planning makePlan(const Experiment& experiment, const BuiltProgram& program, Script* script = nullptr);
 
 } // namespace clyde

@@ -30,6 +30,13 @@ Result<ElementType> PlanningContext::findType(const Word& name) const
     return tl::unexpected(std::move(error));
 }
 
+Result<Script*> PlanningContext::findScript(const SourceLocation& use) const
+{
+    if (script == nullptr)
+        return failAt(use, "scripts cannot run here");
+    return script;
+}
+
 Result<std::size_t> PlanningContext::findBuffer(const Word& name) const
 {
     const auto found = std::ranges::find(plan.buffers, name.text, &BufferPlan::name);
@@ -64,6 +71,11 @@ Result<Formula> planFormula(const Value& text, const Word& field, const ElementT
         !device.hasExtension("__opencl_c_fp64"))
         return failAt(text.location, "{} lacks double precision (cl_khr_fp64), which this formula needs", device.name);
     return Formula{text.text, field.text, text.location};
+}
+
+Result<Formula> planCondition(const Word& text, const DeviceInfo& device)
+{
+    return planFormula({.text = text.text, .location = text.location}, {}, *builtinType("uchar"), device);
 }
 
 } // namespace clyde

@@ -29,6 +29,7 @@ struct CommandTiming {
     std::uint64_t submitted = 0;
     std::uint64_t start = 0;
     std::uint64_t end = 0;
+    std::uint64_t launch = 0; ///< its number, for a kernel
 };
 
 /// All launches of one of Plan::steps.
@@ -61,7 +62,7 @@ struct SpoiledInput {
 struct CheckResult {
     bool passed = false;
     Comparison comparison;
-    std::optional<Array> expected;          ///< present with the buffer's data, except for a sum
+    std::optional<Array> expected;          ///< present with the buffer's data, except for a sum or a property
     Tolerance tolerance;                    ///< the one that was applied
     bool wasUntouched = false;              ///< an output was left as declared, which narrows the default tolerance
     std::optional<std::size_t> columnOfNan; ///< one whose computed expected values are all NaN
@@ -78,6 +79,7 @@ struct RunResult {
     std::uint64_t commandsLeftOut = 0;
     std::vector<BufferResult> buffers;
     std::vector<CheckResult> checks; ///< empty unless the run reached its last launch
+    std::optional<Sequence> settled; ///< for a plan with open loops, its sequence as the run found it
 };
 
 struct BuildSummary {
@@ -102,8 +104,11 @@ struct Report {
     std::shared_ptr<const Experiment> experiment; ///< what that text says, with the overrides; set with the plan
     std::shared_ptr<const Plan> plan;
     std::optional<RunResult> run;
-    std::string output;               ///< what kernels printed
+    std::string output;               ///< what the script and the kernels printed
     std::uint64_t outputBytesCut = 0; ///< printed beyond the limit
+    std::optional<SourceFile> script;
+    std::string scriptOutput;             ///< the start of `output`
+    std::vector<std::string> scriptFiles; ///< those that it read
 };
 
 using ReportPointer = std::shared_ptr<const Report>;

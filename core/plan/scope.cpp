@@ -134,9 +134,9 @@ Result<Number> evaluate(const Value& value, const Scope& scope)
 }
 
 Result<std::uint64_t> evaluateCount(const Expression& expression, const Scope& scope, std::string_view what,
-                                    std::uint64_t least, std::optional<std::uint64_t> iteration)
+                                    std::uint64_t least, const Counters* counters)
 {
-    const Number value = CLYDE_TRY(expression.evaluate(scope, iteration));
+    const Number value = CLYDE_TRY(expression.evaluate(scope, counters));
     const std::optional<Int128> whole = value.toWhole();
     if (whole && *whole >= least && *whole <= UINT64_MAX)
         return static_cast<std::uint64_t>(*whole);

@@ -28,6 +28,7 @@ public:
     {
         for (const BufferSpec& buffer : experiment.buffers)
             m_declared.insert(buffer.name.text);
+        m_declared.merge(countersOf(experiment));
         add(experiment.sliders, experiment.buffers, experiment.steps, experiment.checks, experiment.flops,
             experiment.bytes);
         for (const BudgetSpec& budget : experiment.goals.budgets)
@@ -42,6 +43,7 @@ public:
     }
 
     NameSet inExpressions;
+    PlacedNames bufferSizes;
     NameSet inFormulas; ///< only those with a capital, which spares the words of OpenCL C
 
 private:
@@ -67,8 +69,11 @@ private:
 
     void add(const Quantity& quantity)
     {
+        const Counters first;
         for (const std::string& name : quantity.expression.names())
-            if (!m_declared.contains(name) && isIdentifier(name) && !Expression::parse(name)->evaluate({}, 0))
+            if (BufferSize::named(name))
+                bufferSizes.emplace(name, quantity.location);
+            else if (!m_declared.contains(name) && isIdentifier(name) && !Expression::parse(name)->evaluate({}, &first))
                 inExpressions.insert(name);
     }
 
@@ -100,7 +105,7 @@ private:
 
     void add(const CheckSpec& check)
     {
-        if (check.kind == CheckSpec::Kind::Formula)
+        if (check.kind == CheckSpec::Kind::Formula || check.kind == CheckSpec::Kind::Holds)
             addFormula(check.expected);
         else if (check.kind != CheckSpec::Kind::File)
             add(check.expected);
@@ -114,12 +119,43 @@ private:
     void add(const StepSpec& step)
     {
         add(step.global, step.local, step.offset, step.arguments, step.steps, step.repeat);
+        if (step.until)
+            addFormula({.text = step.until->text});
     }
 
     NameSet m_declared;
 };
 
+void addCounters(const std::vector<StepSpec>& steps, NameSet& names)
+{
+    for (const StepSpec& step : steps) {
+        if (step.counter)
+            names.insert(step.counter->text);
+        addCounters(step.steps, names);
+    }
+}
+
 } // namespace
+
+NameSet namesIn(const PlacedNames& placed)
+{
+    NameSet names;
+    for (const auto& [name, location] : placed)
+        names.insert(name);
+    return names;
+}
+
+PlacedNames bufferSizesUsed(const Experiment& experiment)
+{
+    return NameCollector(experiment).bufferSizes;
+}
+
+NameSet countersOf(const Experiment& experiment)
+{
+    NameSet names;
+    addCounters(experiment.steps, names);
+    return names;
+}
 
 NameSet undeclaredNames(const Experiment& experiment)
 {
@@ -172,8 +208,9 @@ bool usesAnyOf(const Expression& expression, const NameSet& names)
 
 Result<Scope> evaluateScopeBeforeBuild(const Experiment& experiment, const DeviceInfo& device)
 {
-    const NameSet waiting =
-        withDependents(NameCollector(experiment.params, experiment.defines).inExpressions, experiment);
+    NameCollector used(experiment.params, experiment.defines);
+    used.inExpressions.merge(namesIn(used.bufferSizes));
+    const NameSet waiting = withDependents(std::move(used.inExpressions), experiment);
     const auto waits = [&waiting](const auto& spec) { return waiting.contains(spec.name.text); };
     Experiment known{.params = experiment.params, .defines = experiment.defines};
     const auto define = std::ranges::find_if(known.defines, waits);
@@ -181,9 +218,9 @@ Result<Scope> evaluateScopeBeforeBuild(const Experiment& experiment, const Devic
         std::erase_if(known.params, waits);
     Result<Scope> scope = evaluateScope(known, device);
     if (!scope && define != known.defines.end())
-        scope.error().help =
-            trimmed(fmt::format("{} The define '{}' is needed to read the source, so it cannot use the source's names.",
-                                scope.error().help, define->name.text));
+        scope.error().help = trimmed(fmt::format("{} The define '{}' is needed to read the source, so it cannot use "
+                                                 "the source's names or the sizes of buffers.",
+                                                 scope.error().help, define->name.text));
     return scope;
 }
 

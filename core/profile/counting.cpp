@@ -24,11 +24,11 @@ std::vector<AlikeSteps> timedStepsOf(const Plan& plan, const RunResult& run)
 {
     std::map<std::string, AlikeSteps> alike;
     for (std::size_t step = 0; step < plan.steps.size(); ++step) {
-        const Result<Launch> launch = evaluateLaunch(plan, step, 0);
+        const Result<Launch> launch = evaluateFirstLaunch(plan, step);
         if (!launch || !plan.steps[step].timed || run.steps[step].launches == 0)
             continue;
         std::string likeness = fmt::format("{} {} {} {}", plan.steps[step].kernel, launch->global, launch->local,
-                                           variesWithIteration(plan.steps[step]) ? step + 1 : 0);
+                                           variesWithCounters(plan.steps[step]) ? step + 1 : 0);
         for (const Argument& argument : launch->arguments)
             if (const auto* value = std::get_if<ValueArgument>(&argument);
                 value != nullptr && plan.steps.size() <= mostCountedSteps)
@@ -52,7 +52,7 @@ std::map<std::uint64_t, double> chooseLaunches(const Report& report, std::span<c
     for (const AlikeSteps& steps : all) {
         const LaunchExtent& extent = extents.at(steps.first);
         const std::uint64_t span = std::min(extent.last + 1, report.run->launchesDone) - extent.first;
-        const bool varies = variesWithIteration(plan.steps[steps.first]) && !plan.hasVariables;
+        const bool varies = variesWithCounters(plan.steps[steps.first]) && !plan.hasVariables;
         const std::uint64_t count = varies ? std::min(steps.launches, mostLaunchesOfStep) : 1;
         for (std::uint64_t part = 0; part < count; ++part) {
             std::uint64_t number = extent.first + (varies ? (2 * part + 1) * span / (2 * count) : 0);

@@ -119,7 +119,7 @@ std::optional<Fix> chooseLocalSize(const TracedLaunch& launch, const Report& rep
     const Plan& plan = *report.plan;
     const KernelInfo& kernel = *findKernel(report.program->kernels, launch.kernel);
     if (!kernel.requiredLocalSize.empty() || dependsOnGroups(plan.program.source, launch.kernel) ||
-        sizesVaryWithIteration(plan.steps[launch.step]))
+        sizesVaryWithCounters(plan.steps[launch.step]))
         return std::nullopt;
     Sizes local;
     std::uint64_t room = std::bit_floor(std::min<std::uint64_t>(256, groupLimit(kernel, *report.device)));

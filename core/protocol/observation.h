@@ -61,7 +61,7 @@ struct Fault {
 
     Kind kind = Kind::Bounds;
     std::size_t step = 0;
-    std::uint64_t iteration = 0;
+    Counters counters;
     std::string object; ///< the buffer or variable, if there is one
     SourceLocation place;
     std::string message;

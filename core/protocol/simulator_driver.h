@@ -34,6 +34,8 @@ public:
 
     /// The next kernel that the simulator runs is this one.
     virtual void expect(ObservedLaunch launch) = 0;
+    /// Kernels that are none of the plan's may run while it is paused.
+    virtual void setPaused(bool isPaused) = 0;
     /// Whether it wants no further launch.
     virtual bool isDone() const { return false; }
     /// After the last launch.

@@ -104,8 +104,8 @@ Result<> BufferSet::planRecipe(std::size_t index, std::vector<std::size_t>& path
     for (const Formula& formula : buffer.formulas) {
         FormulaKernel kernel = generateFormulaKernel(formula, index, m_run.plan, m_run.device.info);
         essence += fingerprint(kernel.program);
-        for (const std::vector<std::byte>& value : kernel.params)
-            essence += std::to_string(checksum(value));
+        for (const FormulaKernel::Param& param : kernel.params)
+            essence += std::to_string(checksum(param.value));
         for (const std::size_t input : kernel.inputs) {
             if (input == index && !formula.field.empty()) // one field may be made from the others
                 continue;
@@ -234,9 +234,8 @@ void BufferSet::forgetSaved()
             memory(index).forgetSaved();
 }
 
-Result<std::vector<Array>> BufferSet::collect(ExecuteAnswer& answer)
+Result<std::vector<Array>> BufferSet::collect(ExecuteAnswer& answer, const std::vector<std::size_t>& names)
 {
-    const std::vector<std::size_t> names = namesAfter(m_run.plan, answer.run.launchesDone);
     const std::optional<std::size_t> first = m_run.request.lookedAt;
     std::vector<BufferResult> results(names.size());
     if (first) {

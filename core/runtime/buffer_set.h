@@ -48,8 +48,8 @@ public:
     void forgetSaved();
 
     /// Downloads everything, and keeps what is unchanged resident. Returns each name's final contents, which last
-    /// as long as this object.
-    Result<std::vector<Array>> collect(ExecuteAnswer& answer);
+    /// as long as this object. `names` are as namesAfter() gives them.
+    Result<std::vector<Array>> collect(ExecuteAnswer& answer, const std::vector<std::size_t>& names);
 
 private:
     struct Recipe {

@@ -47,7 +47,7 @@ std::vector<Version> versionsOf(const CompiledProgram& program, const Plan& plan
     std::vector<Version> versions;
     for (std::size_t step = 0; step < plan.steps.size() && versions.size() < mostVersions; ++step) {
         const auto kernel = std::ranges::find(kernels, plan.steps[step].kernel, &KernelInfo::name);
-        const Result<Launch> launch = evaluateLaunch(plan, step, 0);
+        const Result<Launch> launch = evaluateFirstLaunch(plan, step);
         if (kernel == kernels.end() || !launch || std::ranges::count(launch->global, 0) > 0)
             continue;
         Version version{std::size_t(kernel - kernels.begin()), shapeOf(*launch, *kernel, device)};

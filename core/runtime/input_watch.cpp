@@ -10,7 +10,8 @@ namespace clyde {
 
 InputWatch::InputWatch(const RunContext& run, BufferSet& buffers) : m_buffers(buffers)
 {
-    if (run.request.timesOnly || run.request.endLaunch != launchCount(run.plan.sequence))
+    if (run.request.timesOnly ||
+        (run.request.endLaunch != launchCount(run.plan.sequence) && !hasOpenLoops(run.plan.sequence)))
         return;
     m_inputs = findWatchedInputs(run.plan);
     for (const WatchedInput& input : m_inputs) {

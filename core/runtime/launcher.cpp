@@ -67,24 +67,66 @@ Result<> Launcher::launch(std::uint64_t first, std::uint64_t end)
 {
     m_result.launchesDone = first;
     const std::unique_ptr<RunObserver> observer = startObserver(m_run);
-    for (std::uint64_t number = first; number < end && !(observer && observer->isDone()); ++number) {
-        CLYDE_TRY(watchInputs(number));
-        const LaunchPosition position = positionOf(m_run.plan, number);
-        const Launch& launch = *CLYDE_TRY(launchAt(position));
-        const std::vector<std::size_t> names = namesAfter(m_run.plan, number);
-        if (observer)
-            launchObserved(*observer, {number, position, launch, names});
-        else if (position.isFirstPass && !m_isRepeating && !m_run.plan.outOfOrder)
-            launchAlone(position.step, launch, names);
-        else
-            enqueue(position.step, launch, names);
-        if (m_pending.size() >= mostPendingLaunches)
-            drain();
-    }
+    std::uint64_t number = first;
+    const LaunchVisitor visitor{
+        [&](const LaunchPosition& position, const std::vector<std::size_t>& names) -> Result<bool> {
+            if (number >= end || (observer && observer->isDone()))
+                return false;
+            return launchNext(observer.get(), number++, position, names).map([] { return true; });
+        },
+        [&](const Formula& until, const Counters& counters, const std::vector<std::size_t>& names) {
+            if (observer)
+                observer->setPaused(true);
+            Result<bool> hasHeld = holds(until, counters, names);
+            if (observer)
+                observer->setPaused(false);
+            return hasHeld;
+        }};
+    Result<std::optional<Sequence>> settled = visitLaunches(m_run.plan, first, visitor);
     drain();
     if (observer)
         observer->finish();
+    m_result.settled = CLYDE_TRY(std::move(settled));
     return watchInputs(end);
+}
+
+Result<> Launcher::launchNext(RunObserver* observer, std::uint64_t number, const LaunchPosition& position,
+                              const std::vector<std::size_t>& names)
+{
+    CLYDE_TRY(watchInputs(number));
+    const Launch& launch = *CLYDE_TRY(launchAt(position));
+    if (observer)
+        launchObserved(*observer, {number, position, launch, names});
+    else if (position.isFirstPass && !m_isRepeating && !m_run.plan.outOfOrder)
+        launchAlone(position.step, launch, names);
+    else
+        enqueue(position.step, launch, names);
+    if (m_pending.size() >= mostPendingLaunches)
+        drain();
+    return {};
+}
+
+Result<bool> Launcher::holds(const Formula& until, const Counters& counters, const std::vector<std::size_t>& names)
+{
+    if (m_run.plan.outOfOrder || !m_conditions.contains(&until))
+        drain();
+    if (!m_conditions.contains(&until)) {
+        FormulaKernel kernel = generateConditionKernel(until, 1, m_run.plan, m_run.device.info, &counters);
+        const Bytes answer = CLYDE_TRY(Bytes::allocate(1, Bytes::Sharing::Private));
+        m_conditions.emplace(&until, CLYDE_TRY(FormulaLaunch::prepare(m_run, until, std::move(kernel), answer, 1)));
+        m_announcedSteps.clear();
+    }
+    FormulaLaunch& condition = m_conditions.at(&until);
+    std::vector<Bytes> copies;
+    const auto inputOf = [&](std::size_t name) -> Result<cl::Memory> {
+        const BufferPlan& buffer = m_run.plan.buffers[name];
+        DeviceMemory& memory = m_buffers.memory(names[name]);
+        if (!buffer.image && buffer.access != Access::WriteOnly)
+            return memory.handle();
+        return condition.lend(copies.emplace_back(CLYDE_TRY(memory.peek())));
+    };
+    CLYDE_TRY(condition.compute(inputOf, &counters));
+    return *condition.output().data() != std::byte();
 }
 
 Result<> Launcher::watchInputs(std::uint64_t launchesDone)
@@ -98,8 +140,8 @@ Result<> Launcher::watchInputs(std::uint64_t launchesDone)
 Result<const Launch*> Launcher::launchAt(const LaunchPosition& position)
 {
     std::optional<Launch>& launch = m_launches[position.step];
-    if (!launch || variesWithIteration(m_run.plan.steps[position.step]))
-        launch = CLYDE_TRY(evaluateLaunch(m_run.plan, position.step, position.iteration));
+    if (!launch || variesWithCounters(m_run.plan.steps[position.step]))
+        launch = CLYDE_TRY(evaluateLaunch(m_run.plan, position.step, position.counters));
     return &*launch;
 }
 
@@ -219,7 +261,7 @@ std::uint64_t Launcher::drain()
         // clFinish succeeds even where a launch has failed.
         if (const cl_int status = launch.event.getInfo<CL_EVENT_COMMAND_EXECUTION_STATUS>(); status < 0)
             throw cl::Error(status, "clFinish");
-        time = m_timeline.addLaunch(step, m_run.plan.steps[step].kernel, launch);
+        time = m_timeline.addLaunch(m_result.launchesDone, step, m_run.plan.steps[step].kernel, launch);
         ++m_result.launchesDone;
     }
     if (!m_pending.empty() && Clock::now() - m_announcedAt > progressInterval)

@@ -2,6 +2,7 @@
 
 #include "plan/launches.h"
 #include "protocol/simulator_driver.h"
+#include "runtime/formulas.h"
 #include "runtime/input_watch.h"
 
 #include <chrono>
@@ -13,7 +14,8 @@ class Launcher {
 public:
     Launcher(const RunContext& run, BufferSet& buffers, InputWatch& inputs, Timeline& timeline, RunResult& result);
 
-    /// Does launches [first, end), and waits for them.
+    /// Does launches [first, end), and waits for them. Open loops end when they are due, and RunResult::settled tells
+    /// when.
     Result<> launch(std::uint64_t first, std::uint64_t end);
     /// The same for launches that have been done before, which need no watching one by one.
     Result<> launchAgain(std::uint64_t first, std::uint64_t end);
@@ -28,6 +30,9 @@ private:
     };
 
     Result<> watchInputs(std::uint64_t launchesDone);
+    Result<> launchNext(RunObserver* observer, std::uint64_t number, const LaunchPosition& position,
+                        const std::vector<std::size_t>& names);
+    Result<bool> holds(const Formula& until, const Counters& counters, const std::vector<std::size_t>& names);
     Result<const Launch*> launchAt(const LaunchPosition& position);
     void launchAlone(std::size_t step, const Launch& launch, const std::vector<std::size_t>& names);
     void launchObserved(RunObserver& observer, ObservedLaunch observed);
@@ -50,6 +55,7 @@ private:
     std::vector<std::optional<Launch>> m_launches; ///< each step's latest
     std::vector<std::pair<std::size_t, TimedEvent>> m_pending;
     std::vector<Hazards> m_hazards;
+    std::map<const Formula*, FormulaLaunch> m_conditions;
     std::map<std::tuple<bool, std::uint32_t, std::uint32_t>, cl::Sampler> m_samplers;
     std::vector<std::size_t> m_announcedSteps;
     std::chrono::steady_clock::time_point m_announcedAt;

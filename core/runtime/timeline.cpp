@@ -8,11 +8,12 @@ void Timeline::addTransfer(CommandTiming::Kind kind, const std::string& buffer, 
     add({kind, buffer, bytes}, transfer);
 }
 
-std::uint64_t Timeline::addLaunch(std::size_t step, const std::string& kernel, const TimedEvent& launch)
+std::uint64_t Timeline::addLaunch(std::uint64_t number, std::size_t step, const std::string& kernel,
+                                  const TimedEvent& launch)
 {
     constexpr std::uint64_t mostLaunchesListed = 1000;
     if (m_launchesListed++ < mostLaunchesListed)
-        add({CommandTiming::Kind::Kernel, kernel}, launch);
+        add({.kind = CommandTiming::Kind::Kernel, .name = kernel, .launch = number}, launch);
     else
         ++m_result.commandsLeftOut;
 

@@ -32,7 +32,8 @@ public:
     void addTransfer(CommandTiming::Kind kind, const std::string& buffer, std::uint64_t bytes,
                      const TimedEvent& transfer);
     /// Returns its time from start to end.
-    std::uint64_t addLaunch(std::size_t step, const std::string& kernel, const TimedEvent& launch);
+    std::uint64_t addLaunch(std::uint64_t number, std::size_t step, const std::string& kernel,
+                            const TimedEvent& launch);
 
 private:
     void add(CommandTiming command, const TimedEvent& timed);

@@ -5,6 +5,7 @@
 #include "experiment/suggestion.h"
 #include "plan/buffer_use.h"
 #include "plan/check_sources.h"
+#include "plan/formula_source.h"
 #include "source/embedded_source.h"
 #include "source/headers.h"
 #include "teaching/budgets.h"
@@ -156,6 +157,20 @@ Plan withPlainData(Plan plan, const RunResult& run)
     return plan;
 }
 
+/// They are judged beside the submission, where the reference has not run.
+Result<> checkProperties(const Plan& plan, const DeviceInfo& device)
+{
+    const std::set<std::size_t> answers = answerBuffers(plan);
+    for (const CheckPlan& check : plan.checks)
+        if (const auto* property = std::get_if<Property>(&check.expected))
+            for (const FormulaKernel kernel = generateConditionKernel(property->formula, 1, plan, device);
+                 const std::size_t input : kernel.inputs)
+                if (answers.contains(input))
+                    return failAt(check.location, "in an exercise, 'holds' cannot read '{}', which is an answer",
+                                  plan.buffers[input].name);
+    return {};
+}
+
 tl::unexpected<Report> refusal(Preparation& preparation, Error error)
 {
     preparation.refuse(Status::Invalid, std::move(error), Origin::Experiment);
@@ -186,6 +201,8 @@ tl::expected<ModelRun, Report> runModel(Session& session, Exercise& exercise, co
     if (exercise.standIn &&
         std::ranges::any_of(comparedBuffers(plan), [&timed](std::size_t buffer) { return timed.contains(buffer); }))
         return refusal(preparation, {"what 'equals' compares with depends on the starter"});
+    if (const Result<> judgeable = checkProperties(plan, *report.device); !judgeable)
+        return refusal(preparation, judgeable.error());
     if (exercise.cases.front().empty()) {
         findJudgedSteps(exercise, plan);
         if (const Result<> taken = takeOtherFiles(session, exercise, *report.program); !taken)

@@ -50,9 +50,14 @@ void keepSteps(std::vector<StepSpec>& steps, const std::vector<std::size_t>& kep
 void compareWithModel(TrialOutcome& outcome, const Plan& model)
 {
     RunResult& run = *outcome.report.run;
+    const std::vector<CheckResult> ofProperties = std::exchange(run.checks, {});
+    auto property = ofProperties.begin();
     for (const CheckPlan& check : model.checks) {
         const BufferResult& buffer = run.buffers[check.buffer];
-        run.checks.push_back(applyCheck(check, *buffer.after, buffer.changed, std::get_if<Array>(&check.expected)));
+        run.checks.push_back(
+            std::holds_alternative<Property>(check.expected)
+                ? *property++
+                : applyCheck(check, *buffer.after, buffer.changed, std::get_if<Array>(&check.expected)));
     }
 
     outcome.mismatches = describeFailedChecks(model, run);
@@ -101,7 +106,8 @@ TrialOutcome Submission::run(Session& session, const ModelRun& model) const
     preparation.adjustExperiment([this](Experiment& experiment) {
         std::size_t next = 0;
         keepSteps(experiment.steps, m_exercise.judgedSteps, next);
-        experiment.checks.clear();
+        // A property has no expected values to give away.
+        std::erase_if(experiment.checks, [](const CheckSpec& check) { return check.kind != CheckSpec::Kind::Holds; });
     });
     Report& report = preparation.report();
     if (preparation.plan()) {
@@ -151,7 +157,7 @@ Diagnostics Submission::errorsAmong(const Diagnostics& diagnostics) const
 {
     Diagnostics errors;
     for (const Diagnostic& diagnostic : diagnostics) {
-        if (diagnostic.severity != Severity::Error)
+        if (diagnostic.severity != Severity::Error || diagnostic.origin == Origin::Check)
             continue;
         const SourceLocation& place = diagnostic.location;
         if (place.file == m_copyPath && diagnostic.origin != Origin::Run &&

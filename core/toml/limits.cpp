@@ -10,7 +10,8 @@ namespace {
 
 constexpr std::size_t maxTomlValues = 2'000'000;
 
-/// The offset of the last character of the string that opens at `at`.
+} // namespace
+
 std::size_t endOfTomlString(std::string_view text, std::size_t at)
 {
     const char quote = text[at];
@@ -21,8 +22,6 @@ std::size_t endOfTomlString(std::string_view text, std::size_t at)
             return isLong ? std::min(text.find_first_not_of(quote, at), text.size()) - 1 : at;
     return text.size();
 }
-
-} // namespace
 
 Result<> checkTomlLimits(std::string_view text)
 {

@@ -10,14 +10,6 @@
 namespace clyde {
 namespace {
 
-bool isRepeated(const Sequence& sequence, std::size_t step, bool repeats)
-{
-    repeats |= sequence.repeat > 1;
-    return sequence.step == step ? repeats : std::ranges::any_of(sequence.group, [&](const Sequence& part) {
-        return isRepeated(part, step, repeats);
-    });
-}
-
 /// Newest first.
 std::vector<std::uint32_t> readsIn(const GroupTrace& trace, Flow flow)
 {
@@ -72,9 +64,9 @@ std::string describeSource(const Provenance& provenance, const Plan& plan)
 
 std::string describeLaunch(const TracedLaunch& launch, const Plan& plan)
 {
+    const std::optional<LoopNest> loops = LoopNest::ofStep(plan.sequence, launch.step);
     return fmt::format("kernel '{}' (step {}{})", launch.kernel, launch.step + 1,
-                       isRepeated(plan.sequence, launch.step, false) ? fmt::format(", iteration {}", launch.iteration)
-                                                                     : "");
+                       loops && loops->passes() > 1 ? ", " + positionOf(plan, launch.number).counters.describe() : "");
 }
 
 std::string describeProvenance(const Provenance& provenance, const Plan& plan)

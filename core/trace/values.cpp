@@ -3,6 +3,8 @@
 #include "trace/addresses.h"
 #include "trace/stepping.h"
 
+#include "base/text.h"
+#include "source/c_tokens.h"
 #include <algorithm>
 #include <numeric>
 
@@ -16,9 +18,10 @@ struct Snapshot {
     explicit Snapshot(std::uint64_t size) : bytes(size), isSet(size), missing(size) {}
 
     /// Takes the bytes that no later write has given.
-    void addEarlierWrite(std::uint64_t offset, std::span<const std::byte> data)
+    void addEarlierWrite(std::int64_t offset, std::span<const std::byte> data)
     {
-        for (std::uint64_t at = offset; at - offset < data.size() && at < bytes.size(); ++at)
+        for (std::int64_t at = std::max<std::int64_t>(offset, 0);
+             at < std::min(offset + std::ssize(data), std::ssize(bytes)); ++at)
             if (!isSet[at]) {
                 bytes[at] = data[at - offset];
                 isSet[at] = true;
@@ -34,6 +37,17 @@ struct Snapshot {
 std::uint64_t sizeOfArray(const ElementType& type, std::span<const std::uint64_t> extents)
 {
     return std::accumulate(extents.begin(), extents.end(), type.size, std::multiplies());
+}
+
+/// "float" for "const global float*".
+std::string pointeeNameOf(std::string_view pointer)
+{
+    std::string name;
+    for (const Token& word : tokenize(pointer))
+        if (!isAmong(replaceAll(word.text, "__", ""),
+                     {"*", "const", "volatile", "restrict", "global", "constant", "local", "private", "generic"}))
+            name += (name.empty() ? "" : " ") + std::string(word.text);
+    return name;
 }
 
 /// Reads the variables of one work-item as they stood before a stop, or after its last.
@@ -75,17 +89,66 @@ public:
 
     TracedValue readPrivate(const Declaration& declaration)
     {
+        return describe(m_trace.variables[declaration.variable], memoryOf(declaration));
+    }
+
+    Result<TracedValue> readPointee(const TracedValue& pointer, std::int64_t index)
+    {
+        const std::optional<Region> region = regionAround(*pointer.address);
+        if (!region || region->isImage)
+            return fail("{} points to no buffer or array", pointer.name);
+        const ElementType type = builtinType(pointeeNameOf(pointer.type)).value_or(region->type);
+        const Int128 offset = std::int64_t(*pointer.address - region->address) + Int128(index) * type.size;
+        if (offset < 0 || offset + type.size > region->count() * region->type.size)
+            return fail("{}[{}] is out of bounds", pointer.name, index);
+        m_valuesLeft = mostValuesInVariable;
+        if (const auto own = std::ranges::find(m_live, region->address, &Declaration::address); own != m_live.end())
+            return describe({}, type, {}, memoryOf(*own), std::uint64_t(offset));
+        const Snapshot memory = memoryOf(*region, std::int64_t(offset), type.size);
+        if (memory.missing == type.size && region->space != AddressSpace::Local)
+            return fail("not known: this work-group does not read {}",
+                        describeTarget(*region, std::int64_t(offset), type.size));
+        return describe({}, type, {}, memory, 0);
+    }
+
+private:
+    Snapshot memoryOf(const Declaration& declaration) const
+    {
         const Variable& variable = m_trace.variables[declaration.variable];
         Snapshot memory(sizeOfArray(variable.type, variable.extents));
         const std::size_t first = m_item.frames[declaration.frame].privateWrites;
         for (std::size_t index = m_writes; index > first && memory.missing > 0; --index) {
             const PrivateWrite& write = m_item.privateWrites[index - 1];
-            memory.addEarlierWrite(write.address - declaration.address, {m_trace.data.data() + write.data, write.size});
+            memory.addEarlierWrite(std::int64_t(write.address - declaration.address),
+                                   {m_trace.data.data() + write.data, write.size});
         }
-        return describe(variable, memory);
+        return memory;
     }
 
-private:
+    /// Local memory holds what was written. Other memory also holds what was read, or will be before it is written.
+    Snapshot memoryOf(const Region& region, std::int64_t offset, std::uint64_t size) const
+    {
+        Snapshot memory(size);
+        const bool trustsReads = region.space != AddressSpace::Local;
+        const auto concerns = [&](const MemoryAccess& access) {
+            return access.region != noIndex && m_trace.regions[access.region].address == region.address &&
+                   access.overlaps(offset, size);
+        };
+        for (std::size_t index = m_time; index > 0 && memory.missing > 0; --index)
+            if (const MemoryAccess& access = m_trace.accesses[index - 1];
+                concerns(access) && (access.writes() || trustsReads))
+                memory.addEarlierWrite(access.offset - offset, bytesWritten(m_trace, access));
+        for (std::size_t index = m_time; trustsReads && index < m_trace.accesses.size() && memory.missing > 0;
+             ++index) {
+            const MemoryAccess& access = m_trace.accesses[index];
+            if (concerns(access) && access.reads())
+                memory.addEarlierWrite(access.offset - offset, bytesRead(m_trace, access));
+            if (concerns(access) && access.writes())
+                break;
+        }
+        return memory;
+    }
+
     bool isVisible(const Variable& variable, const Place& place) const
     {
         std::uint32_t scope = place.scope;
@@ -96,12 +159,8 @@ private:
 
     TracedValue readLocal(const Variable& variable)
     {
-        Snapshot memory(sizeOfArray(variable.type, variable.extents));
-        for (std::size_t index = m_time; index > 0 && memory.missing > 0; --index)
-            if (const MemoryAccess& access = m_trace.accesses[index - 1];
-                access.region == variable.region && access.writes())
-                memory.addEarlierWrite(access.offset, bytesWritten(m_trace, access));
-        return describe(variable, memory);
+        return describe(variable,
+                        memoryOf(m_trace.regions[variable.region], 0, sizeOfArray(variable.type, variable.extents)));
     }
 
     TracedValue describe(const Variable& variable, const Snapshot& memory)
@@ -148,7 +207,8 @@ private:
         if (!memory.isSet[offset]) {
             value.text = "?";
         } else if (type.name.ends_with('*')) {
-            value.text = describePointer(static_cast<std::uint64_t>(*number.toWhole()));
+            value.address = static_cast<std::uint64_t>(*number.toWhole());
+            value.text = describePointer(*value.address);
         } else {
             value.number = number;
             value.text = formatScalar(type.scalar, number);
@@ -198,31 +258,6 @@ private:
     std::size_t m_valuesLeft = 0;
 };
 
-/// Takes "p" off "p.x", ".x" off ".x[2]" without its dot, or "[2]" off "[2].y".
-std::string_view takePathStep(std::string_view& path)
-{
-    if (path.starts_with('.'))
-        path.remove_prefix(1);
-    const std::string_view step = path.substr(0, path.find_first_of(".[", 1));
-    path.remove_prefix(step.size());
-    return step;
-}
-
-std::optional<TracedValue> readPath(const GroupTrace& trace, Cursor cursor, std::string_view path)
-{
-    std::vector<TracedValue> named = VariableReader(trace, cursor, cursor.stop).inScope(0, takePathStep(path));
-    if (named.empty())
-        return std::nullopt;
-    TracedValue* value = &named.back(); // the innermost
-    while (!path.empty()) {
-        const auto part = std::ranges::find(value->parts, takePathStep(path), &TracedValue::name);
-        if (part == value->parts.end())
-            return std::nullopt;
-        value = &*part;
-    }
-    return std::move(*value);
-}
-
 } // namespace
 
 std::vector<TracedValue> variablesAt(const GroupTrace& trace, Cursor cursor, std::size_t frame)
@@ -247,13 +282,15 @@ std::vector<TracedValue> variablesWrittenAt(const GroupTrace& trace, Cursor curs
     return values;
 }
 
-std::vector<std::optional<TracedValue>> valueAcrossGroup(const GroupTrace& trace, Cursor cursor, std::string_view path)
+std::optional<TracedValue> variableAt(const GroupTrace& trace, Cursor cursor, std::size_t frame, std::string_view name)
 {
-    std::vector<std::optional<TracedValue>> values(trace.items.size());
-    for (std::uint32_t item = 0; item < values.size(); ++item)
-        if (const std::optional<Cursor> matching = matchingStop(trace, cursor, item))
-            values[item] = readPath(trace, *matching, path);
-    return values;
+    std::vector<TracedValue> named = VariableReader(trace, cursor, cursor.stop).inScope(frame, name);
+    return named.empty() ? std::nullopt : std::optional(std::move(named.back()));
+}
+
+Result<TracedValue> pointeeAt(const GroupTrace& trace, Cursor cursor, const TracedValue& pointer, std::int64_t index)
+{
+    return VariableReader(trace, cursor, cursor.stop).readPointee(pointer, index);
 }
 
 LocalContents localMemoryAt(const GroupTrace& trace, std::uint32_t region, std::uint32_t time)

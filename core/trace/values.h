@@ -14,9 +14,10 @@ struct TracedValue {
     std::string type;
     /// "1.5", "(1, 2)", "{x = 1, y = 2}", "&in[5]"; "?" where nothing was written yet. Long values end in "…".
     std::string text;
-    std::optional<Number> number;   ///< of a scalar that has been written
-    std::vector<TracedValue> parts; ///< components, fields or elements; mostValuesInVariable in all
-    int line = 0;                   ///< of a variable's declaration
+    std::optional<Number> number;         ///< of a scalar that has been written
+    std::vector<TracedValue> parts;       ///< components, fields or elements; mostValuesInVariable in all
+    int line = 0;                         ///< of a variable's declaration
+    std::optional<std::uint64_t> address; ///< that a pointer holds
 };
 
 /// The variables in scope, in order of declaration. `frame` indexes callStackAt().
@@ -25,8 +26,11 @@ std::vector<TracedValue> variablesAt(const GroupTrace& trace, Cursor cursor, std
 /// The variables that the cursor's line wrote, as they stood afterwards.
 std::vector<TracedValue> variablesWrittenAt(const GroupTrace& trace, Cursor cursor);
 
-/// A variable, or a part such as "p.x" or "v[2]", for each work-item at its matchingStop().
-std::vector<std::optional<TracedValue>> valueAcrossGroup(const GroupTrace& trace, Cursor cursor, std::string_view path);
+/// The innermost variable in scope that has this name.
+std::optional<TracedValue> variableAt(const GroupTrace& trace, Cursor cursor, std::size_t frame, std::string_view name);
+
+/// `pointer[index]`. Of global memory, a trace knows only what its work-group reads and writes.
+Result<TracedValue> pointeeAt(const GroupTrace& trace, Cursor cursor, const TracedValue& pointer, std::int64_t index);
 
 struct LocalContents {
     Array contents;

@@ -54,6 +54,8 @@ void TuneContender::takeSamples(std::optional<ExecuteAnswer> answer)
 std::optional<Error> TuneContender::check(Session& session)
 {
     constexpr std::chrono::milliseconds budget{100};
+    if (hasOpenLoops(m_plan.sequence))
+        verify(session);
     if (!isAlive())
         return std::nullopt;
     const QuickCheck checked = checkQuickly(session, *m_device, m_plan, budget);
@@ -83,6 +85,8 @@ std::optional<ExecuteAnswer> TuneContender::run(Session& session, const std::opt
     request.timesOnly = timesOnly;
     Outcome<ExecuteAnswer> answer = session.execute(*m_device, std::move(request), m_timeout).answer;
     m_runTimedOut = !answer && answer.error().status == Status::TimedOut;
+    if (answer && answer->run.settled)
+        m_plan.sequence = *answer->run.settled;
     if (!answer) {
         reject(answer.error().status, answer.error().error);
     } else if (timesOnly) {

@@ -208,7 +208,7 @@ Result<Space> spaceOfLocalSizes(const Experiment& experiment, const Overrides& o
     const std::vector<PlacedStep> steps = placeSteps(experiment, overrides.variant);
     std::vector<StepGroup> groups;
     for (std::size_t step = 0; step < steps.size(); ++step)
-        if (const Result<Launch> launch = evaluateLaunch(plan, step, 0); launch && plan.steps[step].timed)
+        if (const Result<Launch> launch = evaluateFirstLaunch(plan, step); launch && plan.steps[step].timed)
             groups.push_back(groupOfStep(experiment, prepared, steps[step], step, *launch));
     auto [axes, hasAll] = axesOfGroups(groups, plan, overrides);
     if (!hasAll)

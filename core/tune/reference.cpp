@@ -21,6 +21,8 @@ struct Footprint {
     Indices touched;
     Indices written;
     Indices swapped;
+    std::vector<Formula> conditions;
+    bool hasUnevenLoops = false;
 
     void addStep(const Plan& plan, std::size_t step)
     {
@@ -38,6 +40,9 @@ struct Footprint {
     {
         if (sequence.step)
             addStep(plan, *sequence.step);
+        if (sequence.until)
+            conditions.push_back(*sequence.until);
+        hasUnevenLoops |= sequence.until || sequence.varyingRepeat;
         for (Indices* buffers : {&touched, &written, &swapped})
             buffers->insert(sequence.swap.begin(), sequence.swap.end());
         for (const Sequence& inner : sequence.group)
@@ -74,9 +79,15 @@ std::set<std::string> namesInFormulas(const Plan& plan, bool withChecks)
     };
     for (const BufferPlan& buffer : plan.buffers)
         std::ranges::for_each(buffer.formulas, add);
-    for (const CheckPlan& check : plan.checks)
-        if (const auto* formula = std::get_if<Formula>(&check.expected); formula && withChecks)
+    if (!withChecks)
+        return names;
+    for (const CheckPlan& check : plan.checks) {
+        if (const auto* formula = std::get_if<Formula>(&check.expected))
             add(*formula);
+        if (const auto* property = std::get_if<Property>(&check.expected))
+            add(property->formula);
+    }
+    std::ranges::for_each(footprintOf(plan, plan.sequence).conditions, add);
     return names;
 }
 
@@ -88,7 +99,7 @@ std::string fingerprintOfSequence(const Plan& plan, const Sequence& sequence)
         [](const auto&) { return std::string(); },
     };
     std::string text = fmt::format("({}", sequence.repeat);
-    if (const Result<Launch> launch = sequence.step ? evaluateLaunch(plan, *sequence.step, 0) : Launch()) {
+    if (const Result<Launch> launch = sequence.step ? evaluateFirstLaunch(plan, *sequence.step) : Launch()) {
         text += fmt::format("{}{}{}", launch->global, launch->local, launch->offset);
         for (const Argument& argument : launch->arguments)
             text += std::visit(ofArgument, argument) + ',';
@@ -175,14 +186,15 @@ void TuneReference::chooseSharedSteps(const Plan& basis)
     const std::set<std::string> inFormulas = namesInFormulas(basis, true);
     const auto isInFormula = [&](std::size_t buffer) { return inFormulas.contains(basis.buffers[buffer].name); };
     const auto mustRepeat = [&basis](std::size_t step) {
-        return basis.steps[step].timed || variesWithIteration(basis.steps[step]);
+        return basis.steps[step].timed || variesWithCounters(basis.steps[step]);
     };
     Footprint kept;
     std::vector<std::string> kernels;
     for (std::size_t item = 0; item < basis.sequence.group.size(); ++item) {
         const Footprint own = footprintOf(basis, basis.sequence.group[item]);
-        if (std::ranges::any_of(own.steps, mustRepeat) || std::ranges::any_of(own.written, isInFormula) ||
-            overlap(own.touched, kept.written) || overlap(own.written, kept.touched)) {
+        if (own.hasUnevenLoops || std::ranges::any_of(own.steps, mustRepeat) ||
+            std::ranges::any_of(own.written, isInFormula) || overlap(own.touched, kept.written) ||
+            overlap(own.written, kept.touched)) {
             kept.add(basis, basis.sequence.group[item]);
             continue;
         }

@@ -80,6 +80,9 @@ Result<> Screen::findVarying(const Scope& constants)
     NameSet fromSource = undeclaredNames(*m_experiment);
     std::erase_if(fromSource, [&names](const std::string& name) { return names.contains(name); });
     m_fromSource = withDependents(fromSource, *m_experiment);
+    m_fromPlan = withDependents(namesIn(bufferSizesUsed(*m_experiment)), *m_experiment);
+    m_fromPlan.merge(countersOf(*m_experiment));
+    fromSource.merge(namesIn(bufferSizesUsed(*m_experiment)));
     // Where the experiment as written does not build, the source's names have no values yet.
     std::erase_if(fromSource, [&constants](const std::string& name) { return constants.contains(name); });
     const NameSet unknown = withDependents(std::move(fromSource), *m_experiment);
@@ -122,7 +125,7 @@ void Screen::keepWithinArrays(Session& session, const Report& basis, Timeout tim
         if (const auto body = std::ranges::find(bodies, basis.plan->steps[index].kernel, &KernelBody::kernel);
             body != bodies.end())
             m_steps[index].body = *body;
-        m_steps[index].localAsWritten = evaluateLaunch(*basis.plan, index, 0).value_or(Launch()).local;
+        m_steps[index].localAsWritten = evaluateFirstLaunch(*basis.plan, index).value_or(Launch()).local;
     }
 }
 
@@ -178,6 +181,10 @@ void Screen::addRule(Rule::Kind kind, std::size_t tuned, const std::vector<Expre
                      std::vector<std::size_t> axes)
 {
     constexpr std::uint64_t mostFindings = 1 << 16;
+    // Only its own plan shows what the counters and the sizes of buffers are in a configuration.
+    if (kind == Rule::Kind::Step || kind == Rule::Kind::Buffer)
+        if (std::ranges::any_of(used, [this](const Expression& value) { return usesAnyOf(value, m_fromPlan); }))
+            return;
     // Only its own build shows what the source's names are in a configuration.
     if ((kind == Rule::Kind::Step || kind == Rule::Kind::Buffer) && !isOneProgram() &&
         std::ranges::any_of(used, [this](const Expression& value) { return usesAnyOf(value, m_fromSource); }))
@@ -269,8 +276,9 @@ Result<bool> Screen::apply(const Rule& rule, ConfigIndex index, bool explains)
 
 Result<> Screen::judgeStep(ConfigIndex index, Step& step, bool explains) const
 {
+    const Counters first;
     for (const Expression& repeat : step.placed.repeats)
-        if (CLYDE_TRY(evaluateCount(repeat, m_scope, "'repeat'", 0)) == 0)
+        if (CLYDE_TRY(evaluateCount(repeat, m_scope, "'repeat'", 0, &first)) == 0)
             return {};
     LaunchSizes sizes;
     CLYDE_TRY(evaluateSizes(step.placed.spec->global, sizes.global));
@@ -289,7 +297,7 @@ Result<> Screen::judgeStep(ConfigIndex index, Step& step, bool explains) const
         return fail("a local size of {} overruns the kernel's local arrays", formatSizes(sizes.local));
     Int128 bytes = step.kernel.localMemSize;
     for (const auto& [count, elementSize] : step.localMemory)
-        bytes += Int128(CLYDE_TRY(evaluateCount(count, m_scope, "a size of local memory", 1, 0))) * elementSize;
+        bytes += Int128(CLYDE_TRY(evaluateCount(count, m_scope, "a size of local memory", 1, &first))) * elementSize;
     if (bytes > m_device.localMemSize)
         return fail("this launch needs {} bytes of local memory, but the device has {}", bytes, m_device.localMemSize);
     return {};
@@ -306,9 +314,10 @@ Result<> Screen::judgeBuffer(const BufferSpec& buffer, std::uint64_t elementSize
 
 Result<> Screen::evaluateSizes(const std::vector<Quantity>& given, Sizes& sizes) const
 {
+    const Counters first;
     sizes.reserve(given.size());
     for (const Quantity& size : given)
-        sizes.push_back(CLYDE_TRY(evaluateCount(size.expression, m_scope, "a size", 1, 0)));
+        sizes.push_back(CLYDE_TRY(evaluateCount(size.expression, m_scope, "a size", 1, &first)));
     return {};
 }
 

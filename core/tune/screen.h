@@ -73,6 +73,7 @@ private:
     DeviceInfo m_device;
     Scope m_scope;
     NameSet m_fromSource;           ///< the source's names, and the params that use them
+    NameSet m_fromPlan;             ///< counters, sizes of buffers, and the params that use those
     std::vector<Varying> m_varying; ///< each after those that it uses
     std::vector<Step> m_steps;
     std::vector<std::pair<const BufferSpec*, std::uint64_t>> m_buffers; ///< those that vary, with an element's size

@@ -132,6 +132,8 @@ void fixInputs(TunedExperiment& tuned)
     request.files = {basis.experimentPath};
     request.device = basis.device->id;
     request.unsaved[basis.experimentPath] = basis.experimentText;
+    if (basis.script)
+        request.unsaved[basis.script->path] = basis.script->text;
     if (!basis.source)
         return;
     for (const auto* files : {&basis.source->source.sources, &basis.source->source.headers})

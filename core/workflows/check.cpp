@@ -60,7 +60,6 @@ CheckSummary checkPlan(Session& session, const Request& request, Preparation& pr
 {
     CheckSummary summary{.hasBegun = true, .groups = groups};
     Report& report = preparation.report();
-    const Plan& plan = *report.plan;
     const auto beforeRun = std::ssize(report.diagnostics);
     FoundFaults found;
     const bool finished =
@@ -68,6 +67,7 @@ CheckSummary checkPlan(Session& session, const Request& request, Preparation& pr
             if (const auto* faults = std::get_if<FoundFaults>(&notice))
                 found = *faults;
         }).has_value();
+    const Plan& plan = *report.plan;
     summary.isComplete = finished && !summary.groups && report.run->launchesDone == launchCount(plan.sequence);
 
     const Diagnostics faults = describeFound(found, plan, summary.isComplete);

@@ -103,6 +103,20 @@ Error describeMismatches(const BufferPlan& buffer, const CheckPlan& check, const
     return error;
 }
 
+Error describeBrokenProperty(const BufferPlan& buffer, const Formula& formula, const Comparison& comparison)
+{
+    const Mismatch& first = comparison.first.front();
+    Error error{fmt::format("check of '{}' failed for {} of {}: '{}' is false at i = {}, where {} is {}", buffer.name,
+                            formatCount(comparison.mismatchedElements), formatCount(buffer.contents.count(), "element"),
+                            formula.text, first.index, describeCell(buffer.name, buffer.contents, first.index, 0),
+                            formatScalar(columnsOf(buffer.contents.type).front().scalar, first.actual)),
+                formula.location};
+    for (const Mismatch& other : std::span(comparison.first).subspan(1))
+        error.help += fmt::format("{}{}", error.help.empty() ? "Also at i = " : ", ", other.index);
+    error.help += error.help.empty() ? "" : ".";
+    return error;
+}
+
 Error explainFailedCheck(const Plan& plan, const CheckPlan& check, const CheckResult& result)
 {
     const BufferPlan& buffer = plan.buffers[check.buffer];
@@ -111,7 +125,9 @@ Error explainFailedCheck(const Plan& plan, const CheckPlan& check, const CheckRe
         return describeSpoiledInput(plan, check, subject, *result.spoiled);
     if (result.columnOfNan)
         return describeColumnOfNan(check, subject, columnsOf(buffer.contents.type)[*result.columnOfNan].name);
-    if (!std::holds_alternative<ExpectedSum>(check.expected))
+    if (const auto* property = std::get_if<Property>(&check.expected))
+        return describeBrokenProperty(buffer, property->formula, result.comparison);
+    if (check.comparesElements())
         return describeMismatches(buffer, check, subject, result);
     const Mismatch& sum = result.comparison.first.front();
     return {fmt::format("check of '{}' failed: its sum is {}, expected {}", subject, sum.actual.toString(),
@@ -144,8 +160,9 @@ Diagnostic describeFault(const Fault& fault, const Plan& plan, bool isComplete)
         diagnostic.message += fmt::format(" ({}{} times{}{})", isComplete ? "" : "at least ", formatCount(fault.count),
                                           fault.extent.empty() ? "" : ", from ", fault.extent);
     if (launchCount(plan.sequence) > 1)
-        diagnostic.help += fmt::format(" Seen in {}{}.", describeStep(plan, fault.step),
-                                       fault.iteration > 0 ? fmt::format(", iteration {}", fault.iteration) : "");
+        diagnostic.help += fmt::format(
+            " Seen in {}{}.", describeStep(plan, fault.step),
+            fault.counters.iteration > 0 || !fault.counters.named.empty() ? ", " + fault.counters.describe() : "");
     if (fault.otherPlace.line != 0 && fault.otherPlace != fault.place)
         diagnostic.children.push_back(toDiagnostic({fault.otherMessage, fault.otherPlace}, Origin::Run));
     return diagnostic;
@@ -179,6 +196,24 @@ Diagnostics describeFaults(const Plan& plan, const ExecuteAnswer& answer)
                 Origin::Run));
     }
     return faults;
+}
+
+Diagnostics describeUsedUpLoops(const Sequence& sequence)
+{
+    Diagnostics warnings;
+    if (sequence.timesUsedUp > 0)
+        warnings.push_back(
+            {Severity::Warning, Origin::Run, sequence.until->location,
+             fmt::format("'{}' never held: the loop used up its {}{}", sequence.until->text,
+                         sequence.varyingRepeat ? "passes" : fmt::format("{} passes", formatCount(sequence.repeat)),
+                         sequence.passesRun.size() > 1
+                             ? fmt::format(" in {} of its {} starts", formatCount(sequence.timesUsedUp),
+                                           formatCount(sequence.passesRun.size()))
+                             : ""),
+             "Raise 'repeat', or look at the values that 'until' reads."});
+    for (const Sequence& inner : sequence.group)
+        std::ranges::move(describeUsedUpLoops(inner), std::back_inserter(warnings));
+    return warnings;
 }
 
 Diagnostic describeFailedCheck(const Plan& plan, const CheckPlan& check, const CheckResult& result)

@@ -13,4 +13,7 @@ Diagnostics describeFound(FoundFaults found, const Plan& plan, bool isComplete);
 Diagnostic describeFailedCheck(const Plan& plan, const CheckPlan& check, const CheckResult& result);
 Diagnostics describeFailedChecks(const Plan& plan, const RunResult& run);
 
+/// Warnings of loops that ended though their `until` did not hold.
+Diagnostics describeUsedUpLoops(const Sequence& sequence);
+
 } // namespace clyde

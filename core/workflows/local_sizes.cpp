@@ -33,11 +33,11 @@ bool isFunctionOfGroups(std::string_view name)
 std::vector<DriverChoice> openSizesOf(const Plan& plan, std::size_t step)
 {
     std::vector<DriverChoice> open;
-    const bool varies = sizesVaryWithIteration(plan.steps[step]);
+    const bool varies = sizesVaryWithCounters(plan.steps[step]);
     for (std::uint64_t number = 0; number < (varies ? std::min(launchCount(plan.sequence), mostSettledLaunches) : 1);
          ++number) {
         const LaunchPosition position = varies ? positionOf(plan, number) : LaunchPosition{step};
-        const Result<Launch> launch = position.step == step ? evaluateLaunch(plan, step, position.iteration) : fail("");
+        const Result<Launch> launch = position.step == step ? evaluateLaunch(plan, step, position.counters) : fail("");
         if (launch && open.size() < mostSettledSizes &&
             std::ranges::count(open, launch->global, &DriverChoice::global) == 0)
             open.push_back({launch->global, typicalLocalSize(launch->global)});

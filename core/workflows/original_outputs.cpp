@@ -15,7 +15,9 @@ bool canCompare(const Array& a, const Array& b)
 bool isInCheck(const CheckPlan& check, std::size_t buffer)
 {
     const auto* other = std::get_if<EqualsBuffer>(&check.expected);
-    return check.buffer == buffer || (other && other->buffer == buffer);
+    // Many results have a property, so it is no reason not to compare them.
+    return (check.buffer == buffer && !std::holds_alternative<Property>(check.expected)) ||
+           (other && other->buffer == buffer);
 }
 
 bool feedsChecks(Session& session, const DeviceInfo& device, Plan plan, std::size_t buffer, Timeout timeout)
@@ -124,7 +126,7 @@ void OriginalOutputs::addChecks(const Plan& plan, std::size_t buffer, std::vecto
             continue;
         const ColumnRange range = *findColumns(plan.buffers[check.buffer].contents.type, check.field);
         std::fill_n(isChecked.begin() + std::ptrdiff_t(range.first), range.count, true);
-        if (!std::holds_alternative<ExpectedSum>(check.expected) && findColumns(own.contents.type, check.field))
+        if (check.comparesElements() && findColumns(own.contents.type, check.field))
             add(check.field, check.tolerance, false);
     }
     if (output.fineTolerances.empty() && std::ranges::none_of(isChecked, std::identity()))

@@ -9,6 +9,7 @@
 #include "diagnostics/preflight.h"
 #include "diagnostics/program_variables.h"
 #include "draft/draft.h"
+#include "script/python_script.h"
 #include "workflows/analysis.h"
 #include "workflows/compilers.h"
 #include "workflows/computed_includes.h"
@@ -134,15 +135,37 @@ Preparation::Step<> Preparation::plan()
     CLYDE_TRY(addTypes(typesNeeded(m_experiment, m_program->kernels)));
     CLYDE_TRY(addConstants());
 
-    Planning planning = makePlan(m_experiment, *m_program);
+    Planning planning = m_experiment.script ? CLYDE_TRY(planWithScript()) : makePlan(m_experiment, *m_program);
     if (hasErrors(planning.diagnostics))
         m_report.status = planning.plan ? Status::FaultsFound : Status::Invalid;
     append(m_report.diagnostics, std::move(planning.diagnostics));
     if (!planning.plan)
         return tl::unexpected(m_report.status);
+    for (const auto& [name, value] : planning.plan->scope)
+        if (BufferSize::named(name))
+            m_program->constants[name] = value;
     m_report.experiment = std::make_shared<const Experiment>(std::move(m_experiment));
     m_report.plan = std::make_shared<const Plan>(std::move(*planning.plan));
     return {};
+}
+
+Preparation::Step<Planning> Preparation::planWithScript()
+{
+    const Word& path = *m_experiment.script;
+    m_report.script = {path.text};
+    m_report.script->text = CLYDE_TRY(orInvalid(locatedAt(path.location, readText(path.text, m_request.unsaved))));
+    PythonScript script(m_session, {m_experiment, m_program->device, *m_report.script, m_request.timeout,
+                                    !m_request.editing || m_request.editing->mayRunScript});
+    Planning planning = makePlan(m_experiment, *m_program, &script);
+    m_report.output = m_report.scriptOutput = script.printed();
+    m_report.scriptFiles = script.filesRead();
+    if (!script.failure())
+        return planning;
+    const tl::unexpected<Status> refused =
+        refuse(script.failure()->status, script.failure()->error, Origin::Experiment);
+    if (script.wasHeldBack())
+        m_report.diagnostics.back().severity = Severity::Note;
+    return refused;
 }
 
 Preparation::Step<> Preparation::chooseRequestedDevice()

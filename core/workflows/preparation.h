@@ -48,6 +48,7 @@ private:
     Diagnostics diagnoseAnswer(const BuildAnswer& answer, const ProgramPlan& program);
     Step<> addTypes(const std::vector<std::string>& names);
     Step<> addConstants();
+    Step<Planning> planWithScript();
     void addParameterTypes();
 
     Session& m_session;

@@ -9,6 +9,7 @@
 
 #include <QDeadlineTimer>
 #include <cmath>
+#include <ranges>
 
 namespace clyde {
 namespace {
@@ -21,25 +22,21 @@ constexpr std::chrono::seconds grace{2};
 constexpr milliseconds leastShare{20};
 
 /// Each launch of a step counts as much as the first. Only launches before `end` count.
-double workItemsBefore(const Plan& plan, const Sequence& sequence, std::uint64_t end)
+double workItemsBefore(const Plan& plan, std::uint64_t end)
 {
-    const std::uint64_t all = launchCount(sequence);
-    if (all == 0 || end == 0)
-        return 0;
-    const std::uint64_t inPass = all / sequence.repeat;
-    const auto within = [&](std::uint64_t launches) {
-        double items = 0;
-        if (sequence.step && launches > 0)
-            items =
-                double(checkedProduct(evaluateLaunch(plan, *sequence.step, 0).value_or(Launch()).global).value_or(1));
-        for (const Sequence& inner : sequence.group) {
-            items += workItemsBefore(plan, inner, launches);
-            launches -= std::min(launches, launchCount(inner));
-        }
-        return items;
-    };
-    const std::uint64_t passes = std::min(end, all) / inPass;
-    return double(passes) * within(inPass) + within(std::min(end, all) % inPass);
+    double items = 0;
+    for (const auto& [step, extent] : findLaunchExtents(plan)) {
+        if (extent.first >= end)
+            continue;
+        const LoopNest loops = *LoopNest::ofStep(plan.sequence, step);
+        const auto passes = std::views::iota(std::uint64_t(), loops.passes());
+        const auto isBefore = [&](std::uint64_t pass) { return loops.launchAt(pass) < end; };
+        const std::uint64_t launches =
+            extent.last < end ? loops.passes() : *std::ranges::partition_point(passes, isBefore);
+        items += double(launches) *
+                 double(checkedProduct(evaluateFirstLaunch(plan, step).value_or(Launch()).global).value_or(1));
+    }
+    return items;
 }
 
 class QuickChecker {
@@ -65,7 +62,7 @@ private:
     {
         std::set<std::uint64_t> starts;
         for (const auto& [step, extent] : findLaunchExtents(m_plan))
-            if (extent.first < m_end)
+            if (extent.first < m_end && (extent.first == 0 || !hasOpenLoops(m_plan.sequence)))
                 starts.insert(extent.first);
         m_check.coverage = starts.empty() ? 1 : 0;
         const QDeadlineTimer deadline(2 * budget);
@@ -96,7 +93,7 @@ private:
         m_wanted.budgetNs = std::chrono::nanoseconds(share).count();
         CLYDE_TRY(imitation.run(std::move(request), m_wanted, share + grace, listen));
 
-        const auto before = [this](std::uint64_t launch) { return workItemsBefore(m_plan, m_plan.sequence, launch); };
+        const auto before = [this](std::uint64_t launch) { return workItemsBefore(m_plan, launch); };
         const double items =
             std::lerp(before(reached.endLaunch), before(reached.endLaunch + 1), reached.partOfNext) - before(first);
         m_check.coverage =

@@ -36,7 +36,7 @@ bool canResume(const Report& earlier, const Report& present, std::uint64_t endLa
     };
     return earlier.status == Status::Ok && earlier.run && earlier.run->launchesDone <= endLaunch &&
            !present.plan->hasVariables &&
-           (endLaunch < launchCount(present.plan->sequence) ||
+           ((endLaunch < launchCount(present.plan->sequence) && !hasOpenLoops(present.plan->sequence)) ||
             std::ranges::none_of(findWatchedInputs(*present.plan), isPast)) &&
            earlier.device->id == present.device->id && earlier.source == present.source &&
            earlier.experimentText == present.experimentText && earlier.plan->scope == present.plan->scope &&
@@ -66,6 +66,15 @@ void addFindings(Report& report, Status status, const Diagnostics& findings)
         report.status = status;
 }
 
+void takeSequence(Report& report, Sequence settled)
+{
+    if (!hasOpenLoops(report.plan->sequence))
+        return;
+    auto plan = std::make_shared<Plan>(*report.plan);
+    plan->sequence = std::move(settled);
+    report.plan = std::move(plan);
+}
+
 /// A step that fails has already said so in the report.
 template <typename Work>
 Report reportOf(Session& session, const Request& request, Work work)
@@ -93,7 +102,8 @@ Preparation::Step<> runPlan(Session& session, const Request& request, Preparatio
                             const std::function<void(const RunnerMessage&)>& observed)
 {
     Report& report = preparation.report();
-    const Plan& plan = *report.plan;
+    const std::shared_ptr<const Plan> planned = report.plan;
+    const Plan& plan = *planned;
     const Result<std::vector<bool>> wanted = wantedBuffers(plan, request);
     if (!wanted)
         return preparation.refuse(Status::Invalid, wanted.error(), Origin::Run);
@@ -106,8 +116,12 @@ Preparation::Step<> runPlan(Session& session, const Request& request, Preparatio
         check && check->groups)
         execution.plan.checks.clear();
     const bool resumes = request.resumeFrom && canResume(*request.resumeFrom, report, execution.endLaunch);
-    if (resumes)
+    if (resumes) {
+        execution.plan.sequence = request.resumeFrom->plan->sequence;
+        execution.endLaunch = std::min(execution.endLaunch, launchCount(execution.plan.sequence));
+        takeSequence(report, execution.plan.sequence);
         resume(execution, *request.resumeFrom->run);
+    }
 
     const Editing editing = request.editing.value_or(Editing());
     if (const auto shown = std::ranges::find(plan.buffers, editing.lookedAt, &BufferPlan::name);
@@ -120,10 +134,13 @@ Preparation::Step<> runPlan(Session& session, const Request& request, Preparatio
         observed(notice);
     };
     auto [answer, printed] = session.execute(*report.device, std::move(execution), request.timeout, listen);
-    report.output = std::move(printed.text);
+    report.output = report.scriptOutput + printed.text;
     report.outputBytesCut = printed.bytesCut;
     if (!answer)
         return preparation.refuse(answer.error().status, answer.error().error, Origin::Run);
+    if (answer->run.settled)
+        takeSequence(report, *std::exchange(answer->run.settled, std::nullopt));
+    std::ranges::move(describeUsedUpLoops(report.plan->sequence), std::back_inserter(report.diagnostics));
     if (!observation)
         addFindings(report, Status::FaultsFound, describeFaults(plan, *answer));
     addFindings(report, Status::CheckFailed, describeFailedChecks(plan, answer->run));
@@ -131,6 +148,19 @@ Preparation::Step<> runPlan(Session& session, const Request& request, Preparatio
     if (resumes)
         addEarlierTimes(*report.run, *request.resumeFrom->run);
     return {};
+}
+
+void settleLoops(Session& session, const Request& request, Report& report)
+{
+    if (!report.plan || !hasOpenLoops(report.plan->sequence))
+        return;
+    ExecuteRequest execution{.plan = *report.plan,
+                             .wantedData = std::vector<bool>(report.plan->buffers.size()),
+                             .endLaunch = launchCount(report.plan->sequence),
+                             .timesOnly = true};
+    execution.plan.checks.clear();
+    if (Outcome<ExecuteAnswer> answer = session.execute(*report.device, std::move(execution), request.timeout).answer)
+        takeSequence(report, std::move(*answer->run.settled));
 }
 
 const DeviceList& devicesFor(Session& session, const Request& request)

@@ -12,7 +12,8 @@ namespace clyde {
 
 /// What an editor adds to a request.
 struct Editing {
-    bool isTrusted = false; ///< the user has built or run the experiment, and not only opened it
+    bool isTrusted = false;   ///< the user has built or run the experiment, and not only opened it
+    bool mayRunScript = true; ///< otherwise only what it has given before is used
     /// Fits the experiment to changed signatures instead of refusing it; see Report::experimentText.
     bool adoptsSignatures = false;
     std::vector<KernelInfo> earlierKernels; ///< the signatures that the experiment was last fitted to, if known
@@ -50,6 +51,10 @@ Report draftExperimentFor(Session& session, const Request& request);
 
 /// Builds and plans, so that the report has signatures, buffers and launch errors. Launches nothing.
 Report prepareExperiment(Session& session, const Request& request);
+
+/// Runs a prepared plan if only that can tell the numbers of its launches, and puts them in the plan. If the run fails,
+/// they are right up to the end of the first loop with `until`.
+void settleLoops(Session& session, const Request& request, Report& report);
 
 /// Has the driver do ahead, in the background, what it would do at the first launches of a prepared plan.
 /// Launches nothing.

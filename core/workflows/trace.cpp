@@ -308,6 +308,7 @@ TraceReport traceWith(Session& session, const Request& request, Work work)
     Preparation onDevice(session, request);
     if (!onDevice.plan() || !settleLocalSizes(session, request, onDevice))
         return {std::move(onDevice.report())};
+    settleLoops(session, request, onDevice.report());
     Preparation simulated(session, request, Preparation::Target::Simulator);
     if (!simulated.plan() || !settleLocalSizes(session, request, simulated))
         return {std::move(simulated.report())};
@@ -322,6 +323,13 @@ TraceReport traceWith(Session& session, const Request& request, Work work)
 }
 
 } // namespace
+
+Report prepareForTrace(Session& session, const Request& request)
+{
+    Report report = prepareExperiment(session, request);
+    settleLoops(session, request, report);
+    return report;
+}
 
 TraceReport traceItem(Session& session, const Request& request, const ItemQuery& query)
 {
@@ -339,7 +347,7 @@ TraceReport traceRead(Session& session, const Request& request, const TracePoint
     if (!within)
         return traceWith(session, request, [&](Tracer& tracer) { return tracer.traceRead(trace, read); });
     return withUnsetSource(
-        {prepareExperiment(session, request), within->trace, within->trace ? within->cursor() : Cursor(), within});
+        {prepareForTrace(session, request), within->trace, within->trace ? within->cursor() : Cursor(), within});
 }
 
 } // namespace clyde

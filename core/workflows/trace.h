@@ -49,6 +49,9 @@ struct TraceReport {
     std::optional<Provenance> provenance; ///< for the last two calls below
 };
 
+/// As prepareExperiment(), with launches numbered as traces number them.
+Report prepareForTrace(Session& session, const Request& request);
+
 /// Records the work-group of one work-item. Earlier launches run on the request's device.
 TraceReport traceItem(Session& session, const Request& request, const ItemQuery& query);
 

@@ -10,27 +10,6 @@
 namespace clyde {
 namespace {
 
-/// Where the launches of a step lie within a sequence, in the first pass of all but its innermost repeat.
-struct StepPasses {
-    std::uint64_t first = 0;
-    std::uint64_t stride = 0; ///< 0 until a repeat is met
-    std::uint64_t count = 1;
-};
-
-std::optional<StepPasses> findPasses(const Sequence& sequence, std::size_t step)
-{
-    std::optional<StepPasses> passes = sequence.step == step ? std::optional(StepPasses{}) : std::nullopt;
-    std::uint64_t before = 0;
-    for (auto part = sequence.group.begin(); part != sequence.group.end() && !passes; before += launchCount(*part++))
-        if ((passes = findPasses(*part, step)))
-            passes->first += before;
-    if (sequence.repeat == 0)
-        return std::nullopt;
-    if (passes && passes->stride == 0 && (sequence.setsIteration || sequence.repeat > 1))
-        passes = {passes->first, launchCount(sequence) / sequence.repeat, sequence.repeat};
-    return passes;
-}
-
 Id3 padded(const Sizes& sizes, std::uint64_t with)
 {
     Id3 id{with, with, with};
@@ -57,10 +36,10 @@ Result<TracedLaunch> tracedLaunch(const Plan& plan, std::uint64_t number)
     if (const std::uint64_t count = launchCount(plan.sequence); number >= count)
         return fail("there is no launch {}: the run has {}", number + 1, formatCount(count));
     const LaunchPosition position = positionOf(plan, number);
-    const Launch launch = CLYDE_TRY(evaluateLaunch(plan, position.step, position.iteration));
+    const Launch launch = CLYDE_TRY(evaluateLaunch(plan, position.step, position.counters));
     return TracedLaunch{number,
                         position.step,
-                        position.iteration,
+                        position.counters.iteration,
                         plan.steps[position.step].kernel,
                         launch.global.size(),
                         padded(launch.global, 1),
@@ -70,13 +49,13 @@ Result<TracedLaunch> tracedLaunch(const Plan& plan, std::uint64_t number)
 
 Result<std::uint64_t> findLaunch(const Plan& plan, std::size_t step, std::uint64_t iteration)
 {
-    const std::optional<StepPasses> passes = findPasses(plan.sequence, step);
-    if (!passes)
+    const std::optional<LoopNest> loops = LoopNest::ofStep(plan.sequence, step);
+    if (!loops || loops->passes() == 0)
         return failAt(plan.steps.at(step).location, "step {} never runs", step + 1);
-    if (iteration >= passes->count)
+    if (iteration >= loops->mostIterations())
         return failAt(plan.steps[step].location, "step {} has no iteration {}: its last is {}", step + 1, iteration,
-                      passes->count - 1);
-    return passes->first + iteration * passes->stride;
+                      loops->mostIterations() - 1);
+    return loops->launchAt(loops->firstPassWith(iteration));
 }
 
 Result<std::uint64_t> findNamedLaunch(const Plan& plan, std::string_view step, std::uint64_t iteration)

@@ -30,6 +30,8 @@ std::vector<const SourceFile*> sourceFilesOf(const Report& report)
         for (const auto* list : {&report.source->source.sources, &report.source->source.headers})
             for (const SourceFile& file : *list)
                 files.push_back(&file);
+    if (report.script)
+        files.push_back(&*report.script);
     return files;
 }
 
@@ -55,6 +57,8 @@ Fingerprint fingerprintOf(const JobInput& input, Versions dataVersions, const Re
                     versionOfText(report.experimentText.empty() ? input.experimentText : report.experimentText)}};
     for (const SourceFile* file : sourceFilesOf(report))
         texts[file->path] = versionOfText(file->written());
+    for (const std::string& file : report.scriptFiles)
+        dataVersions.emplace(file, versionOfData(file));
     return {input.experiment,
             input.request.device,
             input.request.subGroupSize,

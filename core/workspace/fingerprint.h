@@ -47,7 +47,7 @@ struct Fingerprint {
     bool operator==(const Fingerprint&) const = default;
 };
 
-/// The sources and headers that a report was made from.
+/// The sources, headers and script that a report was made from.
 std::vector<const SourceFile*> sourceFilesOf(const Report& report);
 
 /// Those, as they are written, and the experiment.

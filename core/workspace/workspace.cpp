@@ -171,8 +171,11 @@ const std::string& Workspace::textOf(const std::string& experiment) const
 const std::vector<std::string>& Workspace::sourcesOf(const std::string& experiment) const
 {
     auto& [version, sources] = m_namedSources[experiment];
-    if (const std::uint64_t present = versionOfText(textOf(experiment)); std::exchange(version, present) != present)
-        sources = filesNamedBy(experiment, textOf(experiment)).sources;
+    if (const std::uint64_t present = versionOfText(textOf(experiment)); std::exchange(version, present) != present) {
+        const NamedFiles named = filesNamedBy(experiment, textOf(experiment));
+        sources = named.sources;
+        std::ranges::copy(named.scripts, std::back_inserter(sources));
+    }
     return sources;
 }
 
@@ -202,6 +205,7 @@ JobInput Workspace::inputFor(const ExperimentJob& job) const
                     .kernel = kernel.empty() ? "" : experiment.draftedKernel,
                     .stopAfter = job.stopAfter,
                     .editing = Editing{.isTrusted = job.kind != ExperimentJob::Kind::Prepare || experiment.isTrusted,
+                                       .mayRunScript = job.kind != ExperimentJob::Kind::Prepare,
                                        .earlierKernels = experiment.fittedKernels}};
     for (const auto& [path, document] : m_documents)
         if (document.isUnsaved())

@@ -22,6 +22,7 @@
 #include <vector>
 
 #include <unistd.h>
+#include <map>
 
 #ifndef HOST_FOLDER
 #define HOST_FOLDER "."
@@ -217,8 +218,11 @@ void compute_formula(const cl::CommandQueue& queue, const std::string& source, c
                      std::vector<T>& output, const Inputs&... inputs)
 {
     const cl::Context context = queue.getInfo<CL_QUEUE_CONTEXT>();
-    cl::Program program(context, source);
-    program.build(options.c_str());
+    static auto& programs = *new std::map<std::string, cl::Program>; // a loop may ask again and again
+    const auto [known, is_new] = programs.try_emplace(options + source, context, source);
+    cl::Program& program = known->second;
+    if (is_new)
+        program.build(options.c_str());
     cl::Kernel kernel(program, "clyde_formula");
 
     std::vector<cl::Buffer> buffers;
@@ -348,6 +352,14 @@ public:
         };
         columns.push_back({part, count, widened, matches<T>, sizeof(T) == 8 || std::is_integral_v<T> ? 20 : 9,
                            std::is_integral_v<T>, std::is_integral_v<decltype(pair_at(0).second)>});
+    }
+
+    /// Each element must be true.
+    void require(const std::vector<cl_uchar>& holds)
+    {
+        for (std::size_t i = 0; i < holds.size(); ++i)
+            if (!holds[i] && ++failures <= 10)
+                std::printf("the property of %s is false at i = %zu\n", name, i);
     }
 
     template <typename T>

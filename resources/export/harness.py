@@ -2,6 +2,7 @@
 # mypy: disable-error-code="import-not-found"
 # ruff: noqa: ANN101
 
+import functools
 import ctypes
 import math
 import os
@@ -187,6 +188,11 @@ def uniform(dtype: type, low: float, high: float, key: int, column: int, count: 
     return values
 
 
+@functools.cache
+def build_formula(context: cl.Context, source: str, options: str) -> cl.Kernel:
+    return cl.Kernel(cl.Program(context, source).build(options, cache_dir=False), "clyde_formula")
+
+
 def compute_formula(queue: cl.CommandQueue, source: str, options: str, output: np.ndarray, *inputs: object) -> None:
     """Runs one of the kernels in formulas/, which sets each element of `output` from arrays and numbers."""
 
@@ -197,7 +203,7 @@ def compute_formula(queue: cl.CommandQueue, source: str, options: str, output: n
     arguments = [copy_of(output), np.int64(len(output)), copy_of(bad_indices)]
     for value in inputs:
         arguments += [copy_of(value), np.int64(len(value))] if isinstance(value, np.ndarray) else [value]
-    kernel = cl.Kernel(cl.Program(queue.context, source).build(options, cache_dir=False), "clyde_formula")
+    kernel = build_formula(queue.context, source, options)
     kernel(queue, (round_up(len(output), 64),), None, *arguments).wait()
     cl.enqueue_copy(queue, output, arguments[0])
     cl.enqueue_copy(queue, bad_indices, arguments[2])
@@ -302,6 +308,13 @@ class Check:
     def compare(self, part: str, actual: np.ndarray, expected: np.ndarray) -> None:
         """Adds one scalar of each element."""
         self.columns.append((part, actual, expected))
+
+    def require(self, holds: np.ndarray) -> None:
+        """Each element must be true."""
+        wrong = np.flatnonzero(holds == 0)
+        for index in wrong[:10]:
+            print(f"the property of {self.name} is false at i = {index}")
+        self.failures += len(wrong)
 
     def compare_sum(self, columns: list[np.ndarray], expected: float) -> None:
         if any(column.dtype.kind == "f" for column in columns):

@@ -16,5 +16,8 @@ clyde_add_program(plain_host device PRIVATE clyde_base OpenCL::OpenCL)
 clyde_add_program(trace_benchmark trace PRIVATE clyde_test_support)
 add_dependencies(trace_benchmark clyde)
 
+clyde_add_program(script_benchmark script PRIVATE clyde_workflows clyde_test_support)
+add_dependencies(script_benchmark clyde-runner clyde-language)
+
 clyde_add_program(wide_benchmark wide PRIVATE clyde_gui_window clyde_test_support)
 add_dependencies(wide_benchmark clyde)

@@ -104,19 +104,23 @@ class ExperimentFuzzTest : public QObject {
 private slots:
     void expressions()
     {
-        const std::vector<std::string> samples{"round_up(n, 64) / 49 * 49", "n > 3 && !x ? min(n, 2, 1) : -x",
+        const std::vector<std::string> samples{"round_up(n, 64) / 49 * 49",
+                                               "len(x) - shape(x, -1)",
+                                               "n > 3 && !x ? min(n, 2, 1) : -x",
                                                "(1 << 62) * 3 % 7 ^ ~0x1Fu >> 2 | 1_000 & n",
                                                "pow(2, 63) - LONG_MIN / -1 + round(7 / 2) || 0",
                                                "clamp(sqrt(1.5e3f), log2(n), abs(trunc(-x))) <= ceil(iteration / 3)"};
         fuzz(samples, 10'000, [](const std::string& text) {
             const Scope scope{{"n", 1000}, {"x", 0.25}};
+            const Counters counters{7};
             const Result<Expression> parsed = Expression::parse(text);
-            const Result<Number> value = parsed.and_then([&](const Expression& e) { return e.evaluate(scope, 7); });
+            const Result<Number> value =
+                parsed.and_then([&](const Expression& e) { return e.evaluate(scope, &counters); });
             if (!value) {
                 QVERIFY(namesACause(value.error().message));
                 return;
             }
-            QCOMPARE(Expression::parse(parsed->text())->evaluate(scope, 7)->toString(), value->toString());
+            QCOMPARE(Expression::parse(parsed->text())->evaluate(scope, &counters)->toString(), value->toString());
             const Result<Expression> printed = Expression::parse(value->toString());
             QVERIFY(printed);
             QCOMPARE(printed->evaluate({})->toString(), value->toString());
@@ -208,7 +212,7 @@ checks = [{ buffer = "l", field = "weights", values = [2, 3] }]
                          buffer.contents.type.size);
             if (const std::uint64_t launches = launchCount(plan.sequence); launches > 0) {
                 const LaunchPosition last = positionOf(plan, launches - 1);
-                QVERIFY(evaluateLaunch(plan, last.step, last.iteration));
+                QVERIFY(evaluateLaunch(plan, last.step, last.counters));
             }
         });
     }

@@ -30,6 +30,7 @@ void isolateEnvironment()
         qputenv(name, home.filePath(name).toUtf8());
     // PoCL's own cache is kept between test runs, since code generation dominates their time.
     qputenv("POCL_CACHE_DIR", buildPath("tests/pocl-cache").c_str());
+    qputenv("CLYDE_PYTHON", "/usr/bin/python3"); // the one that Debian's NumPy is for
     qputenv("RC_PARAMS", "seed=20261231 max_success=200");
     qputenv("QTEST_FUNCTION_TIMEOUT", "850000"); // just under CTest's, so that a hang is named
     qputenv("QTEST_DISABLE_STACK_DUMP", "1");

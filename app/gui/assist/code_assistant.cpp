@@ -6,6 +6,7 @@
 #include "gui/editor/editor_area.h"
 #include "gui/editor/presentation.h"
 
+#include "plan/experiment_help.h"
 #include <QAction>
 #include <QToolTip>
 
@@ -30,6 +31,17 @@ QString toolTipFor(const Description& description)
         if (!line.empty())
             html += "<br>" + richText(line);
     return html + "</td></tr></table>";
+}
+
+Description describeKeyAt(const CodeEditor& editor, std::size_t offset)
+{
+    const ByteRange word = editor.wordAt(offset);
+    Description description;
+    if (const Key* key = keyWrittenAt(editor.bytes(), word.start, editor.bytes(word))) {
+        description.declaration = fmt::format("{} = {}", key->name, key->example);
+        description.about = key->plainMeaning();
+    }
+    return description;
 }
 
 QPoint placeBelow(const CodeEditor* editor, std::size_t offset)
@@ -85,8 +97,11 @@ QAction* CodeAssistant::addCommand(const char* name, const QString& text, const 
 void CodeAssistant::enableCommands()
 {
     const Document* document = m_editors.current();
+    const CodeEditor::Language language = document ? document->editor()->language() : CodeEditor::Language::Plain;
     for (QAction* action : m_actions)
-        action->setEnabled(document && document->editor()->language() == CodeEditor::Language::OpenCl);
+        action->setEnabled(language == CodeEditor::Language::OpenCl ||
+                           (language == CodeEditor::Language::Toml &&
+                            (action->objectName() == "complete" || action->objectName() == "describe")));
     m_back->setEnabled(document && !m_jumpedFrom.empty());
 }
 
@@ -116,7 +131,10 @@ void CodeAssistant::describe(Document* document, std::size_t offset, std::option
             tellAt(editor, offset,
                    found ? tr("There is no known name here.") : QString::fromStdString(found.error().message));
     };
-    m_lookup->ask<DescriptionRequest>("description", document, offset, show);
+    if (editor->language() == CodeEditor::Language::Toml)
+        show(describeKeyAt(*editor, offset));
+    else
+        m_lookup->ask<DescriptionRequest>("description", document, offset, show);
 }
 
 void CodeAssistant::goToDefinition(Document* document, std::size_t offset)

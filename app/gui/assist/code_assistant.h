@@ -20,6 +20,7 @@ class TypingAid;
 class WorkbenchContext;
 
 /// Gives every OpenCL C document completion, signature help, hover, go to definition, an outline and snippets.
+/// Experiments get completion and hover.
 class CodeAssistant : public QObject {
     Q_OBJECT
 

@@ -32,7 +32,7 @@ CompilerPane::CompilerPane(EditorArea& editors, WorkbenchContext& context)
     connect(&context, &WorkbenchContext::answered, this,
             [this](const JobAnswerPointer& answer) { follow(answer->report); });
     connect(&editors, &EditorArea::textChanged, this, [this](const Document* document) {
-        if (document->editor()->language() != CodeEditor::Language::Toml)
+        if (document->editor()->language() == CodeEditor::Language::OpenCl)
             refresh();
     });
     connect(&editors, &EditorArea::caretMoved, this, &CompilerPane::followSource);

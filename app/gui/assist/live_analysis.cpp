@@ -23,7 +23,7 @@ LiveAnalysis::LiveAnalysis(EditorArea& editors, WorkbenchContext& context, QObje
     connect(&context, &WorkbenchContext::requestChanged, this, &LiveAnalysis::refresh);
     connect(&editors, &EditorArea::documentOpened, this, &LiveAnalysis::dim);
     connect(&editors, &EditorArea::textChanged, this, [this](const Document* document) {
-        m_sourceWasTyped = m_sourceWasTyped || document->editor()->language() != CodeEditor::Language::Toml;
+        m_sourceWasTyped = m_sourceWasTyped || document->editor()->language() == CodeEditor::Language::OpenCl;
         refresh();
     });
 }

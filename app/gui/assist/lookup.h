@@ -14,6 +14,8 @@ class Lookup {
 public:
     explicit Lookup(WorkbenchContext& context) : m_context(context) {}
 
+    const WorkbenchContext& context() const { return m_context; }
+
     /// Calls `done(Result<Answer>)` later, unless the document has gone or a newer question of this `kind` came first.
     template <typename Question, typename Done>
     void ask(const QString& kind, Document* document, std::size_t offset, Done done)

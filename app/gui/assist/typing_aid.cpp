@@ -5,6 +5,7 @@
 #include "gui/assist/snippets.h"
 #include "source/c_tokens.h"
 
+#include "plan/experiment_help.h"
 #include <QKeyEvent>
 
 namespace clyde {
@@ -66,6 +67,9 @@ bool TypingAid::followsMemberAccess(std::size_t offset) const
 void TypingAid::noteTyped(int character)
 {
     const std::size_t caret = m_editor->caret();
+    if (m_editor->language() == CodeEditor::Language::Toml && m_completing != wordStart() &&
+        caret >= wordStart() + lettersBeforeOffer - 1 && isIdentifier(m_editor->bytes({wordStart(), caret})))
+        return offerExperimentWords();
     if (m_editor->language() != CodeEditor::Language::OpenCl || caret == 0 || m_editor->isCommentOrString(caret - 1))
         return;
     const std::size_t start = wordStart();
@@ -79,8 +83,25 @@ void TypingAid::noteTyped(int character)
         requestCompletions(false);
 }
 
+void TypingAid::offerExperimentWords()
+{
+    m_completing = wordStart();
+    const ReportPointer prepared = m_lookup.context().prepared();
+    std::vector<Completion> completions;
+    m_wholeWords.clear();
+    for (const ExperimentWord& word : wordsForExperiment(
+             m_editor->bytes(), *m_completing, prepared ? prepared->program->kernels : std::vector<KernelInfo>())) {
+        completions.push_back({QString::fromStdString(word.word), QString::fromStdString(word.detail), word.text});
+        if (word.text.empty())
+            m_wholeWords.insert(word.word);
+    }
+    popup().offer(*m_completing, std::move(completions));
+}
+
 void TypingAid::requestCompletions(bool wasAskedFor)
 {
+    if (m_editor->language() == CodeEditor::Language::Toml)
+        return offerExperimentWords();
     const std::size_t start = wordStart();
     m_completing = start;
     m_wantsCompletions = true;

@@ -35,6 +35,7 @@ private:
     bool followsMemberAccess(std::size_t offset) const;
     void noteTyped(int character);
     void requestCompletions(bool wasAskedFor);
+    void offerExperimentWords();
     void offer(std::size_t start, std::vector<Symbol> symbols);
     void present(const SignatureHelp& help);
     CompletionPopup& popup();

@@ -100,7 +100,7 @@ void BenchControls::fillComparisons(QMenu* menu)
                 name.empty() ? tr("The experiment as it stands").toStdString() : tr("Variant ").toStdString() + name,
                 !m_variantsLeftOut.contains(name), [this, name](bool on) { setMember(m_variantsLeftOut, name, !on); });
     if (variants.size() == 1)
-        menu->addAction(tr("Add [variants.NAME] to it to compare versions"))->setEnabled(false);
+        menu->addAction(tr("Add variants under Launch > Compare"))->setEnabled(false);
     menu->addSeparator();
     for (const DeviceInfo& device : m_devices.list().devices) {
         const bool isChosen = device.id == m_devices.currentId();

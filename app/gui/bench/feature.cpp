@@ -2,6 +2,7 @@
 
 #include "gui/bench/bench_panel.h"
 #include "gui/bench/history_panel.h"
+#include "gui/forms/launch_panel.h"
 #include "gui/widgets/lazy_page.h"
 
 namespace clyde {
@@ -32,6 +33,7 @@ BenchAgainst addBench(const WindowParts& parts)
         benchPage->panel().start();
     });
     parts.workflowButtons.add(bench);
+    QObject::connect(parts.panels.launch, &LaunchPanel::benchAsked, bench, &QAction::trigger);
     const auto enable = [bench, controller, &context] {
         bench->setEnabled(!context.experimentPath().empty() && !controller->isBusy());
     };

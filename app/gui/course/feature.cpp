@@ -5,6 +5,7 @@
 #include "gui/course/tutor.h"
 #include "gui/shell/outcome_presenter.h"
 
+#include "gui/forms/launch_panel.h"
 #include <QDockWidget>
 #include <QMenuBar>
 

@@ -20,7 +20,7 @@ constexpr std::size_t mostLinks = 16;
 /// Falls back on the first launch and its first work-item, since an edit may have taken the others away.
 TraceReport traceItemOrFirst(Session& session, const Request& request, std::uint64_t number, const Id3& item)
 {
-    Report prepared = prepareExperiment(session, request);
+    Report prepared = prepareForTrace(session, request);
     if (!prepared.plan)
         return {std::move(prepared)};
     if (number >= launchCount(prepared.plan->sequence))
@@ -64,6 +64,7 @@ RecordingPointer recordingOf(TraceReport& traced)
     if (traced.provenance && traced.provenance->trace)
         traced.provenance->trace = traced.trace;
     Recording recording{traced.trace, profileLines(*traced.trace)};
+    recording.macros = plainMacrosOf(traced.report.source->source);
     TracedText text(traced.report);
     for (const LineProfile& line : recording.lines)
         recording.texts.push_back(text.lineAt(line.location));
@@ -258,7 +259,7 @@ void Debugger::checkStale()
         m_experiment = m_context.experimentPath();
         m_launch = 0;
         m_item = {};
-        m_watched.clear();
+        m_surveyed.clear();
         if (m_isOpen)
             end();
     } else if (m_report && m_isStale == m_context.isCurrent(m_fingerprint)) {
@@ -292,9 +293,11 @@ void Debugger::moveTo(Cursor cursor)
 
 void Debugger::chooseFrame(std::size_t frame)
 {
-    m_reading.start([this, trace = m_recording->trace, cursor = m_cursor, frame](const std::stop_token&) {
+    m_reading.start([this, recording = m_recording, cursor = m_cursor, frame,
+                     watches = m_watches](const std::stop_token&) {
+        const TracePointer& trace = recording->trace;
         const std::size_t depth = callStackAt(*trace, cursor).size();
-        return [this, state = readFrameState(trace, cursor, std::min(frame, depth - 1))] {
+        return [this, state = readFrameState(trace, cursor, std::min(frame, depth - 1), watches, recording->macros)] {
             m_frameState = state;
             if (!m_isStale)
                 showInEditor(state->location());
@@ -320,10 +323,24 @@ void Debugger::moveToInterval(std::uint32_t interval)
     moveTo({m_cursor.item, static_cast<std::uint32_t>(std::min(first, stops.end() - 1) - stops.begin())});
 }
 
-void Debugger::watch(const std::string& path)
+void Debugger::addWatch(const std::string& expression)
 {
-    if (std::exchange(m_watched, path) != path)
-        emit watchedChanged();
+    if (std::ranges::count(m_watches, expression) == 0)
+        m_watches.push_back(expression);
+    if (m_recording)
+        chooseFrame(m_frameState ? m_frameState->frame : 0);
+}
+
+void Debugger::removeWatch(const std::string& expression)
+{
+    if (std::erase(m_watches, expression) > 0 && m_recording)
+        chooseFrame(m_frameState ? m_frameState->frame : 0);
+}
+
+void Debugger::survey(const std::string& expression)
+{
+    if (std::exchange(m_surveyed, expression) != expression)
+        emit surveyedChanged();
 }
 
 void Debugger::showInEditor(const SourceLocation& location) const

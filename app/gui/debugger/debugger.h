@@ -13,6 +13,7 @@ struct Recording {
     TracePointer trace;
     std::vector<LineProfile> lines; ///< by file, then by line
     std::vector<QString> texts;     ///< of each of those
+    PlainMacros macros;
 
     /// Null for a line that the group never ran.
     const LineProfile* find(const std::string& file, int line) const;
@@ -54,8 +55,10 @@ public:
     /// To the work-item's first stop after that many barriers.
     void moveToInterval(std::uint32_t interval);
     void chooseFrame(std::size_t frame);
-    /// Chooses the variable to show across the group; "" for the branches.
-    void watch(const std::string& path);
+    /// Chooses the expression to show across the group; "" for the branches.
+    void survey(const std::string& expression);
+    void addWatch(const std::string& expression);
+    void removeWatch(const std::string& expression);
     /// Scrolls the editor to a place, and leaves the keyboard where it is.
     void showInEditor(const SourceLocation& location) const;
 
@@ -75,7 +78,7 @@ public:
     const FrameStatePointer& frameState() const { return m_frameState; }
     std::uint64_t pickedLaunch() const { return m_launch; }
     const Id3& pickedItem() const { return m_item; }
-    const std::string& watched() const { return m_watched; }
+    const std::string& surveyed() const { return m_surveyed; }
     const std::vector<OriginLink>& chain() const { return m_chain; }
     std::size_t chosenLink() const { return m_link; }
 
@@ -86,7 +89,7 @@ signals:
     /// The picked work-item, or the cursor.
     void moved();
     void frameStateChanged();
-    void watchedChanged();
+    void surveyedChanged();
     void chainChanged();
     void traceAsked();
     void originAsked();
@@ -120,7 +123,8 @@ private:
     FrameStatePointer m_frameState;
     std::uint64_t m_launch = 0;
     Id3 m_item{};
-    std::string m_watched;
+    std::string m_surveyed;
+    std::vector<std::string> m_watches;
     std::vector<OriginLink> m_chain;
     std::size_t m_link = 0;
     BackgroundJob m_reading;

@@ -64,9 +64,14 @@ std::map<int, std::string> noteEarlierLines(const FrameState& state)
 
 } // namespace
 
-FrameStatePointer readFrameState(const TracePointer& trace, Cursor cursor, std::size_t frame)
+FrameStatePointer readFrameState(const TracePointer& trace, Cursor cursor, std::size_t frame,
+                                 const std::vector<std::string>& watches, const PlainMacros& macros)
 {
     FrameState state{trace, callStackAt(*trace, cursor), frame, variablesAt(*trace, cursor, frame)};
+    for (const std::string& watch : watches) {
+        const Result<TracedValue> value = evaluateWatch(*trace, cursor, frame, watch, macros);
+        state.watches.push_back(value ? *value : TracedValue{.name = watch, .text = value.error().message});
+    }
     state.accesses = accessesAt(*trace, state.cursor());
     state.accesses.resize(std::min(state.accesses.size(), mostAccessesListed));
     state.written = noteEarlierLines(state);

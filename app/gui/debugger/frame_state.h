@@ -2,7 +2,7 @@
 
 #include "trace/provenance.h"
 #include "trace/stepping.h"
-#include "trace/values.h"
+#include "trace/watch.h"
 
 #include <map>
 
@@ -14,6 +14,7 @@ struct FrameState {
     std::vector<CallFrame> stack;
     std::size_t frame = 0; ///< index into `stack`; the rest is about this call
     std::vector<TracedValue> variables;
+    std::vector<TracedValue> watches;    ///< one that has no value has no type, and its text says why
     std::vector<std::uint32_t> accesses; ///< the first of those that its line is about to make
     /// For lines of its file, what each wrote when it last ran in this call: "sum = 5".
     std::map<int, std::string> written;
@@ -25,7 +26,8 @@ struct FrameState {
 using FrameStatePointer = std::shared_ptr<const FrameState>;
 
 /// Takes time in proportion to the trace, so it is not for the GUI thread.
-FrameStatePointer readFrameState(const TracePointer& trace, Cursor cursor, std::size_t frame);
+FrameStatePointer readFrameState(const TracePointer& trace, Cursor cursor, std::size_t frame,
+                                 const std::vector<std::string>& watches, const PlainMacros& macros);
 
 /// The path of a part, as valueAcrossGroup() takes it. A variable's `parent` is empty.
 std::string pathOfPart(const std::string& parent, const TracedValue& part);

@@ -61,10 +61,11 @@ Survey surveyBranches(const GroupTrace& trace, Cursor cursor)
     return survey;
 }
 
-Survey surveyVariable(const GroupTrace& trace, Cursor cursor, const std::string& path)
+Survey surveyValues(const Recording& recording, Cursor cursor, const std::string& expression)
 {
     Survey survey;
-    for (const std::optional<TracedValue>& value : valueAcrossGroup(trace, cursor, path)) {
+    for (const std::optional<TracedValue>& value :
+         valueAcrossGroup(*recording.trace, cursor, expression, recording.macros)) {
         auto& entry = survey.entries.emplace_back();
         if (value)
             entry = {toQt(value->text)};
@@ -146,12 +147,12 @@ GroupView::GroupView(Debugger& debugger)
     stackParts(this, {{row}, {m_grid, 1}});
 
     connect(m_choice, &QComboBox::activated, this,
-            [this](int index) { m_debugger.watch(index == 0 ? "" : m_choice->currentText().toStdString()); });
+            [this](int index) { m_debugger.survey(index == 0 ? "" : m_choice->currentText().toStdString()); });
     connect(m_grid, &CellGrid::picked, this, [this](std::uint64_t item) {
         const GroupTrace& trace = *m_debugger.recording()->trace;
         m_debugger.pick(trace.launch.number, trace.globalIdOf(static_cast<std::uint32_t>(item)));
     });
-    for (const auto signal : {&Debugger::frameStateChanged, &Debugger::watchedChanged, &Debugger::stateChanged})
+    for (const auto signal : {&Debugger::frameStateChanged, &Debugger::surveyedChanged, &Debugger::stateChanged})
         connect(&debugger, signal, this, &GroupView::refresh);
 }
 
@@ -163,13 +164,15 @@ void GroupView::showEvent(QShowEvent*)
 void GroupView::listChoices()
 {
     QStringList paths{tr("Branches on this line")};
+    for (const TracedValue& watch : m_debugger.frameState()->watches)
+        paths << toQt(watch.name);
     addPaths(paths, {}, m_debugger.frameState()->variables);
-    if (!m_debugger.watched().empty())
-        paths << toQt(m_debugger.watched());
+    if (!m_debugger.surveyed().empty())
+        paths << toQt(m_debugger.surveyed());
     paths.removeDuplicates();
     if (auto* model = static_cast<QStringListModel*>(m_choice->model()); model->stringList() != paths)
         model->setStringList(paths);
-    m_choice->setCurrentIndex(std::max(0, int(paths.indexOf(toQt(m_debugger.watched())))));
+    m_choice->setCurrentIndex(std::max(0, int(paths.indexOf(toQt(m_debugger.surveyed())))));
 }
 
 void GroupView::refresh()
@@ -184,10 +187,11 @@ void GroupView::refresh()
     }
     listChoices();
     m_title->setText(tr("Group %1").arg(toQt(state->trace->launch.describe(state->trace->group))));
-    m_reading.start([this, state, path = m_debugger.watched()](const std::stop_token&) {
+    m_reading.start([this, state, recording = m_debugger.recording(),
+                     path = m_debugger.surveyed()](const std::stop_token&) {
         const GroupTrace& trace = *state->trace;
-        const auto survey = std::make_shared<const Survey>(path.empty() ? surveyBranches(trace, state->cursor())
-                                                                        : surveyVariable(trace, state->cursor(), path));
+        const auto survey = std::make_shared<const Survey>(
+            path.empty() ? surveyBranches(trace, state->cursor()) : surveyValues(*recording, state->cursor(), path));
         return [this, state, survey, path] {
             m_grid->setContents(contentsOf(state->trace, survey, path));
             m_grid->setCurrent(state->cursor().item);

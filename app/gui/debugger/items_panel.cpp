@@ -25,17 +25,13 @@
 namespace clyde {
 namespace {
 
-/// Notes for each step the passes of the innermost repeat around it. One that never runs keeps its 0.
-void countIterations(const Sequence& sequence, std::uint64_t passes, std::vector<std::uint64_t>& ofSteps)
+/// Notes for each step the most passes of the innermost loop around it.
+void countIterations(const LoopNest& loops, std::vector<std::uint64_t>& ofSteps)
 {
-    if (sequence.repeat == 0)
-        return;
-    if (sequence.setsIteration || sequence.repeat > 1)
-        passes = sequence.repeat;
-    if (sequence.step)
-        ofSteps[*sequence.step] = passes;
-    for (const Sequence& part : sequence.group)
-        countIterations(part, passes, ofSteps);
+    if (loops.innermost().step)
+        ofSteps[*loops.innermost().step] = loops.mostIterations();
+    for (const Sequence& inner : loops.innermost().group)
+        countIterations(loops.within(inner), ofSteps);
 }
 
 /// One slice of the NDRange. A single row is wrapped between groups, into about a square.
@@ -171,7 +167,7 @@ void ItemsPanel::refresh()
 void ItemsPanel::listSteps()
 {
     m_iterations.assign(m_plan->steps.size(), 0);
-    countIterations(m_plan->sequence, 1, m_iterations);
+    countIterations(LoopNest(m_plan->sequence), m_iterations);
     static_cast<RowsModel*>(m_step->model())->setRows(m_plan->steps.size(), [plan = m_plan](int step, int) {
         return RowsModel::Cell{tr("Step %1: %2").arg(step + 1).arg(toQt(plan->steps[step].kernel))};
     });

@@ -10,6 +10,9 @@
 #include <QSplitter>
 #include <QTreeWidget>
 
+#include "gui/theme/icons.h"
+#include "gui/widgets/pages.h"
+#include <QLineEdit>
 #include <algorithm>
 
 namespace clyde {
@@ -83,9 +86,11 @@ VariablesPanel::VariablesPanel(Debugger& debugger)
     m_variables->setColumnWidth(0, fontMetrics().averageCharWidth() * 23);
     m_variables->setColumnWidth(1, fontMetrics().averageCharWidth() * 22);
     auto* splitter = new QSplitter;
-    splitter->addWidget(m_variables);
+    auto* values = new QWidget;
+    stackParts(values, {{m_variables, 1}, {makeWatchField()}});
+    splitter->addWidget(values);
     splitter->addWidget(m_stack);
-    m_variables->stackUnder(m_stack); // the first child is the one that gets the keyboard
+    values->stackUnder(m_stack); // the first child is the one that gets the keyboard
     splitter->setSizes({3000, 900});
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -97,7 +102,7 @@ VariablesPanel::VariablesPanel(Debugger& debugger)
     connect(m_variables, &QTreeWidget::itemSelectionChanged, this, [this] {
         const QList<QTreeWidgetItem*> chosen = m_variables->selectedItems();
         if (const QString path = chosen.isEmpty() ? "" : chosen.front()->data(0, PathRole).toString(); !path.isEmpty())
-            m_debugger.watch(path.toStdString());
+            m_debugger.survey(path.toStdString());
     });
     connect(m_variables, &QTreeWidget::itemActivated, this, [this](const QTreeWidgetItem* item) {
         if (const QVariant read = item->data(0, ReadRole); read.isValid())
@@ -108,6 +113,27 @@ VariablesPanel::VariablesPanel(Debugger& debugger)
     connect(&debugger, &Debugger::frameStateChanged, this, &VariablesPanel::takeFrameState);
     connect(&Theme::instance(), &Theme::changed, this, &VariablesPanel::showVariables);
     takeFrameState();
+}
+
+QWidget* VariablesPanel::makeWatchField()
+{
+    auto* field = new QLineEdit;
+    field->setObjectName("watchField");
+    field->setAccessibleName(tr("Watch"));
+    field->setPlaceholderText(tr("Watch an expression, such as x[i + 1] * 2"));
+    connect(field, &QLineEdit::returnPressed, this, [this, field] {
+        if (const QString typed = field->text().trimmed(); !typed.isEmpty())
+            m_debugger.addWatch(typed.toStdString());
+        field->clear();
+        m_variables->scrollToTop();
+    });
+    QAction* remove = m_variables->addAction(tr("Remove Watch"), Qt::Key_Delete, this, [this] {
+        if (const QTreeWidgetItem* row = m_variables->currentItem())
+            m_debugger.removeWatch(row->text(0).toStdString());
+    });
+    remove->setShortcutContext(Qt::WidgetShortcut);
+    m_variables->setContextMenuPolicy(Qt::ActionsContextMenu);
+    return field;
 }
 
 void VariablesPanel::takeFrameState()
@@ -140,6 +166,7 @@ void VariablesPanel::showVariables()
     m_variables->clear();
     if (!m_frameState)
         return;
+    addWatches();
     addAccesses();
     addValues(*m_variables->invisibleRootItem(), {}, m_frameState->variables,
               m_before ? &m_before->variables : nullptr);
@@ -193,6 +220,20 @@ bool VariablesPanel::makeFoldable(QTreeWidgetItem& item, const QString& key)
     item.setChildIndicatorPolicy(QTreeWidgetItem::ShowIndicator);
     item.setExpanded(m_expanded.contains(key));
     return m_expanded.contains(key);
+}
+
+void VariablesPanel::addWatches()
+{
+    for (const TracedValue& watch : m_frameState->watches) {
+        const TracedValue* earlier = m_before ? findEarlier(m_before->watches, 0, watch) : nullptr;
+        const bool isComparable = earlier && !earlier->type.empty() && !watch.type.empty();
+        addValue(*m_variables->invisibleRootItem(), {}, watch, isComparable ? std::optional(earlier) : std::nullopt);
+        QTreeWidgetItem* row = m_variables->topLevelItem(m_variables->topLevelItemCount() - 1);
+        row->setIcon(0, icon("search", Colour::Muted));
+        row->setToolTip(0, tr("A watch. Delete removes it."));
+        if (watch.type.empty())
+            row->setForeground(1, colour(Colour::Muted));
+    }
 }
 
 void VariablesPanel::addAccesses()

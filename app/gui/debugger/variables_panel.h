@@ -13,7 +13,7 @@ namespace clyde {
 
 class Debugger;
 
-/// The variables in scope and what the line is about to read and write, beside the call stack.
+/// Watches, the variables in scope and what the line is about to read and write, beside the call stack.
 class VariablesPanel : public QWidget {
     Q_OBJECT
 
@@ -21,6 +21,7 @@ public:
     explicit VariablesPanel(Debugger& debugger);
 
 private:
+    QWidget* makeWatchField();
     void takeFrameState();
     void showVariables();
     void showStack();
@@ -30,6 +31,7 @@ private:
     void addValue(QTreeWidgetItem& parent, const std::string& path, const TracedValue& value,
                   std::optional<const TracedValue*> earlier);
     bool makeFoldable(QTreeWidgetItem& item, const QString& key);
+    void addWatches();
     void addAccesses();
     void setExpanded(const QTreeWidgetItem* item, bool expanded);
 

@@ -21,7 +21,7 @@ class CodeEditor : public QsciScintillaBase {
     Q_OBJECT
 
 public:
-    enum class Language { Plain, OpenCl, Toml };
+    enum class Language { Plain, OpenCl, Toml, Python };
     struct LineRange {
         int first = 0;
         int last = 0;

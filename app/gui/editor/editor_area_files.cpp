@@ -41,7 +41,7 @@ QString folderToBrowse(const Document* document)
 
 bool isBinaryData(const std::string& path)
 {
-    constexpr std::string_view extensions[] = {".npy", ".png", ".jpg", ".jpeg", ".bin", ".spv"};
+    constexpr std::string_view extensions[] = {".npy", ".npz", ".png", ".jpg", ".jpeg", ".bin", ".spv"};
     return std::ranges::count(extensions, extensionOf(path)) > 0;
 }
 

@@ -5,6 +5,7 @@
 #include "gui/theme/colours.h"
 #include "system/files.h"
 
+#include <Qsci/qscilexerpython.h>
 #include <algorithm>
 #include <cctype>
 
@@ -96,6 +97,8 @@ CodeEditor::Language languageOf(std::string_view path)
     const std::string extension = extensionOf(path);
     if (extension == ".toml")
         return CodeEditor::Language::Toml;
+    if (extension == ".py")
+        return CodeEditor::Language::Python;
     constexpr std::string_view prose[] = {".txt", ".log", ".md", ".csv", ".tsv"};
     return std::ranges::count(prose, extension) > 0 ? CodeEditor::Language::Plain : CodeEditor::Language::OpenCl;
 }
@@ -105,6 +108,13 @@ void installLexer(CodeEditor& editor)
     using Sci = QsciScintillaBase;
     editor.send(Sci::SCI_CLEARDOCUMENTSTYLE);
     editor.send(Sci::SCI_STARTSTYLING);
+    colourSyntax(editor);
+    if (editor.language() == CodeEditor::Language::Python) {
+        editor.send(Sci::SCI_SETLEXER, Sci::SCLEX_PYTHON);
+        editor.SendScintilla(Sci::SCI_SETKEYWORDS, 0UL, QsciLexerPython().keywords(1));
+        editor.SendScintilla(Sci::SCI_SETKEYWORDS, 1UL, "True False None");
+        return;
+    }
     if (editor.language() != CodeEditor::Language::OpenCl) {
         editor.send(Sci::SCI_SETLEXER,
                     editor.language() == CodeEditor::Language::Toml ? Sci::SCLEX_CONTAINER : Sci::SCLEX_NULL);
@@ -126,10 +136,23 @@ void installLexer(CodeEditor& editor)
 
 void colourSyntax(CodeEditor& editor)
 {
-    const auto paint = [&editor](std::initializer_list<SyntaxStyle> styles, Colour name) {
-        for (const SyntaxStyle style : styles)
+    const auto paint = [&editor](std::initializer_list<int> styles, Colour name) {
+        for (const int style : styles)
             editor.SendScintilla(QsciScintillaBase::SCI_STYLESETFORE, style, colour(name));
     };
+    for (int style = PlainStyle; style <= DirectiveDocComment; ++style)
+        paint({style}, Colour::Text);
+    if (editor.language() == CodeEditor::Language::Python) {
+        using Python = QsciLexerPython;
+        paint({Python::Comment, Python::CommentBlock}, Colour::SyntaxComment);
+        paint({Python::DoubleQuotedString, Python::SingleQuotedString, Python::TripleSingleQuotedString,
+               Python::TripleDoubleQuotedString, Python::UnclosedString, Python::DoubleQuotedFString,
+               Python::SingleQuotedFString, Python::TripleSingleQuotedFString, Python::TripleDoubleQuotedFString},
+              Colour::SyntaxString);
+        paint({Python::Number}, Colour::SyntaxNumber);
+        paint({Python::Keyword, Python::HighlightedIdentifier}, Colour::SyntaxKeyword);
+        return paint({Python::FunctionMethodName, Python::ClassName}, Colour::SyntaxBuiltin);
+    }
     paint({BlockComment, LineComment, DocComment, DocLineComment, DocWord, BadDocWord, DirectiveComment,
            DirectiveDocComment},
           Colour::SyntaxComment);

@@ -36,6 +36,12 @@ HostHighlighter::~HostHighlighter() = default;
 void HostHighlighter::update(CodeEditor& editor, const std::string& path)
 {
     using Sci = QsciScintillaBase;
+    if (languageOf(path) == CodeEditor::Language::Python) {
+        const bool isHost = editor.length() > maxHostStyledSize || hasKernelStrings(path, editor.bytes());
+        if (const auto language = isHost ? CodeEditor::Language::OpenCl : CodeEditor::Language::Python;
+            language != editor.language())
+            editor.setLanguage(language);
+    }
     const bool mayBeHost = editor.language() == CodeEditor::Language::OpenCl && editor.length() <= maxHostStyledSize;
     const std::optional<HostSyntax> syntax = mayBeHost ? hostSyntaxOf(path, editor.bytes()) : std::nullopt;
     const Result<SourceFile> source = syntax ? sourceFrom(path, std::string(editor.bytes())) : SourceFile();

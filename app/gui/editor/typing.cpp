@@ -34,7 +34,8 @@ void indentNewLine(CodeEditor& editor, int line)
     while (last == ';' && awaitsStatement(editor, model - 1))
         --model;
     const std::string outer = editor.bytes(editor.indentationOf(model));
-    const bool opens = last == '{' || last == '[' || last == '(';
+    const bool opens =
+        last == '{' || last == '[' || last == '(' || (last == ':' && editor.language() == CodeEditor::Language::Python);
     const std::string inner = opens || awaitsStatement(editor, line - 1) ? outer + editor.indentUnit() : outer;
 
     const ByteRange blanks = editor.indentationOf(line);
@@ -97,7 +98,9 @@ void indentAfterTyping(CodeEditor& editor, int character)
 
 void toggleComment(CodeEditor& editor)
 {
-    const std::string mark = editor.language() == CodeEditor::Language::Toml ? "#" : "//";
+    const std::string mark =
+        editor.language() == CodeEditor::Language::Toml || editor.language() == CodeEditor::Language::Python ? "#"
+                                                                                                             : "//";
     const ByteRange selection = editor.selection();
     const int last = editor.lineAt(selection.size() > 0 ? selection.end - 1 : selection.end);
     std::vector<ByteRange> indents;

@@ -66,18 +66,21 @@ FieldBinding bindArgument(const StepArgument& slot, const TomlPath& below, const
 }
 
 /// Whether the text is another param or a define, or an expression that `param` could not hold. A mistake is neither.
-bool isMeantForArgument(const ExperimentDocument& document, const std::string& text, const std::string& param)
+bool isMeantForArgument(const ExperimentDocument& document, const TomlPath& step, const std::string& text,
+                        const std::string& param)
 {
     const Result<Expression> typed = Expression::parse(text);
-    const auto isDeclared = [&document](const std::string& name) {
-        return name == "iteration" || document.find(document.inEffect({"params", name})) ||
+    const Counters counters = countersAt(document, step);
+    const auto isDeclared = [&](const std::string& name) {
+        return counters.find(name) || document.find(document.inEffect({"params", name})) ||
                document.find(document.inEffect({"defines", name}));
     };
     const auto isKnown = [&](const std::string& name) {
-        return isDeclared(name) || name.starts_with("device.") || Expression::parse(name)->evaluate({}).has_value();
+        return isDeclared(name) || name.starts_with("device.") || BufferSize::named(name) ||
+               Expression::parse(name)->evaluate({}).has_value();
     };
     return typed && std::ranges::all_of(typed->names(), isKnown) &&
-           (isDeclared(std::string(trimmed(text))) || typed->uses(param) || typed->uses("iteration"));
+           (isDeclared(std::string(trimmed(text))) || typed->uses(param) || counters.areUsedBy(*typed));
 }
 
 /// An argument that names a param shows and sets that param, unless what is typed is meant for the argument.
@@ -91,7 +94,7 @@ NumberSource argumentSource(const StepArgument& slot, const ValuePart& part)
             return param(document).empty() ? own : paramSource(param(document)).binding;
         };
     const auto write = [=, below = part.below](ExperimentDocument& document, const std::string& text) {
-        if (isMeantForArgument(document, text, param(document)))
+        if (isMeantForArgument(document, slot.step, text, param(document)))
             return slot.set(document, expressionNotation(text), below);
         return inEffect(document).write(document, text);
     };

@@ -3,10 +3,9 @@
 #include "gui/forms/contents.h"
 #include "gui/forms/name_prompt.h"
 #include "gui/forms/pages.h"
+#include "gui/forms/script_choice.h"
 #include "source/option_kinds.h"
-#include "system/files.h"
 
-#include <QFileDialog>
 #include <QGridLayout>
 
 #include <fmt/ranges.h>
@@ -106,26 +105,12 @@ QWidget* makeSwitches(ExperimentForm& form)
     return switches;
 }
 
-/// "= n / 2" stands for { expr = "n / 2" }.
-FieldBinding bindDefine(const std::string& name)
-{
-    const auto path = [name](const ExperimentDocument& document) { return document.inEffect({"defines", name}); };
-    FieldBinding binding = bindItem(path, [](std::string_view typed) {
-        typed = trimmed(typed);
-        return typed.starts_with('=') ? tomlTable({{"expr", tomlString(trimmed(typed.substr(1)))}})
-                                      : tomlExpression(typed);
-    });
-    binding.read = [path](const ExperimentDocument& document) {
-        return document.find(path(document) / "expr") ? "= " + document.plainText(path(document) / "expr")
-                                                      : document.typedText(path(document));
-    };
-    return binding;
-}
-
 QWidget* makeDefineRow(ExperimentForm& form, const std::string& name)
 {
     const QString label = QString::fromStdString(name);
-    const FieldBinding binding = bindDefine(name);
+    const FieldBinding binding = bindDefine([name](const ExperimentDocument& document) {
+        return document.inEffect({"defines", name});
+    });
     std::vector<Cell> buttons;
     for (const std::string& precision : precisions) {
         auto* button = new QToolButton;
@@ -148,9 +133,7 @@ QWidget* makeDefineRow(ExperimentForm& form, const std::string& name)
         {makeRowCaption(label),
          {new TextField(form, QObject::tr("Define %1").arg(label), binding, QObject::tr("text, or = expression")), 1},
          quickSwitch,
-         makeIconButton("remove", QObject::tr("Remove %1").arg(label), [&form, binding] {
-             form.edit([&](ExperimentDocument& document) { return document.remove(binding.path(document)); });
-         })});
+         makeRemoveButton(form, label, binding.path)});
     follow(form, row, [&form, quickSwitch, binding] {
         quickSwitch->setHidden(std::ranges::count(precisions, binding.read(form.document())) == 0);
     });
@@ -163,23 +146,15 @@ QWidget* makeIncludeRow(ExperimentForm& form, std::size_t index)
         return document.lengthOf({"include"}) == 0 ? TomlPath{"include"} : TomlPath{"include", index};
     };
     const QString name = QObject::tr("Include folder %1").arg(index + 1);
-    return makeRow({{new TextField(form, name, bindItem(folder, tomlString)), 1},
-                    makeIconButton("remove", QObject::tr("Remove include folder %1").arg(index + 1), [&form, folder] {
-                        form.edit([&](ExperimentDocument& document) {
-                            return document.remove(document.lengthOf({"include"}) == 1 ? TomlPath{"include"}
-                                                                                       : folder(document));
-                        });
-                    })});
+    return makeRow({{makePathField(form, name, bindItem(folder, tomlString)), 1},
+                    makeRemoveButton(form, name.toLower(), folder, 0)});
 }
 
-void addIncludeFolder(ExperimentForm& form, QWidget* parent)
+void addIncludeFolder(ExperimentForm& form)
 {
-    const QString folder =
-        QFileDialog::getExistingDirectory(parent, QObject::tr("Choose a folder of headers"),
-                                          QString::fromStdString(folderOf(form.context().experimentPath())));
-    if (!folder.isEmpty())
+    if (const std::string folder = askForPath(form, QObject::tr("Choose a folder of headers")); !folder.empty())
         form.edit([&](ExperimentDocument& document) {
-            return document.append({"include"}, pathNotation(form, folder.toStdString()));
+            return document.append({"include"}, tomlString(pathAsWritten(form, folder)));
         });
 }
 
@@ -195,6 +170,7 @@ QWidget* makeBuildPage(ExperimentForm& form)
                                {new TextField(form, QObject::tr("Build options"), options, QObject::tr("none")), 1}}));
     column->addWidget(makeRow({makeRowCaption(QObject::tr("OpenCL C")), {makeLanguageChoice(form), 1}}));
     column->addWidget(makeSwitches(form));
+    column->addWidget(makeScriptRow(form));
 
     column->addWidget(
         makeHeading(QObject::tr("Defines"), makeNamePrompt(form, QObject::tr("Add a define"), "defines")));
@@ -207,8 +183,8 @@ QWidget* makeBuildPage(ExperimentForm& form)
         }));
 
     column->addWidget(
-        makeHeading(QObject::tr("Include folders"), makeIconButton("add", QObject::tr("Add an include folder"),
-                                                                   [&form, page] { addIncludeFolder(form, page); })));
+        makeHeading(QObject::tr("Include folders"),
+                    makeIconButton("add", QObject::tr("Add an include folder"), [&form] { addIncludeFolder(form); })));
     const auto folders = [&form] { return form.document().elementsOf({"include"}).size(); };
     column->addWidget(makeSection(
         form, [folders] { return std::to_string(folders()); },

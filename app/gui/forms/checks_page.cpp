@@ -2,6 +2,7 @@
 #include "gui/forms/pages.h"
 #include "gui/theme/theme.h"
 
+#include "gui/forms/script_choice.h"
 #include <algorithm>
 
 namespace clyde {
@@ -16,7 +17,13 @@ std::string firstExpectation(const ExperimentDocument& document, const TomlPath&
     std::erase(others, buffer);
     if (kind == "equals")
         return tomlString(others.empty() ? "" : others.back());
-    return kind == "sum" ? "0" : kind == "values" ? "[]" : kind == "file" ? tomlString("") : "\"0\"";
+    if (kind == "holds")
+        return tomlString(fmt::format("i == 0 || {0}[i - 1] <= {0}[i]", buffer));
+    return kind == "script"   ? "true"
+           : kind == "sum"    ? "0"
+           : kind == "values" ? "[]"
+           : kind == "file"   ? tomlString("")
+                              : "\"0\"";
 }
 
 QWidget* makeOutcome(ExperimentForm& form, std::size_t index)
@@ -56,27 +63,32 @@ QWidget* makeCheckRow(ExperimentForm& form, std::size_t index)
     const auto kind = [check](const ExperimentDocument& document) {
         return keyPresent(document, check, checkKinds, "formula");
     };
-    const auto choose = [check, kind](ExperimentDocument& document, const std::string& chosen) -> Result<> {
+    const auto choose = [&form, check, kind](ExperimentDocument& document, const std::string& chosen) -> Result<> {
         const std::string old = kind(document);
         CLYDE_TRY(document.set(check / chosen, firstExpectation(document, check, chosen)));
-        return document.remove(check / old);
+        for (const std::string& key : keysOf(Table::Check))
+            if (key == old || (chosen == "holds" && key != chosen && key != "buffer"))
+                CLYDE_TRY(document.remove(check / key));
+        return chosen == "script" ? requireScript(form, document) : Result<>();
     };
-    QToolButton* remove = makeIconButton("remove", QObject::tr("Remove %1").arg(name), [&form, check] {
-        form.edit([&](ExperimentDocument& document) { return document.remove(check); });
-    });
+    const PathFinder table = [check](const ExperimentDocument&) { return check; };
+    const auto takeFile = [&form, check](const std::string& path) {
+        form.edit([&](ExperimentDocument& document) {
+            return document.set(check / "file", tomlString(pathAsWritten(form, path)));
+        });
+    };
+    const ContentsEditor editor =
+        makeContentsEditor(form, QObject::tr("Expectation of %1").arg(name), table, kind, takeFile);
     return makeFoldingRow(
         name,
         {{makeChoice(form, QObject::tr("Buffer of %1").arg(name), &ExperimentDocument::memoryNames,
                      bindItem(check / "buffer", stringNotation)),
           2},
          makeChoice(form, QObject::tr("Kind of %1").arg(name), fixedChoices(checkKinds), {kind, choose}),
-         {makeContentsField(
-              form, QObject::tr("Expectation of %1").arg(name), [check](const ExperimentDocument&) { return check; },
-              kind),
-          3},
+         {editor.beside, 3},
          makeOutcome(form, index),
-         remove},
-        [&form, check, name](QVBoxLayout& rows) { addCheckDetails(rows, form, check, name); });
+         makeRemoveButton(form, name, table)},
+        [&form, check, name](QVBoxLayout& rows) { addCheckDetails(rows, form, check, name); }, editor.below);
 }
 
 /// The last buffer that the run changed; failing that, the last one.
@@ -113,8 +125,10 @@ QWidget* makeChecksPage(ExperimentForm& form)
             for (std::size_t i = 0; i < count(); ++i)
                 rows.addWidget(makeCheckRow(form, i));
             if (count() == 0)
-                rows.addWidget(makeNote(QObject::tr("A check compares a buffer after the run with a formula such as "
-                                                    "a * x[i] + y[i], another buffer, a sum, values or a file.")));
+                rows.addWidget(makeNote(
+                    QObject::tr("A check compares a buffer after the run with a formula such as "
+                                "a * x[i] + y[i], another buffer, a sum, values, a file or what a Python script "
+                                "works out. One that \"holds\" tests a property, such as being sorted.")));
         }));
     column->addStretch();
     return page;

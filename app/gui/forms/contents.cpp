@@ -2,13 +2,13 @@
 
 #include "base/units.h"
 #include "gui/forms/data_file_choice.h"
-#include "gui/theme/icons.h"
 #include "system/files.h"
 
 #include <QAction>
 #include <QApplication>
 #include <QFileDialog>
 
+#include "gui/forms/script_choice.h"
 #include <algorithm>
 #include <filesystem>
 
@@ -48,6 +48,11 @@ Result<> chooseContents(ExperimentForm& form, ExperimentDocument& document, cons
         QTimer::singleShot(0, &form, [&form, memory] { bindDataFile(form, memory, askForDataFile(form)); });
         return {};
     }
+    if (kind == "script") {
+        CLYDE_TRY(requireScript(form, document));
+        CLYDE_TRY(replaceContents(document, table, kind, "true"));
+        return document.remove(table / "shape");
+    }
     if (!document.find(table / "shape"))
         CLYDE_TRY(document.set(table / "shape", shapeNotation(planned ? planned->contents.shape : Shape{1})));
     if (kind == "values")
@@ -62,9 +67,33 @@ QString placeholderFor(const std::string& key)
     static const std::map<std::string, const char*> hints{{"random", QT_TR_NOOP("low, high")},
                                                           {"values", "1, 2, 3"},
                                                           {"formula", QT_TR_NOOP("for element i")},
+                                                          {"holds", QT_TR_NOOP("true for each element i")},
                                                           {"file", QT_TR_NOOP("path")},
                                                           {"equals", QT_TR_NOOP("buffer")}};
     return QObject::tr(hints.contains(key) ? hints.at(key) : QT_TR_NOOP("value"));
+}
+
+TextField* makeContentsField(ExperimentForm& form, const QString& name, const PathFinder& table, const KeyFinder& key)
+{
+    const auto path = [=](const ExperimentDocument& document) { return table(document) / key(document); };
+    const auto read = [=](const ExperimentDocument& document) {
+        const std::size_t length = document.lengthOf(path(document));
+        return length > maxValuesInField ? formatCount(length, "value") : document.typedText(path(document));
+    };
+    const auto write = [=](ExperimentDocument& document, const std::string& text) {
+        const std::string kind = key(document);
+        const bool isList = kind == "values" || kind == "random";
+        const std::string value = isList                            ? listNotation(text)
+                                  : kind == "fill" || kind == "sum" ? valueNotation(text)
+                                                                    : stringNotation(text);
+        return document.set(path(document), !value.empty() ? value : isList ? "[]" : tomlString(""));
+    };
+    auto* field = new TextField(form, name, {read, write, path});
+    follow(form, field, [&form, field, path, key] {
+        field->setPlaceholderText(placeholderFor(key(form.document())));
+        field->setReadOnly(form.document().lengthOf(path(form.document())) > maxValuesInField);
+    });
+    return field;
 }
 
 } // namespace
@@ -108,32 +137,37 @@ Result<std::string> valuesNotation(const Array& array)
     return tomlList(values);
 }
 
-TextField* makeContentsField(ExperimentForm& form, const QString& name, const PathFinder& table,
-                             const std::function<std::string(const ExperimentDocument&)>& key)
+ContentsEditor makeContentsEditor(ExperimentForm& form, const QString& name, const PathFinder& table,
+                                  const KeyFinder& key, const std::function<void(const std::string&)>& takeFile,
+                                  QWidget* remark)
 {
-    const auto path = [=](const ExperimentDocument& document) { return table(document) / key(document); };
-    const auto read = [=](const ExperimentDocument& document) {
-        const std::size_t length = document.lengthOf(path(document));
-        return length > maxValuesInField ? formatCount(length, "value") : document.typedText(path(document));
-    };
-    const auto write = [=](ExperimentDocument& document, const std::string& text) {
-        const std::string kind = key(document);
-        const bool isList = kind == "values" || kind == "random";
-        const std::string value = isList                            ? listNotation(text)
-                                  : kind == "fill" || kind == "sum" ? valueNotation(text)
-                                                                    : stringNotation(text);
-        return document.set(path(document), !value.empty() ? value : isList ? "[]" : tomlString(""));
-    };
-    auto* field = new TextField(form, name, {read, write, path});
-    follow(form, field, [&form, field, path, key] {
-        field->setPlaceholderText(placeholderFor(key(form.document())));
-        field->setReadOnly(form.document().lengthOf(path(form.document())) > maxValuesInField);
+    TextField* field = makeContentsField(form, name, table, key);
+    QAction* browse = field->addBrowseButton([&form, takeFile] {
+        if (const std::string path = askForDataFile(form); !path.empty())
+            takeFile(path);
     });
-    return field;
+    QToolButton* script = makeScriptButton(form);
+    remark = remark ? remark : new Caption;
+    const ContentsEditor editor{makeRow({{field, 1}, script, {remark, 1}}),
+                                makeRow({{makeContentsField(form, name, table, key), 1}})};
+    editor.beside->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    editor.below->layout()->setContentsMargins(field->fontMetrics().height(), 0, 0, 0);
+    follow(form, editor.beside, [=, &form] {
+        const std::string kind = key(form.document());
+        const bool isFormula = kind == "formula" || kind == "holds";
+        const bool isShort = form.document().find(table(form.document()) / kind) && !isFormula && kind != "script" &&
+                             kind != "uninitialized";
+        field->setVisible(isShort);
+        browse->setVisible(kind == "file");
+        script->setVisible(kind == "script");
+        remark->setVisible(!isShort && kind != "script");
+        if (editor.below->parentWidget() || !isFormula) // or it would be a window of its own
+            editor.below->setVisible(isFormula);
+    });
+    return editor;
 }
 
-std::vector<Cell> makeContentsCells(ExperimentForm& form, const QString& name,
-                                    const std::function<std::string(const ExperimentDocument&)>& memory)
+ContentsRows makeContentsRows(ExperimentForm& form, const QString& name, const KeyFinder& memory)
 {
     const auto table = [memory](const ExperimentDocument& document) { return document.memoryPath(memory(document)); };
     const auto kind = [table](const ExperimentDocument& document) { return contentsKindOf(document, table(document)); };
@@ -143,59 +177,68 @@ std::vector<Cell> makeContentsCells(ExperimentForm& form, const QString& name,
                                     {kind, [&form, memory](ExperimentDocument& document, const std::string& chosen) {
                                          return chooseContents(form, document, memory(document), chosen);
                                      }});
-    TextField* field = makeContentsField(form, QObject::tr("Value of %1").arg(name), table, kind);
-    QAction* browse = field->addAction(icon("folder"), QLineEdit::TrailingPosition);
-    browse->setToolTip(QObject::tr("Choose another file"));
-    QObject::connect(browse, &QAction::triggered, &form,
-                     [&form, memory] { bindDataFile(form, memory(form.document()), askForDataFile(form)); });
     auto* remark = new Caption;
-    QWidget* value = makeRow({{field, 1}, {remark, 1}});
-    value->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    follow(form, value, [&form, field, browse, remark, kind, table, memory] {
+    follow(form, remark, [&form, remark, table, memory] {
         const ExperimentDocument& document = form.document();
-        const bool hasValue = document.find(table(document) / kind(document)) && kind(document) != "uninitialized";
         const BufferPlan* planned = form.plannedBuffer(memory(document));
-        field->setVisible(hasValue);
-        remark->setVisible(!hasValue);
-        browse->setVisible(kind(document) == "file");
         remark->setText({}, document.find(table(document) / "edits") ? QObject::tr("and edits")
                             : planned ? QString::fromStdString(formatBytes(planned->contents.byteSize()))
                                       : QString());
     });
-    return {chooser, {value, 3}};
+    const auto takeFile = [&form, memory](const std::string& path) {
+        bindDataFile(form, memory(form.document()), path);
+    };
+    const ContentsEditor editor =
+        makeContentsEditor(form, QObject::tr("Value of %1").arg(name), table, kind, takeFile, remark);
+    return {{chooser, {editor.beside, 3}}, editor.below};
 }
 
-std::vector<Cell> makeFieldContentsCells(ExperimentForm& form, const QString& name, const PathFinder& field)
+ContentsRows makeFieldContentsRows(ExperimentForm& form, const QString& name, const PathFinder& field)
 {
     const auto kind = [field](const ExperimentDocument& document) {
         return keyPresent(document, field(document), contentsKeys, "as above");
     };
-    const auto choose = [field](ExperimentDocument& document, const std::string& chosen) -> Result<> {
-        TomlPath path = field(document);
+    const auto choose = [field](ExperimentDocument& document, const std::string& chosen) {
+        const TomlPath path = field(document);
         const std::string value = firstValueFor(chosen, false);
-        CLYDE_TRY(document.setOrRemove(path, value.empty() ? "" : tomlTable({{chosen, value}})));
-        path.pop_back();
-        return document.keysOf(path).empty() ? document.remove(path) : Result<>();
+        return value.empty() ? document.prune(path, path.size() - 2) : document.set(path, tomlTable({{chosen, value}}));
     };
-    TextField* value = makeContentsField(form, QObject::tr("Value of %1").arg(name), field, kind);
-    follow(form, value, [&form, value, kind] { value->setEnabled(kind(form.document()) != "as above"); });
-    return {makeChoice(form, QObject::tr("Contents of %1").arg(name),
-                       fixedChoices({"as above", "fill", "random", "formula"}), {kind, choose}),
-            {value, 1}};
+    const ContentsEditor editor = makeContentsEditor(form, QObject::tr("Value of %1").arg(name), field, kind);
+    return {{makeChoice(form, QObject::tr("Contents of %1").arg(name),
+                        fixedChoices({"as above", "fill", "random", "formula"}), {kind, choose}),
+             {editor.beside, 1}},
+            editor.below};
+}
+
+TextField* makePathField(ExperimentForm& form, const QString& name, const FieldBinding& binding, const QString& filter)
+{
+    auto* field = new TextField(form, name, binding, QObject::tr("none"));
+    field->addBrowseButton([&form, name, binding, filter] {
+        if (const std::string path = askForPath(form, name, filter); !path.empty())
+            form.edit([&](ExperimentDocument& document) { return binding.write(document, pathAsWritten(form, path)); });
+    });
+    return field;
+}
+
+std::string askForPath(ExperimentForm& form, const QString& title, const QString& filter)
+{
+    const QString folder = QString::fromStdString(folderOf(form.context().experimentPath()));
+    QWidget* parent = QApplication::activeWindow();
+    return (filter.isEmpty() ? QFileDialog::getExistingDirectory(parent, title, folder)
+                             : QFileDialog::getOpenFileName(parent, title, folder, filter))
+        .toStdString();
 }
 
 std::string askForDataFile(ExperimentForm& form)
 {
-    return QFileDialog::getOpenFileName(QApplication::activeWindow(), QObject::tr("Choose a data file"),
-                                        QString::fromStdString(folderOf(form.context().experimentPath())),
-                                        QObject::tr("Data (*.npy *.csv *.tsv *.txt *.png *.jpg *.jpeg *.bin)"))
-        .toStdString();
+    return askForPath(form, QObject::tr("Choose a data file"),
+                      QObject::tr("Data (*.npy *.npz *.csv *.tsv *.txt *.png *.jpg *.jpeg *.bin)"));
 }
 
-std::string pathNotation(const ExperimentForm& form, const std::string& path)
+std::string pathAsWritten(const ExperimentForm& form, const std::string& path)
 {
     const auto relative = std::filesystem::path(path).lexically_proximate(folderOf(form.context().experimentPath()));
-    return tomlString(relative.string().starts_with("../../../") ? path : relative.string());
+    return relative.string().starts_with("../../../") ? path : relative.string();
 }
 
 } // namespace clyde

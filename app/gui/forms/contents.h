@@ -8,9 +8,18 @@ namespace clyde {
 std::string keyPresent(const ExperimentDocument& document, const TomlPath& table, const std::vector<std::string>& keys,
                        const std::string& otherwise);
 
-/// A field for the value of whichever key `key` finds in a table: values, a formula, a file and so on.
-TextField* makeContentsField(ExperimentForm& form, const QString& name, const PathFinder& table,
-                             const std::function<std::string(const ExperimentDocument&)>& key);
+using KeyFinder = std::function<std::string(const ExperimentDocument&)>;
+
+/// The controls for the value of whichever key is found in a table: values, a formula, a file and so on.
+struct ContentsEditor {
+    QWidget* beside; ///< for short values
+    QWidget* below;  ///< a line of its own for formulas, hidden otherwise
+};
+
+/// `remark` stands in for a key that has no value to edit. `takeFile` hears of a file that the user has browsed for.
+ContentsEditor makeContentsEditor(ExperimentForm& form, const QString& name, const PathFinder& table,
+                                  const KeyFinder& key, const std::function<void(const std::string&)>& takeFile = {},
+                                  QWidget* remark = nullptr);
 
 /// New contents replace the old ones whole, with the cells and fields that were set on top of them.
 Result<> replaceContents(ExperimentDocument& document, const TomlPath& table, const std::string& key,
@@ -19,15 +28,24 @@ Result<> replaceContents(ExperimentDocument& document, const TomlPath& table, co
 /// An array as the list of a `values` key. Fails where that would be too long to read.
 Result<std::string> valuesNotation(const Array& array);
 
-/// A chooser of zeros, fill, random and the rest for a buffer or image, and a field for its value.
-std::vector<Cell> makeContentsCells(ExperimentForm& form, const QString& name,
-                                    const std::function<std::string(const ExperimentDocument&)>& memory);
-/// The same for one entry of its `fields`.
-std::vector<Cell> makeFieldContentsCells(ExperimentForm& form, const QString& name, const PathFinder& field);
+struct ContentsRows {
+    std::vector<Cell> cells;
+    QWidget* below;
+};
 
-/// Asks for a data file; "" if the user declines.
+/// A chooser of zeros, fill, random and the rest for a buffer or image, and the editor for its value.
+ContentsRows makeContentsRows(ExperimentForm& form, const QString& name, const KeyFinder& memory);
+/// The same for one entry of its `fields`.
+ContentsRows makeFieldContentsRows(ExperimentForm& form, const QString& name, const PathFinder& field);
+
+/// A path with a button to browse for it: for a folder if there is no `filter`.
+TextField* makePathField(ExperimentForm& form, const QString& name, const FieldBinding& binding,
+                         const QString& filter = {});
+
+/// These give "" if the user declines.
+std::string askForPath(ExperimentForm& form, const QString& title, const QString& filter = {});
 std::string askForDataFile(ExperimentForm& form);
 /// A path as the experiment names it.
-std::string pathNotation(const ExperimentForm& form, const std::string& path);
+std::string pathAsWritten(const ExperimentForm& form, const std::string& path);
 
 } // namespace clyde

@@ -7,6 +7,7 @@
 #include <QPainter>
 #include <QTextDocument>
 
+#include <QMenu>
 #include <algorithm>
 #include <map>
 #include <memory>
@@ -191,6 +192,25 @@ QToolButton* makeTextButton(const QString& iconName, const QString& text, const 
     return button;
 }
 
+QToolButton* makeRemoveButton(ExperimentForm& form, const QString& what, const PathFinder& path, std::size_t kept)
+{
+    return makeIconButton("remove", QObject::tr("Remove %1").arg(what), [&form, path, kept] {
+        form.edit([&](ExperimentDocument& document) { return document.prune(path(document), kept); });
+    });
+}
+
+QToolButton* makeMenuButton(const QString& iconName, const QString& text, const std::function<void(QMenu&)>& fill)
+{
+    QToolButton* button = makeTextButton(iconName, text, {});
+    QObject::connect(button, &QToolButton::clicked, button, [button, fill] {
+        auto* menu = new QMenu(button);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        fill(*menu);
+        menu->popup(button->mapToGlobal(button->rect().bottomLeft()));
+    });
+    return button;
+}
+
 Choices fixedChoices(std::vector<std::string> choices)
 {
     return [choices = std::move(choices)](const ExperimentDocument&) { return choices; };
@@ -295,7 +315,8 @@ QWidget* makeSection(ExperimentForm& form, const std::function<std::string()>& k
     return section;
 }
 
-QWidget* makeFoldingRow(const QString& name, std::vector<Cell> cells, const std::function<void(QVBoxLayout&)>& fill)
+QWidget* makeFoldingRow(const QString& name, std::vector<Cell> cells, const std::function<void(QVBoxLayout&)>& fill,
+                        QWidget* secondLine)
 {
     auto* whole = new QWidget;
     QVBoxLayout* column = makeColumn(whole);
@@ -303,8 +324,10 @@ QWidget* makeFoldingRow(const QString& name, std::vector<Cell> cells, const std:
     button->setCheckable(true);
     cells.emplace_back(button);
     column->addWidget(makeRow(cells));
-    QObject::connect(button, &QToolButton::toggled, whole, [whole, column, button, fill](bool unfolded) {
-        if (column->count() == 1) {
+    if (secondLine)
+        column->addWidget(secondLine);
+    QObject::connect(button, &QToolButton::toggled, whole, [=, lines = column->count()](bool unfolded) {
+        if (column->count() == lines) {
             auto* details = new QWidget;
             QVBoxLayout* rows = makeColumn(details);
             rows->setContentsMargins(0, 0, button->width() + formGap + 2, 2 * formGap);
@@ -312,7 +335,7 @@ QWidget* makeFoldingRow(const QString& name, std::vector<Cell> cells, const std:
             column->addWidget(details);
             chainFocusAround(whole);
         }
-        column->itemAt(1)->widget()->setVisible(unfolded);
+        column->itemAt(lines)->widget()->setVisible(unfolded);
     });
     return whole;
 }

@@ -54,6 +54,13 @@ QWidget* makeHeading(const QString& title, QWidget* button = nullptr);
 QToolButton* makeIconButton(const QString& iconName, const QString& name, const std::function<void()>& act);
 QToolButton* makeTextButton(const QString& iconName, const QString& text, const std::function<void()>& act);
 
+/// Takes the item out of the experiment, and then each table or list around it that it leaves empty, short of `kept`
+/// keys.
+QToolButton* makeRemoveButton(ExperimentForm& form, const QString& what, const PathFinder& path,
+                              std::size_t kept = SIZE_MAX);
+/// A text button whose menu is filled each time that it opens.
+QToolButton* makeMenuButton(const QString& iconName, const QString& text, const std::function<void(QMenu&)>& fill);
+
 using Choices = std::function<std::vector<std::string>(const ExperimentDocument&)>;
 Choices fixedChoices(std::vector<std::string> choices);
 /// A value that is not among the choices is shown too.
@@ -78,7 +85,8 @@ QVBoxLayout* makeColumn(QWidget* parent);
 QWidget* makeSection(ExperimentForm& form, const std::function<std::string()>& key,
                      const std::function<void(QVBoxLayout&)>& fill);
 
-/// A row with a button that unfolds more rows below it. Those are made when they are first shown.
-QWidget* makeFoldingRow(const QString& name, std::vector<Cell> cells, const std::function<void(QVBoxLayout&)>& fill);
+/// A row, and perhaps a `secondLine`, with a button that unfolds more rows. Those are made when they are first shown.
+QWidget* makeFoldingRow(const QString& name, std::vector<Cell> cells, const std::function<void(QVBoxLayout&)>& fill,
+                        QWidget* secondLine = nullptr);
 
 } // namespace clyde

@@ -99,7 +99,7 @@ public:
         m_users = otherUsers(document, m_memory, m_new);
         // Pictures and matrices share their axes. A list's length may be shared only because a draft guessed so.
         const auto hasOwnSize = [&document](const std::string& user) {
-            return !keyPresent(document, document.memoryPath(user), {"file", "values"}, "").empty();
+            return !keyPresent(document, document.memoryPath(user), {"file", "values", "script"}, "").empty();
         };
         m_resizes =
             m_users.empty() || (document.elementsOf(shape).size() > 1 && std::ranges::none_of(m_users, hasOwnSize));
@@ -148,7 +148,7 @@ void takeDataFile(ExperimentForm& form, const std::string& memory, const std::st
     const bool hasShapeAlready = planned && planned->contents.shape == shape;
     std::optional<ExperimentForm::Offer> offer;
     const bool isTaken = form.edit([&](ExperimentDocument& document) {
-        const FileChoice choice(document, memory, pathNotation(form, path), shape, hasShapeAlready);
+        const FileChoice choice(document, memory, tomlString(pathAsWritten(form, path)), shape, hasShapeAlready);
         offer = choice.offer();
         return choice.apply(document);
     });
@@ -168,12 +168,12 @@ void bindDataFile(ExperimentForm& form, const std::string& memory, const std::st
     if (!type && !planned)
         return form.complain({fmt::format("the type of '{}' is not known yet: correct the experiment first", memory)});
     const DataRequest request{
-        type ? *type : planned->contents.type, {}, planned ? pixelLayoutOf(*planned) : std::nullopt};
+        type ? *type : planned->contents.type, {}, planned ? pixelLayoutOf(*planned) : std::nullopt, memory};
     const auto shapeOfFile = [path, request,
                               present = planned ? std::optional(planned->contents.shape) : std::nullopt] {
         Result<Array> array = readDataFile(path, request);
         // The shape that the buffer has may settle a table that can be read in two ways.
-        if (!array && present && readDataFile(path, {request.type, present, request.pixels}))
+        if (!array && present && readDataFile(path, {request.type, present, request.pixels, request.name}))
             return Result<Shape>(*present);
         return array.map([](const Array& read) { return read.shape; });
     };

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "plan/scope.h"
 
+#include "experiment/step_argument.h"
 #include <algorithm>
 
 namespace clyde {
@@ -83,10 +84,13 @@ void ExperimentForm::parse(const std::string& text)
 void ExperimentForm::readScope()
 {
     if (m_experiment && program()) {
-        Result<Scope> scope =
-            applyOverrides(*m_experiment, {m_context.variant()}).and_then([this](const Experiment& used) {
-                return evaluateScope(used, program()->device, program()->constants);
-            });
+        Result<Scope> scope = applyOverrides(*m_experiment, {m_context.variant()}).and_then([this](Experiment used) {
+            NameSet sizes = namesIn(bufferSizesUsed(used));
+            std::erase_if(sizes, [this](const std::string& size) { return program()->constants.contains(size); });
+            m_awaited = withDependents(std::move(sizes), used);
+            std::erase_if(used.params, [this](const ParamSpec& param) { return m_awaited.contains(param.name.text); });
+            return evaluateScope(used, program()->device, program()->constants);
+        });
         if (scope)
             m_scope = std::move(*scope);
         else
@@ -139,7 +143,13 @@ const BufferPlan* ExperimentForm::plannedBuffer(const std::string& name) const
 
 Result<Number> ExperimentForm::evaluate(const std::string& expression) const
 {
-    return CLYDE_TRY(Expression::parse(expression)).evaluate(m_scope, 0);
+    const Counters counters = countersAt(m_document, m_step);
+    return CLYDE_TRY(Expression::parse(expression)).evaluate(m_scope, &counters);
+}
+
+bool ExperimentForm::awaitsData(const std::string& expression) const
+{
+    return usesAnyOf(Expression::parse(expression).value_or(Expression()), m_awaited);
 }
 
 QString ExperimentForm::newGesture()

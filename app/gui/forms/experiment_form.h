@@ -8,6 +8,7 @@
 
 #include "experiment/keys.h"
 #include "gui/forms/notation.h"
+#include "plan/source_names.h"
 #include <functional>
 #include <optional>
 
@@ -38,8 +39,10 @@ public:
     /// Null unless it was made from the present text.
     const Plan* plan() const;
     const BufferPlan* plannedBuffer(const std::string& name) const;
-    /// The value of an expression in the experiment's scope, at the first iteration.
+    /// The value of an expression in the experiment's scope, at the chosen step's first launch.
     Result<Number> evaluate(const std::string& expression) const;
+    /// Whether it needs the size of a buffer that no plan has given yet.
+    bool awaitsData(const std::string& expression) const;
 
     /// The step or group that is chosen; empty if there is none.
     const TomlPath& step() const { return m_step; }
@@ -83,6 +86,7 @@ private:
     Diagnostics m_textProblems;
     ReportPointer m_prepared;
     Scope m_scope;
+    NameSet m_awaited; ///< the names that m_scope lacks for that reason
     Diagnostics m_problems;
     TomlPath m_step;
     std::optional<Offer> m_offer;

@@ -9,6 +9,7 @@
 
 #include <fmt/ranges.h>
 
+#include <QApplication>
 #include <algorithm>
 
 namespace clyde {
@@ -113,6 +114,7 @@ public:
     explicit LaunchVerdict(ExperimentForm& form) : m_form(form), m_text(makeNote())
     {
         m_text->setObjectName("launchVerdict");
+        m_text->setAlignment(Qt::AlignTop);
         std::vector<Cell> cells;
         for (std::size_t i = 0; i < suggestionsShown; ++i) {
             m_buttons.push_back(makeTextButton("fix", {}, [this, i] {
@@ -127,17 +129,29 @@ public:
         makeColumn(this)->addWidget(m_text);
         layout()->addWidget(m_fixes);
         follow(form, this, [this] { refresh(); });
+        connect(
+            qApp, &QApplication::focusChanged, this, [this] { refresh(); }, Qt::QueuedConnection);
     }
 
 private:
+    bool isTypedBelow() const
+    {
+        const auto* field = qobject_cast<TextField*>(QApplication::focusWidget());
+        return field && field->mapToGlobal(QPoint()).y() > mapToGlobal(QPoint()).y();
+    }
+
+    /// It keeps its height while a field below it is in use, so that the field stays where it is.
     void refresh()
     {
+        const bool keepsHeight = isVisible() && isTypedBelow();
+        setMinimumHeight(keepsHeight ? height() : 0);
+        setMaximumHeight(keepsHeight ? height() : QWIDGETSIZE_MAX);
         m_suggestions.clear();
         const Result<std::string> verdict = m_form.kernel() ? judge() : "";
         m_text->setText(QString::fromStdString(verdict ? *verdict : "⚠ " + verdict.error().message));
         m_text->setToolTip(verdict ? "" : plainTip(QString::fromStdString(verdict.error().help)));
         setTextColour(m_text, verdict ? Colour::Muted : Colour::Error);
-        m_fixes->setHidden(m_suggestions.empty());
+        m_fixes->setHidden(m_suggestions.empty() || (keepsHeight && m_fixes->isHidden()));
         for (std::size_t i = 0; i < m_buttons.size(); ++i) {
             m_buttons[i]->setHidden(i >= m_suggestions.size());
             if (i < m_suggestions.size())
@@ -148,6 +162,10 @@ private:
 
     Result<std::string> judge()
     {
+        for (const char* key : {"global", "local", "offset"})
+            for (const TomlPath& axis : m_form.document().elementsOf(m_form.step() / key))
+                if (m_form.awaitsData(m_form.document().plainText(axis)))
+                    return "These sizes follow the data";
         const KernelInfo& kernel = *m_form.kernel();
         const DeviceInfo& device = m_form.program()->device;
         const LaunchSizes sizes = CLYDE_TRY(evaluateLaunchSizes(m_form));

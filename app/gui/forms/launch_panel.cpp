@@ -5,6 +5,7 @@
 #include "gui/theme/empty_state.h"
 #include "gui/theme/theme.h"
 
+#include <QApplication>
 #include <QKeyEvent>
 #include <QScrollArea>
 #include <QStackedWidget>
@@ -50,7 +51,7 @@ QWidget* makeOfferBar(ExperimentForm& form)
 
 LaunchPanel::LaunchPanel(ExperimentContext& context, QWidget* parent)
     : QWidget(parent), m_form(new ExperimentForm(context, this)), m_tabs(new QTabBar), m_pages(new QStackedWidget),
-      m_problem(makeNote({}, Colour::Text)), m_body(new QWidget),
+      m_problem(makeNote({}, Colour::Text)), m_roomForProblem(new QWidget), m_body(new QWidget),
       m_empty(new EmptyState("settings", tr("No kernel to launch yet"),
                              tr("Open or write a kernel. Once it builds, its sizes and arguments appear here.")))
 {
@@ -72,12 +73,20 @@ LaunchPanel::LaunchPanel(ExperimentContext& context, QWidget* parent)
     body->addWidget(makeHeader());
     body->addWidget(m_pages, 1);
     body->addWidget(makeOfferBar(*m_form));
-    body->addWidget(m_problem);
+    body->addWidget(m_roomForProblem);
+    m_problem->setParent(this);
     makeColumn(this)->addWidget(m_body);
     layout()->addWidget(m_empty);
 
     connect(m_tabs, &QTabBar::currentChanged, this, &LaunchPanel::showPage);
+    m_problem->raise();
+    connect(qApp, &QApplication::focusChanged, this, &LaunchPanel::placeProblem, Qt::QueuedConnection);
     follow(*m_form, this, [this] { refresh(); });
+}
+
+void LaunchPanel::openPage(Page page)
+{
+    m_tabs->setCurrentIndex(page);
 }
 
 QWidget* LaunchPanel::makeHeader()
@@ -85,7 +94,7 @@ QWidget* LaunchPanel::makeHeader()
     m_tabs->setAccessibleName(tr("Forms"));
     m_tabs->setExpanding(false);
     m_tabs->setDrawBase(false);
-    for (const QString& title : {tr("Kernel"), tr("Steps"), tr("Checks"), tr("Build")})
+    for (const QString& title : {tr("Kernel"), tr("Steps"), tr("Checks"), tr("Build"), tr("Compare")})
         m_tabs->addTab(title);
     const auto variants = [](const ExperimentDocument& document) {
         std::vector<std::string> names = document.keysOf({"variants"});
@@ -101,7 +110,7 @@ QWidget* LaunchPanel::makeHeader()
              return Result<>();
          }});
     m_variant->setToolTip(tr("The variant to run"));
-    m_variant->setMinimumContentsLength(10);
+    m_variant->setMinimumContentsLength(8);
     QWidget* header = makeRow({{m_tabs, 1}, m_variant});
     header->layout()->setContentsMargins(0, 0, 8, 0);
     return header;
@@ -114,7 +123,8 @@ void LaunchPanel::showPage(int page)
         QWidget* contents = page == Launch   ? makeLaunchPage(*m_form)
                             : page == Steps  ? makeStepsPage(*m_form, [this] { m_tabs->setCurrentIndex(Launch); })
                             : page == Checks ? makeChecksPage(*m_form)
-                                             : makeBuildPage(*m_form);
+                            : page == Build  ? makeBuildPage(*m_form)
+                                             : makeComparePage(*m_form, [this] { emit benchAsked(); });
         contents->layout()->setContentsMargins(10, 8, 8, 8);
         alignCaptions(contents);
         area->setWidget(contents);
@@ -141,17 +151,42 @@ void LaunchPanel::refresh()
         showPage(m_tabs->currentIndex());
     m_pages->setEnabled(m_form->isReadable());
     m_tabs->setTabText(Steps, titleWithCount(tr("Steps"), document.kernelStepsIn(document.steps()).size(), 2));
-    m_tabs->setTabText(Checks, titleWithCount(tr("Checks"), document.lengthOf({"checks"}), 1));
+    labelChecks();
     m_variant->setHidden(m_variant->count() < 2 && document.keysOf({"variants"}).empty());
 
     const Diagnostic* problem = m_form->problem();
     m_problem->setHidden(problem == nullptr);
     m_problem->setText(problem ? QString::fromStdString("⚠ " + problem->message) : QString());
     m_problem->setToolTip(problem ? plainTip(QString::fromStdString(problem->help)) : QString());
+    placeProblem();
+}
+
+void LaunchPanel::labelChecks()
+{
+    const ReportPointer run = m_form->context().isStale() ? nullptr : m_form->context().lastRun();
+    const bool areKnown = run && !run->run->checks.empty();
+    const bool pass = areKnown && std::ranges::all_of(run->run->checks, &CheckResult::passed);
+    m_tabs->setTabText(Checks, areKnown ? tr("Checks %1").arg(pass ? "✓" : "✗")
+                                        : titleWithCount(tr("Checks"), m_form->document().lengthOf({"checks"}), 1));
+    m_tabs->setTabTextColor(Checks, areKnown ? colour(pass ? Colour::Success : Colour::Error) : QColor());
+}
+
+/// While a field is in use nothing moves: the bar lies over the page, at the end that the field is not at.
+void LaunchPanel::placeProblem()
+{
+    const auto* field = qobject_cast<TextField*>(QApplication::focusWidget());
+    const bool isTyping = field && isAncestorOf(field);
+    const int needed = m_problem->isHidden() ? 0 : m_problem->heightForWidth(width());
+    if (!isTyping)
+        m_roomForProblem->setFixedHeight(needed);
+    const bool wouldCover = isTyping && field->mapTo(this, field->rect().bottomLeft()).y() >= height() - needed;
+    m_problem->setGeometry(0, wouldCover ? m_pages->mapTo(this, QPoint()).y() : height() - needed, width(), needed);
 }
 
 bool LaunchPanel::event(QEvent* event)
 {
+    if (event->type() == QEvent::Resize)
+        placeProblem();
     if (event->type() != QEvent::ShortcutOverride && event->type() != QEvent::KeyPress)
         return QWidget::event(event);
     const auto* key = static_cast<QKeyEvent*>(event);

@@ -187,12 +187,13 @@ void addMemoryDetails(QVBoxLayout& rows, ExperimentForm& form, const StepArgumen
     for (const Field& field :
          drafting::layoutOf(slot.parameter().type, *form.program()).value_or(ElementType()).fields) {
         const QString fieldName = QString::fromStdString("." + field.name);
-        std::vector<Cell> cells =
-            makeFieldContentsCells(form, name + fieldName,
-                                   [fields = keyOfMemory(slot, "fields"), key = field.name](
-                                       const ExperimentDocument& document) { return fields(document) / key; });
+        auto [cells, below] =
+            makeFieldContentsRows(form, name + fieldName,
+                                  [fields = keyOfMemory(slot, "fields"), key = field.name](
+                                      const ExperimentDocument& document) { return fields(document) / key; });
         cells.emplace(cells.begin(), makeRowCaption("   " + fieldName, QString::fromStdString(field.type.name)));
         column->addWidget(makeRow(cells));
+        column->addWidget(below);
     }
     follow(form, declared, [&form, declared, slot] { declared->setHidden(slot.memory(form.document()).empty()); });
 }
@@ -205,16 +206,16 @@ QWidget* makeMemoryRow(ExperimentForm& form, const StepArgument& slot, const QSt
     Caption* caption = makeRowCaption(name, note);
     auto* shape =
         new TextField(form, QObject::tr("Shape of %1").arg(name), bindItem(keyOfMemory(slot, "shape"), sizesNotation));
-    std::vector<Cell> cells =
-        makeContentsCells(form, name, [slot](const ExperimentDocument& document) { return slot.memory(document); });
+    auto [cells, below] =
+        makeContentsRows(form, name, [slot](const ExperimentDocument& document) { return slot.memory(document); });
     cells.emplace(cells.begin(), shape, 4);
     QWidget* declared = makeRow(cells);
     auto* undeclared = new Caption;
 
     auto* row = new DropTarget(form, slot);
-    makeColumn(row)->addWidget(
-        makeFoldingRow(name, {caption, {declared, 1}, {undeclared, 1}},
-                       [&form, slot, name](QVBoxLayout& rows) { addMemoryDetails(rows, form, slot, name); }));
+    makeColumn(row)->addWidget(makeFoldingRow(
+        name, {caption, {declared, 1}, {undeclared, 1}},
+        [&form, slot, name](QVBoxLayout& rows) { addMemoryDetails(rows, form, slot, name); }, below));
     follow(form, row, [&form, slot, caption, shape, declared, undeclared, name, note] {
         const ExperimentDocument& document = form.document();
         const QString memory = QString::fromStdString(slot.memory(document));

@@ -14,6 +14,9 @@ QWidget* makeStepsPage(ExperimentForm& form, const std::function<void()>& openSt
 
 QWidget* makeChecksPage(ExperimentForm& form);
 
+/// Variants, the values that Tune tries, and metrics. `bench` times the variants.
+QWidget* makeComparePage(ExperimentForm& form, const std::function<void()>& bench);
+
 /// Defines, include folders and compiler options.
 QWidget* makeBuildPage(ExperimentForm& form);
 

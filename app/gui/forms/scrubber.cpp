@@ -26,12 +26,13 @@ Scrubber::Scrubber(ExperimentContext& context, QWidget* parent) : QWidget(parent
 {
     setAccessibleName(tr("Scrubber"));
     connect(&m_playback, &QTimer::timeout, this, &Scrubber::playNext);
-    connect(&context, &ExperimentContext::preparedChanged, this, &Scrubber::followPlan);
-    connect(&context, &ExperimentContext::runChanged, this, &Scrubber::followRun);
+    for (const auto signal :
+         {&ExperimentContext::preparedChanged, &ExperimentContext::runChanged, &ExperimentContext::staleChanged})
+        connect(&context, signal, this, &Scrubber::followRun);
     // Queued, so that the results of a run are in before the next is asked for.
     connect(&context, &ExperimentContext::runningChanged, this, &Scrubber::askForWanted, Qt::QueuedConnection);
     hide();
-    followPlan();
+    followRun();
 }
 
 void Scrubber::buildControls()
@@ -40,6 +41,7 @@ void Scrubber::buildControls()
     m_slider = new QSlider(Qt::Horizontal);
     m_slider->setAccessibleName(tr("Launches done"));
     m_caption = new Caption;
+    m_caption->setObjectName("scrubberCaption");
     connect(m_slider, &QSlider::valueChanged, this, [this](int stop) {
         setPlaying(false);
         seek(static_cast<std::uint64_t>(stop) * launchesPerStop());
@@ -60,30 +62,29 @@ void Scrubber::buildControls()
     layout()->setContentsMargins(4, 2, 6, 2);
 }
 
-void Scrubber::followPlan()
+std::uint64_t Scrubber::launchesOf(const Plan& plan)
 {
-    const ReportPointer prepared = m_context.prepared();
-    setEnabled(prepared && prepared->plan);
-    if (!isEnabled())
-        setPlaying(false);
-    if (prepared && !prepared->plan)
-        return;
-    m_plan = prepared ? prepared->plan : nullptr;
-    m_total = m_plan ? launchCount(m_plan->sequence) : 0;
-    if (m_total > 1 && !m_slider)
-        buildControls();
-    if (m_total <= 1)
-        setPlaying(false);
-    setHidden(m_total <= 1);
-    m_position = std::min(m_position, m_total);
-    showPosition();
+    const ReportPointer run = m_context.isStale() ? nullptr : m_context.lastRun();
+    if (!run)
+        m_settled.reset();
+    else if (!hasOpenLoops(run->plan->sequence))
+        m_settled = launchCount(run->plan->sequence);
+    return m_settled.value_or(launchCount(plan.sequence));
 }
 
 void Scrubber::followRun()
 {
-    const ReportPointer report = m_context.lastRun();
-    if (!m_wanted)
-        m_position = std::min(report && report->run ? report->run->launchesDone : 0, m_total);
+    const ReportPointer prepared = m_context.prepared();
+    const ReportPointer run = m_context.lastRun();
+    setEnabled(prepared && prepared->plan);
+    if (!prepared || prepared->plan)
+        m_total = prepared ? launchesOf(*prepared->plan) : 0;
+    if (m_total > 1 && !m_slider)
+        buildControls();
+    if (m_total <= 1 || !isEnabled())
+        setPlaying(false);
+    setHidden(m_total <= 1);
+    m_position = std::min(m_wanted || m_playback.isActive() ? m_position : run ? run->run->launchesDone : 0, m_total);
     showPosition();
 }
 
@@ -143,14 +144,20 @@ void Scrubber::showPosition()
     m_slider->setPageStep(std::max(1, m_slider->maximum() / 10));
     if (!m_slider->isSliderDown())
         m_slider->setValue(static_cast<int>(divideUp(m_position, launchesPerStop())));
+    const ReportPointer run = m_context.lastRun();
+    const std::uint64_t done = run ? run->run->launchesDone : 0;
     QString note = tr("before the first launch");
-    if (m_position > 0) {
-        const LaunchPosition last = positionOf(*m_plan, m_position - 1);
-        note = QString::fromStdString(m_plan->steps[last.step].kernel);
-        if (m_plan->steps.size() > 1 && !last.isFirstPass)
-            note += tr(", iteration %1").arg(formatCount(last.iteration).c_str());
+    if (done > 0) {
+        const LaunchPosition last = positionOf(*run->plan, done - 1);
+        note = QString::fromStdString(run->plan->steps[last.step].kernel);
+        if (!last.counters.named.empty() || (run->plan->steps.size() > 1 && !last.isFirstPass))
+            note += QString::fromStdString(", " + last.counters.describe());
     }
-    m_caption->setText(tr("%1 of %2").arg(formatCount(m_position).c_str(), formatCount(m_total).c_str()), note);
+    const bool isStale = run && m_context.isStale();
+    const std::uint64_t total = isStale ? launchCount(run->plan->sequence) : m_total;
+    m_caption->setText(
+        (isStale ? tr("Stale: %1 of %2") : tr("%1 of %2")).arg(formatCount(done).c_str(), formatCount(total).c_str()),
+        note);
 }
 
 } // namespace clyde

@@ -25,6 +25,12 @@ TomlPath groupOf(const TomlPath& step)
     return listOf(listOf(step));
 }
 
+bool isTimed(const ExperimentDocument& document, const TomlPath& step)
+{
+    return document.plainText(step / "timed") != "false" &&
+           (!isInGroup(document, step) || isTimed(document, groupOf(step)));
+}
+
 } // namespace
 
 std::vector<std::string> kernelNames(const BuiltProgram* program)
@@ -110,6 +116,37 @@ Result<TomlPath> ungroupStep(ExperimentDocument& document, const TomlPath& step)
     CLYDE_TRY(document.appendCopy(listOf(group), step));
     CLYDE_TRY(document.remove(isAlone ? group : step));
     return moveLastStep(document, listOf(group), indexOf(group) + (indexOf(step) == 0 ? 0 : 1));
+}
+
+Result<> copySteps(ExperimentDocument& document, const TomlPath& list, const std::string& variant)
+{
+    for (const TomlPath& step : document.elementsOf(list))
+        CLYDE_TRY(document.appendCopy({"variants", variant, "steps"}, step));
+    return {};
+}
+
+Result<> addRivalKernel(ExperimentDocument& document, TomlPath step, const KernelInfo& kernel,
+                        const BuiltProgram& program)
+{
+    const TomlPath list = document.steps();
+    std::vector<TomlPath> timed = document.kernelStepsIn(list);
+    std::erase_if(timed, [&](const TomlPath& one) { return !isTimed(document, one); });
+    if (timed.empty())
+        return fail("there is no timed step to compare with");
+    if (std::ranges::count(timed, step) == 0)
+        step = timed.front();
+    std::string name = kernel.name;
+    for (int number = 2; document.find({"variants", name}); ++number)
+        name = fmt::format("{}_{}", kernel.name, number);
+    for (const std::string& key : document.keysOf({"variants", document.variant()}))
+        if (key != "steps")
+            CLYDE_TRY(document.set({"variants", name, key},
+                                   document.notationOf(*document.find({"variants", document.variant(), key}))));
+    CLYDE_TRY(copySteps(document, list, name));
+    TomlPath copy{"variants", name, "steps"};
+    copy.insert(copy.end(), step.begin() + std::ssize(list), step.end());
+    document.useVariant(name);
+    return assignKernel(document, copy, kernel, program);
 }
 
 std::uint64_t launchesThrough(const Plan& plan, const TomlPath& step)

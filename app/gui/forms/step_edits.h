@@ -25,6 +25,14 @@ Result<TomlPath> groupStep(ExperimentDocument& document, const TomlPath& step);
 /// Puts a step after the group that it is in; before it, if it is the first of several.
 Result<TomlPath> ungroupStep(ExperimentDocument& document, const TomlPath& step);
 
+/// Adds a variant whose steps are those in effect, with `kernel` in `step`. A step that is not timed is a reference,
+/// so the first timed one changes in its place.
+Result<> addRivalKernel(ExperimentDocument& document, TomlPath step, const KernelInfo& kernel,
+                        const BuiltProgram& program);
+
+/// Gives a variant a copy of a list of steps.
+Result<> copySteps(ExperimentDocument& document, const TomlPath& list, const std::string& variant);
+
 /// The launches up to the end of a step or group, in the first pass of the groups around it.
 std::uint64_t launchesThrough(const Plan& plan, const TomlPath& step);
 

@@ -8,6 +8,7 @@
 #include <QShortcut>
 #include <QTreeWidget>
 
+#include "base/text.h"
 #include <algorithm>
 
 namespace clyde {
@@ -30,6 +31,10 @@ QString summaryOf(const ExperimentDocument& document, const TomlPath& step)
     QStringList parts;
     if (document.find(step / "repeat"))
         parts << QObject::tr("repeat %1").arg(text("repeat"));
+    if (document.find(step / "counter"))
+        parts << QObject::tr("counter %1").arg(text("counter"));
+    if (document.find(step / "until"))
+        parts << QObject::tr("until %1").arg(text("until"));
     if (document.find(step / "swap"))
         parts << QObject::tr("swap %1").arg(text("swap"));
     if (text("timed") == "false")
@@ -106,19 +111,15 @@ private:
 
 QToolButton* makeAddStepButton(ExperimentForm& form)
 {
-    QToolButton* button = makeTextButton("add", QObject::tr("Add"), {});
-    button->setAccessibleName(QObject::tr("Add a step"));
-    QObject::connect(button, &QToolButton::clicked, button, [&form, button] {
-        auto* menu = new QMenu(button);
-        menu->setAttribute(Qt::WA_DeleteOnClose);
+    QToolButton* button = makeMenuButton("add", QObject::tr("Add"), [&form](QMenu& menu) {
         for (const std::string& kernel : kernelNames(form.program()))
-            menu->addAction(QString::fromStdString(kernel), button, [&form, kernel] {
+            menu.addAction(QString::fromStdString(kernel), &form, [&form, kernel] {
                 editStep(form, [&](ExperimentDocument& document, const TomlPath& step) {
                     return addStep(document, step, kernel, *form.program());
                 });
             });
-        menu->popup(button->mapToGlobal(button->rect().bottomLeft()));
     });
+    button->setAccessibleName(QObject::tr("Add a step"));
     follow(form, button, [&form, button] { button->setEnabled(form.program() != nullptr); });
     return button;
 }
@@ -197,12 +198,40 @@ QWidget* makeRepeatRow(ExperimentForm& form)
     };
     QCheckBox* timed = makeSwitch(form, QObject::tr("Timed"), bindPresence(key("timed"), "false", true));
     QWidget* row =
-        makeRow({new QLabel(QObject::tr("Repeat")),
+        makeRow({makeRowCaption(QObject::tr("Repeat")),
                  {new TextField(form, QObject::tr("Repeat"), bindItem(key("repeat"), expressionNotation), "1"), 1},
                  new QLabel(QObject::tr("Swap")),
                  {swapChoice(0, QObject::tr("First buffer to swap")), 1},
                  {swapChoice(1, QObject::tr("Second buffer to swap")), 1},
                  timed});
+    follow(form, row, [&form, row] { row->setEnabled(!form.step().empty()); });
+    return row;
+}
+
+QWidget* makeLoopRow(ExperimentForm& form)
+{
+    const auto bindLoopKey = [&form](const std::string& key, const std::string& passes) {
+        FieldBinding binding =
+            bindItem([&form, key](const ExperimentDocument&) { return form.step() / key; }, stringNotation);
+        binding.write = [&form, key, passes, write = binding.write](ExperimentDocument& document,
+                                                                    const std::string& text) -> Result<> {
+            if (!text.empty() && !document.find(form.step() / "repeat"))
+                CLYDE_TRY(document.set(form.step() / "repeat", passes));
+            // A draft gives each of a kernel's numbers a param. A counter of that name takes its place.
+            for (const char* table : {"params", "sliders"})
+                if (const TomlPath param{table, std::string(trimmed(text))}; key == "counter" && document.find(param))
+                    CLYDE_TRY(document.prune(param));
+            return write(document, text);
+        };
+        return binding;
+    };
+    QWidget* row =
+        makeRow({makeRowCaption(QObject::tr("Counter")),
+                 {new TextField(form, QObject::tr("Counter"), bindLoopKey("counter", "1"), QObject::tr("name")), 1},
+                 new QLabel(QObject::tr("Until")),
+                 {new TextField(form, QObject::tr("Until"), bindLoopKey("until", "1000"),
+                                QObject::tr("such as error[0] < 1e-4f")),
+                  3}});
     follow(form, row, [&form, row] { row->setEnabled(!form.step().empty()); });
     return row;
 }
@@ -218,6 +247,7 @@ QWidget* makeStepsPage(ExperimentForm& form, const std::function<void()>& openSt
     column->addWidget(makeStepTools(form, tree));
     column->addWidget(tree, 1);
     column->addWidget(makeRepeatRow(form));
+    column->addWidget(makeLoopRow(form));
     return page;
 }
 

@@ -6,6 +6,8 @@
 #include <QAction>
 #include <QKeyEvent>
 
+#include "base/text.h"
+#include "gui/theme/theme.h"
 #include <limits>
 
 namespace clyde {
@@ -29,6 +31,20 @@ FieldBinding bindItem(const TomlPath& path, Notation notation)
     return bindItem([path](const ExperimentDocument&) { return path; }, std::move(notation));
 }
 
+FieldBinding bindDefine(const PathFinder& path)
+{
+    FieldBinding binding = bindItem(path, [](std::string_view typed) {
+        typed = trimmed(typed);
+        return typed.starts_with('=') ? tomlTable({{"expr", tomlString(trimmed(typed.substr(1)))}})
+                                      : tomlExpression(typed);
+    });
+    binding.read = [path](const ExperimentDocument& document) {
+        return document.find(path(document) / "expr") ? "= " + document.plainText(path(document) / "expr")
+                                                      : document.typedText(path(document));
+    };
+    return binding;
+}
+
 TextField::TextField(ExperimentForm& form, const QString& name, FieldBinding binding, const QString& placeholder)
     : m_form(form), m_binding(std::move(binding))
 {
@@ -44,6 +60,41 @@ TextField::TextField(ExperimentForm& form, const QString& name, FieldBinding bin
     });
     connect(&form, &ExperimentForm::changed, this, &TextField::refresh);
     refresh();
+}
+
+QAction* TextField::addBrowseButton(const std::function<void()>& browse)
+{
+    QAction* action = addAction(icon("folder"), TrailingPosition);
+    action->setText(tr("Browse"));
+    action->setShortcut(Qt::ALT | Qt::Key_Down);
+    action->setShortcutContext(Qt::WidgetShortcut);
+    action->setToolTip(tr("Browse (Alt+Down)"));
+    connect(action, &QAction::triggered, this, browse);
+    return action;
+}
+
+void TextField::showWholeText()
+{
+    constexpr int longestShown = 2000;
+    const bool isCut = hasFocus() && fontMetrics().horizontalAdvance(text().left(longestShown) + "mm") > width();
+    if (isCut && !m_wholeText) {
+        m_wholeText = makeNote({}, Colour::Text);
+        m_wholeText->setParent(this, Qt::ToolTip | Qt::WindowTransparentForInput);
+        m_wholeText->setObjectName("wholeText");
+        m_wholeText->setFrameShape(QFrame::StyledPanel);
+        m_wholeText->setMargin(4);
+        setBackgroundColour(m_wholeText, Colour::NoteBackground);
+    }
+    if (isCut) {
+        m_wholeText->setText(text().left(longestShown));
+        const int room =
+            std::min(fontMetrics().horizontalAdvance(m_wholeText->text()) + 16, 28 * fontMetrics().height());
+        const QPoint below = mapToGlobal(rect().bottomLeft()) + QPoint(0, 2);
+        m_wholeText->setGeometry(std::min(below.x(), window()->geometry().right() - room), below.y(), room,
+                                 m_wholeText->heightForWidth(room));
+    }
+    if (m_wholeText)
+        m_wholeText->setVisible(isCut);
 }
 
 void TextField::commit()
@@ -77,6 +128,7 @@ void TextField::refresh()
     const Key* key = m_binding.path ? keyAt(m_binding.path(m_form.document())) : nullptr;
     const QString meaning = key && key->name != "args" ? QString::fromStdString(key->plainMeaning()) : QString();
     setToolTip(plainTip(text().size() > longestWithoutTip ? text() : meaning));
+    showWholeText();
 }
 
 void TextField::keyPressEvent(QKeyEvent* event)
@@ -88,9 +140,17 @@ void TextField::keyPressEvent(QKeyEvent* event)
         QLineEdit::keyPressEvent(event);
 }
 
+void TextField::focusInEvent(QFocusEvent* event)
+{
+    QLineEdit::focusInEvent(event);
+    showWholeText();
+}
+
 void TextField::focusOutEvent(QFocusEvent* event)
 {
     QLineEdit::focusOutEvent(event);
+    if (m_wholeText)
+        m_wholeText->hide();
     if (event->reason() == Qt::PopupFocusReason || event->reason() == Qt::ActiveWindowFocusReason)
         return;
     m_gesture.clear();

@@ -24,8 +24,6 @@ constexpr const char* cppKeywords =
     "auto bool catch char class const constexpr double else explicit false float for if inline int long nullptr "
     "private public return sizeof static static_assert struct template throw true try typename union unsigned using "
     "void while";
-constexpr const char* pythonKeywords =
-    "and as class def else except False for from if import in is lambda None not or raise return True try with";
 
 bool isHostText(const HostFile& file)
 {
@@ -78,7 +76,6 @@ void HostCodePane::makeWidgets()
     });
     connect(m_fileChoice, &QComboBox::activated, this, &HostCodePane::showFile);
     connect(save, &QToolButton::clicked, this, &HostCodePane::exportAsked);
-    connect(&Theme::instance(), &Theme::changed, this, &HostCodePane::colourText);
 }
 
 HostLanguage HostCodePane::language() const
@@ -149,28 +146,12 @@ void HostCodePane::showFile()
             m_text->select({edit.offset, edit.offset});
     } else {
         const std::string extension = extensionOf(file.path);
-        m_text->setLanguage(extension == ".py" ? CodeEditor::Language::Plain : languageOf(file.path));
-        if (extension == ".py")
-            m_text->send(CodeEditor::SCI_SETLEXER, CodeEditor::SCLEX_PYTHON);
-        if (extension == ".py" || extension == ".cpp" || extension == ".hpp")
-            m_text->SendScintilla(CodeEditor::SCI_SETKEYWORDS, 0UL, extension == ".py" ? pythonKeywords : cppKeywords);
-        colourText();
+        m_text->setLanguage(languageOf(file.path));
+        if (extension == ".cpp" || extension == ".hpp")
+            m_text->SendScintilla(CodeEditor::SCI_SETKEYWORDS, 0UL, cppKeywords);
         m_text->load(file.contents.text());
     }
     m_text->send(CodeEditor::SCI_SETREADONLY, 1);
-}
-
-void HostCodePane::colourText()
-{
-    // The style numbers of Scintilla's Python lexer.
-    constexpr std::pair<unsigned long, Colour> styles[] = {
-        {1, Colour::SyntaxComment}, {2, Colour::SyntaxNumber},  {3, Colour::SyntaxString},
-        {4, Colour::SyntaxString},  {5, Colour::SyntaxKeyword}, {7, Colour::SyntaxComment},
-        {8, Colour::SyntaxType},    {9, Colour::SyntaxBuiltin}, {16, Colour::SyntaxString}};
-    if (extensionOf(m_shownPath) != ".py")
-        return colourSyntax(*m_text);
-    for (const auto& [style, name] : styles)
-        m_text->SendScintilla(CodeEditor::SCI_STYLESETFORE, style, colour(name));
 }
 
 } // namespace clyde

@@ -32,7 +32,6 @@ private:
     void reset();
     void present(Result<std::vector<HostFile>> files);
     void showFile();
-    void colourText();
     void showNothing(const QString& title, const QString& hint);
 
     std::vector<HostFile> m_files;

@@ -80,6 +80,9 @@ void addResults(BufferData& data, const RanBuffer& ran, const RanBuffer& previou
     data.output = ran.after;
     data.outputStatistics = ran.run->buffers[ran.index].statistics;
     data.changed = ran.run->buffers[ran.index].changed;
+    for (std::size_t i = 0; i < ran.run->checks.size(); ++i)
+        if (ran.report->plan->checks[i].buffer == ran.index)
+            data.passes = data.passes.value_or(true) && ran.run->checks[i].passed;
     data.references = checkedReferences(ran);
     if (previous.after && !previous.after->stored.isLost() && haveOneForm(*previous.after, *ran.after))
         data.references.push_back({{previous.after}, BufferList::tr("Previous run"), BufferList::tr("Previous")});
@@ -121,6 +124,30 @@ QString BufferData::describeType() const
     return QString::fromStdString(fmt::format("{}[{}]", input->type.name, fmt::join(input->shape, ", ")));
 }
 
+Result<BufferData> viewedAs(const BufferData& buffer, const ElementType& type)
+{
+    std::map<const Array*, ArrayPointer> converted{{nullptr, nullptr}};
+    const auto convert = [&](const ArrayPointer& array) -> Result<ArrayPointer> {
+        if (!converted.contains(array.get())) {
+            const auto other = std::make_shared<const Array>(CLYDE_TRY(reinterpreted(*array, type)));
+            converted[array.get()] = arrayWithin(other, *other);
+        }
+        return converted[array.get()];
+    };
+    BufferData viewed{.name = buffer.name,
+                      .passes = buffer.passes,
+                      .changed = buffer.changed,
+                      .stale = buffer.stale,
+                      .note = buffer.note};
+    for (const auto side : {&BufferData::input, &BufferData::before, &BufferData::output})
+        viewed.*side = CLYDE_TRY(convert(buffer.*side));
+    for (const NamedReference& reference : buffer.references)
+        if (reference.array->byteSize() == buffer.output->byteSize())
+            viewed.references.push_back(
+                {{CLYDE_TRY(convert(reference.array))}, reference.name, reference.heading, reference.failed});
+    return viewed;
+}
+
 BufferList::BufferList(ExperimentContext& context, QObject* parent) : QObject(parent), m_context(context)
 {
     connect(&context, &ExperimentContext::ranInPart, this, [this](const ReportPointer& partial) {
@@ -148,7 +175,7 @@ const BufferData* BufferList::find(const std::string& name) const
 const BufferData* BufferList::mostTelling() const
 {
     const auto interest = [](const BufferData& data) {
-        const bool failed = std::ranges::any_of(data.references, &NamedReference::failed);
+        const bool failed = data.passes == false;
         const bool checked = !data.references.empty() && data.references.front().columns;
         // Of buffers that changed, the last is usually the result; otherwise the first is the main input.
         return std::tuple(failed, data.changed, data.changed && data.input->shape.size() > 1, data.input->count() > 1,

@@ -31,6 +31,7 @@ struct BufferData {
     ArrayPointer output;
     std::optional<Statistics> outputStatistics;
     std::vector<NamedReference> references;
+    std::optional<bool> passes; ///< its checks, if it has any
     bool changed = false;
     bool editable = false;
     bool stale = false;
@@ -40,6 +41,9 @@ struct BufferData {
     /// "float[512, 512]"
     QString describeType() const;
 };
+
+/// The same bytes as elements of another type, which cannot be edited. It may take long.
+Result<BufferData> viewedAs(const BufferData& buffer, const ElementType& type);
 
 /// Follows an experiment's buffers, and turns edits of their cells into edits of its text.
 class BufferList : public QObject {

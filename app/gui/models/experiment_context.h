@@ -29,6 +29,9 @@ public:
     /// Has a draft that nobody has touched be made anew for another kernel. False for any other experiment.
     virtual bool redraft(const std::string& /*kernel*/) { return false; }
 
+    /// Brings a file to the front in the editor. One that does not exist starts as `text`.
+    virtual void showFile(const std::string& /*path*/, const std::string& /*text*/) {}
+
     /// What no export may replace.
     virtual InputFiles inputFiles() const { return {{experimentPath()}}; }
 

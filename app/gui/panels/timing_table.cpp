@@ -2,6 +2,8 @@
 
 #include "base/units.h"
 
+#include "plan/launch_facts.h"
+#include <QTextDocument>
 #include <algorithm>
 #include <array>
 
@@ -14,6 +16,9 @@ QString momentText(std::uint64_t nanoseconds)
     return QString::fromStdString(fmt::format("{}.{} µs", formatCount(nanoseconds / 1000), nanoseconds % 1000 / 100));
 }
 
+/// Of Rows::Commands.
+constexpr int launchColumn = 2;
+
 QStringList commandCells(const Plan& plan, const CommandTiming& command)
 {
     const std::uint64_t duration = command.end - command.start;
@@ -24,6 +29,7 @@ QStringList commandCells(const Plan& plan, const CommandTiming& command)
     const std::uint64_t size = buffer != plan.buffers.end() ? buffer->contents.byteSize() : command.bytes;
     return {describeCommand(command),
             durationText(duration),
+            {},
             momentText(command.queued),
             momentText(command.submitted),
             momentText(command.start),
@@ -48,9 +54,16 @@ QStringList stepCells(const Report& report, std::size_t index)
     return cells;
 }
 
-QVariant alignmentOfColumn(int column)
+QString describeLaunch(const Report& report, const CommandTiming& command)
 {
-    return static_cast<int>(Qt::AlignVCenter | (column == 0 ? Qt::AlignLeft : Qt::AlignRight));
+    const bool isKnown = command.kind == CommandTiming::Kind::Kernel && report.program;
+    return isKnown ? QString::fromStdString(factsOfLaunch(report, command.launch).describe()) : QString();
+}
+
+QVariant alignmentOfColumn(TimingTable::Rows rows, int column)
+{
+    const bool isText = column == 0 || (rows == TimingTable::Rows::Commands && column == launchColumn);
+    return static_cast<int>(Qt::AlignVCenter | (isText ? Qt::AlignLeft : Qt::AlignRight));
 }
 
 } // namespace
@@ -89,10 +102,17 @@ int TimingTable::columnCount(const QModelIndex& parent) const
 QVariant TimingTable::data(const QModelIndex& index, int role) const
 {
     if (role == Qt::TextAlignmentRole)
-        return alignmentOfColumn(index.column());
+        return alignmentOfColumn(m_rows, index.column());
+    const auto row = static_cast<std::size_t>(index.row());
+    if (m_rows == Rows::Commands && index.column() == launchColumn &&
+        (role == Qt::DisplayRole || role == Qt::ToolTipRole)) {
+        constexpr int longestShown = 48;
+        const QString text = describeLaunch(*m_report, m_report->run->commands[row]);
+        return role == Qt::ToolTipRole ? Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal)
+                                       : text.left(longestShown) + (text.size() > longestShown ? "…" : "");
+    }
     if (role != Qt::DisplayRole)
         return {};
-    const auto row = static_cast<std::size_t>(index.row());
     return (m_rows == Rows::Commands ? commandCells(*m_report->plan, m_report->run->commands[row])
                                      : stepCells(*m_report, row))
         .value(index.column());
@@ -103,7 +123,7 @@ QVariant TimingTable::headerData(int section, Qt::Orientation orientation, int r
     if (orientation != Qt::Horizontal)
         return {};
     if (role == Qt::TextAlignmentRole)
-        return alignmentOfColumn(section);
+        return alignmentOfColumn(m_rows, section);
     return role == Qt::DisplayRole ? titles().value(section) : QVariant();
 }
 
@@ -112,8 +132,9 @@ QStringList TimingTable::titles() const
     if (m_rows == Rows::Steps)
         return {tr("Step"),    tr("Launches"),         tr("Total"), tr("Mean"), tr("Fastest"),
                 tr("Slowest"), tr("First-launch cost")};
-    return {tr("Command"), tr("Duration"), tr("Queued"), tr("Submitted"),
-            tr("Start"),   tr("End"),      tr("Size"),   tr("Rate")};
+    return {tr("Command"), tr("Duration"),  tr("Counters and arguments"),
+            tr("Queued"),  tr("Submitted"), tr("Start"),
+            tr("End"),     tr("Size"),      tr("Rate")};
 }
 
 } // namespace clyde

@@ -61,7 +61,7 @@ void addProfile(const WindowParts& parts, const BenchAgainst& benchAgainst)
         [controller, &editors = parts.editors] { return new ProfilePanel(*controller, editors); });
     parts.docks.add("profileDock", QObject::tr("Profile"), page, DockLayout::Place::LowerRight, false);
 
-    const CommandSpec command{"profile", "profile", QObject::tr("&Profile"), Qt::SHIFT | Qt::Key_F7,
+    const CommandSpec command{"profile", "profile", QObject::tr("Pro&file"), Qt::SHIFT | Qt::Key_F7,
                               QObject::tr("Say why the kernel would be slow on a GPU, line by line")};
     parts.workflowButtons.add(needExperiment(
         parts.workflowMenu.add(command, controller, [controller] { controller->start(); }), parts.context));

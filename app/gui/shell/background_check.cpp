@@ -15,7 +15,7 @@ constexpr int stepsOfPriority = 5;
 } // namespace
 
 BackgroundCheck::BackgroundCheck(WorkbenchContext& context)
-    : m_context(context), m_action(new QAction(tr("Check &After Each Run"), this))
+    : m_context(context), m_action(new QAction(tr("Chec&k After Each Run"), this))
 {
     m_action->setObjectName("checkAfterRun");
     m_action->setCheckable(true);

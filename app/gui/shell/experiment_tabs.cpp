@@ -29,6 +29,7 @@ ExperimentTabs::ExperimentTabs(EditorArea& editors, Workspace& workspace) : m_ed
     connect(&editors, &EditorArea::documentRenamed, this, [this, followSoon](Document* document, const auto& oldPath) {
         m_workspace.closeDocument(oldPath);
         followSoon();
+        followScript(document, oldPath);
         moveWithKernel(document, oldPath);
         keepPathsTrue(document, oldPath);
     });
@@ -130,6 +131,10 @@ void ExperimentTabs::moveWithKernel(const Document* kernel, const std::string& o
     if (!m_workspace.find(from) || !(isKernelFile(oldPath) || m_workspace.find(from)->kernel == oldPath) ||
         QFile::exists(to.c_str()) || (rival && rival->isModified()))
         return;
+    for (const std::string& path : filesNamedBy(from, m_workspace.textOf(from)).scripts)
+        if (Document* script = m_editors.find(path);
+            script && script->isUntitled() && !QFile::exists(scriptPathFor(to).c_str()))
+            (void)script->saveAs(scriptPathFor(to)); // if that fails, it stays open and unsaved
     const std::string oldText = m_workspace.textOf(from);
     if (m_workspace.draftedFrom(from).empty()) {
         // Text that cannot be moved stays open where it is.
@@ -146,6 +151,15 @@ void ExperimentTabs::moveWithKernel(const Document* kernel, const std::string& o
     }
     if (from == m_active && from != to && kernel == m_editors.current())
         m_workspace.move(from, oldText, to, kernel->path());
+}
+
+/// A script that is saved under another name stays the experiment's.
+void ExperimentTabs::followScript(const Document* script, const std::string& oldPath)
+{
+    const std::string text = m_workspace.textOf(m_active);
+    if (std::ranges::count(filesNamedBy(m_active, text).scripts, oldPath) > 0)
+        if (const auto moved = movedExperiment(m_active, text, m_active, {oldPath, {script->path()}}))
+            edit(m_active, *moved);
 }
 
 /// An experiment that is saved in another folder still names the same files.

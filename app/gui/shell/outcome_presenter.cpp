@@ -172,7 +172,7 @@ void OutcomePresenter::offerOrigin(const Report& report, std::vector<NoticeBar::
     for (std::size_t index = 0; report.run && index < report.run->checks.size(); ++index) {
         const CheckPlan& check = report.plan->checks[index];
         const CheckResult& result = report.run->checks[index];
-        if (result.passed || result.provesNothing() || std::holds_alternative<ExpectedSum>(check.expected))
+        if (result.passed || result.provesNothing() || !check.comparesElements())
             continue;
         choices.push_back({tr("Where Did It Come From?"), [this, buffer = report.plan->buffers[check.buffer].name,
                                                            wrong = result.comparison.first.front()] {

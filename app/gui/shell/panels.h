@@ -8,6 +8,7 @@ class BuildLogPanel;
 class DataPanel;
 class DockLayout;
 class EditorArea;
+class LaunchPanel;
 class OutputPanel;
 class ProblemsPanel;
 class TimingPanel;
@@ -17,7 +18,7 @@ class WorkbenchContext;
 struct Panels {
     Panels(DockLayout& docks, EditorArea& editors, WorkbenchContext& context);
 
-    QWidget* launch;
+    LaunchPanel* launch;
     DataPanel* data;
     QWidget* dataPage; ///< that and the scrubber
     ProblemsPanel* problems;

@@ -2,6 +2,7 @@
 
 #include "experiment/document.h"
 #include "gui/editor/editor_area.h"
+#include "gui/editor/notice_bar.h"
 #include "gui/shell/device_selection.h"
 
 namespace clyde {
@@ -98,6 +99,16 @@ bool WorkbenchContext::redraft(const std::string& kernel)
     m_workspace.chooseDraftedKernel(experimentPath(), kernel);
     submitJob({});
     return true;
+}
+
+void WorkbenchContext::showFile(const std::string& path, const std::string& text)
+{
+    const bool wasOpen = m_editors.find(path) != nullptr;
+    const Result<Document*> document = m_editors.openOrDraft(path, {});
+    if (!document)
+        m_editors.notice()->tell(document.error());
+    else if (!wasOpen && !(*document)->existsOnDisk())
+        (*document)->replaceText(text);
 }
 
 std::vector<Define> WorkbenchContext::draftDefines() const

@@ -32,6 +32,7 @@ public:
     void undo() override;
     void redo() override;
     bool redraft(const std::string& kernel) override;
+    void showFile(const std::string& path, const std::string& text) override;
     InputFiles inputFiles() const override;
     std::string variant() const override { return active().variant; }
     void setVariant(const std::string& variant) override;

@@ -1,6 +1,7 @@
 #include "gui/tune/feature.h"
 
 #include "gui/editor/editor_area.h"
+#include "gui/forms/launch_panel.h"
 #include "gui/tune/tune_controller.h"
 #include "gui/tune/tune_panel.h"
 
@@ -53,6 +54,10 @@ void addTune(const WindowParts& parts)
     auto* panel = new TunePanel(*controller, actions, parts.editors);
     parts.docks.add("tune", QObject::tr("Tune"), panel, DockLayout::Place::LowerRight, false);
 
+    QObject::connect(panel, &TunePanel::valuesAsked, panel, [launch = parts.panels.launch, &docks = parts.docks] {
+        docks.reveal(launch);
+        launch->openPage(LaunchPanel::Compare);
+    });
     QObject::connect(controller, &TuneController::exportAsked, panel, &TunePanel::exportT4);
     QObject::connect(controller, &TuneController::started, panel,
                      [panel, &docks = parts.docks] { docks.reveal(panel); });

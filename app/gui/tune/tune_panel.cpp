@@ -60,6 +60,7 @@ void TunePanel::showEvent(QShowEvent*)
     m_pages->addWidget(m_results = new TuneResults);
     m_showLine = m_empty->addButton(tr("Show the Line"));
 
+    connect(m_empty->addButton(tr("Choose Values")), &QPushButton::clicked, this, &TunePanel::valuesAsked);
     connect(m_showLine, &QPushButton::clicked, this,
             [this] { m_editors.showLocation(m_controller.refusal()->location); });
     connect(m_results, &TuneResults::selectionChanged, this, &TunePanel::showState);
@@ -128,7 +129,7 @@ void TunePanel::showState()
     } else {
         m_empty->setContent("tune", tr("Nothing tuned yet"),
                             tr("Press Tune (Ctrl+U) to find the fastest local size. To search defines and params "
-                               "instead, list their candidates under [tune.values] in the experiment."));
+                               "instead, choose their values under Launch > Compare."));
     }
     showSummary();
 }

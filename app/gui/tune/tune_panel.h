@@ -35,6 +35,9 @@ public:
     void exportT4();
     QSize minimumSizeHint() const override { return {120, 60}; }
 
+signals:
+    void valuesAsked();
+
 protected:
     void showEvent(QShowEvent* event) override;
 

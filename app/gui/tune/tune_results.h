@@ -26,9 +26,16 @@ public:
 signals:
     void selectionChanged();
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 private:
+    ListTable* makeTable(const char* name, const QString& title);
+    void arrangeColumns();
+
     TrialsModel* m_model;
     ListTable* m_table;
+    ListTable* m_pinned; ///< beside it, with the times and statuses, while the names need scrolling
     HeatMap* m_heatMap;
 };
 

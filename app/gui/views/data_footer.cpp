@@ -61,7 +61,8 @@ void DataFooter::describe(const BufferData& buffer, const BufferView::Side& side
     const QString key = QString::fromStdString(buffer.name) + ' ' + subject;
     const bool isNew = std::exchange(m_subject, key) != key;
     m_note = buffer.note;
-    m_hint = buffer.output ? QString() : tr("No output yet: press F5");
+    m_passes = buffer.passes == true && !buffer.stale;
+    m_hint = m_passes ? tr("✓ Passes its checks") : buffer.output ? QString() : tr("No output yet: press F5");
     if (isNew || !m_messageTimer.isActive())
         say({});
     const bool hasFloats = std::ranges::any_of(lanesOf(side.array->type, columns), isFloating, &Lane::scalar);
@@ -99,9 +100,10 @@ void DataFooter::say(const QString& message, bool isError)
     m_message->setMessage(showsNote           ? m_note
                           : message.isEmpty() ? m_hint
                                               : message,
-                          isError     ? Colour::Error
-                          : showsNote ? Colour::Note
-                                      : Colour::Text);
+                          isError                         ? Colour::Error
+                          : showsNote                     ? Colour::Note
+                          : message.isEmpty() && m_passes ? Colour::Success
+                                                          : Colour::Text);
     if (message.isEmpty())
         m_messageTimer.stop();
     else

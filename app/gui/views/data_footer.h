@@ -25,6 +25,7 @@ private:
     StatusLabel* m_message;
     QString m_subject;
     QString m_note;
+    bool m_passes = false;
     QString m_hint; ///< beside the statistics, while there is nothing else to say
     QTimer m_messageTimer;
     BackgroundJob m_job{BackgroundJob::Length::Long};

@@ -18,6 +18,7 @@
 #include "gui/widgets/pages.h"
 #include "system/files.h"
 
+#include "gui/views/type_choice.h"
 #include <QApplication>
 #include <QBoxLayout>
 #include <QClipboard>
@@ -112,6 +113,10 @@ QWidget* DataPanel::makeContent()
     connect(m_bufferChoice, &QComboBox::currentIndexChanged, this,
             [this] { showBuffer(m_bufferChoice->currentData().toString().toStdString()); });
 
+    m_type = new TypeChoice(m_context);
+    connect(m_type, &TypeChoice::changed, this, &DataPanel::refresh);
+    connect(m_type, &TypeChoice::refused, this, [this](const QString& reason) { m_footer->say(reason, true); });
+
     m_tabs = new ViewTabs;
     connect(m_tabs, &ViewTabs::chosen, this, [this](int id) { showView(View(id)); });
 
@@ -130,6 +135,7 @@ QWidget* DataPanel::makeContent()
     bar->setContentsMargins(6, 2, 6, 2);
     bar->setSpacing(4);
     bar->addWidget(m_bufferChoice);
+    bar->addWidget(m_type);
     bar->addWidget(m_tabs, 1);
     bar->addWidget(m_save = makeSaveButton());
 
@@ -206,15 +212,22 @@ void DataPanel::showElement(const std::string& name, std::uint64_t index)
     const BufferData* buffer = m_buffers.find(name);
     if (buffer == nullptr || index >= buffer->input->count())
         return;
-    m_chosenView = View::Table;
     showBuffer(name);
+    m_type->choose({});
+    openTableAt(index);
+}
+
+void DataPanel::openTableAt(std::uint64_t index)
+{
+    showView(View::Table);
     static_cast<TableView&>(viewOf(View::Table)).goTo(index);
 }
 
 bool DataPanel::isBusy() const
 {
     const BufferView* view = m_views[int(m_view)];
-    return m_saving.isBusy() || (view != nullptr && (view->isBusy() || m_footer->isBusy() || m_fetchPage->isBusy()));
+    return m_saving.isBusy() ||
+           (view != nullptr && (view->isBusy() || m_type->isBusy() || m_footer->isBusy() || m_fetchPage->isBusy()));
 }
 
 void DataPanel::refresh()
@@ -231,7 +244,7 @@ void DataPanel::refresh()
     }
     if (m_pages->count() == 1)
         m_pages->addWidget(makeContent());
-    const BufferData& buffer = chooseBuffer();
+    const BufferData& buffer = m_type->viewOf(chooseBuffer());
     m_view = m_chosenView && suits(*m_chosenView, buffer) ? *m_chosenView : naturalViewOf(buffer);
     listBuffers();
     m_stale->setVisible(buffer.stale);
@@ -315,8 +328,10 @@ void DataPanel::listBuffers()
         const QString name = QString::fromStdString(buffer.name);
         if (row == m_bufferChoice->count())
             m_bufferChoice->addItem({});
-        const bool failed = std::ranges::any_of(buffer.references, &NamedReference::failed);
+        const bool failed = buffer.passes == false;
+        const bool passed = buffer.passes == true && !buffer.stale;
         const QString state = failed           ? tr("Fails a check")
+                              : passed         ? tr("Passes its checks")
                               : buffer.changed ? tr("Changed by the run")
                                                : tr("As declared");
         m_bufferChoice->setItemText(row, name + "   " + buffer.describeType());
@@ -324,6 +339,7 @@ void DataPanel::listBuffers()
         if (m_bufferChoice->itemData(row, Qt::ToolTipRole) != state) {
             m_bufferChoice->setItemData(row, state, Qt::ToolTipRole);
             m_bufferChoice->setItemIcon(row, failed           ? icon("error")
+                                             : passed         ? icon("success")
                                              : buffer.changed ? icon("edit", Colour::Warning)
                                                               : icon("table", Colour::Muted));
         }
@@ -343,12 +359,11 @@ BufferView& DataPanel::viewOf(View view)
         m_viewPages->addWidget(made);
         connect(made, &BufferView::choiceChanged, this, &DataPanel::updateFooter);
         connect(made, &BufferView::originAsked, this, [this](std::uint64_t index, std::optional<std::size_t> column) {
-            emit originAsked(m_shown, index, column);
+            const std::optional<std::uint64_t> declared = m_type->declaredIndexOf(index);
+            emit originAsked(m_shown, declared.value_or(index), declared ? std::nullopt : column);
         });
         connect(made, &BufferView::said, m_footer, &DataFooter::say);
-        connect(
-            made, &BufferView::elementActivated, this,
-            [this](std::uint64_t index) { showElement(std::string(m_shown), index); }, Qt::QueuedConnection);
+        connect(made, &BufferView::elementActivated, this, &DataPanel::openTableAt, Qt::QueuedConnection);
     }
     return *made;
 }
@@ -357,7 +372,7 @@ void DataPanel::updateFooter()
 {
     const BufferView& view = viewOf(m_view);
     if (const BufferData* buffer = m_buffers.find(m_shown); buffer && !m_awaitsData)
-        m_footer->describe(*buffer, view.sides().back(), view.columns());
+        m_footer->describe(m_type->viewOf(*buffer), view.sides().back(), view.columns());
 }
 
 } // namespace clyde

@@ -17,6 +17,7 @@ class BufferView;
 class DataFooter;
 class EmptyState;
 class FetchPage;
+class TypeChoice;
 class ViewTabs;
 
 /// The experiment's buffers before and after a run. Each view is built when it is first shown.
@@ -57,6 +58,7 @@ private:
     QWidget* makeContent();
     QToolButton* makeSaveButton();
     void askWhereToSave(bool output);
+    void openTableAt(std::uint64_t index);
     void refresh();
     void awaitData(const BufferData& buffer);
     void showEmptyState();
@@ -70,6 +72,7 @@ private:
     QStackedLayout* m_pages;
     EmptyState* m_empty;
     QComboBox* m_bufferChoice = nullptr;
+    TypeChoice* m_type = nullptr;
     ViewTabs* m_tabs = nullptr;
     QToolButton* m_stale = nullptr;
     QToolButton* m_save = nullptr;

@@ -14,12 +14,14 @@
 namespace clyde {
 namespace {
 
-enum class Format { Npy, Table, Picture, Raw };
+enum class Format { Npy, Npz, Table, Picture, Raw };
 
 std::optional<Format> formatOf(const std::string& extension)
 {
     if (extension == ".npy")
         return Format::Npy;
+    if (extension == ".npz")
+        return Format::Npz;
     if (extension == ".csv" || extension == ".tsv" || extension == ".txt")
         return Format::Table;
     if (extension == ".png" || extension == ".jpg" || extension == ".jpeg")
@@ -72,11 +74,13 @@ Result<Array> readByExtension(const std::string& path, const DataRequest& reques
     const std::string extension = extensionOf(path);
     const auto format = formatOf(extension);
     if (!format)
-        return fail("data files end in .npy, .csv, .tsv, .txt, .png, .jpg or .bin");
+        return fail("data files end in .npy, .npz, .csv, .tsv, .txt, .png, .jpg or .bin");
     const Bytes file = CLYDE_TRY(loadFile(path));
     switch (*format) {
     case Format::Npy:
         return readNpy(file, request);
+    case Format::Npz:
+        return readNpz(file, request);
     case Format::Table:
         return readTable(file.text(), extension == ".tsv", request);
     case Format::Picture:

@@ -7,7 +7,7 @@
 
 namespace clyde {
 
-Result<Array> readNpy(const Bytes& file, const DataRequest& request);
+Result<Array> readNpz(const Bytes& file, const DataRequest& request);
 Result<> writeNpy(const Array& array, const ByteSink& sink);
 
 /// An error's location has only a line. `tabbed` says that the file's name promises tabs.

@@ -171,4 +171,17 @@ Result<> writeNpy(const Array& array, const ByteSink& sink)
     return {};
 }
 
+Result<Bytes> sharedNpyOf(const Array& array)
+{
+    const Bytes file =
+        CLYDE_TRY(Bytes::allocate(npyHeaderOf(array).size() + array.byteSize(), Bytes::Sharing::BetweenProcesses));
+    file.populate();
+    std::uint64_t size = 0;
+    CLYDE_TRY(writeNpy(array, [&](std::string_view piece) {
+        std::ranges::copy(std::as_bytes(std::span(piece)), file.data() + size);
+        size += piece.size();
+    }));
+    return file.slice(0, size);
+}
+
 } // namespace clyde

@@ -74,7 +74,7 @@ void Ledger::putIntoWords(Entry& entry, const Occurrence& occurrence, Describe d
                                   use.file == place.file ? "" : " of " + fileNameOf(use.file));
     entry.fault = {.kind = occurrence.kind,
                    .step = position.step,
-                   .iteration = position.iteration,
+                   .counters = position.counters,
                    .object = entry.object.name,
                    .place = place,
                    .message = std::move(words.message),

@@ -90,7 +90,7 @@ std::optional<cl_ulong> launchKernel(Program& program, const llvm::Function& sou
     if (observer != nullptr) {
         const ObservedLaunch& expected = observer->expected();
         std::tie(range.number, range.step, range.iteration) =
-            std::tie(expected.number, expected.position.step, expected.position.iteration);
+            std::tie(expected.number, expected.position.step, expected.position.counters.iteration);
         variant.instrumentation = observer->instrumentation();
         variant.watchesNumbers = observer->watchesNumbers();
         variant.mayReadUnwrittenBuffers = variant.instrumentation == Instrumentation::Values &&

@@ -20,6 +20,11 @@ LaunchObserver::~LaunchObserver()
     currentObserver = nullptr;
 }
 
+void LaunchObserver::setPaused(bool isPaused)
+{
+    currentObserver = isPaused ? nullptr : this;
+}
+
 LaunchObserver* LaunchObserver::current()
 {
     return currentObserver;

@@ -21,6 +21,7 @@ public:
     virtual void carryOut(KernelLaunch& launch) = 0;
 
     void expect(ObservedLaunch launch) override { m_expected = std::move(launch); }
+    void setPaused(bool isPaused) override;
     void finish() override {}
 
     const ObservedRun& run() const { return m_run; }

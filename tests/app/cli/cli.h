@@ -43,4 +43,7 @@ CliResult runKernel(const ScratchFolder& folder, std::string_view source, std::s
 
 /// Fails, showing all that the program printed, unless it reported this status.
 #define CLYDE_VERIFY_STATUS(result, expected)                                                                          \
-    QVERIFY2((result).status() == (expected), ((result).out + (result).err).c_str())
+    do {                                                                                                               \
+        const clyde::test::CliResult& verified = (result);                                                             \
+        QVERIFY2(verified.status() == (expected), (verified.out + verified.err).c_str());                              \
+    } while (false)

@@ -34,7 +34,7 @@ private slots:
         QTest::addColumn<QString>("name");
         const QDir examples(QString::fromStdString(test::sourcePath("resources/examples")));
         const QStringList names = examples.entryList(QDir::Dirs | QDir::NoDotAndDotDot);
-        QVERIFY(names.size() >= 9);
+        QVERIFY(names.size() >= 13);
         for (const QString& name : names)
             QTest::newRow(qPrintable(name)) << name;
     }
@@ -88,6 +88,10 @@ private slots:
         QTest::newRow("image_filter") << "width=13 height=7";
         QTest::newRow("nbody") << "n=9 passes=3";
         QTest::newRow("histogram") << "n=500";
+        QTest::newRow("sparse") << "n=7 per_row=2";
+        QTest::newRow("bitonic") << "stages=1";
+        QTest::newRow("jacobi") << "size=7";
+        QTest::newRow("blur") << "width=21 height=5 RADIUS=19";
     }
 
     void isCleanAtSizesThatFitNoGroup()
@@ -99,6 +103,16 @@ private slots:
         const test::CliResult result = runExample(QTest::currentDataTag(), arguments, "check");
         CLYDE_VERIFY_STATUS(result, "ok");
         QCOMPARE(result.messages(), "");
+    }
+
+    void theBlurHasTwoVersionsAndATunedTile()
+    {
+        const auto bench = runExample("blur", {"--budget", "0.05", "--warm-up", "0", "--no-history"}, "bench");
+        CLYDE_VERIFY_STATUS(bench, "ok");
+        QCOMPARE(bench.json["results"].toArray().size(), 2);
+        const auto tuned = runExample("blur", {"--set", "width=50", "--set", "height=30"}, "tune");
+        CLYDE_VERIFY_STATUS(tuned, "ok");
+        QCOMPARE(tuned.json["results"][3]["status"].toString(), "ok");
     }
 
     void mandelbrotPaintsManyShades()

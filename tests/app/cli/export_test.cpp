@@ -252,7 +252,8 @@ h = { type = "long", values = ["LONG_MAX"] }
             const Result<Expression> expression = Expression::parse(text);
             bool isUsable = expression && expression->uses("iteration");
             for (int pass = 0; isUsable && pass < passes; ++pass) {
-                const Result<Number> value = expression->evaluate({{"n", 1000}, {"minus", -7}}, pass);
+                const Counters counters{std::uint64_t(pass)};
+                const Result<Number> value = expression->evaluate({{"n", 1000}, {"minus", -7}}, &counters);
                 isUsable = value && std::abs(value->toDouble()) < 1e12;
             }
             if (!isUsable)

@@ -138,6 +138,9 @@ private slots:
         const ScratchFolder folder;
         QVERIFY(QFile::copy(inCheckout("resources/examples/saxpy/saxpy.cl"), folder.path("saxpy.cl").c_str()));
         folder.write("shown.toml", found.toStdString());
+        QFETCH(QString, page);
+        folder.write("data.py",
+                     QRegularExpression("```python\n([^`]*)```").match(textOf(page)).captured(1).toStdString());
         const CliResult result = runClyde(folder, {"run", "shown.toml", "--json"});
         CLYDE_VERIFY_STATUS(result, "ok");
     }

@@ -143,7 +143,8 @@ private slots:
     {
         const Expression expression = test::valueOf(Expression::parse("n * iteration + max(n, 2)"));
         QCOMPARE(expression.names(), (std::vector<std::string>{"n", "iteration"}));
-        QCOMPARE(test::valueOf(expression.evaluate({{"n", 10}}, 3)), Number(40));
+        const Counters counters{3};
+        QCOMPARE(test::valueOf(expression.evaluate({{"n", 10}}, &counters)), Number(40));
     }
 
     void integersAreExactOrRefused()

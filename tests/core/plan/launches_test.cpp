@@ -39,7 +39,7 @@ struct PlainWalk {
             if (sequence.step) {
                 const LaunchPosition position = positionOf(plan, launches);
                 RC_ASSERT(position.step == *sequence.step);
-                RC_ASSERT(position.iteration == iteration);
+                RC_ASSERT(position.counters.iteration == iteration);
                 RC_ASSERT(position.isFirstPass == seen.insert(position.step).second);
                 RC_ASSERT(namesAfter(plan, launches) == names);
                 ++launches;
@@ -94,8 +94,8 @@ private slots:
             steps = [{ kernel = "nothing", global = 1 }, { kernel = "nothing", global = 1, repeat = 1 }])");
         const Plan& plan = planning.plan.value();
         QCOMPARE(launchCount(plan.sequence), 2'000'000'000'002U);
-        QCOMPARE(positionOf(plan, 2'000'000'000'000).iteration, 1'000'000'000'000U);
-        QCOMPARE(positionOf(plan, 2'000'000'000'001).iteration, 0U);
+        QCOMPARE(positionOf(plan, 2'000'000'000'000).counters.iteration, 1'000'000'000'000U);
+        QCOMPARE(positionOf(plan, 2'000'000'000'001).counters.iteration, 0U);
         QCOMPARE(namesAfter(plan, 2'000'000'000'002), (std::vector<std::size_t>{1, 0}));
         QVERIFY(!plan.steps[1].timed);
     }

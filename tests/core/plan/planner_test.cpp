@@ -208,7 +208,7 @@ private slots:
         const Plan plan = validPlan(planOf(stepOf(
             "shine", "global = 'iteration + 1', repeat = 9, args.lamp = { kind = 'iteration', colour = [1, 2, 3, 4] }",
             "\nparams.tint = 6")));
-        const Launch launch = test::valueOf(evaluateLaunch(plan, 0, 5));
+        const Launch launch = test::valueOf(evaluateLaunch(plan, 0, {5}));
         QCOMPARE(launch.global, Sizes{6});
         QCOMPARE(scalarsOf(elementOf(launch.arguments.at(0), test::madeUpProgram().types["Lamp"])), "1: 5 0 0 1 2 3 4");
         QCOMPARE(scalarsOf(elementOf(launch.arguments.at(1), vectorType(Scalar::Int, 4))), "1: 6 6 6 0");

@@ -2,6 +2,7 @@
 #include "trace/stepping.h"
 #include "trace/traffic.h"
 #include "trace/values.h"
+#include "trace/watch.h"
 #include "tracing_fixture.h"
 
 using namespace clyde;
@@ -109,6 +110,54 @@ private slots:
         QCOMPARE(shownValues(variablesWrittenAt(trace, cursor)), "square = 9");
         // Work-item i tests the one-line loop's condition i + 1 times.
         QCOMPARE(profileOfLine(trace, 31).executions, 1 + 2 + 3 + 4);
+    }
+
+    void evaluatesWatches()
+    {
+        m_tracing.useText(R"(#define TWICE (2 * ONE)
+#define ONE 1
+typedef struct { int id; float2 at; } Body;
+kernel void k(global const float* x, global Body* bodies, local int* tile)
+{
+    int i = get_global_id(0), unset, pair[2] = {7, -7};
+    int* second = pair + 1;
+    tile[get_local_id(0)] = 10 * i;
+    bodies[i].at.y = 0.1f;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    bodies[i].id = x[i] + *second;
+})",
+                          R"(buffers.x = { type = "float", shape = [8], formula = "i + 0.5f" }
+                buffers.bodies = { type = "Body", shape = [8] }
+                steps = [{ kernel = "k", global = [8], local = [4], args.tile.local = 4 }])");
+        const TraceReport traced = m_tracing.item({5});
+        const Cursor cursor = runToLine(*traced.trace, traced.cursor, 11);
+        const PlainMacros macros = plainMacrosOf(traced.report.source->source);
+        const std::pair<const char*, const char*> watches[] = {
+            {"i / TWICE", "2"},
+            {"-i / 2 * 2 + i % 2", "-3"},
+            {"(float)i / 2", "2.5"},
+            {"i >= 5 && pair[1] < 0 ? 1 << i : 0", "32"},
+            {"(uchar)(i - 6)", "255"},
+            {"x[i + 1] * 2", "13"},
+            {"fmax(x[i], 1e1f)", "10"},
+            {"tile[get_local_id(0) - 1]", "40"},
+            {"*second + second[-1]", "0"},
+            {"bodies[i].at.y == 0.1f", "1"},
+            {"bodies[i].at", "(?, 0.1)"},
+            {"x[0]", "not known: this work-group does not read x[0]"},
+            {"x[i + 3]", "x[8] is out of bounds"},
+            {"pair[2]", "pair[2] is out of bounds"},
+            {"unset + 1", "unset is uninitialised"},
+            {"j", "j is not in scope here"},
+            {"i +", "expected a number or a name at the end"},
+        };
+        for (const auto& [expression, text] : watches) {
+            const Result<TracedValue> value = evaluateWatch(*traced.trace, cursor, 0, expression, macros);
+            QCOMPARE(value ? value->text : value.error().message, text);
+        }
+        QVERIFY(!evaluateWatch(*traced.trace, cursor, 0, std::string(100'000, '(')));
+        QVERIFY(!evaluateWatch(*traced.trace, cursor, 0, "A", {{"A", "A + A"}}));
+        QCOMPARE(valueAcrossGroup(*traced.trace, cursor, "x[i] - i")[3]->text, "0.5");
     }
 
     void comparesTheWorkItemsOfAGroup()

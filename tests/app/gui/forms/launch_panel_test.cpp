@@ -118,6 +118,27 @@ struct Bench {
         context.editExperiment(replaceAll(text(), from, to));
     }
 
+    /// Types into the prompt that a button opens.
+    void answer(const QString& button, const QString& typed)
+    {
+        click(button);
+        auto* field = find<QLineEdit>("Name and value");
+        QTest::keyClicks(field, typed);
+        QTest::keyClick(field, Qt::Key_Return);
+    }
+
+    void pick(const QString& button, const QString& entry)
+    {
+        click(button);
+        auto* menu = qobject_cast<QMenu*>(QApplication::activePopupWidget());
+        for (QAction* action : menu->actions())
+            if (action->text() == entry)
+                action->trigger();
+        menu->close();
+    }
+
+    Experiment experiment() const { return parseExperiment("/k.toml", text()).value(); }
+
     void drop(const QString& file, QWidget* onto)
     {
         while (!onto->acceptDrops())
@@ -473,6 +494,119 @@ private slots:
         bench.type("a", "8");
         CLYDE_VERIFY_CONTAINS(bench.text(), "a = 2.0\n");
         QCOMPARE(bench.context.runAndRead("y"), "8 8 8 8");
+    }
+
+    void aBitonicSortIsMadeFromItsDraft()
+    {
+        Bench bench(m_session, test::valueOf(readFile(test::sourcePath("resources/examples/bitonic/bitonic.cl"))), "");
+        bench.type("Global size", "32");
+        bench.type("Shape of keys", "64");
+        bench.choose("Contents of keys", "formula");
+        bench.type("Value of keys", "63 - i");
+        bench.openTab(LaunchPanel::Steps);
+        bench.click("Put in a group");
+        bench.type("Repeat", "stage + 1");
+        bench.type("Counter", "pass");
+        auto* steps = bench.find<QTreeWidget>("Steps");
+        steps->setCurrentItem(steps->topLevelItem(0));
+        bench.type("Repeat", "6");
+        bench.type("Counter", "stage");
+        bench.openTab(LaunchPanel::Checks);
+        bench.click("Add a Check");
+        bench.choose("Kind of check 1", "holds");
+        QCOMPARE(bench.context.runAndRead("keys"), "0 1 2 3");
+        QCOMPARE(bench.find<QTabBar>("Forms")->tabText(LaunchPanel::Checks), "Checks ✓");
+    }
+
+    void untilBringsItsRepeat()
+    {
+        Bench bench(m_session);
+        bench.openTab(LaunchPanel::Steps);
+        bench.type("Until", "y[0] > 7");
+        QCOMPARE(bench.context.runAndRead("y"), "8 8 8 8");
+        Scrubber scrubber(bench.context, &bench.panel);
+        bench.click("One launch back");
+        bench.context.finishRun();
+        QCOMPARE(bench.find<QWidget>("scrubberCaption")->accessibleName(), "3 of 4 saxpy");
+    }
+
+    void anotherKernelIsComparedWithTheReferenceKept()
+    {
+        Bench bench(m_session, formKernels,
+                    replaceAll(formExperiment, "# The first",
+                               "[[steps]]\nkernel = 'measure'\nglobal = 1\ntimed = false\n# The first"));
+        QSignalSpy asked(&bench.panel, &LaunchPanel::benchAsked);
+        bench.openTab(LaunchPanel::Compare);
+        bench.pick("Compare with Another Kernel", "twice");
+        QCOMPARE(asked.size(), 1);
+        QCOMPARE(bench.context.runAndRead("y"), "6 2 2 2");
+        const std::vector<StepSpec> steps = *bench.experiment().variants.at(0).steps;
+        QCOMPARE(steps.at(0).kernel.text + ' ' + steps.at(1).kernel.text, "measure twice");
+        bench.choose("Variant", "twice");
+        QCOMPARE(bench.context.runAndRead("y"), "2 2 2 2");
+        bench.click("Remove twice");
+        QCOMPARE(bench.context.runAndRead("y"), "6 2 2 2");
+    }
+
+    void variantsTuningAndMetricsAreMadeAndTakenAway()
+    {
+        Bench bench(m_session);
+        bench.openTab(LaunchPanel::Compare);
+        bench.answer("Add a variant", "strong");
+        bench.pick("Change a param or define in strong", "a");
+        bench.type("a of strong", "5");
+        bench.answer("Change a param or define in strong", "REAL = double");
+        bench.pick("Add values to tune", "n");
+        bench.answer("Add values to tune", "REAL = float, half");
+        bench.answer("Add a constraint", "n <= 100");
+        bench.type("FLOP", "2 * n");
+        const Experiment made = bench.experiment();
+        QCOMPARE(made.variants.at(0).defines.at(0).name.text, "REAL");
+        QCOMPARE(bench.find<QLineEdit>("Values of n")->text(), "50, 100, 200");
+        QCOMPARE(made.tune.values.at(1).children.at(1).text, "half");
+        QCOMPARE(made.tune.constraints.at(0).expression.text(), "n <= 100");
+        QCOMPARE(made.flops->expression.text(), "2 * n");
+        bench.choose("Variant", "strong");
+        QCOMPARE(bench.context.runAndRead("y"), "5 5 5 5");
+
+        bench.type("FLOP", "");
+        for (const char* part :
+             {"REAL of strong", "a of strong", "strong", "values of n", "values of REAL", "constraint 1"})
+            bench.click(QString("Remove ") + part);
+        QCOMPARE(bench.text(), formExperiment);
+    }
+
+    void anErrorDoesNotMoveTheFieldInUse()
+    {
+        Bench bench(m_session, formKernels, replaceAll(formExperiment, "global =", "local = 10\nglobal ="));
+        for (const auto& [page, name] :
+             {std::pair(LaunchPanel::Launch, "count"), std::pair(LaunchPanel::Steps, "Until")}) {
+            bench.openTab(page);
+            auto* field = bench.find<QLineEdit>(name);
+            field->setFocus();
+            const QPoint before = field->mapTo(&bench.panel, QPoint());
+            bench.type(name, page == LaunchPanel::Launch
+                                 ? "97"
+                                 : "a long formula that does not fit in its field, and is none");
+            bench.context.prepare();
+            QVERIFY(!bench.find<QLabel>("formProblem")->geometry().contains(before));
+            QCOMPARE(field->mapTo(&bench.panel, QPoint()), before);
+        }
+        QCOMPARE(bench.find<QLabel>("wholeText")->text(), bench.find<QLineEdit>("Until")->text());
+    }
+
+    void theScrubberDescribesTheResultsOnShow()
+    {
+        Bench bench(m_session, formKernels, replaceAll(formExperiment, "global =", "repeat = 400\nglobal ="));
+        Scrubber scrubber(bench.context, &bench.panel);
+        bench.context.runAndRead("y");
+        bench.editByHand("400", "300");
+        bench.context.prepare();
+        QCOMPARE(bench.find<QWidget>("scrubberCaption")->accessibleName(), "Stale: 400 of 400 saxpy");
+        bench.find<QSlider>("Launches done")->setValue(7);
+        QCOMPARE(bench.find<QWidget>("scrubberCaption")->accessibleName(), "Stale: 400 of 400 saxpy");
+        bench.context.finishRun();
+        QCOMPARE(bench.find<QWidget>("scrubberCaption")->accessibleName(), "7 of 300 saxpy");
     }
 
     void theScrubberNeverQueuesRuns()

@@ -84,7 +84,7 @@ private slots:
         tabTo("View");
         hit("Left");
         hit("Left");
-        for (const char* body : {"Elements", "Chart", "Picture", "Chart", "Chart", "Differences", "Fields and"}) {
+        for (const char* body : {"Elements", "Chart", "Picture", "Chart", "Chart", "Picture", "Fields and"}) {
             tabTo(body);
             tabTo("View", "Shift+Tab");
             hit("Right");
@@ -101,7 +101,7 @@ private slots:
         CLYDE_VERIFY_CONTAINS(window.labelText("originAnswer"), "y[0, 0]");
         QVERIFY(!window.findChild<QWidget*>("originReads")->isVisible());
         QVERIFY(window.findChild<QWidget*>("originEnd")->isVisible());
-        CLYDE_VERIFY_CONTAINS(window.labelText("originEnd"), "had read no memory");
+        CLYDE_VERIFY_CONTAINS(window.labelText("originEnd"), "no read of memory fed it");
     }
 
     void checksTracesAndPicksAWorkItem()

@@ -54,7 +54,7 @@ private slots:
              {"Kernel time 40.0 µs", "transfers 50.0 µs", "first-launch cost 380 ms", "build 81.0 ms"})
             CLYDE_VERIFY_CONTAINS(summary, part);
         CLYDE_VERIFY_CONTAINS(rowText(*table->model(), 0).toStdString(),
-                              "Upload in|50.0 µs|0.0 µs|0.1 µs|1.0 µs|51.0 µs|");
+                              "Upload in|50.0 µs||0.0 µs|0.1 µs|1.0 µs|51.0 µs|");
         QVERIFY(rowText(*table->model(), 0).endsWith("|20.00 GB/s"));
 
         QTest::keyClick(panel.findChild<QComboBox*>(), Qt::Key_Down);

@@ -61,6 +61,21 @@ private slots:
     void initTestCase() { qputenv("OCL_ICD_VENDORS", test::driverRegistry({"pocl"}).toUtf8()); }
     void init() { test::Workbench::resetUser(); }
 
+    void timesStayInViewHoweverManyNames()
+    {
+        const test::ScratchFolder folder;
+        std::string values = "{ passes = [2, 1]";
+        for (int name = 0; name < 20; ++name)
+            values += fmt::format(", SETTING_{} = [1]", name);
+        TuningBench window(writePasses(folder, values + " }"));
+        window.press(Qt::CTRL | Qt::Key_U);
+        window.finish();
+        const auto* times = window.findChild<QTableView*>("tuneTimes");
+        QTRY_VERIFY(times->isVisible());
+        for (const int column : {21, 24})
+            QVERIFY(times->viewport()->rect().contains(times->visualRect(times->model()->index(0, column)).center()));
+    }
+
     void tunesSortsAppliesAndExports()
     {
         const test::ScratchFolder folder;

@@ -5,6 +5,7 @@
 #include "gui/views/chart.h"
 #include "gui/views/data_panel.h"
 #include "gui/views/image_canvas.h"
+#include "gui/views/type_choice.h"
 #include "scripted_context.h"
 #include "support/paths.h"
 
@@ -282,14 +283,48 @@ private slots:
         m_panel->showView(View::Diff);
         settle();
         QVERIFY(label("diffSummary").startsWith("2 of 200,000 elements differ"));
-        QCOMPARE(table().currentElement(), 70'200U);
         QCOMPARE(colourAt(200.5, 175.5), mismatchColour);
+        QVERIFY(shown<ImageCanvas>().width() > 0.9 * m_panel->width());
+        shown<QToolButton>("Table").click();
+        QCOMPARE(table().currentElement(), 70'200U);
         shown<QToolButton>("Next").click();
         settle();
         QCOMPARE(table().currentElement(), 199'999U);
         shown<QComboBox>("Compare the output with").setCurrentText("Previous run");
         settle();
         QCOMPARE(label("diffSummary"), "No mismatch in 200,000 elements");
+    }
+
+    void aDiffNamesEveryChannelThatDiffers()
+    {
+        const Array right = randomArray("uchar4", {20, 30}, 1, 1);
+        m_context->finishRun({{"x", right, withEdits(right, std::vector<CellEdit>{{31, 1, 7}, {64, 3, 9}}), right}});
+        m_panel->showView(View::Diff);
+        settle();
+        QVERIFY(label("diffSummary").startsWith("2 of 600 elements differ in y, w"));
+        QCOMPARE(colourAt(4.5, 2.5), mismatchColour);
+        shown<QToolButton>("Next").click();
+        settle();
+        QCOMPARE(label("bufferMessage"), "x[2, 4] = (1, 1, 1, 9), expected (1, 1, 1, 1)");
+    }
+
+    void viewsTheSameBytesAsAnotherType()
+    {
+        m_context->finishRun({{"x", arrayOf("float", {1, 2, 3}), arrayOf("float", {-2, 2, 3})}});
+        auto& choice = shown<TypeChoice>();
+        choice.choose(vectorType(Scalar::UInt));
+        settle();
+        QCOMPARE(cell(0, 0).data(), "1065353216");
+        QCOMPARE(cell(0, 1).data(), "3221225472");
+        QVERIFY(!cell(0, 0).flags().testFlag(Qt::ItemIsEditable));
+        choice.choose(vectorType(Scalar::UChar));
+        settle();
+        QCOMPARE(table().elements().elementCount(), 12U);
+        QCOMPARE(choice.declaredIndexOf(9), 2U);
+        choice.choose(vectorType(Scalar::Float, 4));
+        settle();
+        QCOMPARE(label("bufferMessage"), "Not shown: its 12 bytes are fewer than one float4");
+        QCOMPARE(cell(0, 1).data(), "-2");
     }
 
     void everyViewTakesAnyBufferAfterAnyOther()

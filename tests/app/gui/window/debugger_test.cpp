@@ -146,6 +146,14 @@ class DebuggerTest : public QObject {
                                   QString::fromStdString(answer), patienceMs);
     }
 
+    void watch(const QString& expression) const
+    {
+        auto& field = find<QLineEdit>("watchField");
+        QTest::keyClicks(&field, expression);
+        QTest::keyClick(&field, Qt::Key_Return);
+        waitUntil([&] { return variable(expression) != nullptr; }, "the watch");
+    }
+
     void followNewestRead() const { QTest::keyClick(&find<QTableView>("originReads"), Qt::Key_Return); }
 
     void expectCaption(const char* widget, const QString& text) const
@@ -170,6 +178,24 @@ private slots:
     }
 
     void cleanup() { m_window.reset(); }
+
+    void aWatchFollowsTheStepsUntilItIsRemoved()
+    {
+        open(loopKernel, loopExperiment);
+        QCOMPARE(lineAfter(Qt::CTRL | Qt::Key_T), 9);
+        clickGutter(11);
+        watch("tally.count + k");
+        QCOMPARE(variable("tally.count + k")->text(1), "tally is not in scope here");
+        QCOMPARE(lineAfter(Qt::Key_F6), 11);
+        QCOMPARE(variable("tally.count + k")->text(1), "1");
+        QCOMPARE(lineAfter(Qt::Key_F6), 11);
+        QCOMPARE(variable("tally.count + k")->text(1), "3");
+        auto& list = find<QTreeWidget>("variables");
+        list.setCurrentItem(variable("tally.count + k"));
+        QCOMPARE(debugger().surveyed(), "tally.count + k");
+        list.actions().front()->trigger();
+        QTRY_VERIFY(!variable("tally.count + k"));
+    }
 
     void followsAWrongPixelBackToItsLine()
     {
