@@ -29,6 +29,7 @@ constexpr std::size_t usualWaitingInSession = 8;
 constexpr std::size_t leastGuidedBatches = 8;
 
 constexpr std::uint64_t largeHeatRepeats = 2;
+constexpr int largeFinalRounds = 2;
 constexpr RepeatRule largeFinalTurn{.leastRepeats = 2, .mostRepeats = 2, .countsFirstPass = true};
 /// A process pays for filling large buffers of its own only if it takes so many builds off the others.
 constexpr std::uint64_t trialsForLargeJob = 8;
@@ -272,9 +273,10 @@ void Tournament::runFinal(const std::vector<TuneTrial*>& finalists)
     }
 
     std::vector<std::vector<std::uint64_t>> samples(entries.size());
+    const int fewestRounds = m_isLarge ? largeFinalRounds : leastRounds;
     QElapsedTimer clock;
     clock.start();
-    for (int round = 0; round < (clock.hasExpired(timeForMoreRounds.count()) ? leastRounds : mostRounds); ++round) {
+    for (int round = 0; round < (clock.hasExpired(timeForMoreRounds.count()) ? fewestRounds : mostRounds); ++round) {
         for (std::size_t turn = 0; turn < entries.size(); ++turn) {
             const std::size_t which = (turn + round) % entries.size();
             TuneContender& contender = entries[which].contender;

@@ -304,7 +304,9 @@ bool MarkerLayer::eventFilter(QObject* watched, QEvent* event)
     if (watched == m_ticks) {
         if (event->type() == QEvent::Paint)
             paintTicks();
-    } else if (event->type() == QEvent::Resize) {
+    } else if (event->type() == QEvent::Resize ||
+               (event->type() == QEvent::Paint &&
+                std::exchange(m_gutterWidth, m_editor->gutterWidth()) != m_editor->gutterWidth())) {
         m_ticks->resize(m_ticks->parentWidget()->size());
         m_cards.clear();
         m_layouts.clear();

@@ -84,6 +84,7 @@ private:
     std::map<int, Severity> m_tickPlaces; ///< by y
     long m_rowsOfTicks = 0;               ///< the rows of text that those were placed for; 0 if they are out of date
     bool m_linesMoved = false;
+    int m_gutterWidth = 0; ///< when last painted
     int m_lineCount = 1;
     int m_caretLine = 1;
     QTimer m_layoutTimer;

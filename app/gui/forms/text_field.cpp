@@ -131,6 +131,15 @@ void TextField::refresh()
     showWholeText();
 }
 
+bool TextField::event(QEvent* event)
+{
+    // X11 has Ctrl+U clear a line, but here it is Tune.
+    if (event->type() == QEvent::ShortcutOverride &&
+        static_cast<QKeyEvent*>(event)->matches(QKeySequence::DeleteCompleteLine))
+        return false;
+    return QLineEdit::event(event);
+}
+
 void TextField::keyPressEvent(QKeyEvent* event)
 {
     // The panel passes these to the experiment's own undo stack.

@@ -37,6 +37,7 @@ public:
     QSize sizeHint() const override { return {60, QLineEdit::sizeHint().height()}; }
 
 protected:
+    bool event(QEvent* event) override;
     void keyPressEvent(QKeyEvent* event) override;
     void focusInEvent(QFocusEvent* event) override;
     void focusOutEvent(QFocusEvent* event) override;

@@ -108,8 +108,9 @@ QVariant TimingTable::data(const QModelIndex& index, int role) const
         (role == Qt::DisplayRole || role == Qt::ToolTipRole)) {
         constexpr int longestShown = 48;
         const QString text = describeLaunch(*m_report, m_report->run->commands[row]);
-        return role == Qt::ToolTipRole ? Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal)
-                                       : text.left(longestShown) + (text.size() > longestShown ? "…" : "");
+        return role == Qt::ToolTipRole
+                   ? Qt::convertFromPlainText(text, Qt::WhiteSpaceNormal)
+                   : (text.isEmpty() ? "" : "  ") + text.left(longestShown) + (text.size() > longestShown ? "…" : "");
     }
     if (role != Qt::DisplayRole)
         return {};
@@ -132,7 +133,7 @@ QStringList TimingTable::titles() const
     if (m_rows == Rows::Steps)
         return {tr("Step"),    tr("Launches"),         tr("Total"), tr("Mean"), tr("Fastest"),
                 tr("Slowest"), tr("First-launch cost")};
-    return {tr("Command"), tr("Duration"),  tr("Counters and arguments"),
+    return {tr("Command"), tr("Duration"),  "  " + tr("Counters and arguments"),
             tr("Queued"),  tr("Submitted"), tr("Start"),
             tr("End"),     tr("Size"),      tr("Rate")};
 }

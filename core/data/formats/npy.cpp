@@ -69,16 +69,33 @@ Result<NpySource> plainSource(const NpyHeader& header, const DataRequest& reques
     return source;
 }
 
-/// Converts until a double is too large for a float, and returns how many it converted.
-std::size_t narrowDoubles(const std::byte* from, std::byte* to, std::size_t stride, std::size_t count)
+/// Converts the values that surely fit, up to the first that may not, and returns how many those are.
+template <typename From, typename To>
+std::size_t convertFitting(const std::byte* from, std::byte* to, std::size_t stride, std::size_t count)
 {
     for (std::size_t i = 0; i < count; ++i) {
-        const auto value = loadAs<double>(from, i);
-        if (std::fabs(value) > std::numeric_limits<float>::max())
+        const auto value = loadAs<From>(from, i);
+        bool fits = std::is_floating_point_v<To>;
+        if constexpr (std::is_integral_v<From> && std::is_integral_v<To>)
+            fits = std::in_range<To>(value);
+        else if constexpr (std::is_same_v<From, double> && std::is_same_v<To, float>)
+            fits = !(std::fabs(value) > std::numeric_limits<float>::max());
+        if (!fits)
             return i;
-        storeAs(static_cast<float>(value), to + i * stride);
+        storeAs(static_cast<To>(value), to + i * stride);
     }
     return count;
+}
+
+std::size_t convertFitting(Scalar fromType, const std::byte* from, Scalar toType, std::byte* to, std::size_t stride,
+                           std::size_t count)
+{
+    if (fromType == Scalar::Half || toType == Scalar::Half || fromType == Scalar::Bool || toType == Scalar::Bool)
+        return 0;
+    return withNativeType(fromType, [&]<typename From>(From) {
+        return withNativeType(toType,
+                              [&]<typename To>(To) { return convertFitting<From, To>(from, to, stride, count); });
+    });
 }
 
 Result<> convertElements(const Bytes& data, const NpySource& source, std::span<const Column> columns,
@@ -99,8 +116,8 @@ Result<> convertElements(const Bytes& data, const NpySource& source, std::span<c
             copyStrided(values.data(), size, to, stride, size, count);
             continue;
         }
-        const bool narrows = from.scalar == Scalar::Double && columns[c].scalar == Scalar::Float;
-        for (std::size_t i = narrows ? narrowDoubles(values.data(), to, stride, count) : 0; i < count; ++i)
+        for (std::size_t i = convertFitting(from.scalar, values.data(), columns[c].scalar, to, stride, count);
+             i < count; ++i)
             if (const auto stored =
                     storeScalar(columns[c].scalar, loadScalar(from.scalar, &values[i * size]), to + i * stride);
                 !stored)
@@ -160,6 +177,10 @@ Result<> writeNpy(const Array& array, const ByteSink& sink)
     for (std::uint64_t at = 0; at < array.count(); at += step) {
         const std::uint64_t count = std::min(step, array.count() - at);
         const std::byte* from = array.read(at, count, scratch).data();
+        if (recordSize == array.type.size && !array.type.isStruct()) {
+            sink({reinterpret_cast<const char*>(from), count * recordSize});
+            continue;
+        }
         packed.resize(count * recordSize);
         auto* to = reinterpret_cast<std::byte*>(packed.data());
         for (const Column& column : columns) {
@@ -178,7 +199,7 @@ Result<Bytes> sharedNpyOf(const Array& array)
     file.populate();
     std::uint64_t size = 0;
     CLYDE_TRY(writeNpy(array, [&](std::string_view piece) {
-        std::ranges::copy(std::as_bytes(std::span(piece)), file.data() + size);
+        std::memcpy(file.data() + size, piece.data(), piece.size());
         size += piece.size();
     }));
     return file.slice(0, size);

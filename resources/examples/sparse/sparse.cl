@@ -1,6 +1,8 @@
-// y = A * x for a sparse matrix in compressed rows (CSR). Row r has the entries from row_start[r] up to row_start[r + 1].
-kernel void multiply(global const int *row_start, global const int *column, global const float *value,
-                     global const float *x, global float *y, int rows)
+// y = A * x for a sparse matrix in compressed rows (CSR). Row r has the
+// entries from row_start[r] up to row_start[r + 1].
+kernel void multiply(global const int *row_start, global const int *column,
+                     global const float *value, global const float *x,
+                     global float *y, int rows)
 {
     int row = get_global_id(0);
     if (row >= rows)

@@ -7,7 +7,7 @@ Arrays = dict[str, NDArray[np.number]]
 def inputs(params: dict[str, int]) -> Arrays:
     """A square matrix with rows of uneven length, some of them empty."""
     n = params["n"]
-    random = np.random.default_rng()  # Clyde seeds it, so every run gets the same matrix
+    random = np.random.default_rng()  # Clyde seeds it, so runs are alike
     lengths = random.integers(0, 2 * params["per_row"] + 1, n)
     entries = lengths.sum()
     return {

@@ -42,6 +42,7 @@ const std::vector<Feature>& features()
         {"build", {"build", "k.clyde.toml"}, trigger("build")},
         {"check", {"check", "k.cl", "--groups", std::to_string(suggestedGroups)}, checkSample},
         {"trace", {"trace", "k.cl", "--item", "0"}, trigger("trace")},
+        {"profile", {"profile", "k.cl"}, trigger("profile")},
         {"bench", {"bench", "k.cl"}, trigger("bench")},
         {"tune", {"tune", "k.cl", "--budget", "4"}, tuneForAWhile},
         {"export", {"export", "k.cl", "--to", "cpp", "-o", "host"}, trigger("showHostCode")},

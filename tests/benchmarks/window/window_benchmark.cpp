@@ -1,9 +1,10 @@
-// How soon the window takes keys, and how soon it is ready again after Stop. It uses the display if there is one.
+// How soon the window takes keys, is ready again after Stop, and marks a race after Run. It uses any display.
 
 #include "gui/theme/theme.h"
 #include "gui/window/main_window.h"
 #include "support/paths.h"
 
+#include "gui/editor/editor_area.h"
 #include <QApplication>
 #include <QProcess>
 #include <QTest>
@@ -105,6 +106,35 @@ void timeStop()
     report("Stop on an endless kernel, until the next run's result", untilResult);
 }
 
+void timeMarkers(std::uint64_t items)
+{
+    const test::ScratchFolder folder;
+    folder.write("race.clyde.toml",
+                 fmt::format("sources = ['race.cl']\nbuffers.x = {{ type = 'float', shape = [{0}], random = [0, 1] }}\n"
+                             "steps = [{{ kernel = 'race', global = [{0}], local = [64] }}]\n",
+                             items));
+    MainWindow window({folder
+                           .write("race.cl", R"(kernel void race(global float* x)
+{
+    local float tile[64];
+    tile[get_local_id(0)] = x[get_global_id(0)];
+    x[get_global_id(0)] = tile[63 - get_local_id(0)];
+})")
+                           .c_str()});
+    window.show();
+    WorkbenchContext& context = window.context();
+    std::vector<double> delays;
+    for (int round = 0; round < 5; ++round) {
+        window.editors().current()->replaceText(window.editors().current()->text() + '\n');
+        const ReportPointer before = context.lastRun();
+        context.run();
+        const Clock::time_point result = momentWhen([&] { return context.lastRun() != before; });
+        delays.push_back(
+            millisecondsBetween(result, momentWhen([&] { return hasErrors(window.editors().diagnostics()); })));
+    }
+    report(fmt::format("A run's result, until its race is marked, for {} work-items", items), delays, 500);
+}
+
 } // namespace
 
 int main(int argc, char** argv)
@@ -122,4 +152,6 @@ int main(int argc, char** argv)
     report(fmt::format("Process start, until a typed key is painted ({})", QApplication::platformName().toStdString()),
            starts, 300);
     timeStop();
+    for (const std::uint64_t items : {1 << 10, 1 << 20, 1 << 28})
+        timeMarkers(items);
 }

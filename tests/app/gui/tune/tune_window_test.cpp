@@ -65,9 +65,12 @@ private slots:
     {
         const test::ScratchFolder folder;
         std::string values = "{ passes = [2, 1]";
-        for (int name = 0; name < 20; ++name)
+        std::string uses = "enum { total = 0";
+        for (int name = 0; name < 20; ++name) {
             values += fmt::format(", SETTING_{} = [1]", name);
-        TuningBench window(writePasses(folder, values + " }"));
+            uses += fmt::format(" + SETTING_{}", name);
+        }
+        TuningBench window(writePasses(folder, values + " }", "#ifdef SETTING_0\n" + uses + " };\n#endif"));
         window.press(Qt::CTRL | Qt::Key_U);
         window.finish();
         const auto* times = window.findChild<QTableView*>("tuneTimes");
