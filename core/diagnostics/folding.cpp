@@ -4,6 +4,7 @@
 #include "diagnostics/analyses.h"
 #include "diagnostics/symbols.h"
 
+#include <set>
 #include <tuple>
 
 namespace clyde {

@@ -122,8 +122,9 @@ private:
     }
 
     /// Integers in the data may pick from a table that the draft cannot see, or cannot size.
-    void trySmallIntegers(KernelDraft draft, Attempt& chosen) const
+    void trySmallIntegers(const KernelDraft& start, Attempt& chosen) const
     {
+        KernelDraft draft = start;
         const DraftFault fault = chosen.outcome.faults.front();
         std::vector<std::string> names;
         for (auto& [parameter, memory] : draft.memory)

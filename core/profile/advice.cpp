@@ -3,6 +3,7 @@
 #include "diagnostics/host_places.h"
 #include "profile/advice_words.h"
 #include "profile/fixes.h"
+#include <set>
 
 namespace clyde {
 namespace {

@@ -4,6 +4,7 @@
 #include "trace/warp_request.h"
 
 #include <cmath>
+#include <set>
 
 namespace clyde {
 namespace {

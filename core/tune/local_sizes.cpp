@@ -60,7 +60,7 @@ std::uint64_t spanToDivide(const Experiment& experiment, const StepSpec& step, c
     if (!padding || (editableMultipleOf(padding) && !padsBuffers))
         return global;
     const std::uint64_t multiple =
-        evaluateCount(*Expression::parse(padding->multiple), scope, "a size", 1, 0).value_or(global);
+        evaluateCount(*Expression::parse(padding->multiple), scope, "a size", 1).value_or(global);
     return launch.local.empty() || multiple % launch.local[dimension] == 0 ? multiple : global;
 }
 

@@ -9,7 +9,7 @@
 
 #include <QDeadlineTimer>
 #include <cmath>
-#include <ranges>
+#include <numeric>
 
 namespace clyde {
 namespace {
@@ -29,10 +29,12 @@ double workItemsBefore(const Plan& plan, std::uint64_t end)
         if (extent.first >= end)
             continue;
         const LoopNest loops = *LoopNest::ofStep(plan.sequence, step);
-        const auto passes = std::views::iota(std::uint64_t(), loops.passes());
-        const auto isBefore = [&](std::uint64_t pass) { return loops.launchAt(pass) < end; };
-        const std::uint64_t launches =
-            extent.last < end ? loops.passes() : *std::ranges::partition_point(passes, isBefore);
+        std::uint64_t launches = extent.last < end ? loops.passes() : 0;
+        for (std::uint64_t most = loops.passes(); launches < most;)
+            if (const std::uint64_t middle = std::midpoint(launches, most); loops.launchAt(middle) < end)
+                launches = middle + 1;
+            else
+                most = middle;
         items += double(launches) *
                  double(checkedProduct(evaluateFirstLaunch(plan, step).value_or(Launch()).global).value_or(1));
     }

@@ -1,9 +1,8 @@
 """What main.py needs besides PyOpenCL: a device, files, test data and checks. It is the same for every experiment."""
 # mypy: disable-error-code="import-not-found"
-# ruff: noqa: ANN101
 
-import functools
 import ctypes
+import functools
 import math
 import os
 import sys

@@ -27,7 +27,7 @@ class Channel:
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         os.dup2(2, 1)
 
-    def receive(self) -> Any:  # noqa: ANN401
+    def receive(self) -> Any:
         size = self.incoming.read(8)
         return json.loads(self.incoming.read(int.from_bytes(size, "little"))) if size else os._exit(0)
 
@@ -68,7 +68,7 @@ class Watched(dict[str, Any]):
         self.asked.add(str(name))
         return super().__contains__(name)
 
-    def __getitem__(self, name: str) -> Any:  # noqa: ANN401
+    def __getitem__(self, name: str) -> Any:
         if name in self and name in self.unfetched:
             self[name] = self.fetch(name)
         return super().__getitem__(name)
@@ -149,7 +149,9 @@ class Host:
         random.seed(seed)
         self.numpy.random.seed(seed % 2**32)
         seeds = self.numpy.random.SeedSequence(seed)
-        self.numpy.random.default_rng = lambda seed=None: self.new_generator(seeds.spawn(1)[0] if seed is None else seed)
+        self.numpy.random.default_rng = lambda seed=None: self.new_generator(
+            seeds.spawn(1)[0] if seed is None else seed
+        )
 
     def load(self, request: dict[str, Any]) -> None:
         path, text = request["path"], request["text"]
@@ -178,7 +180,9 @@ class Host:
         if not callable(function):
             raise ScriptError(f"the script has no function '{name}'", advice=f"Define {signature} to return a dict.")
         texts = request["params"]
-        params = Watched(list(texts), lambda name: int(texts[name]) if texts[name].lstrip("-").isdigit() else float(texts[name]))
+        params = Watched(
+            list(texts), lambda name: int(texts[name]) if texts[name].lstrip("-").isdigit() else float(texts[name])
+        )
         line = function.__code__.co_firstlineno if hasattr(function, "__code__") else 0
         self.seed(request["seed"] + len(more))
         try:
@@ -231,7 +235,9 @@ class Host:
             params, files = self.repeat_inputs(request)
             used.append(params)
             self.files |= files
-        result, params = self.call(request["function"], request, *([inputs] if request["function"] == "expected" else []))
+        result, params = self.call(
+            request["function"], request, *([inputs] if request["function"] == "expected" else [])
+        )
         used.append(params)
         arrays = {str(name): self.share(result[name]) for name in result}
         for file in set(self.own_modules().values()) - {request["path"]}:

@@ -1,7 +1,9 @@
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-Arrays = dict[str, NDArray[np.number]]
+Arrays = dict[str, NDArray[Any]]
 
 
 def inputs(params: dict[str, int]) -> Arrays:

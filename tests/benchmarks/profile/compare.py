@@ -51,13 +51,17 @@ def time(clyde: str, folder: Path) -> None:
         times[path.stem] = bench["steps"][0]["time_ns"]
         if path.stem.endswith(".slow") and (folder / path.stem).with_suffix(".kind").read_text() == "transfers":
             commands = ask(clyde, "run", path, "--device", "gpu")["commands"]
-            needed = [one for one in commands if (one["kind"], one["name"]) != ("upload", "b") and one["kind"] != "kernel"]
+            needed = [
+                one for one in commands if (one["kind"], one["name"]) != ("upload", "b") and one["kind"] != "kernel"
+            ]
             times[path.stem] += sum(one["end_ns"] - one["start_ns"] for one in needed)
     json.dump(times, sys.stdout, indent=0)
 
 
 def judge(clyde: str, folder: Path, times: dict[str, Any]) -> None:
-    print(f"{times['device']}\n| Pair | Cause | First advice | Gain | Measured | Cure still gets it | Modelled µs | Measured µs |")
+    print(
+        f"{times['device']}\n| Pair | Cause | First advice | Gain | Measured | Cure still gets it | Modelled µs | Measured µs |"
+    )
     right = 0
     paths = sorted(folder.glob("*.kind"), key=lambda path: (path.read_text(), path.stem))
     for path in paths:
