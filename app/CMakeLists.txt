@@ -7,7 +7,7 @@ clyde_add_program(clyde-runner helpers/runner PRIVATE clyde_runtime)
 add_dependencies(clyde-runner clyde-simulator)
 
 clyde_add_program(clyde cli PCH clyde_pch_qt_light
-    PRIVATE clyde_bench clyde_capturing clyde_export clyde_html_report clyde_tune CLI11::CLI11)
+    PRIVATE clyde_bench clyde_capturing clyde_export clyde_html_report clyde_lsp clyde_tune CLI11::CLI11)
 add_dependencies(clyde clyde-runner clyde-language)
 
 add_subdirectory(gui)

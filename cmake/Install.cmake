@@ -37,9 +37,10 @@ install(TARGETS ${programs} clyde-remote DESTINATION ${home}/bin COMPONENT cli)
 clyde_install_link(${CMAKE_INSTALL_BINDIR} clyde ${home}/bin/clyde cli)
 
 file(GLOB resource_folders ${PROJECT_BINARY_DIR}/share/clyde/*)
-foreach(folder ${resource_folders})
-    file(REAL_PATH ${folder} folder)
-    install(DIRECTORY ${folder} DESTINATION share/clyde USE_SOURCE_PERMISSIONS COMPONENT cli)
+foreach(link ${resource_folders})
+    file(REAL_PATH ${link} folder)
+    get_filename_component(name ${link} NAME)
+    install(DIRECTORY ${folder}/ DESTINATION share/clyde/${name} USE_SOURCE_PERMISSIONS COMPONENT cli)
 endforeach()
 clyde_install_link(${home}/share clyde share/clyde cli)
 
@@ -51,7 +52,7 @@ clyde_install_output(${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d clyde.fi
 
 set(desktop ${PROJECT_SOURCE_DIR}/resources/desktop)
 set(documents ${CMAKE_INSTALL_DATADIR}/doc/clyde)
-install(DIRECTORY docs DESTINATION ${documents} COMPONENT cli)
+clyde_install_link(${documents} docs share/clyde/manual cli)
 install(FILES README.md CHANGELOG.md ${desktop}/copyright DESTINATION ${documents} COMPONENT cli)
 
 # The window.

@@ -28,7 +28,7 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
     "pocl-opencl-icd, libclang-common-${llvm_version}-dev, qt6-qpa-plugins, fonts-dejavu-core")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openssh-client, clang-${llvm_version}, qt6-wayland, python3-numpy")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "openssh-client, clang-${llvm_version}, clang-format-${llvm_version}, qt6-wayland, python3-numpy")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ssh-askpass")
 
 string(TIMESTAMP today "%a, %d %b %Y %H:%M:%S +0000" UTC)

@@ -98,6 +98,9 @@ clyde_add_library(clyde_workspace workspace MOC PCH clyde_pch_qt_light PUBLIC cl
 
 clyde_add_library(clyde_profile profile PCH clyde_pch_qt_light PUBLIC clyde_workflows)
 
+clyde_add_library(clyde_lsp lsp PCH clyde_pch_qt_light PUBLIC clyde_profile clyde_workspace nlohmann_json::nlohmann_json)
+target_compile_definitions(clyde_lsp PRIVATE CLYDE_VERSION="${PROJECT_VERSION}")
+
 clyde_add_library(clyde_bench bench PCH clyde_pch_qt_light PUBLIC clyde_profile)
 
 clyde_add_library(clyde_capturing capture PCH clyde_pch_qt PUBLIC clyde_capture_record clyde_workflows)

@@ -22,6 +22,7 @@ Action goalsCommand(Syntax& syntax, Options& options);
 Action gradeCommand(Syntax& syntax, Options& options);
 Action exportCommand(Syntax& syntax, Options& options);
 Action captureCommand(Syntax& syntax, Options& options);
+Action lspCommand(Syntax& syntax, Options& options);
 
 /// `build --all-devices`
 int buildOnAllDevices(const Options& options);

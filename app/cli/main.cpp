@@ -23,6 +23,7 @@ const std::vector<Command> allCommands{
     {"grade", "Run each submission against one experiment", gradeCommand},
     {"export", "Write a stand-alone host program in C++ or Python", exportCommand},
     {"capture", "Record a program's launches as experiments", captureCommand},
+    {"lsp", "Serve other editors, as a language server on standard input and output", lspCommand},
 };
 
 } // namespace

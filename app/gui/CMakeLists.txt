@@ -17,7 +17,7 @@ clyde_add_library(clyde_gui_models models ${widgets} PUBLIC clyde_gui_theme clyd
 
 clyde_add_library(clyde_gui_widgets widgets ${widgets} PUBLIC clyde_gui_models)
 
-clyde_add_library(clyde_gui_editor editor ${widgets} PUBLIC clyde_gui_theme clyde_diagnostics Found::QScintilla)
+clyde_add_library(clyde_gui_editor editor ${widgets} PUBLIC clyde_gui_theme clyde_experiment Found::QScintilla)
 
 clyde_add_library(clyde_gui_views views ${widgets}
     PUBLIC clyde_gui_widgets PRIVATE Found::QCustomPlot Qt6::PrintSupport)
@@ -29,6 +29,10 @@ clyde_add_library(clyde_gui_panels panels ${widgets} PUBLIC clyde_gui_editor cly
 clyde_add_library(clyde_gui_shell shell ${widgets} PUBLIC clyde_gui_forms clyde_gui_panels clyde_workspace)
 
 clyde_add_library(clyde_gui_assist assist ${widgets} PUBLIC clyde_gui_shell)
+
+clyde_add_library(clyde_gui_project project ${widgets} PUBLIC clyde_gui_assist)
+
+clyde_add_library(clyde_gui_help help ${widgets} PUBLIC clyde_gui_shell)
 
 clyde_add_library(clyde_gui_debugger debugger ${widgets} PUBLIC clyde_gui_shell)
 
@@ -50,7 +54,7 @@ qt_add_resources(clyde_gui_welcome starts PREFIX / BASE ${PROJECT_SOURCE_DIR}/re
 clyde_add_library(clyde_gui_grading grading ${widgets} PUBLIC clyde_gui_shell clyde_teaching)
 
 clyde_add_library(clyde_gui_window window ${widgets}
-    PUBLIC clyde_gui_assist clyde_gui_debugger clyde_gui_grading clyde_gui_host_code clyde_gui_profile clyde_gui_tune
-        clyde_gui_welcome)
+    PUBLIC clyde_gui_debugger clyde_gui_grading clyde_gui_help clyde_gui_host_code clyde_gui_profile clyde_gui_project
+        clyde_gui_tune clyde_gui_welcome)
 
 clyde_add_program(clyde-gui main PCH clyde_pch_widgets PRIVATE clyde_gui_window)

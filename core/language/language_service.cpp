@@ -6,6 +6,7 @@
 #include "language/symbols.h"
 #include "language/type_layouts.h"
 
+#include "language/references.h"
 #include <algorithm>
 
 namespace clyde {
@@ -110,6 +111,13 @@ Result<Description> LanguageService::answer(const DescriptionRequest& request)
             if (SourceLocation body = findFunctionBody(unit, description.name); !body.file.empty())
                 description.definition = std::move(body);
     return description;
+}
+
+Result<References> LanguageService::answer(const ReferencesRequest& request)
+{
+    const std::span<const Unit> units = CLYDE_TRY(m_units->parse(request.program));
+    const Units::Focus focus = CLYDE_TRY(m_units->focus(request.program, request.place));
+    return referencesAt(units, *focus.unit, *focus.file, focus.offset);
 }
 
 Result<std::vector<Symbol>> LanguageService::answer(const OutlineRequest& request)

@@ -19,6 +19,7 @@ public:
     Result<SignatureHelp> answer(const SignatureRequest& request);
     Result<Description> answer(const DescriptionRequest& request);
     Result<std::vector<Symbol>> answer(const OutlineRequest& request);
+    Result<References> answer(const ReferencesRequest& request);
     static Result<std::vector<std::string>> answer(const IncludesRequest& request);
     static Result<std::vector<std::optional<Number>>> answer(const ConstantsRequest& request);
 

@@ -226,6 +226,14 @@ SourceLocation Unit::locateToken(CXSourceLocation location) const
     return result;
 }
 
+SourceLocation Unit::locateAsSpelled(CXSourceLocation location) const
+{
+    CXFile file = nullptr;
+    unsigned offset = 0;
+    clang_getSpellingLocation(location, &file, nullptr, nullptr, &offset);
+    return file ? locateToken(clang_getLocationForOffset(handle(), file, offset)) : SourceLocation();
+}
+
 CXCursor Unit::cursorAt(const std::string& path, std::size_t offset) const
 {
     const auto [name, start] = containerOf(path);

@@ -48,6 +48,8 @@ public:
     SourceLocation locate(CXSourceRange range) const;
     /// The token that starts at `location`.
     SourceLocation locateToken(CXSourceLocation location) const;
+    /// The same where it is written, which may be in a macro's body.
+    SourceLocation locateAsSpelled(CXSourceLocation location) const;
     /// The text of a range within one of the user's files.
     std::string_view textOf(CXSourceRange range) const;
     CXCursor cursorAt(const std::string& path, std::size_t offset) const;

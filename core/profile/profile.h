@@ -60,6 +60,9 @@ struct ProfileReport {
 /// Runs the experiment once on its device, and counts samples of its timed launches on the simulator.
 ProfileReport profileExperiment(Session& session, const Request& request);
 
+/// Its advice, each with its gain, for an editor to show.
+Diagnostics markersOf(const Profile& profile);
+
 // Each gives one line of text, for the window and the command line alike.
 std::string describeMeasured(const ProfileReport& profiled);
 std::string describeModelled(const Profile& profile);

@@ -63,6 +63,14 @@ std::string describeCounts(const LineCost& line)
     return fmt::format("{}", fmt::join(parts, ", "));
 }
 
+Diagnostics markersOf(const Profile& profile)
+{
+    Diagnostics markers;
+    for (const Advice& advice : profile.advice)
+        markers.emplace_back(advice.finding).message += fmt::format(" (about {} to gain)", describeGain(advice.gain));
+    return markers;
+}
+
 std::string describeGain(double gain)
 {
     return gain < 9.95 ? fmt::format("{:.1f}x", gain) : formatCount(std::uint64_t(std::round(gain))) + 'x';

@@ -50,9 +50,18 @@ struct Description {
     SourceLocation definition;
 };
 
+/// All the places that name one thing.
+struct References {
+    std::string name; ///< empty if there is no name at the place
+    std::vector<SourceLocation> places;
+    bool isOwn = false; ///< one of the places declares it
+    bool isKernel = false;
+    std::string ofKernel; ///< whose parameter it is
+};
+
 using LanguageAnswer =
     std::variant<Error, Analysis, CompilerFacts, std::vector<FoundLayout>, std::vector<Symbol>, SignatureHelp,
-                 Description, std::vector<std::string>, std::vector<std::optional<Number>>>;
+                 Description, std::vector<std::string>, std::vector<std::optional<Number>>, References>;
 
 // Requests. Each gets its Answer, or an Error.
 
@@ -91,6 +100,12 @@ struct DescriptionRequest {
     SourceLocation place;
 };
 
+struct ReferencesRequest {
+    using Answer = References;
+    ClangProgram program;
+    SourceLocation place;
+};
+
 struct OutlineRequest {
     using Answer = std::vector<Symbol>;
     ClangProgram program;
@@ -110,8 +125,9 @@ struct ConstantsRequest {
     std::vector<std::string> names;
 };
 
-using LanguageRequest = std::variant<AnalysisRequest, FactsRequest, LayoutRequest, CompletionRequest, SignatureRequest,
-                                     DescriptionRequest, OutlineRequest, IncludesRequest, ConstantsRequest>;
+using LanguageRequest =
+    std::variant<AnalysisRequest, FactsRequest, LayoutRequest, CompletionRequest, SignatureRequest, DescriptionRequest,
+                 OutlineRequest, IncludesRequest, ConstantsRequest, ReferencesRequest>;
 
 std::string encode(const LanguageRequest& request);
 std::string encode(const LanguageAnswer& answer);

@@ -20,9 +20,26 @@ Result<ProgramPlan> planOfRequest(Session& session, const Request& request, cons
     return std::move(*program);
 }
 
-Result<ClangProgram> programOfRequest(Session& session, const Request& request, const DeviceInfo& device)
+Result<ProgramPlan> planAround(Session& session, const std::string& file, const Request& request,
+                               const DeviceInfo& device)
 {
-    return toClangProgram(CLYDE_TRY(planOfRequest(session, request, device)), device);
+    Result<ProgramPlan> program = request.files.empty() ? fail("no program") : planOfRequest(session, request, device);
+    if (program && program->source.findFile(file))
+        return program;
+    return planOfRequest(session, {.files = {file}, .unsaved = request.unsaved}, device);
+}
+
+Result<Analysis> analysePlan(Session& session, const ProgramPlan& program, const DeviceInfo& device)
+{
+    Diagnostics found = preflight(program.source, compilerFor(session, program, device));
+    if (std::ranges::any_of(found, isRunawayMacro))
+        return Analysis{.diagnostics = placeInHostFiles(std::move(found), program.source)};
+    Analysis analysis = CLYDE_TRY(explainedAnalysis(session, program, device));
+    if (!hasErrors(analysis.diagnostics))
+        std::ranges::move(found, std::back_inserter(analysis.diagnostics));
+    gatherMissingDefines(session, analysis.diagnostics, program, device);
+    analysis.diagnostics = placeInHostFiles(std::move(analysis.diagnostics), program.source);
+    return analysis;
 }
 
 } // namespace
@@ -39,24 +56,19 @@ Result<Analysis> explainedAnalysis(Session& session, const ProgramPlan& program,
 Result<Analysis> analyseProgram(Session& session, const Request& request, const DeviceInfo& device)
 {
     const ProgramPlan program = CLYDE_TRY(planOfRequest(session, request, device));
-    Diagnostics found = preflight(program.source, compilerFor(session, program, device));
-    if (std::ranges::any_of(found, isRunawayMacro))
-        return Analysis{.diagnostics = placeInHostFiles(std::move(found), program.source)};
-    Analysis analysis = CLYDE_TRY(explainedAnalysis(session, program, device));
-    if (!hasErrors(analysis.diagnostics))
-        std::ranges::move(found, std::back_inserter(analysis.diagnostics));
-    gatherMissingDefines(session, analysis.diagnostics, program, device);
-    analysis.diagnostics = placeInHostFiles(std::move(analysis.diagnostics), program.source);
-    return analysis;
+    return analysePlan(session, program, device);
 }
 
 Result<ClangProgram> programAround(Session& session, const std::string& file, const Request& request,
                                    const DeviceInfo& device)
 {
-    Result<ClangProgram> program = programOfRequest(session, request, device);
-    if (program && program->source.findFile(file))
-        return program;
-    return programOfRequest(session, {.files = {file}, .unsaved = request.unsaved}, device);
+    return toClangProgram(CLYDE_TRY(planAround(session, file, request, device)), device);
+}
+
+Result<Analysis> analyseAround(Session& session, const std::string& file, const Request& request,
+                               const DeviceInfo& device)
+{
+    return analysePlan(session, CLYDE_TRY(planAround(session, file, request, device)), device);
 }
 
 Diagnostics addClangFindings(Session& session, Diagnostics diagnostics, const ProgramPlan& program,

@@ -13,6 +13,10 @@ Result<Analysis> analyseProgram(Session& session, const Request& request, const 
 Result<ClangProgram> programAround(Session& session, const std::string& file, const Request& request,
                                    const DeviceInfo& device);
 
+/// What clang finds in that program.
+Result<Analysis> analyseAround(Session& session, const std::string& file, const Request& request,
+                               const DeviceInfo& device);
+
 /// A build's diagnostics with clang's ranges, notes and fixes. They stay as they are if there is nothing to improve,
 /// in which case libclang is not even started, or if it fails.
 Diagnostics addClangFindings(Session& session, Diagnostics diagnostics, const ProgramPlan& program,

@@ -5,6 +5,8 @@
 #include "protocol/memory_allowance.h"
 #include "system/process.h"
 
+#include "experiment/paths.h"
+#include <QCoreApplication>
 #include <QDeadlineTimer>
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -34,7 +36,8 @@ public:
         return path;
     }
 
-    Result<std::string> run(const std::string& program, const std::vector<std::string>& arguments) const
+    Result<std::string> run(const std::string& program, const std::vector<std::string>& arguments,
+                            const std::string& input = "/dev/null") const
     {
         QStringList words;
         for (const std::string& argument : arguments)
@@ -44,9 +47,10 @@ public:
             endWithParent(Ending::Kill);
             limitDataSize(memory);
         });
+        process.setStandardInputFile(QString::fromStdString(input));
         process.start(QString::fromStdString(program), words);
         if (!process.waitForStarted())
-            return fail("{} is needed to show this, and is not installed", program);
+            return fail("{} is needed for this, and is not installed", program);
         for (const QDeadlineTimer deadline(toolTimeout);
              process.state() != QProcess::NotRunning && !process.waitForFinished(20);) {
             const bool isTooLong = process.bytesAvailable() > maxToolOutput;
@@ -130,6 +134,23 @@ Result<std::string> bitcodeToText(const JobControl& control, std::string_view bi
     const std::string path = CLYDE_TRY(bench.add(bitcode));
     return bench.run(CLYDE_CLANG_PROGRAM, {"-x", "ir", path, "-S", "-emit-llvm", "-w", "-fno-discard-value-names",
                                            "-Xclang", "-disable-llvm-passes", "-o", "-"});
+}
+
+Result<std::string> formatSource(const JobControl& control, const std::string& path, std::string_view text,
+                                 const std::optional<LineRange>& lines)
+{
+    if (extensionOf(path) == ".py" || isExperimentFile(path))
+        return fail("only OpenCL C can be formatted");
+    ToolBench bench(control);
+    std::vector<std::string> arguments{"--assume-filename=" + path, "--fallback-style=WebKit", "--sort-includes=false"};
+    if (lines)
+        arguments.push_back(fmt::format("--lines={}:{}", lines->first, lines->last));
+    const std::string bundled = resolvePath(QCoreApplication::applicationDirPath().toStdString(), "clang-format");
+    const std::string input = CLYDE_TRY(bench.add(text));
+    std::string formatted = CLYDE_TRY(
+        bench.run(QFile::exists(bundled.c_str()) ? bundled : CLYDE_CLANG_PROGRAM "-format", arguments, input));
+    // For a file that .clang-format-ignore names, it prints nothing.
+    return formatted.empty() ? std::string(text) : formatted;
 }
 
 Result<std::string> disassemble(const JobControl& control, std::string_view elfImage)

@@ -96,19 +96,14 @@ private slots:
     {
         const std::vector<std::string> samples{
             "R\"(#define N \\\n 4\n)\" // a\nR\"x(kernel void k() { f(\")\"); })x\";",
-            R"x(#define A "#if X\n\x41\101\u00e9"
-const char* s[] = {A, "kernel void k() {" "'\"'}"};
-out << s << f(1'0);)x",
+            ("#define A \"#if X\\n\\x41\\101\\u00e9\"\nconst char* s[] = {A, \"kernel void k() {\" \"'\\\"'}\"};\nout "
+             "<< s << f(1'0);"),
             "auto s = STRINGIFY(kernel void k() { /* c */ }) + string(\"a\"s);\ns += s + s;",
-            R"x('doc'
-a = r'''#define N \
-4
-'''
-b = '\n'.join(['kernel void k() {', '}']) # c
-run(a + b + f'{{ {x} }}', b % n))x",
-            R"x(s = ("kernel void k() { // c\n"
-  'ab' "cd %(n)d ${m} }").format(1)
-t = dedent("""kernel void j() {}"""))x"};
+            ("'doc'\na = r'''#define N \\\n4\n'''\nb = '\\n'.join(['kernel void k() {', '}']) # c\nrun(a + b + f'{{ "
+             "{x} "
+             "}}', b % n)"),
+            ("s = (\"kernel void k() { // c\\n\"\n  'ab' \"cd %(n)d ${m} }\").format(1)\nt = dedent(\"\"\"kernel void "
+             "j() {}\"\"\")")};
         fuzz(samples, 4000, [](const std::string& text) {
             for (const char* path : {"s.py", "h.cpp"}) {
                 const Result<SourceFile> file = sourceFrom(path, text);

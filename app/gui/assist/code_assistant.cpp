@@ -6,9 +6,15 @@
 #include "gui/editor/editor_area.h"
 #include "gui/editor/presentation.h"
 
+#include "base/text.h"
+#include "gui/editor/notice_bar.h"
 #include "plan/experiment_help.h"
+#include "workflows/listing_tools.h"
 #include <QAction>
+#include <QLineEdit>
+#include <QMenu>
 #include <QToolTip>
+#include <QWidgetAction>
 
 namespace clyde {
 namespace {
@@ -68,8 +74,15 @@ CodeAssistant::CodeAssistant(EditorArea& editors, WorkbenchContext& context, QOb
                [this](Document* d) { describe(d, d->editor()->caret(), {}); });
     addCommand("definition", tr("&Go to Definition"), tr("F12"),
                [this](Document* d) { goToDefinition(d, d->editor()->caret()); });
+    addCommand("references", tr("Find &References"), tr("Shift+F12"), [this](Document* d) { findReferences(d); });
     m_back = addCommand("back", tr("Go &Back"), tr("Alt+Left"), [this](Document*) { goBack(); });
     addCommand("outline", tr("&Outline…"), tr("Ctrl+Shift+O"), [this](Document* d) { showOutline(d); });
+    QAction* renaming = addCommand("rename", tr("Re&name…"), tr("F2"), [this](Document* d) { rename(d); });
+    addCommand("format", tr("&Format"), tr("Ctrl+Shift+I"), [this](Document* d) { format(d); });
+    editors.addContextActions(m_actions.mid(4));
+    // In a table, F2 edits a cell.
+    renaming->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+    editors.addAction(renaming);
 
     connect(&editors, &EditorArea::documentClosed, this, [this](const Document* document) { m_aids.remove(document); });
     connect(&editors, &EditorArea::documentOpened, this, &CodeAssistant::attach);
@@ -154,6 +167,96 @@ void CodeAssistant::goToDefinition(Document* document, std::size_t offset)
                        .arg(QString::fromStdString(found->name)));
     };
     m_lookup->ask<DescriptionRequest>("definition", document, offset, go);
+}
+
+void CodeAssistant::findReferences(Document* document)
+{
+    const std::size_t offset = document->editor()->caret();
+    m_lookup->ask<ReferencesRequest>(
+        "references", document, offset, [this, document, offset](Result<References> found) {
+            if (found && !found->places.empty())
+                emit referencesFound(QString::fromStdString(found->name), found->places);
+            else
+                tellAt(document->editor(), offset,
+                       found ? tr("There is no known name here.") : QString::fromStdString(found.error().message));
+        });
+}
+
+void CodeAssistant::rename(Document* document)
+{
+    CodeEditor* editor = document->editor();
+    const ByteRange word = editor->wordAt(editor->caret());
+    auto* popup = new QMenu(editor);
+    popup->setAttribute(Qt::WA_DeleteOnClose);
+    auto* field = new QLineEdit(QString::fromStdString(editor->bytes(word)));
+    field->setAccessibleName(tr("New name"));
+    field->setMinimumWidth(30 * field->fontMetrics().averageCharWidth());
+    auto* action = new QWidgetAction(popup);
+    action->setDefaultWidget(field);
+    popup->addAction(action);
+    connect(field, &QLineEdit::returnPressed, document, [=, this] {
+        const auto plan = [name = field->text().trimmed().toStdString()](Session& session, const LookupPlace& at) {
+            return planRename(session, at, name);
+        };
+        popup->close();
+        m_lookup->submit("rename", document, word.start, plan,
+                         [this, revision = m_editors.revision()](const Result<std::vector<Replacement>>& edits) {
+                             if (edits && revision == m_editors.revision())
+                                 return applyEdits(*edits);
+                             m_editors.notice()->tell(Severity::Warning,
+                                                      tr("Not renamed: %1.")
+                                                          .arg(edits ? tr("the text has changed meanwhile")
+                                                                     : edits.error().message.c_str()));
+                         });
+    });
+    popup->popup(editor->viewport()->mapToGlobal(editor->rectAt(word.start).bottomLeft()));
+    field->selectAll();
+    field->setFocus();
+}
+
+/// As one undo step in each file, or not at all.
+void CodeAssistant::applyEdits(const std::vector<Replacement>& edits)
+{
+    std::map<CodeEditor*, std::vector<CodeEditor::Splice>> splices;
+    for (const Replacement& edit : edits) {
+        const Result<Document*> document = m_editors.open(edit.range.file, EditorArea::Tab::Background);
+        if (!document)
+            return m_editors.notice()->tell(document.error());
+        CodeEditor* editor = (*document)->editor();
+        const std::size_t start = editor->offsetOf(edit.range.line, edit.range.column);
+        splices[editor].push_back(
+            {{start, start + byteCount(editor->bytes().substr(start), edit.range.length)}, edit.text});
+    }
+    for (auto& [editor, own] : splices)
+        editor->splice(std::move(own));
+}
+
+void CodeAssistant::format(Document* document)
+{
+    CodeEditor* editor = document->editor();
+    std::optional<LineRange> lines;
+    if (const ByteRange selected = editor->selection(); selected.size() > 0)
+        lines = {{}, editor->lineAt(selected.start), editor->lineAt(selected.end - 1)};
+    const auto work = [lines](Session& session, const LookupPlace& at) {
+        return formatSource(session.control(), at.place.file, at.request.unsaved.at(at.place.file), lines);
+    };
+    m_lookup->submit(
+        "format", document, 0, work, [this, editor, before = document->text()](const Result<std::string>& formatted) {
+            if (!formatted)
+                return m_editors.notice()->tell(
+                    Severity::Warning,
+                    tr("Not formatted: %1. %2").arg(formatted.error().message.c_str(), formatted.error().help.c_str()));
+            if (editor->bytes() != before)
+                return;
+            // The caret stays after as many characters that are not blank.
+            const auto isInk = [](char c) { return std::isspace(static_cast<unsigned char>(c)) == 0; };
+            std::size_t caret = 0;
+            for (auto ink = std::ranges::count_if(before.substr(0, editor->caret()), isInk);
+                 ink > 0 && caret < formatted->size(); ++caret)
+                ink -= isInk((*formatted)[caret]) ? 1 : 0;
+            editor->replaceText(*formatted);
+            editor->select({caret, caret});
+        });
 }
 
 void CodeAssistant::showOutline(Document* document)

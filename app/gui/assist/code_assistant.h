@@ -1,6 +1,6 @@
 #pragma once
 
-#include "base/result.h"
+#include "diagnostics/diagnostic.h"
 
 #include <QHash>
 #include <QObject>
@@ -19,7 +19,7 @@ class Lookup;
 class TypingAid;
 class WorkbenchContext;
 
-/// Gives every OpenCL C document completion, signature help, hover, go to definition, an outline and snippets.
+/// Gives every OpenCL C document completion, signature help, hover, navigation, renaming, formatting and snippets.
 /// Experiments get completion and hover.
 class CodeAssistant : public QObject {
     Q_OBJECT
@@ -28,8 +28,11 @@ public:
     CodeAssistant(EditorArea& editors, WorkbenchContext& context, QObject* parent = nullptr);
     ~CodeAssistant() override;
 
-    /// For a menu. Their object names are complete, signature, describe, definition, back, outline and snippet.
+    /// For a menu.
     QList<QAction*> actions() const { return m_actions; }
+
+signals:
+    void referencesFound(const QString& name, const std::vector<clyde::SourceLocation>& places);
 
 private:
     QAction* addCommand(const char* name, const QString& text, const QKeySequence& keys,
@@ -38,6 +41,10 @@ private:
     void enableCommands();
     void describe(Document* document, std::size_t offset, std::optional<QPoint> pointer);
     void goToDefinition(Document* document, std::size_t offset);
+    void findReferences(Document* document);
+    void rename(Document* document);
+    void applyEdits(const std::vector<Replacement>& edits);
+    void format(Document* document);
     void showOutline(Document* document);
     void jump(const SourceLocation& location);
     void goBack();

@@ -7,13 +7,15 @@
 
 namespace clyde {
 
-void addAssistance(const WindowParts& parts)
+CodeAssistant& addAssistance(const WindowParts& parts)
 {
     auto* live = new LiveAnalysis(parts.editors, parts.context, &parts.window);
     QObject::connect(live, &LiveAnalysis::diagnosed, &parts.presenter, &OutcomePresenter::showLiveDiagnostics);
     parts.docks.add("compiler", QObject::tr("Compiler"), new CompilerPane(parts.editors, parts.context),
                     DockLayout::Place::Bottom, false);
-    parts.menus.code->addActions((new CodeAssistant(parts.editors, parts.context, &parts.window))->actions());
+    auto* assistant = new CodeAssistant(parts.editors, parts.context, &parts.window);
+    parts.menus.code->addActions(assistant->actions());
+    return *assistant;
 }
 
 } // namespace clyde

@@ -4,7 +4,9 @@
 
 namespace clyde {
 
+class CodeAssistant;
+
 /// Gives the window live checking, the Compiler panel, and the editor's look-ups.
-void addAssistance(const WindowParts& parts);
+CodeAssistant& addAssistance(const WindowParts& parts);
 
 } // namespace clyde

@@ -3,9 +3,7 @@
 #include "gui/editor/code_editor.h"
 #include "gui/editor/document.h"
 #include "gui/shell/workbench_context.h"
-#include "source/embedded_source.h"
-#include "workflows/analysis.h"
-#include "workflows/language_client.h"
+#include "workflows/lookups.h"
 
 namespace clyde {
 
@@ -20,26 +18,26 @@ public:
     template <typename Question, typename Done>
     void ask(const QString& kind, Document* document, std::size_t offset, Done done)
     {
+        submit(kind, document, offset, &lookUp<Question>, done);
+    }
+
+    /// The same for any `work(Session&, const LookupPlace&)`.
+    template <typename Work, typename Done>
+    void submit(const QString& kind, Document* document, std::size_t offset, Work work, Done done)
+    {
         if (document->editor()->language() != CodeEditor::Language::OpenCl)
             return;
-        SourceLocation place = document->editor()->locationOf(offset);
-        place.file = document->path();
-        Request request = m_context.backgroundRequest().value_or(Request());
-        request.unsaved[place.file] = document->text();
-        using Answer = Result<typename Question::Answer>;
-        const auto work = [request = std::move(request), device = m_context.device(),
-                           place](Session& session) -> Answer {
-            ClangProgram program = CLYDE_TRY(programAround(session, place.file, request, device));
-            if (const SourceFile* file = program.source.findFile(place.file);
-                file && !std::is_same_v<Question, OutlineRequest> && isInHostCode(*file, place))
-                return fail("This is the host's own code, not OpenCL C.");
-            return askClang(session, Question{std::move(program), place});
-        };
+        LookupPlace at{m_context.backgroundRequest().value_or(Request()), m_context.device(),
+                       document->editor()->locationOf(offset)};
+        at.place.file = document->path();
+        at.request.unsaved[at.place.file] = document->text();
         m_jobs[kind].cancelIfWaiting();
-        m_jobs[kind] = m_context.engines().lookup.submit({}, work, document, [done](std::optional<Answer> answer) {
-            if (answer)
-                done(std::move(*answer));
-        });
+        m_jobs[kind] = m_context.engines().lookup.submit(
+            {}, [work, at = std::move(at)](Session& session) { return work(session, at); }, document,
+            [done](auto answer) {
+                if (answer)
+                    done(std::move(*answer));
+            });
     }
 
 private:

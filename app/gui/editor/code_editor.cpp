@@ -37,6 +37,8 @@ CodeEditor::CodeEditor(QWidget* parent) : QsciScintillaBase(parent)
     connect(this, &CodeEditor::SCN_SAVEPOINTREACHED, this, &CodeEditor::editedChanged);
     connect(this, &CodeEditor::SCN_STYLENEEDED, this, [this](int end) { styleToml(*this, end); });
     connect(this, &CodeEditor::SCN_CHARADDED, this, [this](int character) {
+        if (send(SCI_GETSELECTIONS) > 1)
+            return;
         indentAfterTyping(*this, character);
         emit characterTyped(character);
     });
@@ -94,7 +96,11 @@ void CodeEditor::asOneChange(Edits edits)
 
 void CodeEditor::keyPressEvent(QKeyEvent* event)
 {
-    asOneChange([&] { QsciScintillaBase::keyPressEvent(event); });
+    // Scintilla would type the character of a shortcut that it does not know. AltGr is none of these modifiers.
+    const bool isShortcut = event->modifiers() & (Qt::ControlModifier | Qt::AltModifier | Qt::MetaModifier);
+    QKeyEvent key(event->type(), event->key(), event->modifiers(), isShortcut ? QString() : event->text());
+    asOneChange([&] { QsciScintillaBase::keyPressEvent(&key); });
+    event->setAccepted(key.isAccepted());
 }
 
 void CodeEditor::replaceRange(ByteRange range, std::string_view text)

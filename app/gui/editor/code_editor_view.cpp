@@ -95,6 +95,9 @@ void CodeEditor::setUpKeys()
 {
     const auto key = [](int code, int modifiers) { return static_cast<std::size_t>(code | modifiers << 16); };
     send(SCI_SETBACKSPACEUNINDENTS, 1);
+    send(SCI_SETMULTIPLESELECTION, 1);
+    send(SCI_SETADDITIONALSELECTIONTYPING, 1);
+    send(SCI_SETMULTIPASTE, SC_MULTIPASTE_EACH);
     send(SCI_ASSIGNCMDKEY, key(SCK_UP, SCMOD_ALT), SCI_MOVESELECTEDLINESUP);
     send(SCI_ASSIGNCMDKEY, key(SCK_DOWN, SCMOD_ALT), SCI_MOVESELECTEDLINESDOWN);
     // Scintilla binds these to edits that a slip of the finger should not make.
@@ -127,6 +130,8 @@ void CodeEditor::restyle()
     tint(SCI_INDICSETFORE, MatchIndicator, Colour::Match);
     tint(SCI_INDICSETFORE, BraceIndicator, Colour::Accent);
     SendScintilla(SCI_SETCARETFORE, colour(Colour::Accent));
+    SendScintilla(SCI_SETADDITIONALCARETFORE, colour(Colour::Accent));
+    SendScintilla(SCI_SETADDITIONALSELBACK, colour(Colour::Selection));
     SendScintilla(SCI_SETCARETLINEBACK, colour(Colour::Alternate));
     fitMargins();
 }
@@ -270,6 +275,11 @@ void CodeEditor::mousePressEvent(QMouseEvent* event)
             send(SCI_GOTOPOS, offset);
             emit definitionRequested(offset);
             return;
+        }
+        if (event->modifiers() == Qt::AltModifier) {
+            const long place = send(SCI_POSITIONFROMPOINT, event->pos().x(), event->pos().y());
+            send(SCI_ADDSELECTION, place, place);
+            return setFocus();
         }
     }
     QsciScintillaBase::mousePressEvent(event);

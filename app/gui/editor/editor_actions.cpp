@@ -9,6 +9,7 @@
 
 #include <QMenu>
 
+#include "gui/editor/carets.h"
 #include <functional>
 
 namespace clyde {
@@ -95,7 +96,7 @@ void EditorActions::addFileActions(EditorArea* area)
     saveAs =
         documentAction(area, "Save &As…", {}, "Ctrl+Shift+S", [area](Document* current) { area->saveAs(current); });
     saveAll = documentAction(area, "Save A&ll", {}, "Ctrl+Alt+S", [area](Document*) { area->saveAll(); });
-    close = documentAction(area, "&Close", {}, "Ctrl+W", [area](Document* current) { area->closeDocument(current); });
+    close = documentAction(area, "&Close", {}, "Ctrl+W", [area](Document* current) { area->closeTab(current); });
 }
 
 void EditorActions::addEditActions(EditorArea* area)
@@ -116,6 +117,15 @@ void EditorActions::addEditActions(EditorArea* area)
     applyFix =
         documentAction(area, "Apply Fi&x", "fix", "Alt+Return; Ctrl+.", [area](Document*) { area->fixAtCaret(); });
 
+    carets = new QMenu(EditorArea::tr("&Several Carets"), area);
+    carets->addActions(
+        {textAction(area, "Add Caret &Above", {}, "Ctrl+Alt+Up; Shift+Alt+Up",
+                    [](CodeEditor& editor) { addCaret(editor, -1); }),
+         textAction(area, "Add Caret &Below", {}, "Ctrl+Alt+Down; Shift+Alt+Down",
+                    [](CodeEditor& editor) { addCaret(editor, 1); }),
+         textAction(area, "Select &Next Occurrence, or Duplicate Line", {}, "Ctrl+D", selectNextOrDuplicate),
+         textAction(area, "Select &Every Occurrence", {}, "Ctrl+Shift+L", selectEveryOccurrence)});
+
     FindBar* bar = area->findBar();
     find = documentAction(area, "&Find…", "search", "Ctrl+F", [bar](Document*) { bar->start(false); });
     replace = documentAction(area, "R&eplace…", {}, "Ctrl+H", [bar](Document*) { bar->start(true); });
@@ -128,6 +138,11 @@ void EditorActions::addViewActions(EditorArea* area)
     zoomIn = areaAction(area, "Zoom &In", "zoom-in", "Ctrl++; Ctrl+=", [area] { area->setZoom(area->zoom() + 1); });
     zoomOut = areaAction(area, "Zoom &Out", "zoom-out", "Ctrl+-", [area] { area->setZoom(area->zoom() - 1); });
     resetZoom = areaAction(area, "Reset &Zoom", {}, "Ctrl+0", [area] { area->setZoom(0); });
+    split = documentAction(area, "&Split Editor", {}, "Ctrl+\\", [area](Document*) { area->toggleSplit(); });
+    showPartner = documentAction(area, "&Kernel or Experiment", {}, "Alt+O", [area](Document* current) {
+        if (Document* partner = area->partnerOf(current))
+            area->setCurrent(partner);
+    });
     toggleFold = textAction(area, "Fol&d or Unfold", {}, "Ctrl+[", clyde::toggleFold);
     nextTab = documentAction(area, "Ne&xt File", {}, "Ctrl+Tab; Ctrl+PgDown",
                              [area](Document*) { area->showNeighbourTab(1); });
@@ -145,12 +160,12 @@ void EditorActions::fillEditMenu(QMenu* menu) const
     addGroups(menu, {{undo, redo},
                      {cut, copy, paste, selectAll},
                      {find, replace, findNext, findPrevious, goToLine},
-                     {toggleComment, applyFix}});
+                     {carets->menuAction(), toggleComment, applyFix}});
 }
 
 void EditorActions::fillViewMenu(QMenu* menu) const
 {
-    addGroups(menu, {{zoomIn, zoomOut, resetZoom}, {toggleFold, nextTab, previousTab}});
+    addGroups(menu, {{zoomIn, zoomOut, resetZoom}, {toggleFold, split, showPartner, nextTab, previousTab}});
 }
 
 } // namespace clyde

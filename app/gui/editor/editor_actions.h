@@ -31,6 +31,9 @@ struct EditorActions {
     QAction* goToLine;
     QAction* toggleComment;
     QAction* applyFix;
+    QMenu* carets;
+    QAction* split;
+    QAction* showPartner;
     QAction* zoomIn;
     QAction* zoomOut;
     QAction* resetZoom;

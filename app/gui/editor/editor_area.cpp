@@ -20,6 +20,8 @@
 #include <QTabBar>
 #include <QTabWidget>
 
+#include <QApplication>
+#include <QSplitter>
 #include <algorithm>
 
 namespace clyde {
@@ -41,7 +43,8 @@ bool holdsFiles(const QDropEvent* event)
 } // namespace
 
 EditorArea::EditorArea(QWidget* parent)
-    : QWidget(parent), m_pages(new QStackedWidget), m_tabs(new QTabWidget),
+    : QWidget(parent), m_pages(new QStackedWidget), m_splitter(new QSplitter), m_groups{addGroup(), addGroup()},
+      m_tabs(m_groups[0]),
       m_empty(new EmptyState("code", tr("No file is open"), tr("Start a new kernel, open one, or drop a file here."))),
       m_notice(new NoticeBar), m_findBar(new FindBar(this)), m_tracker(new DiagnosticTracker(this)),
       m_watcher(new DiskWatcher([this] { return documents(); }, this)),
@@ -50,14 +53,12 @@ EditorArea::EditorArea(QWidget* parent)
 {
     m_empty->addButton(m_actions->newFile);
     m_empty->addButton(m_actions->open);
-    m_tabs->setDocumentMode(true);
-    m_tabs->setTabsClosable(true);
-    m_tabs->setMovable(true);
-    m_tabs->setIconSize({14, 14});
-    m_tabs->tabBar()->setAccessibleName(tr("Open files"));
-    m_tabs->tabBar()->installEventFilter(this);
+    m_splitter->setChildrenCollapsible(false);
+    m_groups[1]->hide();
+    for (const QTabWidget* group : m_groups)
+        group->tabBar()->installEventFilter(this);
     m_pages->addWidget(m_empty);
-    m_pages->addWidget(m_tabs);
+    m_pages->addWidget(m_splitter);
 
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -67,24 +68,27 @@ EditorArea::EditorArea(QWidget* parent)
     layout->addWidget(m_findBar);
     setAcceptDrops(true);
 
-    connect(m_tabs, &QTabWidget::currentChanged, this, &EditorArea::noteCurrent);
-    connect(m_tabs, &QTabWidget::tabCloseRequested, this, [this](int index) { closeDocument(documents()[index]); });
+    connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, const QWidget* focus) { followFocus(focus); });
     connect(m_recovery, &Recovery::failureChanged, this, &EditorArea::tellOfRecovery);
 }
 
 EditorArea::~EditorArea()
 {
     m_recovery->flush();
-    m_tabs->disconnect(this);
-    m_tabs->tabBar()->removeEventFilter(this);
+    qApp->disconnect(this);
+    for (const QTabWidget* group : m_groups) {
+        group->disconnect(this);
+        group->tabBar()->removeEventFilter(this);
+    }
     delete m_pages;
 }
 
 std::vector<Document*> EditorArea::documents() const
 {
-    std::vector<Document*> all(m_tabs->count());
-    for (int i = 0; i < m_tabs->count(); ++i)
-        all[i] = static_cast<Document*>(m_tabs->widget(i));
+    std::vector<Document*> all;
+    for (const QTabWidget* group : m_groups)
+        for (int i = 0; i < group->count(); ++i)
+            all.push_back(static_cast<Document*>(group->widget(i)));
     return all;
 }
 
@@ -102,7 +106,8 @@ Document* EditorArea::find(const std::string& path) const
 
 void EditorArea::setCurrent(Document* document)
 {
-    m_tabs->setCurrentWidget(document);
+    (m_tabs = groupOf(document))->setCurrentWidget(document);
+    noteCurrent();
     document->setFocus();
 }
 
@@ -116,10 +121,12 @@ Document* EditorArea::add(const std::string& path, const std::optional<std::stri
     m_tracker->add(document);
     connectDocument(document);
     {
-        const QSignalBlocker announceLater(m_tabs);
-        m_tabs->addTab(document, {});
+        const Document* partner = partnerOf(document);
+        QTabWidget* group = partner ? groupOf(partner) : m_tabs;
+        const QSignalBlocker announceLater(group);
+        group->insertTab(partner ? group->indexOf(partner) + 1 : -1, document, {});
     }
-    m_pages->setCurrentWidget(m_tabs);
+    m_pages->setCurrentWidget(m_splitter);
     labelTabs();
     m_watcher->refresh();
     emit documentOpened(document);
@@ -153,6 +160,10 @@ void EditorArea::connectDocument(Document* document)
     connect(editor, &CodeEditor::zoomRequested, this, [this](int steps) { setZoom(m_zoom + steps); });
     connect(editor, &CodeEditor::contextMenuRequested, this, [this, editor](const QPoint& position) {
         QMenu menu(this);
+        for (QAction* action : std::as_const(m_contextActions))
+            if (action->isEnabled())
+                menu.addAction(action);
+        menu.addSeparator();
         menu.addActions(editor->actions());
         m_actions->fillEditMenu(&menu);
         menu.exec(position);
@@ -163,17 +174,16 @@ void EditorArea::connectDocument(Document* document)
 
 void EditorArea::discard(Document* document)
 {
-    const int index = m_tabs->indexOf(document);
-    if (index < 0)
+    QTabWidget* group = groupOf(document);
+    if (!group)
         return;
     document->disconnect(this);
     m_tracker->remove(document);
     {
-        const QSignalBlocker announceLater(m_tabs);
-        m_tabs->removeTab(index);
+        const QSignalBlocker announceLater(group);
+        group->removeTab(group->indexOf(document));
     }
-    if (m_tabs->count() == 0)
-        m_pages->setCurrentWidget(m_empty);
+    arrangeGroups();
     labelTabs();
     m_watcher->refresh();
     m_recovery->schedule();
@@ -187,6 +197,7 @@ void EditorArea::noteCurrent()
     Document* document = current();
     if (std::exchange(m_announced, document) == document)
         return;
+    labelTabs();
     setFocusProxy(document);
     m_findBar->setEditor(document ? document->editor() : nullptr);
     emit currentChanged(document);
@@ -199,38 +210,6 @@ void EditorArea::reportCaret()
         const SourceLocation caret = document->editor()->locationOf(document->editor()->caret());
         emit caretMoved(caret.line, caret.column);
     }
-}
-
-void EditorArea::labelTabs()
-{
-    const std::vector<Document*> all = documents();
-    QStringList names;
-    for (const Document* document : all)
-        names << document->name();
-    for (int i = 0; i < m_tabs->count(); ++i) {
-        const Document* document = all[i];
-        std::string label = fileNameOf(document->path());
-        if (names.count(names[i]) > 1)
-            label = fileNameOf(folderOf(document->path())) + '/' + label;
-        if (const QString text = asLabel(document->isModified() ? label + " *" : label); text != m_tabs->tabText(i))
-            m_tabs->setTabText(i, text);
-
-        const QString path = QString::fromStdString(document->path());
-        m_tabs->setTabToolTip(i, asRichText(document->isUntitled()     ? tr("Not saved yet")
-                                            : document->existsOnDisk() ? path
-                                                                       : tr("%1 (not on disk)").arg(path)));
-        const std::optional<Severity> severity = document->editor()->markers()->worstSeverity();
-        const bool isExperiment = document->editor()->language() == CodeEditor::Language::Toml;
-        m_tabs->setTabIcon(i, document->hasConflict() ? icon("refresh", Colour::Warning)
-                              : severity              ? iconOf(*severity)
-                                                      : icon(isExperiment ? "settings" : "code", Colour::Muted));
-    }
-}
-
-void EditorArea::showNeighbourTab(int step)
-{
-    if (const int count = m_tabs->count(); count > 0)
-        setCurrent(documents()[(m_tabs->currentIndex() + step + count) % count]);
 }
 
 TextOverlay EditorArea::overlay() const
@@ -292,10 +271,12 @@ bool EditorArea::eventFilter(QObject* watched, QEvent* event)
             dropEvent(drop);
         return true;
     }
-    if (event->type() == QEvent::MouseButtonRelease && watched == m_tabs->tabBar()) {
+    for (const QTabWidget* group : m_groups) {
+        if (event->type() != QEvent::MouseButtonRelease || watched != group->tabBar())
+            continue;
         const auto* mouse = static_cast<QMouseEvent*>(event);
-        if (const int index = m_tabs->tabBar()->tabAt(mouse->pos()); index >= 0 && mouse->button() == Qt::MiddleButton)
-            closeDocument(documents()[index]);
+        if (const int index = group->tabBar()->tabAt(mouse->pos()); index >= 0 && mouse->button() == Qt::MiddleButton)
+            closeTab(static_cast<Document*>(group->widget(index)));
     }
     return false;
 }

@@ -7,11 +7,13 @@
 
 #include <QWidget>
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <vector>
 
+class QSplitter;
 class QStackedWidget;
 class QTabWidget;
 
@@ -24,7 +26,7 @@ class FindBar;
 class NoticeBar;
 class Recovery;
 
-/// The open documents, in tabs.
+/// The open documents, in one or two groups of tabs. A kernel and its experiment share a tab.
 class EditorArea : public QWidget {
     Q_OBJECT
 
@@ -45,6 +47,8 @@ public:
     /// Null if there is none.
     Document* current() const;
     Document* find(const std::string& path) const;
+    /// The open experiment of a kernel, or the open kernel of an experiment; or null.
+    Document* partnerOf(const Document* document) const;
     /// Also gives it the keyboard.
     void setCurrent(Document* document);
 
@@ -63,6 +67,8 @@ public:
     bool saveAs(Document* document);
     bool saveAll();
     bool closeDocument(Document* document);
+    /// With the document that shares its tab.
+    bool closeTab(Document* document);
     /// For the window's close event: offers to save what is modified. After true, nothing is kept for recovery.
     bool confirmQuit();
     /// Closes without asking.
@@ -95,6 +101,10 @@ public:
     void setZoom(int points);
     void promptGoToLine();
     void showNeighbourTab(int step);
+    /// Puts the current kernel's experiment, or else the current document, beside the others. A second call joins them.
+    void toggleSplit();
+    /// They head the context menu while they are enabled.
+    void addContextActions(const QList<QAction*>& actions) { m_contextActions << actions; }
 
 signals:
     void documentOpened(clyde::Document* document);
@@ -121,6 +131,13 @@ private:
                   Tab tab);
     void connectDocument(Document* document);
     std::string unusedUntitledPath(const std::string& name) const;
+    QTabWidget* addGroup();
+    QTabWidget* groupOf(const Document* document) const;
+    Document* sharerOfTab(const Document* document) const;
+    void moveToGroup(Document* document, QTabWidget* group);
+    void arrangeGroups();
+    void followFocus(const QWidget* focus);
+    void labelTab(Document* document, const QStringList& names);
     void noteCurrent();
     void reportCaret();
     void labelTabs();
@@ -130,7 +147,10 @@ private:
     void tellOfRecovery(const QString& failure);
 
     QStackedWidget* m_pages;
-    QTabWidget* m_tabs;
+    QSplitter* m_splitter;
+    std::array<QTabWidget*, 2> m_groups; ///< the second is hidden while it is empty
+    QTabWidget* m_tabs;                  ///< the one that has the current document
+    QList<QAction*> m_contextActions;
     EmptyState* m_empty;
     NoticeBar* m_notice;
     FindBar* m_findBar;

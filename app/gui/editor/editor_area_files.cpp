@@ -11,6 +11,7 @@
 #include <QPointer>
 #include <QPushButton>
 
+#include <QStandardPaths>
 #include <algorithm>
 #include <filesystem>
 
@@ -34,9 +35,16 @@ QString fileFilters()
 
 QString folderToBrowse(const Document* document)
 {
+    // Copies of examples and lessons lie in Clyde's own folder, which is hidden.
+    const QString own = QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/clyde/";
+    QStringList files = recentFiles();
     if (document && !document->isUntitled())
-        return QString::fromStdString(folderOf(document->path()));
-    return recentFiles().isEmpty() ? QDir::homePath() : QFileInfo(recentFiles().first()).path();
+        files.prepend(QString::fromStdString(document->path()));
+    for (const QString& file : std::as_const(files))
+        if (!file.startsWith(own))
+            return QFileInfo(file).path();
+    const QString documents = QStandardPaths::writableLocation(QStandardPaths::DocumentsLocation);
+    return QFileInfo(documents).isDir() ? documents : QDir::homePath();
 }
 
 bool isBinaryData(const std::string& path)
@@ -189,6 +197,20 @@ bool EditorArea::offerToSave(const std::vector<Document*>& candidates)
     if (answer != QMessageBox::Save)
         return answer == QMessageBox::Discard;
     return candidates.size() == 1 ? save(candidates.front()) : saveAll();
+}
+
+bool EditorArea::closeTab(Document* document)
+{
+    const QPointer<Document> first = document;
+    const QPointer<Document> partner = sharerOfTab(document);
+    if (!partner)
+        return closeDocument(document);
+    if (!offerToSave({document, partner}))
+        return false;
+    for (const QPointer<Document>& one : {first, partner})
+        if (one)
+            discard(one);
+    return true;
 }
 
 bool EditorArea::closeDocument(Document* document)

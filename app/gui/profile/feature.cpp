@@ -39,13 +39,8 @@ void markAdvice(const WindowParts& parts, ProfileController& controller)
 {
     QObject::connect(&controller, &ProfileController::finished, &parts.presenter,
                      [&presenter = parts.presenter](const ProfileResultPointer& result) {
-                         Diagnostics markers;
-                         for (const Advice& advice :
-                              result->profile ? result->profile->advice : std::vector<Advice>()) {
-                             markers.push_back(advice.finding);
-                             markers.back().message += fmt::format(" (about {} to gain)", describeGain(advice.gain));
-                         }
-                         presenter.showAdvice(result->fingerprint, std::move(markers));
+                         presenter.showAdvice(result->fingerprint,
+                                              result->profile ? markersOf(*result->profile) : Diagnostics());
                      });
     const auto addLayer = [&controller](Document* document) { new CostLayer(controller, *document); };
     QObject::connect(&parts.editors, &EditorArea::documentOpened, &controller, addLayer);

@@ -31,7 +31,9 @@ void addThemeMenu(QMenu* parent)
     const auto addMode = [&](const QString& title, Theme::Mode mode) {
         QAction* action = group->addAction(menu->addAction(title, menu, [mode] { Theme::instance().setMode(mode); }));
         action->setCheckable(true);
-        action->setChecked(mode == Theme::instance().mode());
+        const auto follow = [action, mode] { action->setChecked(mode == Theme::instance().mode()); };
+        QObject::connect(&Theme::instance(), &Theme::changed, action, follow);
+        follow();
     };
     addMode(QMenu::tr("&System"), Theme::Mode::System);
     addMode(QMenu::tr("&Light"), Theme::Mode::Light);

@@ -26,6 +26,8 @@
 #include <QMenu>
 #include <QPushButton>
 
+#include "gui/help/feature.h"
+#include "gui/project/feature.h"
 #include <set>
 
 namespace clyde {
@@ -80,13 +82,15 @@ void MainWindow::addCommands()
 
     const WindowParts parts{*this,    *m_editors,  m_devices, m_context,    m_docks,
                             m_panels, m_presenter, m_menus,   workflowMenu, m_toolBar->workflowButtons()};
-    addAssistance(parts);
+    const CodeAssistant& assistant = addAssistance(parts);
     Debugger& debugger = addDebugger(parts);
     addProfile(parts, addBench(parts));
     addTune(parts);
     addHostCode(parts);
     addGrading(parts);
     addWelcome(parts, addCourse(parts, debugger));
+    addProject(parts, assistant);
+    addHelp(parts, *m_check.action());
     m_docks.fillMenu(m_menus.panels);
 }
 

@@ -7,9 +7,12 @@
 #include <QLabel>
 #include <QSettings>
 #include <QSignalSpy>
+#include <QSplitter>
 #include <QTabBar>
+#include <QTabWidget>
 #include <QTableView>
 #include <QToolBar>
+#include <QToolButton>
 
 namespace clyde::test {
 namespace {
@@ -95,10 +98,15 @@ void Workbench::click(const char* toolBarAction)
 
 void Workbench::clickTab(const QString& fileName)
 {
-    auto* tabs = editors().findChild<QTabBar*>();
+    auto* tabs = static_cast<QTabWidget*>(editors().findChild<QSplitter*>()->widget(0))->tabBar();
     for (int tab = 0; tab < tabs->count(); ++tab)
         if (tabs->tabText(tab).startsWith(fileName)) {
-            QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(tab).center());
+            const std::vector<Document*> all = editors().documents();
+            const bool isShared = !tabs->isTabVisible(tab);
+            const auto shown = isShared ? std::ranges::find(all, editors().partnerOf(all[tab])) - all.begin() : tab;
+            QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(int(shown)).center());
+            if (isShared)
+                QTest::mouseClick(tabs->parentWidget()->findChild<QToolButton*>("showPartner"), Qt::LeftButton);
             return QCoreApplication::processEvents();
         }
     qFatal("no tab is named %s", qPrintable(fileName));
