@@ -28,7 +28,7 @@ endfunction()
 # The command line.
 
 set(programs clyde clyde-language clyde-runner clyde-capture clyde-simulator)
-# Only the tarball has libraries in ../lib. There they also serve one another, but never a driver in the runner.
+# Only the archives have libraries in ../lib. There they also serve one another, but never a driver in the runner.
 set_target_properties(${programs} PROPERTIES INSTALL_RPATH $ORIGIN/../lib BUILD_WITH_INSTALL_RPATH ON)
 target_link_options(clyde PRIVATE LINKER:--disable-new-dtags)
 target_link_options(clyde-language PRIVATE LINKER:--disable-new-dtags)
@@ -57,6 +57,8 @@ install(FILES README.md CHANGELOG.md ${desktop}/copyright DESTINATION ${document
 
 # The window.
 
+set_target_properties(clyde-gui PROPERTIES INSTALL_RPATH $ORIGIN/../lib BUILD_WITH_INSTALL_RPATH ON)
+target_link_options(clyde-gui PRIVATE LINKER:--disable-new-dtags)
 install(TARGETS clyde-gui DESTINATION ${home}/bin COMPONENT window)
 clyde_install_link(${CMAKE_INSTALL_BINDIR} clyde-gui ${home}/bin/clyde-gui window)
 clyde_install_output(${CMAKE_INSTALL_MANDIR}/man1 clyde-gui.1.gz window gzip -9nc ${desktop}/clyde-gui.1)

@@ -1,7 +1,7 @@
-# Runs while installing. Copies the libraries that `programs` and `simulator` need to `library_folder`, and their
-# licences to `licence_folder`. The C and C++ libraries stay the server's own, since its drivers use them too.
+# Runs while installing. Copies the libraries that `programs` and `modules` need to `library_folder`, and their
+# licences to `licence_folder`. The C and C++ libraries stay the system's own, since its drivers use them too.
 
-file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} MODULES ${simulator} RESOLVED_DEPENDENCIES_VAR libraries
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} MODULES ${modules} RESOLVED_DEPENDENCIES_VAR libraries
     CONFLICTING_DEPENDENCIES_PREFIX twice PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")
 foreach(name ${twice_FILENAMES})
     list(GET twice_${name} 0 library)

@@ -1,15 +1,32 @@
 # CPack makes a .deb of everything, and a tarball of the command line with the libraries that it needs.
+# scripts/bundle adds the window to that.
 
-# The component "bundle" is for the tarball alone.
-install(CODE "set(programs [[$<TARGET_FILE:clyde>;$<TARGET_FILE:clyde-runner>;$<TARGET_FILE:clyde-language>]])
-    set(simulator [[$<TARGET_FILE:clyde-simulator>]])
-    set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])
-    set(library_folder \"\${CMAKE_INSTALL_PREFIX}/${home}/lib\")
-    set(licence_folder \"\${CMAKE_INSTALL_PREFIX}/${documents}/bundled\")
-    include([[${CMAKE_CURRENT_LIST_DIR}/InstallBundle.cmake]])" COMPONENT bundle EXCLUDE_FROM_ALL)
+# Installs the libraries that programs and loadable modules need.
+function(clyde_install_libraries component programs modules)
+    install(CODE "set(programs [[${programs}]])
+        set(modules [[${modules}]])
+        set(CMAKE_OBJDUMP [[${CMAKE_OBJDUMP}]])
+        set(library_folder \"\${CMAKE_INSTALL_PREFIX}/${home}/lib\")
+        set(licence_folder \"\${CMAKE_INSTALL_PREFIX}/${documents}/bundled\")
+        include([[${PROJECT_SOURCE_DIR}/cmake/InstallBundle.cmake]])" COMPONENT ${component} EXCLUDE_FROM_ALL)
+endfunction()
+
+clyde_install_libraries(bundle "$<TARGET_FILE:clyde>;$<TARGET_FILE:clyde-runner>;$<TARGET_FILE:clyde-language>"
+    $<TARGET_FILE:clyde-simulator>)
 install(FILES ${clang_include_folder}/opencl-c-base.h ${clang_include_folder}/opencl-c.h DESTINATION ${home}/include
     COMPONENT bundle EXCLUDE_FROM_ALL)
 install(FILES LICENSE DESTINATION . COMPONENT bundle EXCLUDE_FROM_ALL)
+
+set(plugin_files)
+foreach(plugin platforms/libqxcb platforms/libqoffscreen platforminputcontexts/libcomposeplatforminputcontextplugin
+        iconengines/libqsvgicon imageformats/libqsvg imageformats/libqjpeg)
+    get_filename_component(kind ${plugin} DIRECTORY)
+    list(APPEND plugin_files ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS}/${plugin}.so)
+    install(FILES ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS}/${plugin}.so DESTINATION ${home}/plugins/${kind}
+        COMPONENT window-bundle EXCLUDE_FROM_ALL)
+endforeach()
+clyde_install_libraries(window-bundle $<TARGET_FILE:clyde-gui> "${plugin_files}")
+install(FILES ${desktop}/qt.conf DESTINATION ${home}/bin COMPONENT window-bundle EXCLUDE_FROM_ALL)
 
 set(CPACK_GENERATOR DEB TGZ)
 set(CPACK_PACKAGE_NAME clyde)

@@ -63,6 +63,7 @@ clyde_add_pch(clyde_pch_llvm LINK Found::Llvm HEADERS
     <llvm/Analysis/LoopInfo.h> <llvm/IR/DebugInfoMetadata.h> <llvm/IR/IRBuilder.h> <llvm/IR/IntrinsicInst.h>)
 clyde_add_library(clyde_simulator_machine simulator/machine PUBLIC clyde_protocol Boost::context)
 target_include_directories(clyde_simulator_machine SYSTEM PUBLIC ${OpenCL_INCLUDE_DIRS})
+target_compile_definitions(clyde_simulator_machine PRIVATE CL_TARGET_OPENCL_VERSION=300)
 clyde_add_library(clyde_simulator_checks simulator/checks PUBLIC clyde_simulator_machine)
 clyde_add_library(clyde_simulator_compiler simulator/compiler PCH clyde_pch_llvm
     PUBLIC clyde_simulator_machine Found::Llvm PRIVATE Found::ClangCpp)

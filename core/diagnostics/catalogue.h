@@ -6,7 +6,7 @@
 
 namespace clyde {
 
-/// One entry of resources/mistakes. docs/build-errors.md describes the fields.
+/// One entry of resources/mistakes. Its README describes the fields.
 struct Mistake {
     struct Cure {
         std::string code;

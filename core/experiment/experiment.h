@@ -136,13 +136,17 @@ struct BudgetSpec {
         LocalWrites,
         Barriers,
         GlobalSectors,
-        BankConflicts
+        BankConflicts,
+        DivergentBranches
     };
 
     Measure measure = Measure::GlobalReads;
     Quantity most;
     bool isPerGroup = false;
     Word kernel; ///< empty for that of every timed step
+
+    /// Whether it counts what warps do, which belongs to no one work-item.
+    bool countsWarps() const { return measure >= Measure::GlobalSectors; }
 };
 
 /// `[goals]`: what an answer to an exercise must do beyond passing the checks once. Paths are absolute.

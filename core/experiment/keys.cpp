@@ -225,6 +225,8 @@ std::vector<Key> keysOfGoals()
             "For a work-group only: 32-byte sectors moved, in the [tracer's model](tracing.md)"}),
         alternative({"bank_conflicts", {Budget}, "0",
             "For a work-group only: extra passes through local memory's banks"}),
+        alternative({"divergent_branches", {Budget}, "0",
+            "For a work-group only: times that the work-items of a warp take different ways at a condition"}),
         choosing({"work-item", "work-group"}, {"per", {Budget}, R"("work-group")", "Whose budget it is"}),
         {"kernel", {Budget}, R"("name")", "Limits it to one kernel's steps, in place of all timed steps"},
     };

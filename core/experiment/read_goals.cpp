@@ -43,10 +43,9 @@ void readBudgets(const TableReader& reader, std::vector<BudgetSpec>& budgets)
         const auto found = std::ranges::find(measures, key.text);
         if (found == measures.end())
             continue;
-        const auto measure = static_cast<Measure>(found - measures.begin());
-        if (!isPerGroup && (measure == Measure::GlobalSectors || measure == Measure::BankConflicts))
+        budgets.push_back({Measure(found - measures.begin()), reader.quantityOf(value), isPerGroup, kernel});
+        if (!isPerGroup && budgets.back().countsWarps())
             reader.report(key.location, "work-items share '{}': add per = \"work-group\"", key.text);
-        budgets.push_back({measure, reader.quantityOf(value), isPerGroup, kernel});
     }
     if (budgets.size() == before)
         reader.requireKey("global_reads", ", or another count instead");

@@ -106,7 +106,8 @@ References referencesAt(std::span<const Unit> units, const Unit& focus, const So
     for (const Token& word : tokenize(file.text)) {
         if (word.kind != Token::Kind::Identifier || word.offset > offset || offset > word.offset + word.text.size())
             continue;
-        const CXCursor target = clang_getCursorReferenced(focus.cursorAt(file.path, word.offset));
+        const CXCursor here = focus.cursorAt(file.path, word.offset);
+        const CXCursor target = here.kind == CXCursor_MacroDefinition ? here : clang_getCursorReferenced(here);
         if (kindOf(target.kind) && toString(clang_getCursorSpelling(target)) == word.text)
             return ReferenceFinder(units, focus, target, std::string(word.text)).find();
     }

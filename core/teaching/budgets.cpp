@@ -18,14 +18,15 @@ struct MeasureWords {
 
 MeasureWords wordsFor(Measure measure)
 {
-    constexpr std::array<MeasureWords, 8> words{{{"global read", "makes"},
+    constexpr std::array<MeasureWords, 9> words{{{"global read", "makes"},
                                                  {"global write", "makes"},
                                                  {"global atomic", "makes"},
                                                  {"local read", "makes"},
                                                  {"local write", "makes"},
                                                  {"barrier", "passes"},
                                                  {"memory sector", "moves"},
-                                                 {"bank conflict", "has"}}};
+                                                 {"bank conflict", "has"},
+                                                 {"warp split", "has"}}};
     return words.at(static_cast<std::size_t>(measure));
 }
 
@@ -95,7 +96,10 @@ Diagnostic describeOverspending(const BudgetSpec& budget, const Spender& spender
                                               : "work-item " + launch.describe(spender.item);
     std::string help = fmt::format("This line accounts for {} of them.",
                                    spender.countOnLine == spender.count ? "all" : formatCount(spender.countOnLine));
-    if (budget.measure == Measure::GlobalSectors || budget.measure == Measure::BankConflicts)
+    if (budget.measure == Measure::DivergentBranches)
+        help += fmt::format(" A warp is {} work-items in lock step. It splits where they disagree on a condition.",
+                            warpSize);
+    else if (budget.countsWarps())
         help += ' ' + describeMemoryModel();
     return toDiagnostic(
         {fmt::format("{} {} {}; the budget is {}", who, verb, formatCount(spender.count, noun), formatCount(limit)),

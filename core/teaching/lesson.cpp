@@ -12,6 +12,7 @@ namespace {
 
 constexpr std::uint64_t largestLessonText = 1 << 20;
 constexpr std::string_view traceDiagramMark = "<!-- diagram: trace -->";
+constexpr std::string_view simulatorMark = "<!-- device: simulator -->";
 
 bool isHintHeading(std::string_view line)
 {
@@ -38,6 +39,8 @@ void splitMarkdown(std::string_view markdown, Lesson& lesson)
             lesson.title = trimmed(prose.substr(2));
         else if (trimmed(prose) == traceDiagramMark)
             lesson.diagram = Lesson::Diagram::Trace;
+        else if (trimmed(prose) == simulatorMark)
+            lesson.needsSimulator = true;
         else
             (isInHint ? lesson.hints.back() : lesson.text).append(line).append("\n");
     }

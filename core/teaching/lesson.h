@@ -18,6 +18,7 @@ struct Lesson {
     std::string text;
     std::vector<std::string> hints; ///< Markdown: each "## Hint" section, the gentlest first
     Diagram diagram = Diagram::Launch;
+    bool needsSimulator = false; ///< it uses what many devices lack
 
     std::string experimentPath() const { return folder + "/lesson.toml"; }
 };

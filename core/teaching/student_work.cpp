@@ -1,6 +1,7 @@
 #include "teaching/student_work.h"
 
 #include "base/hash.h"
+#include "device/simulator_device.h"
 #include "draft/draft.h"
 #include "teaching/exercise.h"
 #include "toml/editor.h"
@@ -201,6 +202,10 @@ Verdict StudentWork::judge(Session& session, Request request) const
 {
     request.files = {m_lesson.experimentPath()};
     request.overrides = {};
+    if (m_lesson.needsSimulator) {
+        request.device = simulatorId;
+        request.subGroupSize.reset();
+    }
     request.timeout = request.timeout.value_or(defaultGoalTimeout);
     Verdict verdict = judgeGoals(session, request, kernelPath());
     if (verdict.status != Status::Ok)

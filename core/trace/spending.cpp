@@ -3,6 +3,7 @@
 #include "trace/traffic.h"
 
 #include <map>
+#include <set>
 
 namespace clyde {
 namespace {
@@ -26,6 +27,13 @@ void forEachExpense(const CountedBudget& budget, const GroupTrace& trace, Spend 
         for (const LineProfile& line : profileLines(trace))
             spend(0, line.location,
                   budget.measure == Measure::GlobalSectors ? line.global.transactions : line.local.excess());
+    } else if (budget.measure == Measure::DivergentBranches) {
+        std::map<std::tuple<std::uint32_t, std::uint64_t, std::uint32_t>, std::set<std::uint32_t>> armsOfWarp;
+        for (const Decision& decision : trace.decisions) {
+            std::set<std::uint32_t>& arms = armsOfWarp[{decision.condition, decision.moment, decision.item / warpSize}];
+            if (arms.insert(decision.arm).second && arms.size() == 2)
+                spend(0, trace.conditions[decision.condition].location, 1);
+        }
     } else if (budget.measure == Measure::Barriers) {
         const std::vector<Stop>& stops = trace.items.front().stops;
         for (std::uint32_t stop = 0; stop < stops.size(); ++stop) {

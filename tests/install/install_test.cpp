@@ -94,6 +94,22 @@ private slots:
                          awk '{ print $1 }' | LC_ALL=C sort -u | cut -d. -f1 | xargs echo outside:)",
                       "outside: libc libgcc_s libm libstdc++\n");
     }
+
+    void theDownloadBringsTheWindowAndTheFormatter()
+    {
+        VERIFY_PRINTS(QString(R"(%1 --from "$build" --unpacked download; mv download elsewhere
+                                 ldd elsewhere/lib/clyde/bin/{clyde-gui,clang-format} | grep '=> /' |
+                                 grep -v "$PWD/elsewhere" | awk '{ print $1 }' | LC_ALL=C sort -u | cut -d. -f1 |
+                                 xargs echo outside:)")
+                          .arg(sourcePath("scripts/bundle").c_str()),
+                      "outside: libc libgcc_s libm libstdc++\n");
+        VERIFY_PRINTS(
+            "QT_QPA_PLATFORM=offscreen QT_DEBUG_PLUGINS=1 elsewhere/bin/clyde-gui --version 2>&1 | grep loaded",
+            "elsewhere/lib/clyde/plugins/platforms");
+        VERIFY_PRINTS(R"(mkdir no-drivers; cd elsewhere/share/clyde/lessons/16-*
+                         OCL_ICD_VENDORS=$OLDPWD/no-drivers ../../../../bin/clyde grade lesson.toml solution.cl)",
+                      "1 of 1");
+    }
 };
 
 CLYDE_TEST(InstallTest)

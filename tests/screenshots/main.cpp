@@ -1,13 +1,17 @@
 // Works the real window through the tour of the manual, and saves its pictures in the folder that is named.
 
+#include "gui/course/lesson_diagram.h"
 #include "gui/course/tutor.h"
 #include "gui/debugger/debugger.h"
 #include "gui/shell/open_files.h"
 #include "gui/theme/theme.h"
 #include "gui/views/data_panel.h"
 #include "support/window/gestures.h"
+#include "teaching/student_work.h"
 
 #include <QApplication>
+#include <QScrollArea>
+#include <QScrollBar>
 #include <QTableView>
 
 using namespace clyde;
@@ -146,12 +150,19 @@ void showTuning()
 void showLesson()
 {
     Scene scene(Theme::Mode::Light, "mandelbrot");
-    command(scene, "local memory and barriers");
+    const StudentWork work(valueOf(readLesson(bundledCourseFolder() + "/12-matrix-product")));
+    if (!work.start() || !writeFile(work.kernelPath(), valueOf(readFile(work.lesson().folder + "/solution.cl"))))
+        qFatal("cannot write the lesson");
+    command(scene, "tiled matrix product");
     waitUntil([&] { return scene.isInFront("lesson"); }, "the lesson");
     scene.settle();
     scene.run();
     const Tutor& tutor = *scene.context().findChild<Tutor*>();
-    waitUntil([&] { return tutor.phase() == Tutor::Phase::Judged; }, "the verdict");
+    waitUntil([&] { return tutor.phase() == Tutor::Phase::Judged && tutor.playback(); }, "the verdict");
+    for (int scenes = 0; scenes < 7; ++scenes)
+        clickButton(*scene.findChild<LessonDiagram*>(), "After the next barrier");
+    QCoreApplication::processEvents();
+    scene.widgetIn<QScrollArea>("lesson")->verticalScrollBar()->triggerAction(QScrollBar::SliderToMaximum);
     scene.save("lesson");
 }
 

@@ -1,13 +1,14 @@
 #include "gui/course/lesson_diagram.h"
 
 #include "base/units.h"
+#include "gui/course/playback_view.h"
 #include "gui/course/tutor.h"
-#include "gui/course/wiring_view.h"
 #include "gui/debugger/cell_grid.h"
 #include "gui/debugger/wording.h"
 #include "gui/forms/controls.h"
 #include "gui/models/experiment_context.h"
 #include "gui/theme/flat_shapes.h"
+#include "gui/theme/theme.h"
 
 #include <QEvent>
 #include <QPainter>
@@ -16,6 +17,7 @@ namespace clyde {
 namespace {
 
 constexpr std::uint64_t longestDrawnRow = 32;
+constexpr std::chrono::milliseconds sceneTime{900};
 
 /// A row for each group of a one-dimensional launch, or several if it is long.
 CellGrid::Grid drawnGridOf(const TracedLaunch& launch)
@@ -63,26 +65,31 @@ QColor inkOfGroup(const Id3& group)
 
 LessonDiagram::LessonDiagram(ExperimentContext& context, Tutor& tutor)
     : m_context(context), m_tutor(tutor), m_title(makeNote({}, Colour::Text)),
-      m_earlier(makeIconButton("chevron-left", tr("Before the barrier"), [this] { --m_stage, refresh(); })),
-      m_later(makeIconButton("chevron-right", tr("After the next barrier"), [this] { ++m_stage, refresh(); })),
+      m_earlier(makeIconButton("chevron-left", tr("Before the barrier"), [this] { goTo(m_scene - 1); })),
+      m_play(makeIconButton("play", tr("Play or pause"), [this] { setPlaying(!m_player.isActive()); })),
+      m_later(makeIconButton("chevron-right", tr("After the next barrier"), [this] { goTo(m_scene + 1); })),
       m_grid(new CellGrid(tr("Diagram of the launch"), CellGrid::Style::Map, CellGrid::Picking::OnEnter)),
-      m_wiring(new WiringView), m_caption(makeNote())
+      m_view(new PlaybackView), m_caption(makeNote())
 {
     m_title->setObjectName("diagramTitle");
     m_caption->setObjectName("diagramCaption");
+    m_caption->setMinimumHeight(2 * m_caption->fontMetrics().lineSpacing());
+    m_caption->setAlignment(Qt::AlignTop);
     m_grid->installEventFilter(this);
+    m_view->installEventFilter(this);
     auto* layout = new QVBoxLayout(this);
     layout->setContentsMargins(10, 8, 10, 8);
     layout->setSpacing(2);
-    layout->addWidget(makeRow({{m_title, 1}, m_earlier, m_later}));
+    layout->addWidget(makeRow({{m_title, 1}, m_earlier, m_play, m_later}));
     layout->addWidget(m_grid);
-    layout->addWidget(m_wiring);
+    layout->addWidget(m_view);
     layout->addWidget(m_caption);
 
     connect(&context, &ExperimentContext::preparedChanged, this, &LessonDiagram::refresh);
-    connect(&tutor, &Tutor::wiringChanged, this, &LessonDiagram::refresh);
-    connect(m_wiring, &WiringView::described, m_caption, &QLabel::setText);
-    connect(m_wiring, &WiringView::picked, &tutor, &Tutor::traceItem);
+    connect(&tutor, &Tutor::playbackChanged, this, &LessonDiagram::refresh);
+    connect(&m_player, &QTimer::timeout, this, [this] { goTo(m_scene + 1); });
+    connect(m_view, &PlaybackView::described, m_caption, &QLabel::setText);
+    connect(m_view, &PlaybackView::picked, &tutor, &Tutor::traceItem);
     connect(m_grid, &CellGrid::picked, this, [this](std::uint64_t index) {
         if (const auto launch = launchToDraw(*m_context.prepared()->plan))
             m_tutor.traceItem(launch->number, itemOfCell(*launch, index));
@@ -92,28 +99,43 @@ LessonDiagram::LessonDiagram(ExperimentContext& context, Tutor& tutor)
 
 void LessonDiagram::refresh()
 {
-    const std::size_t stages = m_tutor.wiring() ? m_tutor.wiring()->stages.size() : 0;
-    m_stage = m_stage < stages ? m_stage : 0;
-    m_earlier->setVisible(stages > 1);
-    m_later->setVisible(stages > 1);
-    m_earlier->setEnabled(m_stage > 0);
-    m_later->setEnabled(m_stage + 1 < stages);
-    stages > 0 ? showWiring() : showLaunch();
+    const std::size_t scenes = m_tutor.playback() ? m_tutor.playback()->scenes.size() : 0;
+    m_scene = m_scene < scenes ? m_scene : 0;
+    for (QToolButton* button : {m_earlier, m_play, m_later})
+        button->setVisible(scenes > 1);
+    m_earlier->setEnabled(m_scene > 0);
+    m_later->setEnabled(m_scene + 1 < scenes);
+    if (!m_later->isEnabled())
+        setPlaying(false);
+    scenes > 0 ? showScene() : showLaunch();
 }
 
-void LessonDiagram::showWiring()
+void LessonDiagram::goTo(std::size_t scene)
 {
-    const Wiring& wiring = *m_tutor.wiring();
-    const std::uint32_t barriers = wiring.stages[m_stage].barriersPassed;
-    const std::uint64_t all = volumeOf(wiring.launch.local);
-    QString title = all > wiring.items.size() ? tr("Last run: %1 of group 0's %2").arg(wiring.items.size()).arg(all)
-                                              : tr("Last run: group 0");
-    if (barriers > 0 || wiring.stages.size() > 1)
-        title += barriers == 0 ? tr(", before barrier 1") : tr(", after barrier %1").arg(barriers);
+    m_scene = scene;
+    refresh();
+}
+
+void LessonDiagram::setPlaying(bool isPlaying)
+{
+    if (isPlaying && !m_later->isEnabled())
+        goTo(0);
+    isPlaying ? m_player.start(sceneTime) : m_player.stop();
+    m_play->setIcon(icon(isPlaying ? "pause" : "play"));
+}
+
+void LessonDiagram::showScene()
+{
+    const Playback& playback = *m_tutor.playback();
+    const Playback::Scene& scene = playback.scenes[m_scene];
+    QString title = tr("Group %1").arg(toQt(playback.launch.describe(scene.group)));
+    if (std::ranges::any_of(playback.scenes, [](const Playback::Scene& any) { return any.barriersPassed > 0; }))
+        title +=
+            scene.barriersPassed == 0 ? tr(", before barrier 1") : tr(", after barrier %1").arg(scene.barriersPassed);
     m_title->setText(title);
-    m_wiring->present(m_tutor.wiring(), m_stage);
+    m_view->present(m_tutor.playback(), m_scene);
     m_grid->hide();
-    m_wiring->show();
+    m_view->show();
     m_caption->show();
 }
 
@@ -121,7 +143,7 @@ void LessonDiagram::showLaunch()
 {
     const ReportPointer prepared = m_context.prepared();
     const Result<TracedLaunch> found = prepared && prepared->plan ? launchToDraw(*prepared->plan) : fail("no plan");
-    m_wiring->hide();
+    m_view->hide();
     m_caption->hide();
     m_grid->setVisible(found.has_value());
     if (!found)
@@ -175,7 +197,7 @@ void LessonDiagram::paintEvent(QPaintEvent*)
     flat::drawBox(&painter, rect(), colour(Colour::Base), colour(Colour::Border), 8);
 }
 
-/// The wheel scrolls the lesson, instead of zooming the grid.
+/// The wheel scrolls the lesson, instead of zooming the picture.
 bool LessonDiagram::eventFilter(QObject*, QEvent* event)
 {
     if (event->type() == QEvent::Resize)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <QTimer>
 #include <QWidget>
 
 #include <cstdint>
@@ -11,10 +12,10 @@ namespace clyde {
 
 class CellGrid;
 class ExperimentContext;
+class PlaybackView;
 class Tutor;
-class WiringView;
 
-/// The student's own launch, or, once the tutor has traced it, what its work-items read and wrote.
+/// The student's own launch, or, once the tutor has traced it, their kernel played over its buffers.
 class LessonDiagram : public QWidget {
     Q_OBJECT
 
@@ -28,18 +29,22 @@ protected:
 private:
     void refresh();
     void showLaunch();
-    void showWiring();
+    void showScene();
+    void goTo(std::size_t scene);
+    void setPlaying(bool isPlaying);
     void fitGrid();
 
     ExperimentContext& m_context;
     Tutor& m_tutor;
     QLabel* m_title;
     QToolButton* m_earlier;
+    QToolButton* m_play;
     QToolButton* m_later;
     CellGrid* m_grid;
-    WiringView* m_wiring;
+    PlaybackView* m_view;
     QLabel* m_caption;
-    std::size_t m_stage = 0;
+    QTimer m_player;
+    std::size_t m_scene = 0;
 };
 
 } // namespace clyde

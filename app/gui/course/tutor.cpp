@@ -4,6 +4,7 @@
 #include "gui/debugger/debugger.h"
 #include "gui/editor/editor_area.h"
 #include "gui/editor/notice_bar.h"
+#include "gui/shell/device_selection.h"
 #include "gui/views/data_panel.h"
 #include "teaching/budgets.h"
 
@@ -39,9 +40,10 @@ Tutor::Tutor(const WindowParts& parts, Course& course, Debugger& debugger)
 void Tutor::startLesson()
 {
     m_verdict = {.goals = m_course.work() ? m_course.work()->goals() : std::vector<Goal>()};
-    m_wiring.reset();
+    m_playback.reset();
+    m_parts.devices.holdSimulator(m_course.work() && m_course.work()->lesson().needsSimulator);
     abandon();
-    emit wiringChanged();
+    emit playbackChanged();
 }
 
 void Tutor::noteEdit(const Document* document)
@@ -78,9 +80,9 @@ void Tutor::takeAnswer(const JobAnswerPointer& answer)
     m_drawing.cancel();
     m_judging.cancel();
     request->timeout = defaultGoalTimeout;
-    if (answer->report->plan && m_course.work()->lesson().diagram == Lesson::Diagram::Trace)
-        drawWiring(*request, *answer->report->plan);
     judge(*request);
+    if (answer->report->plan && m_course.work()->lesson().diagram == Lesson::Diagram::Trace)
+        record(*request, *answer->report->plan);
 }
 
 void Tutor::judge(const Request& request)
@@ -98,19 +100,18 @@ void Tutor::judge(const Request& request)
     setPhase(Phase::Judging);
 }
 
-void Tutor::drawWiring(const Request& request, const Plan& plan)
+void Tutor::record(const Request& request, const Plan& plan)
 {
     const Result<TracedLaunch> launch = launchToDraw(plan);
     if (!launch)
         return;
-    const auto work = [request, query = ItemQuery{launch->offset, launch->number}](Session& session) {
-        const TracePointer trace = clyde::traceItem(session, request, query).trace;
-        return trace ? std::make_shared<const Wiring>(wiringOf(*trace)) : nullptr;
+    const auto work = [request, launch = *launch](Session& session) {
+        return recordPlayback(session, request, launch);
     };
     Engine& engine = m_parts.context.engines().side;
-    m_drawing = engine.submit({JobInfo::Role::Background}, work, this, [this](const auto& wiring) {
-        m_wiring = wiring.value_or(m_wiring);
-        emit wiringChanged();
+    m_drawing = engine.submit({JobInfo::Role::Background}, work, this, [this](const auto& playback) {
+        m_playback = playback.value_or(m_playback);
+        emit playbackChanged();
     });
 }
 

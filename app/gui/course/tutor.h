@@ -1,6 +1,6 @@
 #pragma once
 
-#include "gui/course/wiring.h"
+#include "gui/course/playback.h"
 #include "gui/shell/window_parts.h"
 #include "teaching/goals.h"
 
@@ -26,7 +26,7 @@ public:
     const Verdict& verdict() const { return m_verdict; }
     bool hasPassed() const { return m_phase == Phase::Judged && m_verdict.status == Status::Ok; }
     /// Of the last run that could be traced; or null.
-    const std::shared_ptr<const Wiring>& wiring() const { return m_wiring; }
+    const std::shared_ptr<const Playback>& playback() const { return m_playback; }
 
     /// The first goal that the present text fails, or null.
     const Goal* firstFailure() const;
@@ -38,14 +38,14 @@ public:
 
 signals:
     void verdictChanged();
-    void wiringChanged();
+    void playbackChanged();
 
 private:
     void startLesson();
     void noteEdit(const Document* document);
     void takeAnswer(const JobAnswerPointer& answer);
     void judge(const Request& request);
-    void drawWiring(const Request& request, const Plan& plan);
+    void record(const Request& request, const Plan& plan);
     void abandon();
     bool setUpTrial(const Trial& trial);
     void setPhase(Phase phase);
@@ -57,7 +57,7 @@ private:
     Job m_drawing;
     Phase m_phase = Phase::Untried;
     Verdict m_verdict;
-    std::shared_ptr<const Wiring> m_wiring;
+    std::shared_ptr<const Playback> m_playback;
     std::optional<Evidence> m_repeated; ///< by the run under way, which therefore needs no judging
 };
 

@@ -1,6 +1,7 @@
 #include "gui/shell/device_selection.h"
 
 #include "device/device_choice.h"
+#include "device/simulator_device.h"
 #include "gui/shell/engines.h"
 
 #include <QSettings>
@@ -20,7 +21,7 @@ const DeviceInfo* findDeviceById(const DeviceList& list, const std::string& id)
 
 Error whyThereIsNoDevice(const DeviceList& list)
 {
-    Error trouble{"No OpenCL device was found, so kernels cannot be built or run"};
+    Error trouble{"No OpenCL device was found, so kernels run on the simulator"};
     for (const Error& problem : list.problems)
         trouble.help += fmt::format("{}{}\n{}", trouble.help.empty() ? "" : "\n", problem.message, problem.help);
     return trouble;
@@ -74,7 +75,14 @@ void DeviceSelection::choose(const std::string& id)
     settings.setValue(deviceIdKey, QString::fromStdString(device->id));
     settings.setValue(deviceNameKey, QString::fromStdString(fullNameOf(*device)));
     m_currentId = device->id;
+    m_holdsSimulator = false;
     emit changed();
+}
+
+void DeviceSelection::holdSimulator(bool isHeld)
+{
+    if (std::exchange(m_holdsSimulator, isHeld) != isHeld)
+        chooseRemembered();
 }
 
 void DeviceSelection::setSubGroupSize(std::uint64_t size)
@@ -186,7 +194,7 @@ void DeviceSelection::chooseRemembered()
 {
     if (!m_list)
         return;
-    const std::string remembered = rememberedDeviceId();
+    const std::string remembered = m_holdsSimulator ? std::string(simulatorId) : rememberedDeviceId();
     const auto machine = m_remote.find(hostOf(remembered));
     const bool isAwaited = machine != m_remote.end() && machine->second.connecting.isPending();
     if (const DeviceList all = list(); isAwaited || findDeviceById(all, remembered)) {
@@ -198,11 +206,11 @@ void DeviceSelection::chooseRemembered()
     const auto device = chooseDevice(*m_list, remembered.empty() ? "" : "cpu").or_else([this](const Error&) {
         return chooseDevice(*m_list, "");
     });
-    m_currentId = device ? device->id : "";
+    m_currentId = device ? device->id : simulatorId;
     emit changed();
 
     const std::string lastUsed = QSettings().value(deviceNameKey).toString().toStdString();
-    const std::string instead = device ? fmt::format("Kernels now run on {}.", device->name) : "";
+    const std::string instead = fmt::format("Kernels now run on {}.", device ? device->name : "the simulator");
     if (machine != m_remote.end() && machine->second.list.devices.empty())
         emit troubleFound({.message = fmt::format("{}, the device that you last used, is out of reach: {}", lastUsed,
                                                   machine->second.list.problems.front().message),

@@ -27,9 +27,11 @@ public:
     bool isKnown() const { return m_list.has_value(); }
     /// This machine's, then those of each remote machine that has answered.
     DeviceList list() const;
-    /// Empty while there is no device. It is not in the list while its machine is being connected to.
+    /// Empty until the drivers have answered. It is not in the list while its machine is being connected to.
     const std::string& currentId() const { return m_currentId; }
     void choose(const std::string& id);
+    /// Uses the simulator until it is let go or another device is chosen. The remembered choice stays.
+    void holdSimulator(bool isHeld);
     /// On the simulator; nothing unless the user has chosen one since the start.
     std::optional<std::uint64_t> subGroupSize() const { return m_subGroupSize; }
     void setSubGroupSize(std::uint64_t size);
@@ -47,7 +49,7 @@ signals:
     void changed();
     /// The list or the hosts may be others, as also after changed().
     void listChanged();
-    /// The remembered device is gone, a remembered machine does not answer, or there is no device at all.
+    /// The remembered device is gone, a remembered machine does not answer, or there is no real device at all.
     void troubleFound(const clyde::Error& trouble);
     void hostAnswered(const QString& host, const std::optional<clyde::Error>& failure);
 
@@ -69,6 +71,7 @@ private:
     std::optional<DeviceList> m_list;
     std::map<std::string, RemoteMachine> m_remote;
     std::string m_currentId;
+    bool m_holdsSimulator = false;
     std::optional<std::uint64_t> m_subGroupSize;
 };
 

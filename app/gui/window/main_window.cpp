@@ -98,7 +98,7 @@ void MainWindow::followDevices()
 {
     connect(&m_devices, &DeviceSelection::changed, m_deviceNotice, &QWidget::hide);
     connect(&m_devices, &DeviceSelection::troubleFound, this, [this](const Error& trouble) {
-        m_deviceNotice->tell(m_devices.currentId().empty() ? Severity::Error : Severity::Warning,
+        m_deviceNotice->tell(Severity::Warning,
                              QString::fromStdString(fmt::format("{}.\n{}", trouble.message, trouble.help)).trimmed(),
                              {{tr("Look Again"), [this] { m_devices.refresh(); }}});
     });

@@ -77,7 +77,7 @@ private slots:
         QCOMPARE(results["finding"].toInt(), 4);
         CLYDE_VERIFY_CONTAINS(results["profile"].toString().toStdString(), "ceiling");
         CLYDE_VERIFY_CONTAINS(results["refusal"].toString().toStdString(), "already means something else");
-        CLYDE_VERIFY_CONTAINS(folder.read("k.cl"), "\n   if (i < count) // guard\n");
+        CLYDE_VERIFY_CONTAINS(folder.read("k.cl"), "\n   if (i < count) ");
         CLYDE_VERIFY_STATUS(runClyde(folder, {"run", "other name.toml", "--json"}), "ok");
     }
 

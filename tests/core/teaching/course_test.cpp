@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "core/teaching/teaching_fixture.h"
-#include "teaching/lesson.h"
+#include "teaching/student_work.h"
 
 using namespace clyde;
 using namespace clyde::test;
@@ -21,7 +21,7 @@ private slots:
     void everyLessonHasATaskAndHints()
     {
         const std::vector<Lesson> lessons = valueOf(readCourse(bundledCourseFolder()));
-        QCOMPARE(lessons.size(), 14U);
+        QCOMPARE(lessons.size(), 18U);
         for (const Lesson& lesson : lessons) {
             CLYDE_VERIFY_CONTAINS(lesson.text, "## Your task");
             QCOMPARE(lesson.hints.size(), 3U);
@@ -46,6 +46,10 @@ private slots:
         QTest::newRow("12-matrix-product") << "makes 32 global reads; the budget is 4";
         QTest::newRow("13-scan") << "work-item 31 makes 31 local reads; the budget is 16";
         QTest::newRow("14-tuning") << "EACH = 4: check of 'y' failed";
+        QTest::newRow("15-divergence") << "work-group 0 has 2 warp splits; the budget is 0";
+        QTest::newRow("16-sub-groups") << "work-group 0 makes 64 global atomics; the budget is 2";
+        QTest::newRow("17-reading-a-profile") << "moves 1,152 memory sectors; the budget is 256";
+        QTest::newRow("18-host-code") << "but y has 40 elements";
     }
 
     void theStarterFailsAsIntendedAndTheSolutionPasses()
@@ -86,6 +90,10 @@ private slots:
         add("wrong sampler", "11-images", "CLAMP_TO_EDGE", "CLAMP", "failed for 60 of 240 elements");
         add("elements in a row", "14-tuning", "get_global_id(0) + k * get_global_size(0)",
             "get_global_id(0) * EACH + k", "memory sectors; the budget is 32");
+        add("halves of warps", "15-divergence", "2 * (me % 32) + me / 32", "(me & 32) + 2 * (me % 16) + me / 16 % 2",
+            "2 warp splits");
+        add("tile not padded", "17-reading-a-profile", "[33]", "[32]", "992 bank conflicts");
+        add("scalars exchanged", "18-host-code", "int n, float a", "float a, int n", "check of 'y' failed");
     }
 
     void typicalMistakesAreExplained()
@@ -99,6 +107,18 @@ private slots:
                                                 replaceAll(solution, right.toStdString(), wrong.toStdString()));
         QVERIFY(verdict.status != Status::Ok);
         CLYDE_VERIFY_CONTAINS(feedbackOf(verdict), feedback.toStdString());
+    }
+
+    void theSubGroupLessonIsJudgedOnAnyDevice()
+    {
+        const StudentWork work(valueOf(readLesson(bundledCourseFolder() + "/16-sub-groups")));
+        const std::string solution = valueOf(readFile(lessonFile("16-sub-groups", "solution.cl")));
+        const auto judge = [&](const std::string& text) {
+            return work.judge(m_fixture.session,
+                              {.unsaved = {{work.kernelPath(), text}}, .device = "cpu", .subGroupSize = 8});
+        };
+        CLYDE_VERIFY_VERDICT(judge(solution), Status::Ok);
+        CLYDE_VERIFY_CONTAINS(judge(replaceAll(solution, "== 0", ">= 0")).reason(), "check of 'total' failed");
     }
 
 private:

@@ -1,7 +1,7 @@
 #include "gui/course/course.h"
 #include "gui/course/lesson_diagram.h"
+#include "gui/course/playback_view.h"
 #include "gui/course/tutor.h"
-#include "gui/course/wiring_view.h"
 #include "gui/debugger/cell_grid.h"
 #include "gui/debugger/debugger.h"
 #include "gui/views/data_panel.h"
@@ -186,15 +186,54 @@ private slots:
         window.retype("y[i] = x[i];", "local int t[4]; t[i % 4] = x[i % n]; barrier(CLK_LOCAL_MEM_FENCE); "
                                       "if (i < n) y[i] = t[3 - i % 4];");
         window.run();
-        test::waitUntil([&] { return window.widgetIn<WiringView>("lesson") != nullptr; }, "the diagram");
+        test::waitUntil([&] { return window.widgetIn<PlaybackView>("lesson") != nullptr; }, "the diagram");
         QCOMPARE(window.labelText("diagramCaption"), "Work-item 0 reads x[0] and writes t[0].");
         test::clickButton(*window.findChild<LessonDiagram*>(), "After the next barrier");
-        auto* wires = window.widgetIn<WiringView>("lesson");
-        QTest::keyClick(wires, Qt::Key_Right);
+        auto* view = window.widgetIn<PlaybackView>("lesson");
+        QTest::keyClick(view, Qt::Key_Right);
         QCOMPARE(window.labelText("diagramCaption"), "Work-item 1 reads t[2] and writes y[1].");
-        QTest::keyClick(wires, Qt::Key_Return);
+        QTest::keyClick(view, Qt::Key_Return);
         window.awaitTrace();
         QCOMPARE(window.debugger().pickedItem()[0], 1U);
+    }
+
+    void playsTheMatrixProductTileByTile()
+    {
+        const test::ScratchFolder folder;
+        Workbench window({folder.write("notes.h", "")});
+        const std::string lesson = bundledCourseFolder() + "/12-matrix-product";
+        const StudentWork work(test::valueOf(readLesson(lesson)));
+        QVERIFY(work.start());
+        QVERIFY(writeFile(work.kernelPath(), test::valueOf(readFile(lesson + "/solution.cl"))));
+        window.context().findChild<Course*>()->openLesson(lesson);
+        test::waitUntil([&] { return window.isInFront("lesson"); }, "the lesson");
+        window.run();
+        test::waitUntil([&] { return window.widgetIn<PlaybackView>("lesson") != nullptr; }, "the diagram");
+        QCOMPARE(window.labelText("diagramCaption"),
+                 "Work-item (0, 0) reads a[0, 0], b[0, 0] and writes ta[0, 0], tb[0, 0].");
+        auto* view = window.widgetIn<PlaybackView>("lesson");
+        QCOMPARE(view->rectOf({0, 16}).topLeft(), view->rectOf({0, 0}).bottomLeft());
+
+        test::clickButton(*window.findChild<LessonDiagram*>(), "Play or pause");
+        test::waitUntil([&] { return window.labelText("diagramTitle") == "Group (0, 0), after barrier 2"; }, "a tile");
+        test::clickButton(*window.findChild<LessonDiagram*>(), "Play or pause");
+        CLYDE_VERIFY_CONTAINS(window.labelText("diagramCaption"), "reads a[0, 8], b[8, 0]");
+        test::clickButton(*window.findChild<LessonDiagram*>(), "After the next barrier");
+        QTest::mouseClick(view, Qt::RightButton, {}, view->rectOf({1, 3}).center().toPoint());
+        CLYDE_VERIFY_CONTAINS(window.labelText("diagramCaption"), "is read by 8 work-items.");
+    }
+
+    void aLessonBorrowsTheSimulator()
+    {
+        const test::ScratchFolder folder;
+        Workbench window({folder.write("notes.h", "")});
+        QTRY_VERIFY(window.devices().isKnown());
+        const std::string usual = window.devices().currentId();
+        Course& course = *window.context().findChild<Course*>();
+        course.openLesson(bundledCourseFolder() + "/16-sub-groups");
+        QTRY_COMPARE(window.devices().currentId(), "simulator");
+        course.openNeighbour(1);
+        QTRY_COMPARE(window.devices().currentId(), usual);
     }
 
     void keepsHintsAndWorkAndAsksBeforeAReset()

@@ -1,7 +1,8 @@
 #include "gui/editor/marker_layer.h"
 #include "shown_area.h"
 
-#include <QTabWidget>
+#include <QSplitter>
+#include <QTabBar>
 
 using namespace clyde;
 using namespace clyde::test;
@@ -128,7 +129,14 @@ private slots:
         QVERIFY(shown.area.showDiagnosed({header, 2, 3}));
         QCOMPARE(markedTexts(shown.area.current()), onlyTheTypo);
         QCOMPARE(shown.area.current()->editor()->caret(), 3U);
-        const auto tabIcon = [&shown] { return shown.area.findChild<QTabWidget*>()->tabIcon(0).pixmap(16).toImage(); };
+        const auto tabIcon = [&shown] {
+            return shown.area.findChild<QSplitter*>()
+                ->widget(0)
+                ->findChild<QTabBar*>()
+                ->tabIcon(0)
+                .pixmap(16)
+                .toImage();
+        };
         const QImage marked = tabIcon();
         shown.area.setDiagnostics({});
         QVERIFY(tabIcon() != marked);

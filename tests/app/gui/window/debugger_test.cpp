@@ -183,12 +183,12 @@ private slots:
     {
         open(loopKernel, loopExperiment);
         QCOMPARE(lineAfter(Qt::CTRL | Qt::Key_T), 9);
-        clickGutter(11);
+        clickGutter(12);
         watch("tally.count + k");
         QCOMPARE(variable("tally.count + k")->text(1), "tally is not in scope here");
-        QCOMPARE(lineAfter(Qt::Key_F6), 11);
+        QCOMPARE(lineAfter(Qt::Key_F6), 12);
         QCOMPARE(variable("tally.count + k")->text(1), "1");
-        QCOMPARE(lineAfter(Qt::Key_F6), 11);
+        QCOMPARE(lineAfter(Qt::Key_F6), 12);
         QCOMPARE(variable("tally.count + k")->text(1), "3");
         auto& list = find<QTreeWidget>("variables");
         list.setCurrentItem(variable("tally.count + k"));

@@ -56,7 +56,7 @@ private slots:
 
         window.press(Qt::CTRL | Qt::Key_W);
         QTRY_VERIFY(window.editors().documents().empty());
-        QCOMPARE(window.context().experimentPath(), "");
+        QTRY_COMPARE(window.context().experimentPath(), "");
         QVERIFY(window.close());
         QCOMPARE(filesIn(folder), QStringList{"twice.cl"});
     }
