@@ -126,8 +126,11 @@ std::string_view LineIndex::line(int number) const
 {
     if (number < 1 || number > lineCount())
         return {};
-    const std::string_view rest = m_text.substr(m_starts[number - 1]);
-    return rest.substr(0, rest.find_first_of("\r\n"));
+    const std::size_t start = m_starts[number - 1];
+    std::string_view line = m_text.substr(start, number < lineCount() ? m_starts[number] - start : m_text.npos);
+    while (line.ends_with('\n') || line.ends_with('\r'))
+        line.remove_suffix(1);
+    return line;
 }
 
 int LineIndex::lineAt(std::size_t offset) const

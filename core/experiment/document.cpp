@@ -16,10 +16,12 @@ Result<ExperimentDocument> ExperimentDocument::open(const std::string& path, std
 std::vector<TomlPath> ExperimentDocument::kernelStepsIn(const TomlPath& list) const
 {
     std::vector<TomlPath> steps;
-    for (std::size_t i = 0; i < lengthOf(list); ++i) {
-        if (find(list / i / "kernel"))
+    const Value* all = find(list);
+    for (std::size_t i = 0; const Value* step = all ? all->find(i) : nullptr; ++i) {
+        if (step->find("kernel"))
             steps.push_back(list / i);
-        std::ranges::move(kernelStepsIn(list / i / "steps"), std::back_inserter(steps));
+        if (step->find("steps"))
+            std::ranges::move(kernelStepsIn(list / i / "steps"), std::back_inserter(steps));
     }
     return steps;
 }

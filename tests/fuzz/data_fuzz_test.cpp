@@ -68,6 +68,7 @@ class DataFuzzTest : public QObject {
 
 private slots:
     void npy() { fuzzDataFiles(test::samplesIn({"tests/data/formats"}, "*.npy"), "data.npy", 3000); }
+    void npz() { fuzzDataFiles(test::samplesIn({"tests/data/formats"}, "*.npz"), "data.npz", 2000); }
     void tables() { fuzzDataFiles(tableSamples, "data.csv", 3000); }
     void raw() { fuzzDataFiles({std::string(96, '\x01')}, "data.bin", 300); }
     void png() { fuzzDataFiles(test::samplesIn({"tests/data/formats"}, "*.png"), "data.png", 1000); }

@@ -42,26 +42,28 @@ RowsTable::Cell benchCell(const BenchReport& bench, const BenchEntry& entry, int
     return {QString::fromStdString(texts.at(column)), column == VerdictColumn ? ofVerdict : Colour::Text};
 }
 
-Diagnostics notesOf(const BenchReport& bench)
+std::vector<const Diagnostic*> notesOf(const BenchReport& bench)
 {
-    Diagnostics notes = bench.report.diagnostics;
-    std::erase_if(notes, [](const Diagnostic& note) { return note.isNoise; });
+    std::vector<const Diagnostic*> notes;
+    for (const Diagnostic& note : bench.report.diagnostics)
+        if (!note.isNoise)
+            notes.push_back(&note);
     std::ranges::stable_sort(notes, {}, &Diagnostic::severity);
     return notes;
 }
 
-QString notesAsHtml(const Diagnostics& notes)
+QString notesAsHtml(std::span<const Diagnostic* const> notes)
 {
     const auto escaped = [](std::string_view text) {
         return QString::fromUtf8(text.data(), qsizetype(text.size())).toHtmlEscaped();
     };
     QString html;
-    for (const Diagnostic& note : std::span(notes).first(std::min(notes.size(), mostNotesListed))) {
-        const SourceLocation& place = note.location;
+    for (const Diagnostic* note : notes.first(std::min(notes.size(), mostNotesListed))) {
+        const SourceLocation& place = note->location;
         html += QString("<p><b>%1%2:</b> %3%4</p>")
                     .arg(place.line > 0 ? escaped(fmt::format("{}:{}: ", fileNameOf(place.file), place.line)) : "",
-                         escaped(nameOf(note.severity)), escaped(note.message),
-                         note.help.empty() ? "" : "<br>" + escaped(note.help));
+                         escaped(nameOf(note->severity)), escaped(note->message),
+                         note->help.empty() ? "" : "<br>" + escaped(note->help));
     }
     if (notes.size() > mostNotesListed)
         html += BenchPanel::tr("<p>… and %1 more</p>").arg(formatCount(notes.size() - mostNotesListed).c_str());
@@ -214,19 +216,19 @@ void BenchPanel::showResult()
     if (!m_shown)
         return m_table->setRows(0, {});
     const BenchReport& bench = *m_shown;
-    const Diagnostics notes = notesOf(bench);
+    const std::vector<const Diagnostic*> notes = notesOf(bench);
     m_notes->setHtml(notesAsHtml(notes));
     // First, since this makes Qt forget that the tabs need laying out.
     m_views->setTabVisible(int(View::Steps), std::ranges::any_of(bench.entries, [](const BenchEntry& entry) {
                                return entry.kernels.size() > 1;
                            }));
     m_views->setTabText(int(View::Notes), notes.empty() ? tr("Notes") : tr("Notes (%1)").arg(notes.size()));
-    m_views->setTabIcon(int(View::Notes), notes.empty() ? QIcon() : icon(nameOf(notes.front().severity).data()));
+    m_views->setTabIcon(int(View::Notes), notes.empty() ? QIcon() : icon(nameOf(notes.front()->severity).data()));
     const auto present = View(m_views->currentIndex());
-    const View view = hasErrors(notes)            ? View::Notes
-                      : present == View::Roofline ? present
-                      : bench.sweepName.empty()   ? View::Distribution
-                                                  : View::Scaling;
+    const View view = hasErrors(bench.report.diagnostics) ? View::Notes
+                      : present == View::Roofline         ? present
+                      : bench.sweepName.empty()           ? View::Distribution
+                                                          : View::Scaling;
     fillTable();
     m_views->setCurrentIndex(int(view));
     showView();

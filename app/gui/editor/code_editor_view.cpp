@@ -55,6 +55,7 @@ void CodeEditor::setUpView()
     setFrameShape(QFrame::NoFrame);
     setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOn);
     send(SCI_SETBUFFEREDDRAW, 0);
+    send(SCI_SETIDLESTYLING, SC_IDLESTYLING_TOVISIBLE);
     send(SCI_SETTABWIDTH, 4);
     send(SCI_SETEXTRAASCENT, 2);
     send(SCI_SETEXTRADESCENT, 2);

@@ -56,6 +56,7 @@ public:
         setAllColumnsShowFocus(true);
         setMinimumHeight(fontMetrics().height() * 5);
         setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+        header()->setResizeContentsPrecision(50);
         header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
         connect(this, &QTreeWidget::currentItemChanged, this, [this](QTreeWidgetItem* item) {
             if (!m_isRefreshing && m_steps.contains(item))

@@ -171,10 +171,10 @@ void ManualWindow::typeset()
 {
     QTextDocument& text = *m_text->document();
     const int unit = fontMetrics().height();
+    m_text->setExtraSelections({});
+    text.setLayoutEnabled(false);
     text.setMarkdown(textOfPage(m_page));
     text.setDocumentMargin(unit);
-    QTextCursor together(&text);
-    together.beginEditBlock();
     for (QTextBlock block = text.begin(); block.isValid(); block = block.next())
         restyleBlock(block, unit, 48 * unit);
     for (QTextFrame* frame : text.rootFrame()->childFrames())
@@ -187,7 +187,7 @@ void ManualWindow::typeset()
             format.setTopMargin(unit / 2.0);
             table->setFormat(format);
         }
-    together.endEditBlock();
+    text.setLayoutEnabled(true);
 }
 
 void ManualWindow::scrollTo(const QString& anchor)

@@ -6,11 +6,16 @@
 #include <QApplication>
 #include <QCommandLineParser>
 
+#include <filesystem>
 #include <thread>
 
 int main(int argc, char** argv)
 {
     clyde::surviveFileSizeLimit();
+    // The download adds fonts of its own to the system's, which may have none.
+    const auto fonts = std::filesystem::read_symlink("/proc/self/exe").parent_path() / "../fonts/fonts.conf";
+    if (std::filesystem::exists(fonts) && !qEnvironmentVariableIsSet("FONTCONFIG_FILE"))
+        qputenv("FONTCONFIG_FILE", fonts.c_str());
     const QApplication application(argc, argv);
     QApplication::setOrganizationName("clyde");
     QApplication::setApplicationName("clyde");

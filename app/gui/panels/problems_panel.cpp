@@ -14,6 +14,7 @@
 #include <QClipboard>
 #include <QHeaderView>
 #include <QStackedWidget>
+#include <QTimer>
 #include <QTreeView>
 
 namespace clyde {
@@ -33,7 +34,7 @@ QTreeView* makeProblemTree(ProblemsModel* model)
     tree->setHeaderHidden(true);
     QHeaderView* header = tree->header();
     header->setStretchLastSection(false);
-    header->setResizeContentsPrecision(50);
+    header->setResizeContentsPrecision(20);
     header->setSectionResizeMode(QHeaderView::ResizeToContents);
     header->setSectionResizeMode(ProblemsModel::MessageColumn, QHeaderView::Stretch);
 
@@ -74,7 +75,13 @@ ProblemsPanel::ProblemsPanel(EditorArea* editors, QWidget* parent)
     connect(m_tree, &QTreeView::clicked, this, &ProblemsPanel::goTo);
     connect(m_tree, &QTreeView::activated, this, &ProblemsPanel::goTo);
     connect(m_tree->selectionModel(), &QItemSelectionModel::currentChanged, this, &ProblemsPanel::showDetails);
-    connect(editors, &EditorArea::diagnosticsChanged, this, &ProblemsPanel::refresh);
+    connect(editors, &EditorArea::diagnosticsChanged, this, [this] {
+        // Marking a long list takes a frame already, so listing it gets the next one.
+        constexpr std::size_t longList = 2000;
+        if (m_editors->diagnostics().size() < longList)
+            return refresh();
+        QTimer::singleShot(0, this, &ProblemsPanel::refresh);
+    });
     refresh();
 }
 

@@ -69,7 +69,9 @@ TimingPanel::TimingPanel(QWidget* parent)
     m_table->header()->setStretchLastSection(false);
     m_table->header()->setMinimumSectionSize(10 * fontMetrics().averageCharWidth());
     m_table->header()->setResizeContentsPrecision(20);
-    m_table->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    // Once for each report. As a mode of the header, it would measure the cells at every change of layout.
+    connect(m_model, &QAbstractItemModel::modelReset, this,
+            [this] { m_table->header()->resizeSections(QHeaderView::ResizeToContents); });
     m_leftOut->setMargin(4);
 
     auto* top = new QHBoxLayout;

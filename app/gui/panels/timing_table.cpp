@@ -130,12 +130,13 @@ QVariant TimingTable::headerData(int section, Qt::Orientation orientation, int r
 
 QStringList TimingTable::titles() const
 {
-    if (m_rows == Rows::Steps)
-        return {tr("Step"),    tr("Launches"),         tr("Total"), tr("Mean"), tr("Fastest"),
-                tr("Slowest"), tr("First-launch cost")};
-    return {tr("Command"), tr("Duration"),  "  " + tr("Counters and arguments"),
-            tr("Queued"),  tr("Submitted"), tr("Start"),
-            tr("End"),     tr("Size"),      tr("Rate")};
+    // Views ask for the number of columns with every cell.
+    static const QStringList ofSteps{tr("Step"),    tr("Launches"),         tr("Total"), tr("Mean"), tr("Fastest"),
+                                     tr("Slowest"), tr("First-launch cost")};
+    static const QStringList ofCommands{tr("Command"), tr("Duration"),  "  " + tr("Counters and arguments"),
+                                        tr("Queued"),  tr("Submitted"), tr("Start"),
+                                        tr("End"),     tr("Size"),      tr("Rate")};
+    return m_rows == Rows::Steps ? ofSteps : ofCommands;
 }
 
 } // namespace clyde

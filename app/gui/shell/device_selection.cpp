@@ -22,8 +22,10 @@ const DeviceInfo* findDeviceById(const DeviceList& list, const std::string& id)
 Error whyThereIsNoDevice(const DeviceList& list)
 {
     Error trouble{"No OpenCL device was found, so kernels run on the simulator"};
-    for (const Error& problem : list.problems)
-        trouble.help += fmt::format("{}{}\n{}", trouble.help.empty() ? "" : "\n", problem.message, problem.help);
+    // The first only says that there is none, and what to install. The others are drivers that failed.
+    for (std::size_t problem = 1; problem < list.problems.size(); ++problem)
+        trouble.help += fmt::format("{}\n{}\n", list.problems[problem].message, list.problems[problem].help);
+    trouble.help += "Devices says how to add a driver.";
     return trouble;
 }
 

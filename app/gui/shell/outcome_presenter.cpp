@@ -193,9 +193,9 @@ void OutcomePresenter::bringForward(const JobAnswer& answer)
         m_editors.showDiagnosed(error->location);
     if (answer.job.kind == ExperimentJob::Kind::Run && report.run)
         m_panels.dataPage->parentWidget()->raise();
-    const bool wasOnEmptyProblems = m_panels.problems->problemCount() == 0 && m_docks.isInFront(m_panels.problems);
-    if (hasErrors(report.diagnostics) ||
-        (answer.job.kind == ExperimentJob::Kind::Build && m_panels.problems->problemCount() > 0))
+    const bool hasProblems = !std::ranges::all_of(m_editors.diagnostics(), &Diagnostic::isNoise);
+    const bool wasOnEmptyProblems = !hasProblems && m_docks.isInFront(m_panels.problems);
+    if (hasErrors(report.diagnostics) || (answer.job.kind == ExperimentJob::Kind::Build && hasProblems))
         m_docks.reveal(m_panels.problems);
     else if (answer.job.kind == ExperimentJob::Kind::Check)
         return;

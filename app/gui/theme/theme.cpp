@@ -4,7 +4,6 @@
 #include "gui/theme/flat_style.h"
 
 #include <QApplication>
-#include <QDir>
 #include <QFontDatabase>
 #include <QSettings>
 #include <QTimer>
@@ -42,18 +41,6 @@ void holdRoles(QWidget* widget, const QString& key, const QList<QPalette::ColorR
     (new RoleColour(widget, roles, name))->setObjectName(key);
 }
 
-/// The archive that scripts/bundle makes brings fonts, for a system that has none.
-void useBundledFonts()
-{
-    const QDir folder(QApplication::applicationDirPath() + "/../fonts");
-    if (!folder.exists() || !QFontDatabase::families().isEmpty())
-        return;
-    for (const QFileInfo& file : folder.entryInfoList({"*.ttf"}))
-        QFontDatabase::addApplicationFont(file.filePath());
-    QFont::insertSubstitution(QFontDatabase::systemFont(QFontDatabase::FixedFont).family(), "DejaVu Sans Mono");
-    QApplication::setFont(QFont("DejaVu Sans", QApplication::font().pointSize()));
-}
-
 } // namespace
 
 Theme& Theme::instance()
@@ -69,7 +56,6 @@ void Theme::install()
     m_mode = static_cast<Mode>(qBound(0, settings.value(modeKey).toInt(), static_cast<int>(Mode::Dark)));
     // The desktop answers after the first paint, so its last answer stands in until then.
     m_systemIsDark = platformIsDark || settings.value(desktopKey).toBool();
-    useBundledFonts();
     QApplication::setStyle(new FlatStyle);
     QApplication::setWindowIcon(icon("logo"));
     apply();

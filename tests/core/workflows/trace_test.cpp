@@ -1,3 +1,4 @@
+#include "support/fuzz.h"
 #include "support/test.h"
 #include "trace/stepping.h"
 #include "trace/traffic.h"
@@ -155,6 +156,14 @@ kernel void k(global const float* x, global Body* bodies, local int* tile)
             const Result<TracedValue> value = evaluateWatch(*traced.trace, cursor, 0, expression, macros);
             QCOMPARE(value ? value->text : value.error().message, text);
         }
+        std::vector<std::string> samples;
+        samples.reserve(std::size(watches));
+        for (const auto& [expression, text] : watches)
+            samples.emplace_back(expression);
+        fuzz(samples, 5000, [&](const std::string& expression) {
+            const Result<TracedValue> value = evaluateWatch(*traced.trace, cursor, 0, expression, macros);
+            QVERIFY2(value ? !value->text.empty() : namesACause(value.error().message), expression.c_str());
+        });
         QVERIFY(!evaluateWatch(*traced.trace, cursor, 0, std::string(100'000, '(')));
         QVERIFY(!evaluateWatch(*traced.trace, cursor, 0, "A", {{"A", "A + A"}}));
         QCOMPARE(valueAcrossGroup(*traced.trace, cursor, "x[i] - i")[3]->text, "0.5");

@@ -1,6 +1,7 @@
 // Works the real window at random while its helper processes are killed, and checks after each action that nothing
 // was lost or misreported. CLYDE_SOAK_SEED gives another sequence.
 
+#include "base/text.h"
 #include "gui/shell/device_selection.h"
 #include "support/drivers.h"
 #include "support/processes.h"
@@ -39,7 +40,8 @@ std::optional<double> numberAfter(const std::string& text, const char* pattern)
 std::vector<int> helperProcesses()
 {
     std::vector<int> helpers = test::childrenNamed(getpid(), "clyde-runner");
-    std::ranges::copy(test::childrenNamed(getpid(), "clyde-language"), std::back_inserter(helpers));
+    for (const char* name : {"clyde-language", "python3"})
+        std::ranges::copy(test::childrenNamed(getpid(), name), std::back_inserter(helpers));
     return helpers;
 }
 
@@ -76,6 +78,11 @@ public:
             {"end trace", 2, [this] { m_window.press(Qt::CTRL | Qt::SHIFT | Qt::Key_T); }},
             {"bench", 1, [this] { m_window.findChild<QAction*>("bench")->trigger(); }},
             {"tune", 1, [this] { m_window.findChild<QAction*>("tune")->trigger(); }},
+            {"profile", 2, [this] { m_window.press(Qt::SHIFT | Qt::Key_F7); }},
+            {"use a script or not", 1, [this] { toggleScript(); }},
+            {"find references", 1, [this] { m_window.press(Qt::SHIFT | Qt::Key_F12); }},
+            {"split", 1, [this] { m_window.editors().toggleSplit(); }},
+            {"folder tree", 1, [this] { m_window.press(Qt::CTRL | Qt::SHIFT | Qt::Key_E); }},
             {"stop", 3, [this] { m_window.press(Qt::SHIFT | Qt::Key_F5); }},
             {"live", 1, [this] { m_window.press(Qt::CTRL | Qt::Key_F5); }},
             {"next tab", 4, [this] { m_window.editors().showNeighbourTab(1); }},
@@ -155,6 +162,15 @@ private:
                                                   fmt::format("gain = {}.0", pick(8))));
     }
 
+    /// The script gives the same values as the list that it replaces.
+    void toggleScript()
+    {
+        WorkbenchContext& context = m_window.context();
+        const std::string text = context.experimentText();
+        const std::string listed = replaceAll(text, "script = true", "values = [1, 2, 3, 4]");
+        context.editExperiment(listed != text ? listed : replaceAll(text, "values = [1, 2, 3, 4]", "script = true"));
+    }
+
     void switchDevice()
     {
         const std::vector<DeviceInfo> devices = m_window.devices().list().devices;
@@ -197,6 +213,8 @@ private slots:
         test::Workbench::resetUser();
         const test::ScratchFolder folder;
         test::writeScale(folder);
+        folder.write("scale.clyde.toml", "script = 'ramp.py'\n" + folder.read("scale.clyde.toml"));
+        folder.write("ramp.py", "import numpy\ndef inputs(params):\n    return {'x': numpy.arange(1, 5)}\n");
         auto window = std::make_unique<test::Workbench>(std::vector{folder.write("scale.cl", kernelWith(" + 1"))});
         window->settle();
         RandomUser user(*window, folder, qEnvironmentVariableIntValue("CLYDE_SOAK_SEED"));
@@ -209,7 +227,7 @@ private slots:
             if (number % actionsBetweenRests == 0) {
                 QVERIFY2(user.rest() == Status::Ok, action.c_str());
                 QVERIFY2(user.isFreshResultRight().has_value(), action.c_str());
-                QVERIFY2(helperProcesses().size() <= 10, action.c_str());
+                QVERIFY2(helperProcesses().size() <= 12, action.c_str());
                 heaps.push_back(heapInUse());
             }
             const std::optional<bool> isRight = user.isFreshResultRight();

@@ -78,7 +78,7 @@ private slots:
         QVERIFY(window.findChild<DevicePicker*>()->currentText().startsWith("CPU: "));
     }
 
-    void saysWhatToInstallWithNoDeviceAndFindsItLater()
+    void usesTheSimulatorWithNoDriverAndFindsOneLater()
     {
         const test::ScratchFolder folder;
         const QByteArray vendors = qgetenv("OCL_ICD_VENDORS");
@@ -86,9 +86,10 @@ private slots:
             [&] { vendors.isEmpty() ? qunsetenv("OCL_ICD_VENDORS") : qputenv("OCL_ICD_VENDORS", vendors); });
         qputenv("OCL_ICD_VENDORS", folder.path().c_str());
         Workbench window({test::writeScale(folder)});
-        QCOMPARE(window.run(), Status::Invalid);
-        CLYDE_VERIFY_CONTAINS(window.noticeText("deviceNotice"), "pocl-opencl-icd");
-        QCOMPARE(window.findChild<DevicePicker*>()->currentIndex(), -1);
+        window.settle();
+        QCOMPARE(window.run(), Status::Ok);
+        CLYDE_VERIFY_CONTAINS(window.noticeText("deviceNotice"), "No OpenCL device was found");
+        QVERIFY(window.findChild<DevicePicker*>()->currentText().startsWith("Simulator"));
 
         folder.write("pocl.icd", test::valueOf(readFile("/etc/OpenCL/vendors/pocl.icd")));
         window.click("device");
