@@ -280,7 +280,7 @@ private slots:
                           valueOf(readFile(sourcePath("resources/lessons/05-vector-types/solution.cl")))));
         CLYDE_VERIFY_CONTAINS(runClyde(folder, {"course", "05-vector-types", "--goals"}).out, "All 6 goals hold");
         QCOMPARE(stateOfLesson(), "passed");
-        QCOMPARE(runClyde(folder, {"course", "15"}).exitCode, 2);
+        QCOMPARE(runClyde(folder, {"course", "19"}).exitCode, 2);
     }
 };
 
