@@ -298,7 +298,10 @@ Result<> StepFitter::followSignature(const KernelInfo* before)
 {
     const Value* args = m_experiment.find(m_args);
     const bool isPositional = args && args->isList();
-    if (isPositional && (!before || args->children.size() != before->parameters.size()))
+    // A list that states types is a host's own, which the kernel has to fit.
+    const auto statesType = [](const Value& argument) { return argument.find("value") && argument.find("type"); };
+    if (isPositional && (!before || args->children.size() != before->parameters.size() ||
+                         std::ranges::any_of(args->children, statesType)))
         return {};
     const std::string original = isPositional ? m_experiment.notationOf(*args) : "";
     std::vector<std::string> listed;

@@ -13,6 +13,7 @@
 #include <QAction>
 #include <QLineEdit>
 #include <QMenu>
+#include <QPointer>
 #include <QToolTip>
 #include <QWidgetAction>
 
@@ -199,14 +200,15 @@ void CodeAssistant::rename(Document* document)
             return planRename(session, at, name);
         };
         popup->close();
+        m_editors.notice()->withdraw(m_renameNotice);
         m_lookup->submit("rename", document, word.start, plan,
                          [this, revision = m_editors.revision()](const Result<std::vector<Replacement>>& edits) {
                              if (edits && revision == m_editors.revision())
                                  return applyEdits(*edits);
-                             m_editors.notice()->tell(Severity::Warning,
-                                                      tr("Not renamed: %1.")
-                                                          .arg(edits ? tr("the text has changed meanwhile")
-                                                                     : edits.error().message.c_str()));
+                             m_renameNotice =
+                                 tr("Not renamed: %1.")
+                                     .arg(edits ? tr("the text has changed meanwhile") : edits.error().message.c_str());
+                             m_editors.notice()->tell(Severity::Warning, m_renameNotice);
                          });
     });
     popup->popup(editor->viewport()->mapToGlobal(editor->rectAt(word.start).bottomLeft()));
@@ -217,18 +219,30 @@ void CodeAssistant::rename(Document* document)
 /// As one undo step in each file, or not at all.
 void CodeAssistant::applyEdits(const std::vector<Replacement>& edits)
 {
-    std::map<CodeEditor*, std::vector<CodeEditor::Splice>> splices;
+    std::map<Document*, std::vector<CodeEditor::Splice>> splices;
     for (const Replacement& edit : edits) {
         const Result<Document*> document = m_editors.open(edit.range.file, EditorArea::Tab::Background);
         if (!document)
             return m_editors.notice()->tell(document.error());
         CodeEditor* editor = (*document)->editor();
         const std::size_t start = editor->offsetOf(edit.range.line, edit.range.column);
-        splices[editor].push_back(
+        splices[*document].push_back(
             {{start, start + byteCount(editor->bytes().substr(start), edit.range.length)}, edit.text});
     }
-    for (auto& [editor, own] : splices)
-        editor->splice(std::move(own));
+    std::vector<std::pair<QPointer<Document>, std::string>> results;
+    for (auto& [document, own] : splices) {
+        document->editor()->splice(std::move(own));
+        results.emplace_back(document, document->text());
+    }
+    if (results.size() < 2)
+        return;
+    const auto undoAll = [results] {
+        for (const auto& [document, text] : results)
+            if (document && document->text() == text)
+                document->undo();
+    };
+    m_renameNotice = tr("Renamed in %1 files. Ctrl+Z undoes it in one at a time.").arg(results.size());
+    m_editors.notice()->tell(Severity::Note, m_renameNotice, {{tr("Undo in All"), undoAll}});
 }
 
 void CodeAssistant::format(Document* document)

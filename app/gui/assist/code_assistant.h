@@ -51,6 +51,7 @@ private:
 
     EditorArea& m_editors;
     std::unique_ptr<Lookup> m_lookup;
+    QString m_renameNotice;
     QHash<const Document*, TypingAid*> m_aids;
     QList<QAction*> m_actions;
     QAction* m_back = nullptr;

@@ -56,6 +56,25 @@ void noteAccess(Playback::Scene& scene, std::size_t array, const GroupTrace& tra
     }
 }
 
+Playback::Items firstParting(const GroupTrace& trace, std::uint32_t interval)
+{
+    using Occasion = std::pair<std::uint32_t, std::uint64_t>;
+    std::map<Occasion, std::uint32_t> firstArms;
+    std::optional<Occasion> parting;
+    Playback::Items parted;
+    for (const Decision& decision : trace.decisions) {
+        if (decision.item >= Playback::mostItems || trace.stopAt({decision.item, decision.stop}).interval != interval)
+            continue;
+        const Occasion occasion(decision.condition, decision.moment);
+        if (firstArms.try_emplace(occasion, decision.arm).first->second != decision.arm &&
+            parting.value_or(occasion) == occasion) {
+            parting = occasion;
+            parted[decision.item] = true;
+        }
+    }
+    return parted;
+}
+
 } // namespace
 
 bool Playback::Array::draws(std::int64_t element) const
@@ -83,7 +102,7 @@ void Playback::addGroup(const GroupTrace& trace)
         if (scenes.empty() || scenes.back().group != trace.group || scenes.back().barriersPassed < interval) {
             if (scenes.size() == mostScenes)
                 return;
-            scenes.push_back({trace.group, interval});
+            scenes.push_back({trace.group, interval, {}, firstParting(trace, interval)});
         }
         if (!arrayOfRegion.contains(access.region))
             arrayOfRegion[access.region] = arrayOf(trace.regions[access.region]);

@@ -32,7 +32,11 @@ struct Playback {
         std::size_t array = 0;
         std::int64_t element = 0; ///< may lie outside the array
 
-        auto operator<=>(const Cell&) const = default;
+        bool operator==(const Cell&) const = default;
+        bool operator<(const Cell& other) const
+        {
+            return std::tie(array, element) < std::tie(other.array, other.element);
+        }
     };
 
     struct Use {
@@ -45,6 +49,7 @@ struct Playback {
         Id3 group{};
         std::uint32_t barriersPassed = 0;
         std::map<Cell, Use> uses;
+        Items otherWay; ///< those that left the first one at the first branch where the group parted
     };
 
     TracedLaunch launch;

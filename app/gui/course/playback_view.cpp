@@ -179,7 +179,7 @@ void PlaybackView::paintArray(QPainter& painter, std::size_t array) const
     }
 }
 
-/// One that touches no memory in this scene is hollow.
+/// One that touches no memory in this scene is hollow, and one that took the other way is square.
 void PlaybackView::paintItems(QPainter& painter) const
 {
     Playback::Items busy;
@@ -194,11 +194,18 @@ void PlaybackView::paintItems(QPainter& painter) const
     painter.save();
     painter.setRenderHint(QPainter::Antialiasing);
     for (std::uint32_t item = 0; item < itemCount(); ++item) {
-        const QColor ink = blend(colour(Colour::Text), colour(Colour::Base), chosen[item] ? 1 : 0.35F);
+        const QColor ink = blend(colour(Colour::Text), colour(Colour::Base),
+                                 chosen[item]             ? 1
+                                 : scene().otherWay[item] ? 0.6F
+                                                          : 0.3F);
         const double margin = std::max(m_items.side * 0.14, 0.7);
         painter.setPen(ink);
         painter.setBrush(busy[item] ? QBrush(ink) : Qt::NoBrush);
-        painter.drawEllipse(rectOfItem(item).adjusted(margin, margin, -margin - 1, -margin - 1));
+        const QRectF mark = rectOfItem(item).adjusted(margin, margin, -margin - 1, -margin - 1);
+        if (scene().otherWay[item])
+            painter.drawRect(mark);
+        else
+            painter.drawEllipse(mark);
     }
     painter.restore();
 }

@@ -7,6 +7,7 @@
 
 #include <QMimeData>
 
+#include <QKeyEvent>
 #include <algorithm>
 #include <utility>
 

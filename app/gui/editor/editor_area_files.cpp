@@ -1,5 +1,6 @@
 // The part of EditorArea that opens, saves and closes files, and asks the user about them.
 
+#include "experiment/paths.h"
 #include "gui/editor/editor_area.h"
 #include "gui/editor/notice_bar.h"
 #include "gui/editor/recent_files.h"
@@ -84,7 +85,7 @@ std::string EditorArea::unusedUntitledPath(const std::string& name) const
     QDir().mkpath(QString::fromStdString(Document::untitledFolder()));
     const std::size_t dot = std::min(name.find('.'), name.size());
     std::string path = resolvePath(Document::untitledFolder(), name);
-    for (int number = 2; find(path); ++number)
+    for (int number = 2; find(path) || find(experimentPathFor(path)); ++number)
         path = resolvePath(Document::untitledFolder(),
                            fmt::format("{}-{}{}", name.substr(0, dot), number, name.substr(dot)));
     return path;

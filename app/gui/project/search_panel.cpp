@@ -92,11 +92,12 @@ void SearchPanel::present(const QString& summary, std::vector<FoundText> found)
 {
     m_summary->setText(summary);
     m_found = std::move(found);
-    m_rows->setRows(m_found.size(), [this](int row, int column) {
-        const FoundText& one = m_found.at(row);
-        return column == 1 ? RowsTable::Cell{one.line}
-                           : RowsTable::Cell{m_folder.nameOf(one.place.file) + ':' + QString::number(one.place.line),
-                                             Colour::Muted};
+    // The folder may change with the tab, and the names must not.
+    QStringList places;
+    for (const FoundText& one : m_found)
+        places << m_folder.nameOf(one.place.file) + ':' + QString::number(one.place.line);
+    m_rows->setRows(m_found.size(), [this, places](int row, int column) {
+        return column == 1 ? RowsTable::Cell{m_found.at(row).line} : RowsTable::Cell{places.at(row), Colour::Muted};
     });
 }
 

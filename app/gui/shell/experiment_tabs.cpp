@@ -128,9 +128,10 @@ void ExperimentTabs::moveWithKernel(const Document* kernel, const std::string& o
     const std::string from = experimentPathFor(oldPath);
     const std::string to = experimentPathFor(kernel->path());
     const Document* rival = m_editors.find(to);
-    if (!m_workspace.find(from) || !(isKernelFile(oldPath) || m_workspace.find(from)->kernel == oldPath) ||
-        QFile::exists(to.c_str()) || (rival && rival->isModified()))
+    if (!m_workspace.find(from) || !(isKernelFile(oldPath) || m_workspace.find(from)->kernel == oldPath))
         return;
+    if (QFile::exists(to.c_str()) || (rival && rival->isModified()))
+        return offerOwnExperiment(kernel, oldPath);
     for (const std::string& path : filesNamedBy(from, m_workspace.textOf(from)).scripts)
         if (Document* script = m_editors.find(path);
             script && script->isUntitled() && !QFile::exists(scriptPathFor(to).c_str()))
@@ -151,6 +152,23 @@ void ExperimentTabs::moveWithKernel(const Document* kernel, const std::string& o
     }
     if (from == m_active && from != to && kernel == m_editors.current())
         m_workspace.move(from, oldText, to, kernel->path());
+}
+
+/// Where a kernel has been saved beside another's experiment, which is never replaced unasked.
+void ExperimentTabs::offerOwnExperiment(const Document* kernel, const std::string& oldPath)
+{
+    const std::string from = experimentPathFor(oldPath);
+    const std::string to = experimentPathFor(kernel->path());
+    const auto own = movedExperiment(from, m_workspace.textOf(from), to, {oldPath, {kernel->path(), kernel->text()}});
+    if (from == to || !own)
+        return;
+    const auto replace = [this, to, text = *own] {
+        if (const Result<Document*> experiment = m_editors.open(to, EditorArea::Tab::Background))
+            (*experiment)->replaceText(text);
+    };
+    m_editors.notice()->tell(
+        Severity::Warning, tr("%1 was there already, and is now this kernel's experiment.").arg(fileNameOf(to).c_str()),
+        {{tr("Use Mine Instead"), replace}});
 }
 
 /// A script that is saved under another name stays the experiment's.

@@ -43,6 +43,7 @@ private:
     void noteTextChange(const Document* document);
     void saveWithSource(const Document* source);
     void moveWithKernel(const Document* kernel, const std::string& oldPath);
+    void offerOwnExperiment(const Document* kernel, const std::string& oldPath);
     void followScript(const Document* script, const std::string& oldPath);
     void keepPathsTrue(Document* experiment, const std::string& oldPath);
 

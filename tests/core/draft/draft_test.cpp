@@ -221,6 +221,8 @@ private slots:
             both("kernel renamed", named, "scale(global float* x, global float* y, float a)", R"(kernel = "scale")");
         }
         row("reordered", listed, "k(float a, global float* y, global float* x)", true, R"(args = [7, "y", "x"])");
+        row("as a host passes them", R"(args = ["x", "y", { value = 7, type = "float" }])",
+            "k(global float* y, global float* x, float a)", true, R"(args = ["x", "y", {)");
         row("retyped", named, "k(global int* x, global float* y, float a)", true,
             "type = \"int\"\nshape = [\"n\"]\nfill = 2 # mine too");
         row("now a pointer", named, "k(global float* x, global float* y, global float* a)", true, R"(a = "a_2" })");

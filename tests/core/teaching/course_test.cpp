@@ -49,7 +49,7 @@ private slots:
         QTest::newRow("15-divergence") << "work-group 0 has 2 warp splits; the budget is 0";
         QTest::newRow("16-sub-groups") << "work-group 0 makes 64 global atomics; the budget is 2";
         QTest::newRow("17-reading-a-profile") << "moves 1,152 memory sectors; the budget is 256";
-        QTest::newRow("18-host-code") << "but y has 40 elements";
+        QTest::newRow("18-host-code") << "parameter 'a' has the type float, not int";
     }
 
     void theStarterFailsAsIntendedAndTheSolutionPasses()
@@ -93,7 +93,7 @@ private slots:
         add("halves of warps", "15-divergence", "2 * (me % 32) + me / 32", "(me & 32) + 2 * (me % 16) + me / 16 % 2",
             "2 warp splits");
         add("tile not padded", "17-reading-a-profile", "[33]", "[32]", "992 bank conflicts");
-        add("scalars exchanged", "18-host-code", "int n, float a", "float a, int n", "check of 'y' failed");
+        add("types exchanged", "18-host-code", "int n, float a", "float n, int a", "has the type float, not int");
     }
 
     void typicalMistakesAreExplained()

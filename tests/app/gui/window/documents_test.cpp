@@ -1,5 +1,5 @@
 #include "gui/views/data_panel.h"
-#include "support/window/workbench.h"
+#include "support/window/gestures.h"
 
 #include <QDir>
 #include <QLabel>
@@ -82,6 +82,22 @@ private slots:
         QCOMPARE(filesIn(folder), QStringList{"twice.cl"});
         window.press(Qt::CTRL | Qt::Key_S);
         CLYDE_VERIFY_CONTAINS(folder.read("twice.clyde.toml"), "# my setting");
+    }
+
+    void asksBeforeSaveAsReplacesAnExperiment()
+    {
+        const test::ScratchFolder folder;
+        const std::string occupied = test::writeScale(folder);
+        const std::string before = folder.read("scale.clyde.toml");
+        Workbench window({folder.write("twice.cl", twiceKernel)});
+        window.settle();
+        addComment(window);
+        QVERIFY(window.editors().current()->saveAs(occupied));
+        QTRY_COMPARE(window.context().experimentText(), before);
+        test::clickButton(window, "Use Mine Instead");
+        CLYDE_VERIFY_CONTAINS(window.context().experimentText(), "# my setting");
+        QCOMPARE(window.run(), Status::Ok);
+        QCOMPARE(folder.read("scale.clyde.toml"), before);
     }
 
     void takesTheExperimentAlongOnSaveAs()

@@ -66,6 +66,9 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(editor().bytes().find("gain") == std::string::npos, patienceMs);
         QCOMPARE(m_window->run(), Status::Ok);
         QCOMPARE(m_window->valuesOf("y"), (std::vector{2.0, 4.0, 6.0, 8.0}));
+        clickButton(*m_window, "Undo in All");
+        QCOMPARE(std::string(editor().bytes()), m_folder->read("scale.cl"));
+        QCOMPARE(m_window->context().experimentText(), m_folder->read("scale.clyde.toml"));
     }
 
     void formatsAsOneUndoStep()
