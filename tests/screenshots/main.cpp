@@ -86,7 +86,7 @@ void showProfile()
 {
     const ScratchFolder folder;
     Scene scene(Theme::Mode::Light, "mandelbrot");
-    scene.editors().discard(scene.editors().current());
+    scene.editors().closeTab(scene.editors().current());
     scene.editors().openForUser(folder.write("flip.cl", R"(#define T 16
 
 kernel void flip(global const float* in, global float* out,
