@@ -19,7 +19,7 @@ install(FILES LICENSE DESTINATION . COMPONENT bundle EXCLUDE_FROM_ALL)
 
 set(plugin_files)
 foreach(plugin platforms/libqxcb platforms/libqoffscreen platforminputcontexts/libcomposeplatforminputcontextplugin
-        iconengines/libqsvgicon imageformats/libqsvg imageformats/libqjpeg)
+        imageformats/libqjpeg)
     get_filename_component(kind ${plugin} DIRECTORY)
     list(APPEND plugin_files ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS}/${plugin}.so)
     install(FILES ${QT6_INSTALL_PREFIX}/${QT6_INSTALL_PLUGINS}/${plugin}.so DESTINATION ${home}/plugins/${kind}

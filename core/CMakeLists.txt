@@ -67,7 +67,6 @@ target_compile_definitions(clyde_simulator_machine PRIVATE CL_TARGET_OPENCL_VERS
 clyde_add_library(clyde_simulator_checks simulator/checks PUBLIC clyde_simulator_machine)
 clyde_add_library(clyde_simulator_compiler simulator/compiler PCH clyde_pch_llvm
     PUBLIC clyde_simulator_machine Found::Llvm PRIVATE Found::ClangCpp)
-target_compile_options(clyde_simulator_compiler PRIVATE $<$<CONFIG:Release>:-O1>)
 clyde_add_library(clyde_simulator_recording simulator/recording PCH clyde_pch_llvm PUBLIC clyde_simulator_compiler)
 clyde_add_library(clyde_simulator_counting simulator/counting PCH clyde_pch_llvm PUBLIC clyde_simulator_checks clyde_simulator_compiler)
 add_library(clyde-simulator SHARED)

@@ -2,19 +2,21 @@
 
 add_subdirectory(benchmarks)
 
-add_compile_options(-O0)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
 
 # Qt Test's own definitions hold the checkout's path, which would defeat ccache.
 set_property(TARGET Qt6::Test PROPERTY INTERFACE_COMPILE_DEFINITIONS QT_TESTLIB_LIB)
 
-clyde_add_pch(clyde_pch_tests LINK Qt6::Test HEADERS <QTest> <QSignalSpy> <QTemporaryDir> <QProcess>)
-clyde_add_pch(clyde_pch_gui_tests LINK Qt6::Test Qt6::Widgets HEADERS <QTest> <QSignalSpy> <QTableView> <QLabel>)
-
-clyde_add_library(clyde_test_support support PCH clyde_pch_tests PUBLIC clyde_source Qt6::Test Found::RapidCheck)
+# Optimised, since the linker would give its copies of inline functions to the benchmarks.
+clyde_add_library(clyde_test_support support PCH clyde_pch_qt PUBLIC clyde_source Qt6::Test Found::RapidCheck)
 target_include_directories(clyde_test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 set_property(SOURCE support/paths.cpp PROPERTY COMPILE_DEFINITIONS
     CLYDE_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CLYDE_BINARY_DIR="${PROJECT_BINARY_DIR}")
+
+add_compile_options(-O0)
+
+clyde_add_pch(clyde_pch_tests LINK Qt6::Test HEADERS <QTest> <QSignalSpy> <QTemporaryDir> <QProcess>)
+clyde_add_pch(clyde_pch_gui_tests LINK Qt6::Test Qt6::Widgets HEADERS <QTest> <QSignalSpy> <QTableView> <QLabel>)
 
 clyde_add_library(clyde_test_workbench support/window PCH clyde_pch_gui_tests PUBLIC clyde_test_support clyde_gui_window)
 add_dependencies(clyde_test_workbench clyde-runner clyde-language)

@@ -24,6 +24,12 @@ bool isInCapitals(std::string_view name)
     return std::ranges::none_of(name, [](char c) { return c >= 'a' && c <= 'z'; });
 }
 
+/// A word that ends its line, as in `f(x`, is no type for the name that starts the next one.
+bool isHalfTyped(Tokens tokens, std::size_t at)
+{
+    return at + 1 < tokens.size() && tokens[at + 1].startsLine && !isInCapitals(tokens[at].text);
+}
+
 /// False for `#ifdef A` and `#if defined(A) || B`, which only a define can make true.
 bool mayHoldWithoutDefines(Tokens condition)
 {
@@ -107,7 +113,8 @@ private:
             if (isDefinition && !std::exchange(use->second.isDefined, true))
                 use->second.conditions = tested();
             else if (!isDefinition && (!tokens[i].inDirective || (i + 1 < tokens.size() && !tokens[i + 1].startsLine)))
-                noteUse(use->second, use->first, textAt(i - 1), textAt(i + 1), textAt(i + 2));
+                noteUse(use->second, use->first, textAt(i - 1), isHalfTyped(tokens, i) ? "" : textAt(i + 1),
+                        textAt(i + 2));
         }
     }
 

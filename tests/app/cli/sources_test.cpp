@@ -224,7 +224,7 @@ private slots:
         const CliResult one = build("y[0] = ROWS;\ny[1] = ROWS;");
         QCOMPARE(missingIn(one), "ROWS");
         QCOMPARE(columnOfList(one, "diagnostics", "severity"), QStringList{"error"});
-        for (const char* slip : {"y[0] = TILLE;", "y[0] = count;", "A[0] = B[0];", "y[0] = RAND_MAX;",
+        for (const char* slip : {"y[0] = TILLE;", "y[0] = count;", "A[0] = B[0];", "y[0] = RAND_MAX;", "f(x\ny[1] = 2;",
                                  "#include \"absent.h\"\ny[0] = ROWS;"})
             QCOMPARE(missingIn(build(slip)), "");
     }

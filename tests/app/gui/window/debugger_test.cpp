@@ -211,7 +211,10 @@ private slots:
         QApplication::sendEvent(canvas, &rightClick);
         auto* menu = canvas->findChild<QMenu*>();
         QVERIFY(menu->actions().front()->text().contains("Where Did This Value Come From?"));
-        QTest::mouseClick(menu, Qt::LeftButton, {}, menu->actionGeometry(menu->actions().front()).center());
+        const QPoint entry = menu->actionGeometry(menu->actions().front()).center();
+        for (int step = 10; step >= 0; --step) // a menu ignores a click from a mouse that has not moved
+            QTest::mouseMove(menu->windowHandle(), entry - QPoint(step, 0));
+        QTest::mouseClick(menu, Qt::LeftButton, {}, entry);
 
         expectOrigin("out[20, 3] = -116 was written by work-item (19, 4) of kernel 'flip' (step 2) at k.cl:17.");
         QCOMPARE(line(), 17);
