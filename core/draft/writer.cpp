@@ -1,6 +1,8 @@
 #include "draft/writer.h"
 
 #include "base/text.h"
+#include "diagnostics/functions.h"
+#include "diagnostics/program_index.h"
 
 #include <algorithm>
 #include <cmath>
@@ -19,6 +21,27 @@ bool isReservedName(const std::string& name)
     const Result<Expression> parsed = Expression::parse(name);
     const bool isFunction = Expression::parse(name + "(1)") || Expression::parse(name + "(1, 1)");
     return isFunction || !parsed || !parsed->uses(name) || name == "iteration" || name == "device";
+}
+
+/// The arguments of the kernel's reqd_work_group_size, as they are written.
+std::vector<std::string> requiredSizeWords(const KernelInfo& kernel, const ProgramSource& program)
+{
+    if (kernel.requiredLocalSize.empty() || program.defines.empty())
+        return {};
+    ProgramIndex index(program);
+    for (const IndexedFile* file : index.files()) {
+        for (const Function& function : findFunctions(file->tokens())) {
+            const auto attribute = std::ranges::find(function.head, "reqd_work_group_size", &Token::text);
+            const Tokens rest(attribute, function.head.end());
+            if (function.name->text != kernel.name || rest.size() < 3 || rest[1].text != "(")
+                continue;
+            std::vector<std::string> words;
+            for (const Tokens size : splitAtCommas(rest.subspan(2, closingBracket(rest, 1) - 2)))
+                words.emplace_back(size.size() == 1 ? size[0].text : "");
+            return words;
+        }
+    }
+    return {};
 }
 
 } // namespace
@@ -69,16 +92,25 @@ TomlEntries DraftWriter::launch()
 {
     std::vector<std::string> global;
     std::vector<std::string> local;
+    const ProgramSource& source = m_program.plan.source;
+    const std::vector<std::string> required = requiredSizeWords(m_kernel, source);
     for (std::size_t axis = 0; axis < m_draft.extent.size(); ++axis) {
         std::string size = expression(m_draft.extent[axis]);
+        // A group that a define sizes follows it, so that the define can be tuned.
+        const auto groupExpression = [&](const Polynomial& group) {
+            const std::string text = expression(group);
+            const bool isDefine = axis < required.size() && m_draft.rounding[axis] &&
+                                  std::ranges::count(source.defines, Define{required[axis], text}) > 0;
+            return isDefine ? required[axis] : text;
+        };
         if (!m_draft.local.empty())
-            local.push_back(tomlExpression(expression(m_draft.local[axis])));
+            local.push_back(tomlExpression(groupExpression(m_draft.local[axis])));
         if (const std::optional<Polynomial>& multiple = m_draft.rounding[axis]; multiple && *multiple != 1) {
             // A fixed size that fills its last group would leave the guard untested.
             const Polynomial& extent = m_draft.extent[axis];
             const bool isEven =
                 extent.isConstant() && std::fmod(extent.constantTerm(), multiple->valueAt(m_draft.values())) == 0;
-            size = fmt::format("round_up({}{}, {})", size, isEven ? " + 1" : "", expression(*multiple));
+            size = fmt::format("round_up({}{}, {})", size, isEven ? " + 1" : "", groupExpression(*multiple));
         }
         global.push_back(tomlExpression(size));
     }

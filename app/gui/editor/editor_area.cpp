@@ -83,15 +83,6 @@ EditorArea::~EditorArea()
     delete m_pages;
 }
 
-std::vector<Document*> EditorArea::documents() const
-{
-    std::vector<Document*> all;
-    for (const QTabWidget* group : m_groups)
-        for (int i = 0; i < group->count(); ++i)
-            all.push_back(static_cast<Document*>(group->widget(i)));
-    return all;
-}
-
 Document* EditorArea::current() const
 {
     return static_cast<Document*>(m_tabs->currentWidget());

@@ -26,7 +26,25 @@ std::optional<Severity> worstSeverityOf(std::initializer_list<const Document*> d
     return worst;
 }
 
+bool isKernelOf(const Document* kernel, const Document* experiment)
+{
+    return isKernelFile(kernel->path()) && experimentPathFor(kernel->path()) == experiment->path();
+}
+
 } // namespace
+
+std::vector<Document*> EditorArea::documents() const
+{
+    std::vector<Document*> all;
+    for (const QTabWidget* group : m_groups)
+        for (int i = 0; i < group->count(); ++i) {
+            all.push_back(static_cast<Document*>(group->widget(i)));
+            // Two that share a tab change places in labelTab(), but keep their order here.
+            if (i > 0 && isKernelOf(all.back(), all[all.size() - 2]))
+                std::swap(all.back(), all[all.size() - 2]);
+        }
+    return all;
+}
 
 QTabWidget* EditorArea::addGroup()
 {
@@ -64,9 +82,6 @@ QTabWidget* EditorArea::groupOf(const Document* document) const
 
 Document* EditorArea::partnerOf(const Document* document) const
 {
-    const auto isKernelOf = [](const Document* kernel, const Document* experiment) {
-        return isKernelFile(kernel->path()) && experimentPathFor(kernel->path()) == experiment->path();
-    };
     for (Document* other : documents())
         if (isKernelOf(document, other) || isKernelOf(other, document))
             return other;
@@ -150,11 +165,15 @@ void EditorArea::labelTabs()
 void EditorArea::labelTab(Document* document, const QStringList& names)
 {
     QTabWidget* group = groupOf(document);
-    const int index = group->indexOf(document);
     const Document* sharer = sharerOfTab(document);
     const bool isShown = !sharer || group->currentWidget() == document ||
                          (group->currentWidget() != sharer && isKernelFile(document->path()));
-    if (const QSignalBlocker unheard(group); isShown != group->isTabVisible(index))
+    const QSignalBlocker unheard(group);
+    // QTabBar does not scroll while its last tab is hidden.
+    if (!isShown && group->indexOf(document) > group->indexOf(sharer))
+        group->tabBar()->moveTab(group->indexOf(document), group->indexOf(sharer));
+    const int index = group->indexOf(document);
+    if (isShown != group->isTabVisible(index))
         group->setTabVisible(index, isShown);
 
     std::string label = fileNameOf(document->path());

@@ -140,6 +140,20 @@ private slots:
         QCOMPARE(adoptSignatures(report.experimentPath, report.experimentText, *report.program), report.experimentText);
     }
 
+    void aRequiredGroupFollowsItsDefine()
+    {
+        const std::string kernel = m_folder.write("k.cl", R"(
+            kernel __attribute__((reqd_work_group_size(RADIUS, 1, 1))) void other() {}
+            kernel __attribute__((reqd_work_group_size(TILE, TILE / 2, 1))) void k(global int* y, int width, int height) {
+                if (get_global_id(0) < width && get_global_id(1) < height)
+                    y[get_global_id(1) * width + get_global_id(0)] = RADIUS;
+            })");
+        const Report report = runExperiment(
+            m_session, {.files = {kernel}, .overrides = {.defines = {{"RADIUS", "8"}, {"TILE", "8"}}}, .kernel = "k"});
+        QVERIFY2(report.status == Status::Ok, describe(report).c_str());
+        QCOMPARE(launchOf(report.experimentText), "[round_up(width, TILE), round_up(height, 4)][TILE, 4]");
+    }
+
     void aDraftDoesNotGrowToHideAWildIndex()
     {
         const std::string kernel = "kernel void k(global float* y) { y[get_global_id(0) + 200000000] = 1; }";

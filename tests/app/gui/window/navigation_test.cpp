@@ -113,6 +113,27 @@ private slots:
         QVERIFY(m_window->editors().documents().empty());
     }
 
+    void theCurrentTabIsInViewAmongMany()
+    {
+        constexpr int kernels = 12;
+        EditorArea& editors = m_window->editors();
+        for (int i = 0; i < kernels; ++i) {
+            const std::string stem = fmt::format("a_kernel_with_a_long_name_{}", i);
+            const std::string experiment = m_folder->write(stem + ".clyde.toml", "sources = '" + stem + ".cl'\n");
+            editors.openForUser(m_folder->write(stem + ".cl", "kernel void k() {}"));
+            editors.openForUser(experiment);
+        }
+        const std::vector<Document*> all = editors.documents();
+        QCOMPARE(std::ssize(all), 2 * (kernels + 1));
+        const auto* bar = editors.current()->parentWidget()->parentWidget()->findChild<QTabBar*>();
+        editors.setCurrent(all.back());
+        for (const Document* next : all) {
+            editors.showNeighbourTab(1);
+            QCOMPARE(editors.current(), next);
+            QTRY_VERIFY(bar->rect().contains(bar->tabRect(bar->currentIndex())));
+        }
+    }
+
     void findsFilesAndTextInTheFolder()
     {
         m_window->press(Qt::CTRL | Qt::Key_P);
