@@ -102,6 +102,7 @@ public:
         control().stopRequested = true;
         give(nullptr);
         wait();
+        const std::scoped_lock ended(m_mutex); // ThreadSanitizer cannot see the order that wait() gives
     }
 
     JobControl& control() { return m_session->control(); }
@@ -129,9 +130,9 @@ private:
                 m_given.wait(lock, hasTask);
             }
             Task task = *std::exchange(m_task, std::nullopt);
-            lock.unlock();
             if (!task)
                 return m_session.reset(); // its processes belong to this thread
+            lock.unlock();
             std::exchange(task, nullptr)(*m_session);
             QMetaObject::invokeMethod(&m_engine, &Engine::finishCurrent);
         }

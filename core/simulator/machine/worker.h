@@ -11,7 +11,7 @@
 
 namespace clyde::sim {
 
-/// Pages that are never touched cost nothing. Throws std::runtime_error.
+/// Aligned for any value. In a large block, pages that are never touched cost nothing. Throws std::runtime_error.
 Bytes allocateZeros(std::uint64_t size);
 
 /// A work-item that has stopped for others.

@@ -74,6 +74,9 @@ private slots:
 
     void recordsPyOpenCl()
     {
+#ifdef __SANITIZE_ADDRESS__
+        QSKIP("Python has no sanitizer");
+#endif
         QFETCH(bool, isWheel);
         const QString python = isWheel ? pythonWithWheel() : "/usr/bin/python3";
         if (python.isEmpty())

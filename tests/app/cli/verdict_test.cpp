@@ -212,6 +212,9 @@ private slots:
 
     void capturedChecksNoticeSubtleWork()
     {
+#ifdef __SANITIZE_ADDRESS__
+        QSKIP("Python has no sanitizer");
+#endif
         const test::ScratchFolder folder;
         folder.write("app.py", subtleProgram);
         const auto captured =

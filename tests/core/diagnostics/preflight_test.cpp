@@ -93,10 +93,15 @@ private slots:
 
     void followsAVeryLongChainOfCalls()
     {
+#ifdef __SANITIZE_ADDRESS__
+        constexpr int length = 10'000; // more would outlast the wait for clang
+#else
+        constexpr int length = 50'000;
+#endif
         std::string source = "int f(int); int g0(int n) { return f(n); }\n";
-        for (int i = 1; i <= 50'000; ++i)
+        for (int i = 1; i <= length; ++i)
             source += fmt::format("int g{}(int n) {{ return g{}(n); }}\n", i, i - 1);
-        const Diagnostics found = preflightOf(source + "int f(int n) { return g50000(n); }");
+        const Diagnostics found = preflightOf(source + fmt::format("int f(int n) {{ return g{}(n); }}", length));
         QCOMPARE(found.size(), 1U);
         QCOMPARE(found[0].message, "recursion: 'g0' calls itself through 'f'");
     }
