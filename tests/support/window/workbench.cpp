@@ -98,13 +98,14 @@ void Workbench::click(const char* toolBarAction)
 
 void Workbench::clickTab(const QString& fileName)
 {
-    auto* tabs = static_cast<QTabWidget*>(editors().findChild<QSplitter*>()->widget(0))->tabBar();
+    const auto* group = static_cast<QTabWidget*>(editors().findChild<QSplitter*>()->widget(0));
+    QTabBar* tabs = group->tabBar();
     for (int tab = 0; tab < tabs->count(); ++tab)
         if (tabs->tabText(tab).startsWith(fileName)) {
-            const std::vector<Document*> all = editors().documents();
             const bool isShared = !tabs->isTabVisible(tab);
-            const auto shown = isShared ? std::ranges::find(all, editors().partnerOf(all[tab])) - all.begin() : tab;
-            QTest::mouseClick(tabs, Qt::LeftButton, {}, tabs->tabRect(int(shown)).center());
+            const Document* partner = editors().partnerOf(static_cast<Document*>(group->widget(tab)));
+            QTest::mouseClick(tabs, Qt::LeftButton, {},
+                              tabs->tabRect(isShared ? group->indexOf(partner) : tab).center());
             if (isShared)
                 QTest::mouseClick(tabs->parentWidget()->findChild<QToolButton*>("showPartner"), Qt::LeftButton);
             return QCoreApplication::processEvents();
