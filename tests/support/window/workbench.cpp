@@ -101,7 +101,7 @@ void Workbench::clickTab(const QString& fileName)
     const auto* group = static_cast<QTabWidget*>(editors().findChild<QSplitter*>()->widget(0));
     QTabBar* tabs = group->tabBar();
     for (int tab = 0; tab < tabs->count(); ++tab)
-        if (tabs->tabText(tab).startsWith(fileName)) {
+        if (tabs->tabText(tab).remove(" *") == fileName) {
             const bool isShared = !tabs->isTabVisible(tab);
             const Document* partner = editors().partnerOf(static_cast<Document*>(group->widget(tab)));
             QTest::mouseClick(tabs, Qt::LeftButton, {},
