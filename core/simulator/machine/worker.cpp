@@ -23,7 +23,8 @@ Bytes allocateZeros(std::uint64_t size)
     // Mapping pages would take most of the time of a small launch.
     constexpr std::uint64_t largestOnHeap = 64 << 10;
     if (size > 0 && size <= largestOnHeap) {
-        const Bytes block = Bytes::copyOf(std::vector<std::byte>(roundUp(size, largestValue) + largestValue));
+        static constexpr std::array<std::byte, largestOnHeap + largestValue> zeros{};
+        const Bytes block = Bytes::copyOf(std::span(zeros).first(roundUp(size, largestValue) + largestValue));
         return block.slice(-reinterpret_cast<std::uintptr_t>(block.data()) % largestValue, size);
     }
     Result<Bytes> bytes = Bytes::allocate(size, Bytes::Sharing::Private);
