@@ -10,7 +10,10 @@ test::CliResult runFixture(const QString& command, const test::ScratchFolder& fo
 {
     QStringList arguments = command.split(' ');
     arguments[0] = QString::fromStdString(test::sourcePath("tests/data/%1.toml")).arg(arguments[0]);
-    return test::runClyde(folder, QStringList{"run", "--json", "--timeout", "600"} + arguments);
+#ifdef __SANITIZE_ADDRESS__
+    arguments << "--timeout=600"; // many_iterations outlasts the default
+#endif
+    return test::runClyde(folder, QStringList{"run", "--json"} + arguments);
 }
 
 } // namespace
